@@ -1,0 +1,24 @@
+//! The board and its notation: digits, cells, houses, sets of them, puzzles, positions, morphs.
+
+mod candidate;
+mod cell;
+mod constraint;
+mod digit;
+mod house;
+mod morph;
+mod notation;
+mod position;
+mod puzzle;
+mod set;
+
+pub use candidate::{Candidate, Candidates};
+pub use cell::{Cell, Cells};
+pub use constraint::Constraint;
+pub use digit::{Digit, Digits};
+pub use house::{House, HouseKind, Houses};
+pub use morph::Morph;
+pub(crate) use morph::{Order, write_order};
+pub use notation::NotationError;
+pub use position::Position;
+pub use puzzle::{Clash, Puzzle, PuzzleError};
+pub use set::{Element, Members, Set};

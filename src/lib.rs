@@ -1,0 +1,5 @@
+//! Finds exocets, loops, rank-0 logic, symmetry and tridagons in Sudoku puzzles.
+
+#![warn(missing_docs)]
+
+pub mod grid;
