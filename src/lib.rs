@@ -3,3 +3,5 @@
 #![warn(missing_docs)]
 
 pub mod grid;
+pub mod patterns;
+pub mod solve;

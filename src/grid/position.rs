@@ -25,7 +25,11 @@ impl Position {
         let places = Candidates::from_fn(|digit| {
             (open | givens[digit]) - givens[digit].iter().map(Cell::peers).collect()
         });
-        Self::from_places(places, open)
+        let mut digits = [Digits::none(); 81];
+        for digit in Digit::all() {
+            places[digit].iter().for_each(|cell| digits[cell.index()].insert(digit));
+        }
+        Self { places, digits, open }
     }
 
     /// A position from pencil marks, in reading order. A cell's only mark counts as placed unless
@@ -38,13 +42,10 @@ impl Position {
         Self { places, digits: *marks, open: !Cells::ALL.filter(placed) }
     }
 
-    /// The caller sees to it that the cells outside `open` are properly placed.
-    pub(crate) fn from_places(places: Candidates, open: Cells) -> Self {
-        let mut digits = [Digits::none(); 81];
-        for digit in Digit::all() {
-            places[digit].iter().for_each(|cell| digits[cell.index()].insert(digit));
-        }
-        Self { places, digits, open }
+    /// Keeps only `places`. The caller sees to it that the cells outside `open` are properly placed.
+    pub(crate) fn narrow(&mut self, places: &Candidates, open: Cells) {
+        Digit::all().for_each(|digit| self.remove(digit, !places[digit]));
+        self.open = open;
     }
 
     /// The cells where no digit is placed.
