@@ -1,0 +1,105 @@
+//! Junior and twin exocets, after David P Bird.
+//!
+//! ```text
+//!         v   v       v
+//!     b b . | . . . | . . .     b  base
+//!     . . . | / . . | t . .     t  target
+//!     . . . | t . . | / . .     /  holds no base digit
+//! ```
+//!
+//! The three cross lines need a true base digit three times. Outside the band they offer it at
+//! most twice, so an object pair holds it. Each pair has room for one base digit only.
+
+use arrayvec::ArrayVec;
+
+use super::base::Base;
+use crate::grid::{Cell, Cells, Digit, House, HouseKind, Houses, Position};
+use crate::patterns::evidence::{Exocet, ExocetKind, Target};
+
+/// Every base in a mini-line with a target in each of two object pairs. The S cells are not
+/// looked at, so the kind says only what the layout would be.
+pub(super) fn layouts(position: &Position, bases: &[Base]) -> Vec<Exocet> {
+    let mut layouts = Vec::new();
+    for base in bases.iter().filter(|base| base.ends[0].block() == base.ends[1].block()) {
+        let [first, second] = base.ends;
+        if first.row() == second.row() {
+            let across = [first.column(), second.column()];
+            add_layouts(position, base, HouseKind::Column, first.row(), across, &mut layouts);
+        } else if first.column() == second.column() {
+            add_layouts(
+                position,
+                base,
+                HouseKind::Row,
+                first.column(),
+                [first.row(), second.row()],
+                &mut layouts,
+            );
+        }
+    }
+    layouts
+}
+
+/// `line` is the number of the base's line, and `across` are the numbers of the two lines of the
+/// cross lines' kind that pass through the base.
+fn add_layouts(
+    position: &Position,
+    base: &Base,
+    cross: HouseKind,
+    line: usize,
+    across: [usize; 2],
+    layouts: &mut Vec<Exocet>,
+) {
+    let chute = across[0] / 3;
+    let third = House::new(cross, 3 * chute + 3 - across[0] % 3 - across[1] % 3);
+    let [near, far] = [[1, 2], [0, 2], [0, 1]][chute].map(|other| {
+        let targets = (3 * other..3 * other + 3).filter_map(|number| {
+            let house = House::new(cross, number);
+            let pair = [1, 2].map(|step| house.members()[line / 3 * 3 + (line + step) % 3]);
+            Some((house, target_in(position, base, house, pair)?))
+        });
+        targets.collect::<ArrayVec<_, 3>>()
+    });
+    for &(near_line, one) in &near {
+        for &(far_line, other) in &far {
+            let plain = one.locked.is_none() && other.locked.is_none();
+            layouts.push(Exocet {
+                kind: if plain { ExocetKind::Junior } else { ExocetKind::Twin },
+                base: base.cells,
+                digits: base.digits,
+                targets: [one, other],
+                cross_lines: Houses::of(third).with(near_line).with(far_line),
+            });
+        }
+    }
+}
+
+fn target_in(position: &Position, base: &Base, line: House, pair: [Cell; 2]) -> Option<Target> {
+    let cells = Cells::from_iter(pair);
+    let holding = cells.filter(|cell| position.digits(cell).meets(base.digits));
+    if holding.is_empty() || !holding.is_subset(position.open()) {
+        return None;
+    }
+    if holding != cells {
+        return Some(Target { cells: holding, locked: None });
+    }
+    let block = House::block(pair[0].block());
+    let confined = |digit: &Digit| {
+        [line, block].iter().any(|house| (position.places(*digit) & house.cells()).is_subset(cells))
+    };
+    let locked = (position.digits_in(cells) - base.digits).iter().find(confined)?;
+    Some(Target { cells, locked: Some(locked) })
+}
+
+/// Whether, for each base digit, the S cells that hold it fit in two houses.
+pub(super) fn s_cells_fit(position: &Position, layout: &Exocet) -> bool {
+    // The band's lines are the base's own and those of the object pairs, which fill its boxes.
+    let boxes = (layout.base | layout.target_cells()).houses() & HouseKind::Box.houses();
+    let s_cells = layout.cross_lines.cells() - boxes.cells();
+    layout.digits.iter().all(|digit| fits_in_houses(position.places(digit) & s_cells, 2))
+}
+
+fn fits_in_houses(cells: Cells, houses: usize) -> bool {
+    cells.first().is_none_or(|cell| {
+        houses > 0 && cell.houses().iter().any(|house| fits_in_houses(cells - house.cells(), houses - 1))
+    })
+}

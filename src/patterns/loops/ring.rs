@@ -1,0 +1,115 @@
+//! Finds the rings of pairs round four or six pivots.
+
+use std::ops::ControlFlow;
+
+use arrayvec::ArrayVec;
+
+use crate::grid::{Candidates, Cell, Cells, Digits, House, Position};
+use crate::patterns::evidence::{Link, Loop};
+
+const MOST_SOLVED: usize = 4;
+
+/// Pair n lies in house n and the next, round the ring.
+pub(super) struct Ring {
+    pivots: Cells,
+    houses: ArrayVec<House, 12>,
+    pairs: ArrayVec<Cells, 12>,
+    /// The candidates of each pair.
+    pub digits: ArrayVec<Digits, 12>,
+    pub open_cells: usize,
+}
+
+/// The other two cells of a pivot's mini-line.
+pub(super) fn pair_beside(pivot: Cell, line: House) -> Cells {
+    (line.cells() & House::block(pivot.block()).cells()).without(pivot)
+}
+
+/// Calls `found` with every ring that has few enough solved cells and candidates to be a loop.
+pub(super) fn each_ring(
+    position: &Position,
+    mut found: impl FnMut(&Ring) -> ControlFlow<()>,
+) -> ControlFlow<()> {
+    if position.open().is_empty() {
+        return ControlFlow::Continue(());
+    }
+    // A link digit serves two pairs at most, so a loop has at most two candidates to an open cell.
+    let mut surplus = [0; 81];
+    let pivots = (!position.open()).filter(|pivot| {
+        pivot.houses()[..2].iter().all(|&line| {
+            let pair = pair_beside(pivot, line) & position.open();
+            surplus[pivot.index()] += position.digits_in(pair).len() as i32 - 2 * pair.len() as i32;
+            !pair.is_empty()
+        })
+    });
+    let mut close = |cycle: &[Cell]| {
+        if cycle.iter().map(|pivot| surplus[pivot.index()]).sum::<i32>() > 0 {
+            return ControlFlow::Continue(());
+        }
+        let ring = Ring::new(position, cycle);
+        if ring.open_cells + MOST_SOLVED >= 2 * ring.pairs.len() {
+            found(&ring)
+        } else {
+            ControlFlow::Continue(())
+        }
+    };
+    let next = |from: Cell, line: House| (pivots & line.cells()) - House::block(from.block()).cells();
+    let along_row = |from: Cell| next(from, House::row(from.row()));
+    let down_column = |from: Cell| next(from, House::column(from.column()));
+    // Each ring is met once: from the left pivot of its top row.
+    for a in pivots {
+        for b in along_row(a).iter().filter(|&b| b > a) {
+            for c in down_column(b).iter().filter(|&c| c > b) {
+                for d in along_row(c) {
+                    if d.column() == a.column() {
+                        close(&[a, b, c, d])?;
+                    } else if d.column() / 3 != a.column() / 3 {
+                        for e in down_column(d).iter().filter(|e| e.row() / 3 > a.row() / 3) {
+                            let f = Cell::at(e.row(), a.column());
+                            if pivots.contains(f) {
+                                close(&[a, b, c, d, e, f])?;
+                            }
+                        }
+                    }
+                }
+            }
+        }
+    }
+    ControlFlow::Continue(())
+}
+
+impl Ring {
+    /// The pivots share a row and a column in turn.
+    fn new(position: &Position, cycle: &[Cell]) -> Self {
+        let (mut houses, mut pairs) = (ArrayVec::new(), ArrayVec::<Cells, 12>::new());
+        for (index, &pivot) in cycle.iter().enumerate() {
+            let line = pivot.houses()[index % 2];
+            houses.extend([House::block(pivot.block()), line]);
+            pairs.extend([pivot, cycle[(index + 1) % cycle.len()]].map(|end| pair_beside(end, line)));
+        }
+        Self {
+            pivots: cycle.iter().copied().collect(),
+            houses,
+            digits: pairs.iter().map(|&pair| position.digits_in(pair & position.open())).collect(),
+            open_cells: pairs.iter().map(|&pair| (pair & position.open()).len()).sum(),
+            pairs,
+        }
+    }
+
+    pub fn is_rectangle(&self) -> bool {
+        self.pairs.len() == 8
+    }
+
+    pub fn eliminations(&self, position: &Position, links: &[Digits]) -> Candidates {
+        let ring: Cells = self.pairs.iter().copied().collect();
+        self.houses
+            .iter()
+            .zip(links)
+            .map(|(house, &digits)| position.candidates_among(digits, house.cells() - ring))
+            .collect()
+    }
+
+    pub fn evidence(&self, links: &[Digits]) -> Loop {
+        let links = self.houses.iter().zip(links).map(|(&house, &digits)| Link { house, digits }).collect();
+        Loop { pivots: self.pivots, pairs: self.pairs.to_vec(), links }
+    }
+}

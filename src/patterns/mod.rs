@@ -1,0 +1,37 @@
+//! The detectors. Each is a pure function of a [`Context`] that hands [`Finding`]s to a callback.
+//!
+//! ```
+//! use sudoku_trawl::patterns::{Context, Family, Flag, survey};
+//!
+//! // Fata Morgana, by tarek.
+//! let puzzle = "........3..1..56...9..4..7......9.5.7.......8.5.4.2....8..2..9...35..1..6........";
+//! let unique = sudoku_trawl::solve::unique(&puzzle.parse()?)?;
+//! let found = survey(&Context::new(&unique), Family::ALL);
+//! assert_eq!(found.flag(Flag::JuniorExocet), Some(true));
+//! assert_eq!(found.flag(Flag::Rank0), Some(false));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod context;
+mod detectors;
+mod evidence;
+mod exocet;
+mod finding;
+mod flag;
+mod loops;
+mod rank0;
+mod sink;
+mod survey;
+mod symmetry;
+mod tridagon;
+
+pub use context::Context;
+pub use detectors::{findings, virus_chains};
+pub use evidence::{
+    AbiLoop, Certificate, ComplementaryPairs, DoubleExocet, Exocet, ExocetKind, ExocetScenarios, Link, Loop,
+    LoopScenarios, MultiFish, PairScenarios, PartialExocet, Symmetry, SymmetryClass, Target, Tridagon,
+    VirusChain,
+};
+pub use finding::{Evidence, Finding};
+pub use flag::{Family, Flag, UnknownFamily};
+pub use survey::{Survey, survey};

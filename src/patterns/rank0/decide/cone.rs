@@ -1,0 +1,143 @@
+//! The "exactly one" equations, seen from the solution.
+//!
+//! A direction gives each false candidate a weight and takes as much from the true digit of its
+//! cell. Cells then keep their sums, and what is left is one equation for each digit in a house.
+
+use crate::grid::{Candidates, Cell, Constraint, Digit, House, HouseKind, Houses};
+use crate::patterns::rank0::weights::{Weights, index_of};
+
+/// A bar on the use of one set.
+#[derive(Clone, Copy)]
+pub enum Limit {
+    NoTruth(Constraint),
+    NoLink(Constraint),
+}
+
+/// The equations in which a variable counts +1, and those in which it counts -1.
+#[derive(Clone, Copy)]
+pub struct Column {
+    pub plus: [u8; 3],
+    pub minus: [u8; 3],
+}
+
+/// Equations "sum = 0" over variables that may not be negative. The number `equations` itself
+/// stands for no equation, so that every column has six entries.
+pub struct Cone {
+    pub equations: usize,
+    pub columns: Vec<Column>,
+}
+
+impl Column {
+    #[inline(always)]
+    pub fn dot<T: Copy + std::ops::Add<Output = T> + std::ops::Sub<Output = T>>(&self, values: &[T]) -> T {
+        let sum =
+            |[a, b, c]: [u8; 3]| values[usize::from(a)] + values[usize::from(b)] + values[usize::from(c)];
+        sum(self.plus) - sum(self.minus)
+    }
+
+    #[inline(always)]
+    pub fn add_to<T: Copy + std::ops::AddAssign + std::ops::SubAssign>(&self, sums: &mut [T], value: T) {
+        for entry in 0..3 {
+            sums[usize::from(self.plus[entry])] += value;
+            sums[usize::from(self.minus[entry])] -= value;
+        }
+    }
+}
+
+impl Cone {
+    /// The same variables under some of the equations.
+    pub fn with_only(&self, kept: &[usize]) -> Self {
+        let mut numbers = [kept.len() as u8; 256];
+        kept.iter().enumerate().for_each(|(new, &old)| numbers[old] = new as u8);
+        let renumber = |equations: [u8; 3]| equations.map(|old| numbers[usize::from(old)]);
+        let columns = self
+            .columns
+            .iter()
+            .map(|column| Column { plus: renumber(column.plus), minus: renumber(column.minus) });
+        Self { equations: kept.len(), columns: columns.collect() }
+    }
+}
+
+/// A cone, and what its equations mean on the board.
+pub struct Problem {
+    pub cone: Cone,
+    sets: Vec<Constraint>,
+    /// The true candidates of the open cells.
+    truth: Candidates,
+    /// The first so many columns are false candidates. The rest stand for limits.
+    candidates: usize,
+}
+
+impl Problem {
+    pub fn new(candidates: &Candidates, solution: &Candidates, limits: &[Limit]) -> Self {
+        let truth = *candidates & *solution;
+        let mut sets = Vec::with_capacity(243);
+        for digit in Digit::all() {
+            let houses = truth[digit].houses();
+            let houses = if limits.is_empty() { houses - implied_lines(houses) } else { houses };
+            sets.extend(houses.iter().map(|house| Constraint::House(house, digit)));
+        }
+        let nowhere = [sets.len() as u8; 3];
+        let mut numbers = [nowhere[0]; 243];
+        sets.iter().enumerate().for_each(|(number, &set)| numbers[index_of(set)] = number as u8);
+        let around = |cell: Cell, digit: Digit| {
+            cell.houses().map(|house| numbers[index_of(Constraint::House(house, digit))])
+        };
+        let mut of_true = [nowhere; 81];
+        for digit in Digit::all() {
+            truth[digit].iter().for_each(|cell| of_true[cell.index()] = around(cell, digit));
+        }
+        let mut columns = Vec::with_capacity(256);
+        for digit in Digit::all() {
+            let false_cells = (candidates[digit] - truth[digit]).iter();
+            columns.extend(
+                false_cells.map(|cell| Column { plus: around(cell, digit), minus: of_true[cell.index()] }),
+            );
+        }
+        let candidates = columns.len();
+        // A certificate is not negative on any column, so a column that is one set's own weight
+        // keeps that set from being a truth.
+        let weight_of = |set: Constraint| match set {
+            Constraint::House(..) => {
+                Column { plus: [numbers[index_of(set)], nowhere[0], nowhere[0]], minus: nowhere }
+            }
+            Constraint::Cell(cell) => Column { plus: nowhere, minus: of_true[cell.index()] },
+        };
+        columns.extend(limits.iter().map(|&limit| match limit {
+            Limit::NoTruth(set) => weight_of(set),
+            Limit::NoLink(set) => Column { plus: weight_of(set).minus, minus: weight_of(set).plus },
+        }));
+        Self { cone: Cone { equations: sets.len(), columns }, sets, truth, candidates }
+    }
+
+    /// The certificate that multipliers of the equations stand for, if it removes a candidate.
+    pub fn weights(&self, multipliers: &[i64]) -> Option<Weights> {
+        let padded = [multipliers, &[0]].concat();
+        if self.cone.columns[..self.candidates].iter().all(|column| column.dot(&padded) == 0) {
+            return None;
+        }
+        let mut weights = Weights::NONE;
+        self.sets.iter().zip(multipliers).for_each(|(&set, &multiplier)| weights[set] = multiplier);
+        for digit in Digit::all() {
+            for cell in self.truth[digit] {
+                let in_houses: i64 =
+                    cell.houses().iter().map(|&house| weights[Constraint::House(house, digit)]).sum();
+                weights[Constraint::Cell(cell)] = -in_houses;
+            }
+        }
+        Some(weights)
+    }
+}
+
+/// One line of each band and stack: a digit's boxes there add up to its lines, so the equation of
+/// one line follows from the rest.
+fn implied_lines(houses: Houses) -> Houses {
+    let chutes = [HouseKind::Row, HouseKind::Column]
+        .into_iter()
+        .flat_map(|kind| (0..3).map(move |chute| (kind, chute)));
+    chutes
+        .filter_map(|(kind, chute)| {
+            (0..3).map(|line| House::new(kind, 3 * chute + line)).find(|&line| houses.contains(line))
+        })
+        .collect()
+}

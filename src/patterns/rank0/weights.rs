@@ -1,0 +1,103 @@
+//! Truths and links as one integer for each set, and the count that proves them.
+
+use std::ops::{ControlFlow, Index, IndexMut};
+
+use crate::grid::{Candidate, Candidates, Cell, Constraint, Digit, House};
+use crate::patterns::evidence::Certificate;
+use crate::patterns::finding::Evidence;
+use crate::patterns::sink::Sink;
+
+/// How often each set is a link, or, if negative, a truth.
+#[derive(Clone)]
+pub(super) struct Weights([i64; 324]);
+
+/// Digits in houses come first, from 0 to 242.
+pub(super) fn index_of(set: Constraint) -> usize {
+    match set {
+        Constraint::House(house, digit) => 9 * house.index() + digit.index(),
+        Constraint::Cell(cell) => 243 + cell.index(),
+    }
+}
+
+impl Weights {
+    pub const NONE: Self = Self([0; 324]);
+
+    /// The truths and links, with their weights.
+    pub fn used(&self) -> impl Iterator<Item = (Constraint, i64)> + '_ {
+        let in_houses =
+            House::all().flat_map(|house| Digit::all().map(move |digit| Constraint::House(house, digit)));
+        in_houses.chain(Cell::all().map(Constraint::Cell)).zip(self.0).filter(|&(_, weight)| weight != 0)
+    }
+
+    /// What the logic removes, or `None` if it is not rank 0. This count is the whole proof: the
+    /// links hold as many true candidates as the truths, so none is to spare.
+    pub fn eliminations(&self, candidates: &Candidates) -> Option<Candidates> {
+        if self.0.iter().map(|&weight| i128::from(weight)).sum::<i128>() != 0 {
+            return None;
+        }
+        let mut removed = Candidates::default();
+        for digit in Digit::all() {
+            for cell in candidates[digit] {
+                let surplus: i128 = Constraint::around(Candidate { cell, digit })
+                    .iter()
+                    .map(|&set| i128::from(self[set]))
+                    .sum();
+                match surplus {
+                    ..0 => return None,
+                    0 => {}
+                    1.. => removed[digit].insert(cell),
+                }
+            }
+        }
+        Some(removed)
+    }
+
+    pub fn certificate(&self, candidates: &Candidates) -> Certificate {
+        let mut certificate = Certificate { pure: true, ..Certificate::default() };
+        let mut in_truths = Candidates::default();
+        for (set, weight) in self.used() {
+            if weight < 0 {
+                let members = set.candidates() & *candidates;
+                certificate.pure &= (members & in_truths).is_empty();
+                in_truths |= members;
+                certificate.truths.push(set);
+            } else {
+                certificate.links.push(set);
+            }
+        }
+        certificate.weights = self
+            .used()
+            .map(|(set, weight)| (set, weight.unsigned_abs()))
+            .filter(|&(_, times)| times > 1)
+            .collect();
+        certificate.pure &= certificate.weights.is_empty();
+        certificate
+    }
+
+    /// Every rank-0 finding passes through here, so none is reported without the count.
+    pub fn report(
+        &self,
+        candidates: &Candidates,
+        pattern: impl FnOnce(Certificate) -> Evidence,
+        sink: &mut Sink<'_>,
+    ) -> ControlFlow<()> {
+        let eliminations =
+            self.eliminations(candidates).expect("a search for rank-0 logic gave a false certificate");
+        sink.put(pattern(self.certificate(candidates)), eliminations)
+    }
+}
+
+impl Index<Constraint> for Weights {
+    type Output = i64;
+    #[inline]
+    fn index(&self, set: Constraint) -> &i64 {
+        &self.0[index_of(set)]
+    }
+}
+
+impl IndexMut<Constraint> for Weights {
+    #[inline]
+    fn index_mut(&mut self, set: Constraint) -> &mut i64 {
+        &mut self.0[index_of(set)]
+    }
+}
