@@ -2,6 +2,13 @@
 
 #![warn(missing_docs)]
 
+#[doc(hidden)]
+pub mod cli;
 pub mod grid;
+pub mod input;
+mod output;
+mod parallel;
 pub mod patterns;
+mod scan;
 pub mod solve;
+mod table;

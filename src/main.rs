@@ -1,1 +1,10 @@
-fn main() {}
+//! The `trawl` command.
+
+// Rows are made on one thread and freed on another, which jemalloc does without contention.
+#[cfg(not(target_env = "msvc"))]
+#[global_allocator]
+static ALLOCATOR: tikv_jemallocator::Jemalloc = tikv_jemallocator::Jemalloc;
+
+fn main() -> std::process::ExitCode {
+    sudoku_trawl::cli::main()
+}

@@ -1,0 +1,88 @@
+//! The command line. A subcommand is one file here, with `Args` and `run`, and a variant below.
+
+mod arguments;
+mod output;
+mod progress;
+mod scan;
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Finds exocets, loops, rank-0 logic, symmetry and tridagons in Sudoku puzzles, by the million.
+#[derive(Parser)]
+#[command(name = "trawl", version, after_help = AFTER_HELP)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const AFTER_HELP: &str = "\
+Example:
+  trawl scan puzzles.txt -o puzzles.parquet
+
+Exit status: 0 done, 1 failed, 2 wrong usage, 130 interrupted.";
+
+#[derive(Subcommand)]
+enum Command {
+    Scan(scan::Args),
+}
+
+impl Command {
+    fn run(self) -> anyhow::Result<()> {
+        match self {
+            Self::Scan(args) => scan::run(args),
+        }
+    }
+}
+
+/// Wrong usage that clap can't see. Like clap's own, it ends the program with status 2.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+struct Usage(String);
+
+/// Runs the program.
+pub fn main() -> ExitCode {
+    let command = Cli::parse().command;
+    // Without a handler Ctrl-C still ends the program, and only a temporary file is left.
+    let _ = ctrlc::set_handler(|| {
+        progress::interrupted();
+        crate::output::abandon_and_exit(130)
+    });
+    match command.run() {
+        Ok(()) => ExitCode::SUCCESS,
+        // Whoever reads our output, `head` perhaps, has had enough.
+        Err(error) if error.chain().any(is_closed_pipe) => ExitCode::SUCCESS,
+        Err(error) => {
+            progress::say(&format!("error: {error:#}"));
+            ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
+        }
+    }
+}
+
+fn is_closed_pipe(error: &(dyn std::error::Error + 'static)) -> bool {
+    let csv = || match error.downcast_ref::<csv::Error>()?.kind() {
+        csv::ErrorKind::Io(error) => Some(error.kind()),
+        _ => None,
+    };
+    let json = || error.downcast_ref::<serde_json::Error>()?.io_error_kind();
+    error.downcast_ref().map(io::Error::kind).or_else(csv).or_else(json) == Some(io::ErrorKind::BrokenPipe)
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    #[test]
+    fn every_subcommand_is_well_formed_and_has_an_example() {
+        Cli::command().debug_assert();
+        for command in Cli::command().get_subcommands_mut() {
+            let example = format!("trawl {} ", command.get_name());
+            let help = command.render_long_help().to_string();
+            assert!(help.split_once("Example").is_some_and(|(_, rest)| rest.contains(&example)), "{help}");
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! Standard error: messages, and a progress bar when it is a terminal.
+
+use std::io::{self, Write};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use indicatif::{HumanCount, ProgressBar, ProgressState, ProgressStyle};
+
+use crate::input::Inputs;
+
+/// The bar now shown. Messages come from any thread, and must not be drawn over.
+static BAR: Mutex<Option<ProgressBar>> = Mutex::new(None);
+
+fn shown() -> MutexGuard<'static, Option<ProgressBar>> {
+    BAR.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Writes a message. Unlike `eprintln!` it does not panic if no one listens.
+pub(super) fn say(text: &str) {
+    // Messages quote the input, which is not to steer the terminal.
+    let text = text.replace(|c: char| c.is_control() && c != '\n' && c != '\t', "\u{fffd}");
+    let write = || drop(io::stderr().write_all(format!("trawl: {text}\n").as_bytes()));
+    match &*shown() {
+        Some(bar) => bar.suspend(write),
+        None => write(),
+    }
+}
+
+pub(super) fn interrupted() {
+    shown().take().inspect(|bar| bar.finish_and_clear());
+    say("interrupted");
+}
+
+/// Counts puzzles done, and shows their rate and the time left. It goes when dropped.
+pub(super) struct Progress(ProgressBar);
+
+fn style(with_total: bool) -> ProgressStyle {
+    let template = match with_total {
+        true => "{wide_bar} {human_pos}/{human_len} puzzles, {rate}/s, {eta} left",
+        false => "{spinner} {human_pos} puzzles, {rate}/s, {elapsed}",
+    };
+    let rate = |state: &ProgressState, text: &mut dyn std::fmt::Write| {
+        let _ = match state.per_sec() {
+            rate @ ..100.0 => write!(text, "{rate:.2}"),
+            rate => write!(text, "{}", HumanCount(rate as u64)),
+        };
+    };
+    ProgressStyle::with_template(template).expect("the template is well formed").with_key("rate", rate)
+}
+
+impl Progress {
+    pub fn new(done: u64, total: Option<u64>) -> Self {
+        let bar = total.map_or_else(ProgressBar::no_length, ProgressBar::new);
+        let bar = bar.with_style(style(total.is_some())).with_position(done);
+        if !bar.is_hidden() {
+            bar.reset_eta();
+            bar.enable_steady_tick(Duration::from_millis(200));
+            *shown() = Some(bar.clone());
+        }
+        Self(bar)
+    }
+
+    /// Over all the records of `inputs`. If the bar is shown they are counted meanwhile, which takes
+    /// a thousandth of a scan's time; a pipe's can't be.
+    pub fn over(inputs: &Arc<Inputs>, done: u64) -> Self {
+        let progress = Self::new(done, None);
+        if !progress.0.is_hidden() && !inputs.has_pipe() {
+            let (inputs, bar) = (inputs.clone(), progress.0.clone());
+            std::thread::spawn(move || {
+                if let Ok(census) = inputs.census() {
+                    bar.set_length(census.records);
+                    bar.set_style(style(true));
+                }
+            });
+        }
+        progress
+    }
+
+    pub fn advance(&self, puzzles: u64) {
+        self.0.inc(puzzles);
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        shown().take();
+        self.0.finish_and_clear();
+    }
+}

@@ -1,0 +1,145 @@
+//! Ratings, authors and labels in lines that have no header.
+//!
+//! A number is taken only where the line's form leaves no doubt what it is.
+
+use super::Fields;
+use super::delimited::{self, DELIMITERS, SPACES};
+
+/// What is said of a line that may hold a rating, but not for certain.
+const DOUBT: &str = "a number here may be a rating, but nothing says so, and it is kept in `extra` \
+                     only; to name the columns, put a header such as `puzzle er` above the list";
+
+/// A decimal number, with a point or a comma.
+pub(super) fn number(text: &str) -> Option<f64> {
+    let (whole, fraction) = text.split_once(['.', ',']).unwrap_or((text, "0"));
+    let digits = |text: &str, most| (1..=most).contains(&text.len()) && is_digits(text);
+    if !digits(whole, 9) || !digits(fraction, 20) {
+        return None;
+    }
+    if text.contains(',') { text.replace(',', ".").parse().ok() } else { text.parse().ok() }
+}
+
+fn is_digits(text: &str) -> bool {
+    text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// A whole number, as a spreadsheet may write it: `3274483`, `3,274,483` or `3274483.0`.
+pub(super) fn integer(text: &str) -> Option<i64> {
+    let text = [".0", ",0", ".00", ",00"].iter().find_map(|zero| text.strip_suffix(zero)).unwrap_or(text);
+    if is_digits(text) {
+        return text.parse().ok();
+    }
+    let groups: Vec<_> = text.split([',', '.', ' ', '\'', '\u{a0}', '\u{202f}']).collect();
+    let grouped = (1..=3).contains(&groups[0].len()) && groups[1..].iter().all(|group| group.len() == 3);
+    Some(groups.concat()).filter(|digits| grouped && is_digits(digits))?.parse().ok()
+}
+
+/// A number on Sudoku Explainer's scale, which runs in tenths. 0.0 and 20.0 are serate's marks.
+fn rating(text: &str) -> Option<f64> {
+    number(text).filter(|&value| {
+        (value == 0.0 || (1.0..=20.0).contains(&value)) && (value * 10.0).round() / 10.0 == value
+    })
+}
+
+fn has_point(text: &str) -> bool {
+    text.contains(['.', ','])
+}
+
+/// `10.8/10.8/9.6` at the start of a text.
+pub(super) fn slashed(text: &str) -> Option<[f64; 3]> {
+    let end = text.find(|c: char| !c.is_ascii_digit() && !".,/".contains(c)).unwrap_or(text.len());
+    let [er, ep, ed] = text[..end].split('/').collect::<Vec<_>>()[..] else { return None };
+    // The last may run into the next value of a line with commas.
+    let ed = if er.contains(',') { ed.trim_end_matches(',') } else { ed.split(',').next()? };
+    [er, ep, ed].into_iter().all(has_point).then_some([rating(er)?, rating(ep)?, rating(ed)?])
+}
+
+/// Each of ER, EP and ED is the hardest of fewer steps than the one before.
+fn descending([er, ep, ed]: &[f64; 3]) -> bool {
+    er >= ep && ep >= ed
+}
+
+fn three(texts: [&str; 3]) -> Option<[f64; 3]> {
+    Some([rating(texts[0])?, rating(texts[1])?, rating(texts[2])?]).filter(descending)
+}
+
+/// `11.9 11.9 09.9` at the start of a text.
+fn spaced(text: &str) -> Option<[f64; 3]> {
+    let mut words = text.split(';').next()?.split_whitespace();
+    let words = [words.next()?, words.next()?, words.next()?];
+    three(words).filter(|_| words.into_iter().any(has_point))
+}
+
+fn is_name(text: &str) -> bool {
+    text.contains(char::is_alphabetic) && !text.contains(['#', '='])
+}
+
+impl Fields {
+    pub(super) fn rate(&mut self, ratings: [f64; 3]) {
+        [self.er, self.ep, self.ed] = ratings.map(Some);
+    }
+
+    /// Reads the text before and after a puzzle with so many clues. Also says what was in doubt.
+    pub(super) fn read(before: &str, after: &str, clues: impl Fn() -> usize) -> (Self, Option<&'static str>) {
+        if before.is_empty() && after.is_empty() {
+            return (Self::default(), None);
+        }
+        // serate appends its ratings to the line that it was given, whatever that holds.
+        let named = after.rmatch_indices('=').find_map(|(place, _)| {
+            let start = place.checked_sub(2)?;
+            let name = after.get(start..place)?;
+            let ratings = slashed(&after[place + 1..]).filter(|_| name.eq_ignore_ascii_case("ED"))?;
+            Some((after[..start].trim_end(), ratings))
+        });
+        let after = named.map_or(after, |(rest, _)| rest);
+        let delimiters = DELIMITERS.into_iter().filter(|&delimiter| after.contains(delimiter));
+        let mut fields = delimiters.into_iter().find_map(|d| database(after, d, &clues)).unwrap_or_default();
+        let unnamed = || slashed(after.trim_start_matches(['(', '[', '"'])).filter(descending);
+        if let Some(ratings) = named.map(|(_, ratings)| ratings).or_else(unnamed).or_else(|| spaced(after)) {
+            fields.rate(ratings);
+        }
+        let padding = |c: char| c.is_whitespace() || ",;:|\"".contains(c);
+        let (label, lone) = (before.trim_matches(padding), after.trim_matches(padding));
+        let one_word = !label.is_empty() && !label.contains(|c| padding(c) || "[<{=".contains(c));
+        if one_word && !(has_point(label) && rating(label).is_some()) {
+            // Sudoku Exchange's bank has twelve hexadecimal digits, the puzzle and its rating.
+            let bank = label.len() == 12 && label.bytes().all(|byte| byte.is_ascii_hexdigit());
+            fields.er = fields.er.or_else(|| rating(lone).filter(|_| bank || has_point(lone)));
+            fields.label.get_or_insert_with(|| label.into());
+        }
+        let doubt = fields.er.is_none() && [before, after].into_iter().any(may_be_rated);
+        (fields, doubt.then_some(DOUBT))
+    }
+}
+
+fn may_be_rated(text: &str) -> bool {
+    let words = text.split([SPACES, '\t', ';', '|', '/', '(', ')', '"', '=']);
+    let words = words.flat_map(|word| [word].into_iter().chain(word.split(',')));
+    has_point(text) && words.filter(|word| has_point(word)).any(|word| rating(word).is_some())
+}
+
+/// The lines of champagne's database: `er;ep;ed;author;label;sequence;clues`, which may stop
+/// early, and the older `sequence;author;label`.
+fn database(text: &str, delimiter: char, clues: impl Fn() -> usize) -> Option<Fields> {
+    let text = text.strip_prefix('#').unwrap_or(text);
+    let values: Vec<_> = delimited::split(text, delimiter).take(7).map(|value| value.text).collect();
+    let value = |index: usize| values.get(index).map_or("", |value| value.as_ref());
+    let owned = |index: usize| Some(value(index).to_owned()).filter(|text| !text.is_empty());
+    let first = [value(0), value(1), value(2)];
+    // A spreadsheet writes 11.0 as 11. If all three are whole, the clue count vouches for the form.
+    let certain = || first.into_iter().any(has_point) || value(6).parse() == Ok(clues());
+    let ratings = three(first).filter(|_| certain());
+    let mut fields = Fields::default();
+    if ratings.is_some() || first == [""; 3] {
+        ratings.into_iter().for_each(|ratings| fields.rate(ratings));
+        if !value(3).starts_with('#') && number(value(3)).is_none() {
+            (fields.author, fields.label, fields.sequence) = (owned(3), owned(4), integer(value(5)));
+        }
+    } else if values.len() >= 3 && is_name(value(1)) {
+        fields.sequence = Some(integer(value(0)).filter(|_| !may_be_rated(value(0)))?);
+        (fields.author, fields.label) = (owned(1), owned(2));
+    } else {
+        return None;
+    }
+    Some(fields)
+}

@@ -1,0 +1,201 @@
+//! Lists with a header, whose columns are read by name.
+//!
+//! No line is a header by itself: it is one if the puzzle line below fits it.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use super::delimited::{self, DELIMITERS, SPACES, Value};
+use super::fields::{integer, number, slashed};
+use super::{Content, Fields, token};
+
+#[derive(Clone, Debug, PartialEq)]
+enum Role {
+    Puzzle,
+    Er,
+    Ep,
+    Ed,
+    Author,
+    Label,
+    Sequence,
+    Other(Arc<str>),
+}
+
+impl Role {
+    fn of(name: &str) -> Option<Self> {
+        Some(match name {
+            "puzzle" | "puzzles" | "puzzler" | "quiz" | "quizzes" | "sudoku" | "givens" | "question" => {
+                Self::Puzzle
+            }
+            "er" | "se" | "ser" | "se_rating" => Self::Er,
+            "ep" => Self::Ep,
+            "ed" => Self::Ed,
+            "author" | "poster" | "creator" => Self::Author,
+            "label" | "name" => Self::Label,
+            "sequence" | "seq" => Self::Sequence,
+            _ => return None,
+        })
+    }
+}
+
+/// A name that needs no quotes in SQL and is the same in any letter case.
+fn normal(name: &str) -> String {
+    let lower: String = name.to_lowercase().chars().take(100).collect();
+    let words: Vec<_> = lower.split(|c: char| !c.is_alphanumeric()).filter(|w| !w.is_empty()).collect();
+    words.join("_")
+}
+
+fn names(line: &str, delimiter: char) -> Vec<String> {
+    let line = line.trim_start_matches(' ');
+    let mut names: Vec<_> = delimited::split(line, delimiter).map(|value| value.text).collect();
+    // gsf's catalogues begin their header with the command that reads them: `#!sudoku -c1,`.
+    if names.first().is_some_and(|first| first.starts_with("#!") && first.contains(" -")) {
+        names.remove(0);
+    }
+    let mut names: Vec<_> = names.iter().map(|name| normal(name)).collect();
+    names.truncate(names.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1));
+    names
+}
+
+/// The text of a puzzle's column, less the apostrophe that keeps it text in a spreadsheet.
+fn cells<'a>(value: &'a Value<'_>) -> &'a str {
+    value.text.trim_matches('\'')
+}
+
+#[derive(Debug)]
+pub(super) struct Header {
+    pub text: Arc<str>,
+    pub delimiter: char,
+    roles: Vec<Role>,
+    puzzle: usize,
+}
+
+/// A line read by its header.
+pub(super) struct Row {
+    pub content: Content,
+    pub span: std::ops::Range<usize>,
+    pub fields: Fields,
+    pub doubt: Option<&'static str>,
+}
+
+impl Header {
+    /// `title` as the header of `line`, if the two fit. At the top of a file the names may all be
+    /// unknown; further down, such a line is more likely the title of a section.
+    pub fn fit(title: &str, line: &str, at_top: bool) -> Option<Self> {
+        DELIMITERS.into_iter().chain([SPACES]).find_map(|delimiter| {
+            let names = names(title, delimiter);
+            let values: Vec<_> = delimited::split(line, delimiter).collect();
+            let mut grids = (0..values.len()).filter(|&index| token::is_puzzle(cells(&values[index])));
+            let role = |index: usize| names.get(index).and_then(|name| Role::of(name));
+            let named = grids.clone().find(|&index| role(index) == Some(Role::Puzzle));
+            let is_solution =
+                |index: usize| names.get(index).is_some_and(|name| name.starts_with("solution"));
+            let puzzle = named.or_else(|| grids.find(|&index| !is_solution(index)))?;
+            let known = (0..names.len()).filter(|&index| index != puzzle && role(index).is_some()).count();
+            let as_wide = values.len() >= names.len()
+                && values[names.len()..].iter().all(|value| value.text.is_empty());
+            let worded = || names.iter().skip(1).all(|name| name.contains(char::is_alphabetic));
+            let fits = if delimiter == SPACES {
+                named.is_some() && known > 0 && (as_wide || known + 1 == names.len())
+            } else {
+                named.is_some() || values.len() > 1 && known > 0 || at_top && as_wide && worded()
+            };
+            (fits && names.len() > puzzle.max(1)).then(|| Self::new(title, delimiter, &names, puzzle))
+        })
+    }
+
+    fn new(text: &str, delimiter: char, names: &[String], puzzle: usize) -> Self {
+        let mut roles = Vec::new();
+        let mut taken = HashSet::new();
+        for (index, name) in names.iter().enumerate() {
+            let known = Role::of(name).filter(|role| *role != Role::Puzzle && !roles.contains(role));
+            roles.push(if index == puzzle { Some(Role::Puzzle) } else { known }.unwrap_or_else(|| {
+                // A table of ours that was saved as CSV keeps its names.
+                let name = name.strip_prefix("input_").unwrap_or(name);
+                let mut name = if name.is_empty() { format!("column_{}", index + 1) } else { name.into() };
+                while !taken.insert(name.clone()) {
+                    name = format!("{name}_{}", index + 1);
+                }
+                Role::Other(name.into())
+            }));
+        }
+        Self { text: text.into(), delimiter, roles, puzzle }
+    }
+
+    /// The columns that we have no name for.
+    pub fn others(&self) -> impl Iterator<Item = &Arc<str>> {
+        self.roles.iter().filter_map(|role| if let Role::Other(name) = role { Some(name) } else { None })
+    }
+
+    /// What is to be said of a column that may hold ratings on some scale.
+    pub fn doubt(&self) -> Option<&'static str> {
+        let vague = !self.roles.contains(&Role::Er) && self.others().any(|name| &**name == "rating");
+        vague.then_some(
+            "the column `rating` does not name its scale, and is kept as `input_rating`; \
+             call it `er` if it holds Sudoku Explainer ratings",
+        )
+    }
+
+    /// Whether a line stops within a quoted value.
+    pub fn is_open(&self, line: &str) -> bool {
+        line.contains('"') && delimited::split(line, self.delimiter).any(|value| value.open)
+    }
+
+    /// Reads a line, unless it is none of this list's: a total, a title, a line of another form.
+    pub fn read(&self, line: &str) -> Option<Row> {
+        let values: Vec<_> = delimited::split(line, self.delimiter).collect();
+        let puzzle = values.get(self.puzzle)?;
+        let filled = values.iter().filter(|value| !value.text.is_empty()).count();
+        if !token::is_puzzle(cells(puzzle)) {
+            let names = || values.iter().map(|value| normal(&value.text));
+            let is_other = names().any(|name| name.starts_with("total") || Role::of(&name).is_some());
+            let is_row = self.delimiter != SPACES
+                && values.len() >= self.roles.len()
+                && (token::long_run(line).is_some() || filled * 2 > self.roles.len() && !is_other);
+            if !is_row {
+                return None;
+            }
+        }
+        let content = match cells(puzzle) {
+            "" => Content::Unreadable("the puzzle's column is empty".into()),
+            text => token::read(text),
+        };
+        let shifted =
+            self.delimiter != SPACES && values.iter().skip(self.roles.len()).any(|v| !v.text.is_empty());
+        let mut doubt = shifted.then_some(
+            "more values than the header has names, so they are kept in `extra` only; \
+             put quotes around a value that holds the delimiter",
+        );
+        let mut fields = Fields::default();
+        for (index, role) in self.roles.iter().enumerate() {
+            let text = values.get(index).map(|value| &*value.text).filter(|t| !t.is_empty() && !shifted);
+            if !fields.set(role, text) {
+                doubt = Some("a rating or sequence number here is no number, and is kept in `extra` only");
+            }
+        }
+        Some(Row { content, span: puzzle.span.clone(), fields, doubt })
+    }
+}
+
+impl Fields {
+    /// Returns whether the text is what the column should hold.
+    fn set(&mut self, role: &Role, text: Option<&str>) -> bool {
+        fn parse<T>(field: &mut Option<T>, value: Option<T>) -> bool {
+            value.map(|value| *field = Some(value)).is_some()
+        }
+        match (role, text) {
+            (Role::Other(name), text) => self.columns.push((name.clone(), text.map(Into::into))),
+            (Role::Puzzle, _) | (_, None) => {}
+            (Role::Author, Some(text)) => self.author = Some(text.into()),
+            (Role::Label, Some(text)) => self.label = Some(text.into()),
+            (Role::Sequence, Some(text)) => return parse(&mut self.sequence, integer(text)),
+            (Role::Er | Role::Ed, Some(text)) if text.contains('/') => {
+                return slashed(text).map(|ratings| self.rate(ratings)).is_some();
+            }
+            (Role::Er, Some(text)) => return parse(&mut self.er, number(text)),
+            (Role::Ep, Some(text)) => return parse(&mut self.ep, number(text)),
+            (Role::Ed, Some(text)) => return parse(&mut self.ed, number(text)),
+        }
+        true
+    }
+}

@@ -1,0 +1,65 @@
+//! Bytes to lines, in bounded memory.
+
+use std::borrow::Cow;
+
+use super::LINE_LIMIT;
+
+/// Splits at LF, CRLF and bare CR, wherever the pieces that it is fed happen to end.
+#[derive(Default)]
+pub(super) struct Lines {
+    /// The start of a line whose end is still to come, up to one byte over the limit.
+    start: Vec<u8>,
+    after_cr: bool,
+}
+
+impl Lines {
+    pub fn feed(&mut self, bytes: &[u8], mut line: impl FnMut(&[u8])) {
+        let mut from = 0;
+        for end in memchr::memchr2_iter(b'\n', b'\r', bytes) {
+            let ends_crlf = self.after_cr && end == from && bytes[end] == b'\n';
+            if !self.start.is_empty() {
+                self.keep(&bytes[from..end]);
+                line(&self.start);
+                self.start.clear();
+            } else if !ends_crlf {
+                line(&bytes[from..end]);
+            }
+            self.after_cr = bytes[end] == b'\r';
+            from = end + 1;
+        }
+        self.keep(&bytes[from..]);
+    }
+
+    fn keep(&mut self, bytes: &[u8]) {
+        let room = LINE_LIMIT + 1 - self.start.len();
+        self.start.extend_from_slice(&bytes[..bytes.len().min(room)]);
+    }
+
+    /// The last line, if nothing ends it.
+    pub fn rest(&self) -> Option<&[u8]> {
+        Some(&self.start[..]).filter(|rest| !rest.is_empty())
+    }
+}
+
+/// UTF-8 where a line is that, else Windows-1252: lists are pasted together from both.
+pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    // Joining files leaves their byte-order marks within, and DOS ends a file with Ctrl-Z.
+    let bytes = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
+    let bytes = bytes.strip_suffix(b"\x1a").unwrap_or(bytes);
+    match std::str::from_utf8(bytes) {
+        Ok(text) => text.into(),
+        Err(_) => encoding_rs::WINDOWS_1252.decode_without_bom_handling(bytes).0,
+    }
+}
+
+/// As much of an overlong line as is kept.
+pub(super) fn cut(bytes: &[u8]) -> String {
+    let mut bytes = &bytes[..LINE_LIMIT];
+    if let Err(error) = std::str::from_utf8(bytes)
+        && error.error_len().is_none()
+    {
+        bytes = &bytes[..error.valid_up_to()];
+    }
+    let text = decode(bytes);
+    text[..text.floor_char_boundary(LINE_LIMIT)].into()
+}

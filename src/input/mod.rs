@@ -1,0 +1,54 @@
+//! Reads the files that people keep puzzles in, whatever their form. `docs/input.md` lists them.
+//!
+//! ```
+//! use sudoku_trawl::input::{Content, read_bytes};
+//!
+//! let list = "Golden Nugget, by tarek\n\
+//!     .......39.....1..5..3.5.8....8.9...6.7...2...1..4.......9.8..5..2....6..4..7..... ED=11.9/11.9/11.3";
+//! let records = read_bytes("list.txt", list.as_bytes())?;
+//! assert!(matches!(records[0].content, Content::Puzzle(_)));
+//! assert_eq!((records[0].line, records[0].fields.er), (2, Some(11.9)));
+//! # Ok::<(), sudoku_trawl::input::Error>(())
+//! ```
+
+mod delimited;
+mod error;
+mod fields;
+mod header;
+mod inputs;
+mod lines;
+mod map;
+mod parser;
+mod record;
+mod rows;
+mod sink;
+mod source;
+mod token;
+mod unpack;
+
+pub use error::Error;
+pub use inputs::{Inputs, Records};
+pub use record::{Content, Fields, Record};
+pub(crate) use source::{Fingerprint, hex};
+
+/// The longest line, in bytes.
+const LINE_LIMIT: usize = 64 << 10;
+/// How many layers of gzip, zstd and zip may lie around a text.
+const NESTING_LIMIT: usize = 4;
+/// How many columns that we have no name for all the headers may have between them.
+const COLUMN_LIMIT: usize = 256;
+/// The largest zip that is copied to a temporary file, in bytes.
+const SPOOL_LIMIT: u64 = 4 << 30;
+
+/// Reads a file that is in memory. `name` becomes the records' source.
+pub fn read_bytes(name: &str, bytes: &[u8]) -> Result<Vec<Record>, Error> {
+    let mut records = Vec::new();
+    let mut deliver = |piece| {
+        records.extend(piece);
+        true
+    };
+    let mut sink = sink::Sink::new(0..u64::MAX, &mut deliver, &|_| ());
+    unpack::file(name, std::io::Cursor::new(bytes), &mut sink)?;
+    sink.outcome.map_err(|cause| Error::new(name, cause))?;
+    Ok(records)
+}

@@ -1,0 +1,172 @@
+//! One top-level input: a file, a pipe, or text from the command line.
+
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use super::error::Error;
+use super::map::FileReader;
+use super::sink::Sink;
+use super::unpack;
+
+/// What tells one input from another.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Fingerprint {
+    pub name: String,
+    /// In bytes, before any unpacking.
+    pub size: u64,
+    pub sha256: String,
+}
+
+enum Place {
+    File {
+        path: PathBuf,
+        size: u64,
+    },
+    /// Standard input, or a named pipe.
+    Pipe(Option<PathBuf>),
+    /// A pipe's bytes, kept on disk to be read again, by one reader at a time.
+    Copy {
+        file: Arc<File>,
+        size: u64,
+    },
+    Text(String),
+}
+
+pub(super) struct Source {
+    pub name: String,
+    place: Place,
+    fingerprint: OnceLock<Fingerprint>,
+}
+
+/// Hashes what is read through it.
+struct Hashing<R> {
+    reader: R,
+    size: u64,
+    hash: Sha256,
+}
+
+impl<R: Read> Read for Hashing<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let amount = self.reader.read(buffer)?;
+        self.size += amount as u64;
+        self.hash.update(&buffer[..amount]);
+        Ok(amount)
+    }
+}
+
+pub(crate) fn hex(hash: Sha256) -> String {
+    hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+impl Source {
+    fn new(name: String, place: Place) -> Self {
+        Self { name, place, fingerprint: OnceLock::new() }
+    }
+
+    pub fn standard_input() -> Self {
+        Self::new("-".into(), Place::Pipe(None))
+    }
+
+    pub fn text(name: String, text: String) -> Self {
+        Self::new(name, Place::Text(text))
+    }
+
+    pub fn at(path: &Path, metadata: &fs::Metadata) -> Self {
+        let place = match metadata.is_file() {
+            true => Place::File { path: path.into(), size: metadata.len() },
+            false => Place::Pipe(Some(path.into())),
+        };
+        Self::new(path.display().to_string(), place)
+    }
+
+    pub fn is_pipe(&self) -> bool {
+        matches!(self.place, Place::Pipe(_))
+    }
+
+    /// Whether this is the regular file at `other`, under any name.
+    pub fn is(&self, other: &same_file::Handle) -> bool {
+        match &self.place {
+            Place::File { path, .. } => same_file::Handle::from_path(path).is_ok_and(|own| own == *other),
+            Place::Pipe(None) => same_file::Handle::stdin().is_ok_and(|own| own == *other),
+            _ => false,
+        }
+    }
+
+    fn open(&self, map: bool) -> io::Result<Opened<'_>> {
+        Ok(match &self.place {
+            Place::File { path, size } => {
+                Opened::File(FileReader::new(Arc::new(File::open(path)?), *size, map))
+            }
+            Place::Copy { file, size } => Opened::File(FileReader::new(file.clone(), *size, map)),
+            Place::Pipe(Some(path)) => Opened::Stream(Box::new(File::open(path)?)),
+            Place::Pipe(None) => Opened::Stream(Box::new(io::stdin())),
+            Place::Text(text) => Opened::Stream(Box::new(text.as_bytes())),
+        })
+    }
+
+    /// Says whether there was any record.
+    pub fn read(&self, map: bool, sink: &mut Sink<'_>) -> Result<bool, Error> {
+        match self.open(map).map_err(|error| Error::new(&self.name, error))? {
+            Opened::File(file) => unpack::file(&self.name, file, sink),
+            Opened::Stream(reader) => {
+                let mut reader = hashing(reader);
+                let has_record = unpack::stream(&self.name, &mut reader, 0, sink)?;
+                self.hash_rest(reader).map_err(|error| Error::new(&self.name, error))?;
+                Ok(has_record)
+            }
+        }
+    }
+
+    fn hash_rest(&self, mut reader: BufReader<Hashing<impl Read>>) -> io::Result<&Fingerprint> {
+        while let amount @ 1.. = reader.fill_buf()?.len() {
+            reader.consume(amount);
+        }
+        let Hashing { size, hash, .. } = reader.into_inner();
+        Ok(self.fingerprint.get_or_init(|| Fingerprint { name: self.name.clone(), size, sha256: hex(hash) }))
+    }
+
+    /// A pipe has none until it has been read.
+    pub fn fingerprint(&self, map: bool) -> Result<Option<&Fingerprint>, Error> {
+        if self.is_pipe() || self.fingerprint.get().is_some() {
+            return Ok(self.fingerprint.get());
+        }
+        let hashed = self.open(map).and_then(|opened| self.hash_rest(hashing(opened.into_reader())));
+        hashed.map(Some).map_err(|error| Error::new(&self.name, error))
+    }
+
+    /// Copies a pipe to a temporary file.
+    pub fn keep(&mut self) -> Result<(), Error> {
+        if self.is_pipe() {
+            let copy = || {
+                let mut file = tempfile::tempfile()?;
+                let size = io::copy(&mut self.open(false)?.into_reader(), &mut file)?;
+                Ok(Place::Copy { file: Arc::new(file), size })
+            };
+            self.place = copy().map_err(|error: io::Error| Error::new(&self.name, error))?;
+        }
+        Ok(())
+    }
+}
+
+fn hashing<R: Read>(reader: R) -> BufReader<Hashing<R>> {
+    BufReader::with_capacity(64 << 10, Hashing { reader, size: 0, hash: Sha256::new() })
+}
+
+enum Opened<'a> {
+    File(FileReader),
+    Stream(Box<dyn Read + 'a>),
+}
+
+impl<'a> Opened<'a> {
+    fn into_reader(self) -> Box<dyn Read + 'a> {
+        match self {
+            Self::File(file) => Box::new(file),
+            Self::Stream(reader) => reader,
+        }
+    }
+}

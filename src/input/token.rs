@@ -1,0 +1,178 @@
+//! Finding the puzzle in a line, or what is left of one.
+
+use std::ops::Range;
+
+use super::Content;
+use crate::grid::{Cell, Digit, Digits, Position, Puzzle};
+
+pub(super) fn is_cell(byte: u8) -> bool {
+    byte.is_ascii_digit() | (byte == b'.') | (byte == b'_') | (byte == b'*') | (byte == b'-')
+}
+
+fn is_separator(c: char) -> bool {
+    c.is_whitespace() || ",;:|\"'`()[]{}<>=#/&‘’“”".contains(c)
+}
+
+fn has_digit(bytes: &[u8]) -> bool {
+    bytes.iter().any(u8::is_ascii_digit)
+}
+
+/// No early exit, so that it compiles to vector instructions.
+fn all_cells(bytes: &[u8]) -> bool {
+    bytes.iter().fold(true, |all, &byte| all & is_cell(byte))
+}
+
+/// The first run of 81 cells or more. Whatever else a line with one holds, it is one record.
+pub(super) fn long_run(line: &str) -> Option<Range<usize>> {
+    let bytes = line.as_bytes();
+    let mut start = 0;
+    while let Some(window) = bytes.get(start..start + 81) {
+        if all_cells(window) {
+            let end = start + 81 + bytes[start + 81..].iter().take_while(|&&byte| is_cell(byte)).count();
+            if has_digit(&bytes[start..end]) {
+                return Some(start..end);
+            }
+            start = end;
+        } else {
+            start += window.iter().rposition(|&byte| !is_cell(byte))? + 1;
+        }
+    }
+    None
+}
+
+/// How much a word looks like a puzzle.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Likeness {
+    /// A piece of a puzzle, or else a long identifier.
+    Faint,
+    /// Surely meant as a puzzle.
+    Strong,
+}
+
+fn likeness(word: &str) -> Option<Likeness> {
+    if is_rounded(word) {
+        return Some(Likeness::Strong);
+    }
+    if word.len() < 20 {
+        return None;
+    }
+    let bytes = word.as_bytes();
+    let length = word.chars().count();
+    if !has_digit(bytes) {
+        // The empty grid, as against a rule drawn across the page.
+        let uniform = is_cell(bytes[0]) && bytes.iter().all(|&byte| byte == bytes[0]);
+        let empty = uniform && (length == 81 || bytes[0] == b'.' && (79..=83).contains(&length));
+        return empty.then_some(Likeness::Strong);
+    }
+    // Some write `x` or `?` for an empty cell, and word processors turn three dots into one sign.
+    let cells = word.chars().filter(|&c| c.is_ascii() && is_cell(c as u8) || "xX?+…".contains(c)).count();
+    (cells * 5 >= length * 4).then_some(if length >= 70 { Likeness::Strong } else { Likeness::Faint })
+}
+
+/// Whether a word is what a spreadsheet makes of 81 digits, such as `1.2E+80`.
+fn is_rounded(word: &str) -> bool {
+    word.split_once(['E', 'e']).is_some_and(|(mantissa, exponent)| {
+        has_digit(mantissa.as_bytes())
+            && mantissa.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.' || byte == b',')
+            && (exponent.starts_with('+') || mantissa.contains('.'))
+            && exponent.parse().is_ok_and(|exponent: u32| (30..=81).contains(&exponent))
+    })
+}
+
+/// Whether a column's value is a puzzle, whole or damaged, and nothing else.
+pub(super) fn is_puzzle(value: &str) -> bool {
+    value.len() == 81 && all_cells(value.as_bytes())
+        || is_rounded(value)
+        || !value.contains(is_separator) && likeness(value).is_some()
+        || spaced(value).is_some()
+}
+
+/// Where the puzzle stands in a line. The first grid counts even if damaged: a second is its solution.
+pub(super) fn find(line: &str) -> Option<Range<usize>> {
+    let run = long_run(line);
+    if run == Some(0..81) && line[81..].chars().next().is_none_or(is_separator) {
+        return run;
+    }
+    let mut faint = None;
+    for word in line.split(is_separator).filter(|word| !word.is_empty()) {
+        let start = word.as_ptr().addr() - line.as_ptr().addr();
+        let span = start..start + word.len();
+        match likeness(word) {
+            Some(Likeness::Strong) => {
+                let solved = word.bytes().all(|byte| matches!(byte, b'1'..=b'9'));
+                return faint.filter(|_| solved).or(Some(span));
+            }
+            Some(Likeness::Faint) => faint = faint.or(Some(span)),
+            None => {}
+        }
+    }
+    run.or(faint).or_else(|| is_cut_short(line).then_some(0..line.len()))
+}
+
+/// Whether a line is the first few cells of a puzzle, and so neither a count nor a date.
+fn is_cut_short(line: &str) -> bool {
+    let bytes = line.as_bytes();
+    all_cells(bytes) && has_digit(bytes) && (line.len() > 14 || line.contains(".."))
+}
+
+/// A line of nothing but cells in groups, such as nine rows with spaces between them.
+pub(super) fn spaced(line: &str) -> Option<Content> {
+    let is_gap = |byte: u8| b" \t,;|/[]\"".contains(&byte);
+    if !line.bytes().all(|byte| is_cell(byte) || is_gap(byte)) || !has_digit(line.as_bytes()) {
+        return None;
+    }
+    let groups: Vec<_> = line.as_bytes().split(|&byte| is_gap(byte)).filter(|g| !g.is_empty()).collect();
+    let size = groups.first()?.len();
+    let regular = groups.iter().filter(|group| group.len() == size).count() + 1 >= groups.len();
+    let cells = groups.concat();
+    let grid = regular && [1, 3, 9, 27].contains(&size) && (72..=90).contains(&cells.len());
+    grid.then(|| givens(&cells))
+}
+
+fn givens(cells: &[u8]) -> Content {
+    Puzzle::from_bytes(cells).map_or_else(|error| Content::Unreadable(error.to_string()), Content::Puzzle)
+}
+
+/// Reads a word that stands where a puzzle should.
+pub(super) fn read(word: &str) -> Content {
+    let content = givens(word.as_bytes());
+    if matches!(content, Content::Puzzle(_)) {
+        content
+    } else if is_rounded(word) {
+        let cause = "a spreadsheet has rounded the puzzle to a number; format its column as text";
+        Content::Unreadable(cause.into())
+    } else if let Ok(position) = word.parse::<Position>() {
+        Content::Position { position: Box::new(position), givens: None }
+    } else {
+        spaced(word).unwrap_or(content)
+    }
+}
+
+/// A line of HoDoKu's library: `:technique:digits:grid:deleted candidates:...`, where `+` marks a
+/// digit that was placed and not given, and `436` is candidate 4 in r3c6.
+pub(super) fn hodoku(line: &str) -> Option<Content> {
+    let mut fields = line.strip_prefix(':')?.split(':').skip(2);
+    let (grid, deleted) = (fields.next()?, fields.next().unwrap_or(""));
+    likeness(grid)?;
+    let placed = match givens(grid.replace('+', "").as_bytes()) {
+        Content::Puzzle(placed) => placed,
+        unreadable => return Some(unreadable),
+    };
+    let mut givens = placed;
+    let places = (0..grid.len()).filter(|&place| grid.as_bytes()[place] != b'+');
+    for (cell, place) in Cell::all().zip(places) {
+        if grid[..place].ends_with('+') {
+            givens.set(cell, None);
+        }
+    }
+    let mut position = Position::new(&placed);
+    for candidate in deleted.split_whitespace() {
+        let digits: Vec<_> = candidate.bytes().map(|byte| Digit::new(byte.wrapping_sub(b'0'))).collect();
+        let [Some(digit), Some(row), Some(column)] = digits[..] else {
+            let cause = "a deleted candidate is not three digits: candidate, row and column";
+            return Some(Content::Unreadable(cause.into()));
+        };
+        position.restrict(Cell::at(row.index(), column.index()), Digits::ALL.without(digit));
+    }
+    Some(Content::Position { position: Box::new(position), givens: Some(givens) })
+}

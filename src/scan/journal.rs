@@ -1,0 +1,135 @@
+//! The folder `OUT.partial`, which holds a scan's work until the table is whole.
+//!
+//! Rows are saved in segments. `state.json` counts the segments that are safely on disk and is
+//! replaced in one step, so after a kill at any moment it describes a true beginning of the table.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use same_file::Handle;
+use serde::{Deserialize, Serialize};
+
+use super::Tally;
+use crate::output::{self, AtomicFile};
+use crate::table::{Kind, Metadata};
+
+const STATE: &str = "state.json";
+const LOCK: &str = "lock";
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct State {
+    /// What is being scanned and how. Pipes are not among its inputs.
+    pub metadata: Metadata,
+    pub segments: usize,
+    pub tally: Tally,
+    /// A hash of the records done, by which a pipe is known to bring the same ones again.
+    pub digest: String,
+    /// The input's columns that we have no name for.
+    pub columns: Vec<String>,
+    /// How long the work took.
+    pub seconds: f64,
+}
+
+pub(super) struct Journal {
+    folder: PathBuf,
+    /// Whether it holds work, and so outlasts an error.
+    precious: bool,
+    /// The system lets go of this when the process ends, however it ends.
+    _lock: Handle,
+}
+
+/// Where the work on `output` is kept.
+pub(super) fn folder(output: &Path) -> PathBuf {
+    if output::is_device(output) {
+        return std::env::temp_dir().join(format!("trawl-{:016x}.partial", fastrand::u64(..)));
+    }
+    let mut name = output::target(output).into_os_string();
+    name.push(".partial");
+    name.into()
+}
+
+impl Journal {
+    /// Takes the folder, which one scan has at a time. If another has it, `busy` fails or we wait.
+    pub fn lock(folder: PathBuf, mut busy: impl FnMut() -> Result<()>) -> Result<Self> {
+        let path = folder.join(LOCK);
+        let unwritable = || output::cannot_write(&folder);
+        loop {
+            match fs::create_dir(&folder) {
+                Err(error) if error.kind() == ErrorKind::AlreadyExists => {
+                    if !path.exists() && fs::read_dir(&folder).map_or(true, |mut all| all.next().is_some()) {
+                        bail!("{} is in the way: a scan keeps its work under that name", folder.display());
+                    }
+                }
+                made => made.with_context(unwritable)?,
+            }
+            let file = File::options().create(true).truncate(false).write(true).open(&path);
+            let file = file.with_context(unwritable)?;
+            // Any other failure means a file system without locks, as some clusters have.
+            if let Err(TryLockError::WouldBlock) = file.try_lock() {
+                busy()?;
+                file.lock().with_context(unwritable)?;
+            }
+            // The scan that we waited for may have finished and removed the folder.
+            let lock = Handle::from_file(file).with_context(unwritable)?;
+            if Handle::from_path(&path).is_ok_and(|current| current == lock) {
+                return Ok(Self { precious: folder.join(STATE).exists(), folder, _lock: lock });
+            }
+        }
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    pub fn segment(&self, kind: Kind, index: usize) -> PathBuf {
+        self.folder.join(format!("{kind}-{index}.segment"))
+    }
+
+    pub fn load(&self) -> Result<Option<State>> {
+        let path = self.folder.join(STATE);
+        let load = || match fs::read(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => anyhow::Ok(None),
+            bytes => Ok(Some(serde_json::from_slice(&bytes?)?)),
+        };
+        load().with_context(|| format!("cannot read {}", path.display()))
+    }
+
+    pub fn save(&mut self, state: &State) -> Result<()> {
+        let path = self.folder.join(STATE);
+        let mut file = AtomicFile::create(&path)?;
+        serde_json::to_writer(&mut file, state).with_context(|| output::cannot_write(&path))?;
+        file.commit()?;
+        self.precious = state.segments > 0;
+        Ok(())
+    }
+
+    /// Removes the folder.
+    pub fn discard(mut self) {
+        self.precious = false;
+    }
+
+    /// The state goes first and the lock last, so that a kill half way leaves a folder that is
+    /// still known as ours and promises nothing.
+    fn remove(&self) -> io::Result<()> {
+        let _ = fs::remove_file(self.folder.join(STATE));
+        for entry in fs::read_dir(&self.folder)? {
+            let path = entry?.path();
+            if path.extension().is_some_and(|extension| extension == "segment" || extension == "tmp") {
+                fs::remove_file(path)?;
+            }
+        }
+        fs::remove_file(self.folder.join(LOCK))?;
+        fs::remove_dir(&self.folder)
+    }
+}
+
+impl Drop for Journal {
+    fn drop(&mut self) {
+        if !self.precious {
+            // What is left behind does no harm, and the next scan clears it.
+            let _ = self.remove();
+        }
+    }
+}

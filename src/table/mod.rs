@@ -1,0 +1,18 @@
+//! The tables that a scan writes: their rows, columns and metadata. `docs/table.md` describes them.
+
+mod column;
+#[allow(dead_code, reason = "reading them back is for `trawl verify`")]
+mod findings;
+mod join;
+mod metadata;
+mod open;
+mod row;
+mod writer;
+
+pub(crate) use column::{Column, schema};
+pub(crate) use findings::FindingRow;
+pub(crate) use join::join;
+pub(crate) use metadata::{Kind, Metadata, Shard};
+pub(crate) use open::Table;
+pub(crate) use row::{Analysis, Row, Status, columns};
+pub(crate) use writer::Writer;

@@ -1,0 +1,157 @@
+//! A scratch folder to run `trawl` in, and tables read back as JSON.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use arrow_array::Array;
+use arrow_array::cast::AsArray;
+use arrow_array::types::{Float64Type, Int32Type, Int64Type};
+use arrow_schema::DataType;
+use parquet::arrow::arrow_reader::ParquetRecordBatchReaderBuilder as Reader;
+use serde_json::Value;
+use sudoku_trawl::grid::{Morph, Puzzle};
+
+/// By tarek.
+pub const FATA_MORGANA: &str =
+    "........3..1..56...9..4..7......9.5.7.......8.5.4.2....8..2..9...35..1..6........";
+/// By tarek.
+pub const GOLDEN_NUGGET: &str =
+    ".......39.....1..5..3.5.8....8.9...6.7...2...1..4.......9.8..5..2....6..4..7.....";
+/// By JPF.
+pub const EASTER_MONSTER: &str =
+    "1.......2.9.4...5...6...7...5.9.3.......7.......85..4.7.....6...3...9.8...2.....1";
+
+/// So many different puzzles, one to a line.
+pub fn morphs(count: usize) -> String {
+    let puzzles = [FATA_MORGANA, GOLDEN_NUGGET, EASTER_MONSTER].map(|text| text.parse::<Puzzle>().unwrap());
+    (0..count).map(|seed| format!("{}\n", Morph::random(seed as u64).puzzle(&puzzles[seed % 3]))).collect()
+}
+
+/// A path in the public collections, which lie beside the checkout if anywhere.
+pub fn shared(name: &str) -> Option<PathBuf> {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data").join(name);
+    if !path.exists() {
+        println!("skipped: there is no {}", path.display());
+    }
+    path.exists().then_some(path)
+}
+
+pub struct Folder(tempfile::TempDir);
+
+/// What a run of `trawl` left.
+#[derive(Debug)]
+pub struct Run {
+    pub code: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl From<std::process::Output> for Run {
+    fn from(output: std::process::Output) -> Self {
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+        Self { code: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+    }
+}
+
+impl Run {
+    #[track_caller]
+    pub fn ok(self) -> Self {
+        assert_eq!(self.code, Some(0), "{self:?}");
+        self
+    }
+
+    /// Asserts the exit status, and that standard error has these words.
+    #[track_caller]
+    pub fn says(self, code: i32, words: &str) -> Self {
+        assert!(self.code == Some(code) && self.stderr.contains(words), "no {code}, {words:?}: {self:?}");
+        self
+    }
+}
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), bytes).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
+    /// The names in the folder, sorted.
+    pub fn names(&self) -> Vec<String> {
+        let name = |entry: std::io::Result<fs::DirEntry>| entry.unwrap().file_name().into_string().unwrap();
+        let mut names: Vec<_> = fs::read_dir(self.0.path()).unwrap().map(name).collect();
+        names.sort();
+        names
+    }
+
+    /// `trawl` in this folder, with arguments parted by spaces. More can be added.
+    pub fn command(&self, arguments: &str) -> std::process::Command {
+        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_trawl"));
+        command.current_dir(self.0.path()).args(arguments.split_whitespace());
+        command
+    }
+
+    pub fn run(&self, arguments: &str) -> Run {
+        self.pipe(arguments, "")
+    }
+
+    /// Runs with this on standard input.
+    pub fn pipe(&self, arguments: &str, input: impl Into<Vec<u8>>) -> Run {
+        assert_cmd::Command::from_std(self.command(arguments)).write_stdin(input).output().unwrap().into()
+    }
+
+    fn open(&self, table: &str) -> Reader<File> {
+        Reader::try_new(File::open(self.path(table)).unwrap()).unwrap()
+    }
+
+    /// A table's rows, each an object.
+    pub fn rows(&self, table: &str) -> Vec<Value> {
+        let mut rows = Vec::new();
+        for batch in self.open(table).build().unwrap().map(Result::unwrap) {
+            let columns = || batch.schema_ref().fields().iter().zip(batch.columns());
+            let row = |index| {
+                columns().map(|(field, array)| (field.name(), value(array, index))).collect::<Value>()
+            };
+            rows.extend((0..batch.num_rows()).map(row));
+        }
+        rows
+    }
+
+    pub fn metadata(&self, table: &str) -> Value {
+        let reader = self.open(table);
+        let entries = reader.metadata().file_metadata().key_value_metadata().unwrap();
+        let entry = entries.iter().find(|entry| entry.key == "trawl").unwrap();
+        serde_json::from_str(entry.value.as_ref().unwrap()).unwrap()
+    }
+}
+
+/// One column of some rows, as a list.
+pub fn column(rows: &[Value], name: &str) -> Value {
+    rows.iter().map(|row| row.get(name).unwrap_or_else(|| panic!("no column {name}")).clone()).collect()
+}
+
+fn value(array: &dyn Array, index: usize) -> Value {
+    match array.data_type() {
+        _ if array.is_null(index) => Value::Null,
+        DataType::Utf8 => array.as_string::<i32>().value(index).into(),
+        DataType::Boolean => array.as_boolean().value(index).into(),
+        DataType::Int32 => array.as_primitive::<Int32Type>().value(index).into(),
+        DataType::Int64 => array.as_primitive::<Int64Type>().value(index).into(),
+        DataType::Float64 => array.as_primitive::<Float64Type>().value(index).into(),
+        DataType::List(_) => {
+            let list = array.as_list::<i32>().value(index);
+            (0..list.len()).map(|index| value(&list, index)).collect()
+        }
+        other => panic!("no table has a column of {other}"),
+    }
+}

@@ -1,0 +1,5 @@
+//! Tests of the real binary. Linking is dear, so they are all modules of this one program.
+
+mod collections;
+mod common;
+mod scan;
