@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::grid::{Candidate, Candidates, Cells, Constraint, Digit, Digits, House, Houses, Morph, Puzzle};
+use crate::grid::{
+    Candidate, Candidates, Cells, Constraint, Digit, Digits, House, HouseKind, Houses, Morph, Puzzle,
+};
 
 /// Two base cells, and two targets that must hold the same two digits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -193,6 +195,8 @@ impl Certificate {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct MultiFish {
+    /// How its lines lie.
+    pub form: Form,
     /// The digits.
     pub digits: Digits,
     /// The rows, the columns, or two of each.
@@ -200,6 +204,30 @@ pub struct MultiFish {
     /// The truths and links.
     #[serde(flatten)]
     pub certificate: Certificate,
+}
+
+/// How the lines of a fish or a multi-fish lie.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Form {
+    /// All are rows.
+    Rows,
+    /// All are columns.
+    Columns,
+    /// Two are rows and two are columns.
+    Rectangle,
+}
+
+impl MultiFish {
+    pub(crate) fn new(digits: Digits, lines: Houses, certificate: Certificate) -> Self {
+        let form = match [HouseKind::Row, HouseKind::Column].map(|kind| lines.meets(kind.houses())) {
+            [true, true] => Form::Rectangle,
+            [true, false] => Form::Rows,
+            [false, _] => Form::Columns,
+        };
+        Self { form, digits, lines, certificate }
+    }
 }
 
 /// A morph that maps the givens onto themselves.

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::evidence::{
     AbiLoop, Certificate, ComplementaryPairs, DoubleExocet, Exocet, ExocetScenarios, Loop, LoopScenarios,
-    PartialExocet, Symmetry, Tridagon, VirusChain,
+    MultiFish, PartialExocet, Symmetry, Tridagon, VirusChain,
 };
 use super::flag::{Family, Flag};
 use crate::grid::{Candidates, Cells};
@@ -78,6 +78,16 @@ patterns! {
     VLoopScenarios(LoopScenarios), "v_loop_scenarios", Loop, [];
     /// An open virus chain.
     VirusChain(VirusChain), "virus_chain", Loop, [];
+    /// An X-wing, a swordfish or a jellyfish.
+    Fish(MultiFish), "fish", Rank0, [Fish, Rank0];
+    /// A multi-fish in rows or in columns.
+    MultiFishLines(MultiFish), "multi_fish_lines", Rank0, [MultiFishLines, MultiFish, Rank0];
+    /// A multi-fish in two rows and two columns.
+    MultiFishRectangle(MultiFish), "multi_fish_rectangle", Rank0, [MultiFishRectangle, MultiFish, Rank0];
+    /// A multi-sector locked set.
+    Msls(Certificate), "msls", Rank0, [Msls, Rank0];
+    /// Rank-0 logic from which no truth can be dropped. It is given only where no shape fits.
+    Rank0(Certificate), "rank0", Rank0, [Rank0];
     /// One certificate for everything that rank-0 logic removes.
     Rank0Total(Certificate), "rank0_total", Rank0, [Rank0];
     /// A symmetry of givens.
@@ -105,7 +115,12 @@ impl Evidence {
     /// The truths and links, if it is rank-0 logic.
     pub fn certificate(&self) -> Option<&Certificate> {
         match self {
-            Self::Rank0Total(certificate) => Some(certificate),
+            Self::Fish(fish) | Self::MultiFishLines(fish) | Self::MultiFishRectangle(fish) => {
+                Some(&fish.certificate)
+            }
+            Self::Msls(certificate) | Self::Rank0(certificate) | Self::Rank0Total(certificate) => {
+                Some(certificate)
+            }
             _ => None,
         }
     }

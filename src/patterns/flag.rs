@@ -97,6 +97,11 @@ flags! {
     DominoLoop, "domino_loop", Loop, "a ring through four boxes with links of any sizes";
     SixBoxLoop, "six_box_loop", Loop, "a ring through six boxes with links of any sizes";
     Rank0, "rank0", Rank0, "some rank-0 logic removes a candidate";
+    Fish, "fish", Rank0, "an X-wing, swordfish or jellyfish removes a candidate";
+    MultiFish, "multi_fish", Rank0, "a multi-fish in lines or in a rectangle";
+    MultiFishLines, "multi_fish_lines", Rank0, "a multi-fish in rows or in columns";
+    MultiFishRectangle, "multi_fish_rectangle", Rank0, "a multi-fish in two rows and two columns";
+    Msls, "msls", Rank0, "rank-0 logic whose truths are all cells";
     Symmetry, "symmetry", Symmetry, "a morph maps the givens onto themselves";
     Tridagon, "tridagon", Tridagon, "twelve cells in four boxes that three digits cannot fill";
 }

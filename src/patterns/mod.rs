@@ -28,8 +28,8 @@ mod tridagon;
 pub use context::Context;
 pub use detectors::{findings, virus_chains};
 pub use evidence::{
-    AbiLoop, Certificate, ComplementaryPairs, DoubleExocet, Exocet, ExocetKind, ExocetScenarios, Link, Loop,
-    LoopScenarios, MultiFish, PairScenarios, PartialExocet, Symmetry, SymmetryClass, Target, Tridagon,
+    AbiLoop, Certificate, ComplementaryPairs, DoubleExocet, Exocet, ExocetKind, ExocetScenarios, Form, Link,
+    Loop, LoopScenarios, MultiFish, PairScenarios, PartialExocet, Symmetry, SymmetryClass, Target, Tridagon,
     VirusChain,
 };
 pub use finding::{Evidence, Finding};

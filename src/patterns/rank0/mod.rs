@@ -1,12 +1,15 @@
 //! Rank-0 logic: the complete decision, and the named shapes.
 
 mod decide;
+mod reduce;
+mod shapes;
 mod weights;
 
 use std::ops::ControlFlow;
 
 use super::context::Context;
 use super::finding::Evidence;
+use super::flag::Flag;
 use super::sink::Sink;
 
 pub(super) fn detect(context: &Context<'_>, sink: &mut Sink<'_>) -> ControlFlow<()> {
@@ -14,5 +17,13 @@ pub(super) fn detect(context: &Context<'_>, sink: &mut Sink<'_>) -> ControlFlow<
     let Some(total) = decide::strongest(&candidates, context.solution(), &[]) else {
         return ControlFlow::Continue(());
     };
+    shapes::detect(&candidates, &total.proven(&candidates), sink)?;
+    if sink.wants_all() && !sink.has(Flag::Rank0) {
+        reduce::least(&candidates, context.solution(), total.clone()).report(
+            &candidates,
+            Evidence::Rank0,
+            sink,
+        )?;
+    }
     total.report(&candidates, Evidence::Rank0Total, sink)
 }

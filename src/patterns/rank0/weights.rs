@@ -2,6 +2,8 @@
 
 use std::ops::{ControlFlow, Index, IndexMut};
 
+use num_integer::Integer;
+
 use crate::grid::{Candidate, Candidates, Cell, Constraint, Digit, House};
 use crate::patterns::evidence::Certificate;
 use crate::patterns::finding::Evidence;
@@ -74,6 +76,16 @@ impl Weights {
         certificate
     }
 
+    /// What a search's result removes.
+    pub fn proven(&self, candidates: &Candidates) -> Candidates {
+        self.eliminations(candidates).expect("a search for rank-0 logic gave a false certificate")
+    }
+
+    pub fn in_lowest_terms(&self) -> Self {
+        let common = self.0.iter().fold(0, |common, weight| weight.gcd(&common)).max(1);
+        Self(self.0.map(|weight| weight / common))
+    }
+
     /// Every rank-0 finding passes through here, so none is reported without the count.
     pub fn report(
         &self,
@@ -81,9 +93,7 @@ impl Weights {
         pattern: impl FnOnce(Certificate) -> Evidence,
         sink: &mut Sink<'_>,
     ) -> ControlFlow<()> {
-        let eliminations =
-            self.eliminations(candidates).expect("a search for rank-0 logic gave a false certificate");
-        sink.put(pattern(self.certificate(candidates)), eliminations)
+        sink.put(pattern(self.certificate(candidates)), self.proven(candidates))
     }
 }
 
