@@ -9,6 +9,7 @@ pub mod input;
 mod output;
 mod parallel;
 pub mod patterns;
+mod render;
 mod scan;
 pub mod solve;
 mod table;

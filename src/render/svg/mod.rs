@@ -1,0 +1,14 @@
+//! Boards as SVG, with whatever is to be pointed out on them and a legend.
+//!
+//! A picture has no id, style sheet or script, so a page may inline any number of them. Colour
+//! never stands alone: each role also has its own kind of line, shape or letter.
+
+mod board;
+mod figure;
+mod findings;
+mod geometry;
+mod legend;
+mod paint;
+mod text;
+
+pub(crate) use board::Board;

@@ -1,0 +1,184 @@
+//! How each mark looks, on the board and in the legend.
+
+use std::fmt::{Formatter, Result};
+
+use super::figure::{Figure, Mark, Pen};
+use super::geometry::{Area, CELL, GRID, Point, centre, corner, spot};
+use super::text::Escaped;
+use crate::grid::{HouseKind, Houses};
+
+pub(super) const INK: &str = "#111";
+const RED: &str = "#b3150a";
+/// The widest label of a house.
+pub(super) const LABEL_WIDTH: i32 = CELL - 2;
+/// From one label of a house to the next.
+pub(super) const LABEL_PITCH: i32 = 19;
+
+impl Pen {
+    fn line(self) -> &'static str {
+        ["#005a9c", "#b85c00", "#00694d", "#666"][self as usize]
+    }
+
+    /// Pale enough to read pencil marks on.
+    fn wash(self) -> &'static str {
+        ["#cfe5f7", "#ffeccb", "#d3f0e4", "#dcdcdc"][self as usize]
+    }
+
+    fn outline(self, f: &mut Formatter<'_>, area: Area, width: f32) -> Result {
+        let mut rect = |area: Area, width: f32, more: &str| {
+            write!(
+                f,
+                r#"<rect {area} rx="3" fill="none" stroke="{}" stroke-width="{width}"{more}/>"#,
+                self.line()
+            )
+        };
+        match self {
+            Self::Solid => rect(area, width, ""),
+            Self::Dashed => rect(area, width, r#" stroke-dasharray="7 4""#),
+            Self::Double => rect(area.inset(-1), 1.3, "").and_then(|()| rect(area.inset(2), 1.3, "")),
+            Self::Shade => Ok(()),
+        }
+    }
+}
+
+/// What lies on what, from the bottom. The grid lies on the washes, and digits lie under strokes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Coat {
+    HouseWash,
+    CellWash,
+    Track,
+    Outline,
+    Shape,
+    Stroke,
+}
+
+impl Coat {
+    pub const WASHES: [Self; 3] = [Self::HouseWash, Self::CellWash, Self::Track];
+    pub const SHAPES: [Self; 2] = [Self::Outline, Self::Shape];
+}
+
+/// Paints these coats of every mark.
+pub(super) fn coats(f: &mut Formatter<'_>, figure: &Figure, coats: &[Coat]) -> Result {
+    coats.iter().try_for_each(|&coat| figure.marks.iter().try_for_each(|(mark, _)| on_board(f, mark, coat)))
+}
+
+fn on_board(f: &mut Formatter<'_>, mark: &Mark, coat: Coat) -> Result {
+    match mark {
+        Mark::Houses(houses, pen) => {
+            houses.iter().try_for_each(|each| house(f, Area::of_house(each), *pen, coat))
+        }
+        Mark::Cells(cells, pen) => cells.iter().try_for_each(|each| cell(f, Area::of_cell(each), *pen, coat)),
+        Mark::Candidates(set, pen) => set.iter().try_for_each(|each| shape(f, spot(each), *pen, coat)),
+        Mark::Removed(set) => set.iter().try_for_each(|each| strike(f, spot(each), coat)),
+        Mark::Track(cells) => track(f, cells.iter().map(|&each| centre(each)), coat),
+        Mark::Note => Ok(()),
+    }
+}
+
+/// Paints a sample of a mark for the legend.
+pub(super) fn sample(f: &mut Formatter<'_>, mark: &Mark, (x, y): Point) -> Result {
+    for coat in Coat::WASHES.into_iter().chain(Coat::SHAPES).chain([Coat::Stroke]) {
+        if coat == Coat::Stroke && matches!(mark, Mark::Candidates(..) | Mark::Removed(_)) {
+            write!(f, r#"<text x="{x}" y="{}" text-anchor="middle">n</text>"#, y + 4)?;
+        }
+        match mark {
+            Mark::Houses(_, pen) => house(f, Area::around((x, y), 40, 16), *pen, coat),
+            Mark::Cells(_, pen) => cell(f, Area::around((x, y), 24, 24), *pen, coat),
+            Mark::Candidates(_, pen) => shape(f, (x, y), *pen, coat),
+            Mark::Removed(_) => strike(f, (x, y), coat),
+            Mark::Track(_) => track(f, [(x - 12, y), (x + 12, y)].into_iter(), coat),
+            Mark::Note => Ok(()),
+        }?;
+    }
+    Ok(())
+}
+
+fn house(f: &mut Formatter<'_>, area: Area, pen: Pen, coat: Coat) -> Result {
+    match (coat, pen) {
+        // Houses cross, and where they do both must show.
+        (Coat::HouseWash, Pen::Dashed) | (Coat::Outline, Pen::Solid) => Ok(()),
+        (Coat::HouseWash, _) => write!(f, r#"<rect {area} fill="{}" fill-opacity=".17"/>"#, pen.line()),
+        (Coat::Outline, _) => pen.outline(f, area.inset(3), 1.6),
+        _ => Ok(()),
+    }
+}
+
+fn cell(f: &mut Formatter<'_>, area: Area, pen: Pen, coat: Coat) -> Result {
+    match coat {
+        Coat::CellWash => write!(f, r#"<rect {area} fill="{}"/>"#, pen.wash()),
+        Coat::Outline => pen.outline(f, area.inset(3), 3.2),
+        _ => Ok(()),
+    }
+}
+
+fn shape(f: &mut Formatter<'_>, (x, y): Point, pen: Pen, coat: Coat) -> Result {
+    if coat != Coat::Shape {
+        return Ok(());
+    }
+    match pen {
+        Pen::Solid | Pen::Shade => write!(f, r#"<circle cx="{x}" cy="{y}" r="7.8""#),
+        Pen::Dashed => write!(f, "<rect {}", Area::around((x, y), 14, 14)),
+        Pen::Double => write!(f, r#"<path d="M{x} {}l10 10-10 10-10-10z""#, y - 10),
+    }?;
+    let fill = if pen == Pen::Shade { "#bbb" } else { "#fff" };
+    write!(f, r#" fill="{fill}" stroke="{}" stroke-width="1.4"/>"#, pen.line())
+}
+
+fn strike(f: &mut Formatter<'_>, (x, y): Point, coat: Coat) -> Result {
+    match coat {
+        Coat::Shape => write!(f, r##"<circle cx="{x}" cy="{y}" r="8.3" fill="#ffb9ae"/>"##),
+        Coat::Stroke => write!(
+            f,
+            r#"<path data-removed="" d="M{} {}l16-14" stroke="{RED}" stroke-width="1.3" stroke-linecap="round"/>"#,
+            x - 8,
+            y + 7
+        ),
+        _ => Ok(()),
+    }
+}
+
+fn track(f: &mut Formatter<'_>, mut points: impl Iterator<Item = Point>, coat: Coat) -> Result {
+    if coat != Coat::Track {
+        return Ok(());
+    }
+    write!(f, r#"<polyline fill="none" stroke="{}" stroke-opacity=".3" "#, Pen::Solid.line())?;
+    f.write_str(r#"stroke-width="12" stroke-linecap="round" stroke-linejoin="round" points=""#)?;
+    points.try_for_each(|(x, y)| write!(f, "{x},{y} "))?;
+    f.write_str(r#""/>"#)
+}
+
+/// Labels sit on the lines between cells or outside the grid, where they hide no pencil mark.
+pub(super) fn labels(f: &mut Formatter<'_>, figure: &Figure) -> Result {
+    for (cell, text, pen) in &figure.cell_labels {
+        let ((x, y), width) = (corner(*cell), label_width(text));
+        label(f, (x + width / 2 - 4, y + 1), text, *pen)?;
+    }
+    let mut labelled = Houses::none();
+    for (house, text, pen) in &figure.house_labels {
+        let (area, second) = (Area::of_house(*house), i32::from(labelled.contains(*house)));
+        let middle = match house.kind() {
+            HouseKind::Row => (GRID + 6 + label_width(text) / 2, area.y + CELL / 2 + LABEL_PITCH * second),
+            HouseKind::Column => (area.x + CELL / 2, GRID + 14 + LABEL_PITCH * second),
+            HouseKind::Box => (area.x + 3 * CELL / 2 + CELL * second + 6, area.y),
+        };
+        label(f, middle, text, *pen)?;
+        labelled.insert(*house);
+    }
+    Ok(())
+}
+
+fn label_width(text: &str) -> i32 {
+    (8 * text.len() as i32 + 7).min(LABEL_WIDTH)
+}
+
+fn label(f: &mut Formatter<'_>, (x, y): Point, text: &str, pen: Pen) -> Result {
+    let width = label_width(text);
+    let (fill, ink) = if pen == Pen::Solid { (pen.line(), "#fff") } else { ("#fff", INK) };
+    let area = Area::around((x, y), width, 14);
+    write!(f, r#"<rect {area} rx="4" fill="{fill}" stroke="{}" stroke-width="1.4"/>"#, pen.line())?;
+    write!(f, r#"<text x="{x}" y="{}" font-size="11" font-weight="bold" fill="{ink}""#, y + 4)?;
+    if width == LABEL_WIDTH {
+        write!(f, r#" textLength="{}" lengthAdjust="spacingAndGlyphs""#, width - 6)?;
+    }
+    write!(f, ">{}</text>", Escaped(text))
+}
