@@ -11,13 +11,14 @@ use super::context::Context;
 use super::finding::Evidence;
 use super::flag::Flag;
 use super::sink::Sink;
+use crate::grid::Digits;
 
 pub(super) fn detect(context: &Context<'_>, sink: &mut Sink<'_>) -> ControlFlow<()> {
     let candidates = context.position().candidates();
-    let Some(total) = decide::strongest(&candidates, context.solution(), &[]) else {
+    let Some(total) = decide::strongest(&candidates, context.solution(), Digits::ALL, &[]) else {
         return ControlFlow::Continue(());
     };
-    shapes::detect(&candidates, &total.proven(&candidates), sink)?;
+    shapes::detect(&candidates, context.solution(), &total.proven(&candidates), sink)?;
     if sink.wants_all() && !sink.has(Flag::Rank0) {
         reduce::least(&candidates, context.solution(), total.clone()).report(
             &candidates,

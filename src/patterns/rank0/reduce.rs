@@ -2,7 +2,7 @@
 
 use super::decide::{Limit, strongest};
 use super::weights::Weights;
-use crate::grid::{Candidates, Constraint};
+use crate::grid::{Candidates, Constraint, Digits};
 
 pub(super) fn least(candidates: &Candidates, solution: &Candidates, mut weights: Weights) -> Weights {
     // Each set that matters holds one true candidate. Cells go last: players prefer them as truths.
@@ -14,7 +14,7 @@ pub(super) fn least(candidates: &Candidates, solution: &Candidates, mut weights:
             limits.push(limit(set));
             if weights[set].signum() == sign {
                 // More limits follow, so a set that is needed now is needed in the end.
-                match strongest(candidates, solution, &limits) {
+                match strongest(candidates, solution, Digits::ALL, &limits) {
                     Some(fewer) => weights = fewer,
                     None => drop(limits.pop()),
                 }

@@ -3,7 +3,7 @@
 //! A direction gives each false candidate a weight and takes as much from the true digit of its
 //! cell. Cells then keep their sums, and what is left is one equation for each digit in a house.
 
-use crate::grid::{Candidates, Cell, Constraint, Digit, House, HouseKind, Houses};
+use crate::grid::{Candidates, Cell, Constraint, Digit, Digits, House, HouseKind, Houses};
 use crate::patterns::rank0::weights::{Weights, index_of};
 
 /// A bar on the use of one set.
@@ -69,10 +69,10 @@ pub struct Problem {
 }
 
 impl Problem {
-    pub fn new(candidates: &Candidates, solution: &Candidates, limits: &[Limit]) -> Self {
+    pub fn new(candidates: &Candidates, solution: &Candidates, digits: Digits, limits: &[Limit]) -> Self {
         let truth = *candidates & *solution;
         let mut sets = Vec::with_capacity(243);
-        for digit in Digit::all() {
+        for digit in digits {
             let houses = truth[digit].houses();
             let houses = if limits.is_empty() { houses - implied_lines(houses) } else { houses };
             sets.extend(houses.iter().map(|house| Constraint::House(house, digit)));

@@ -20,7 +20,7 @@ use fearless_simd::{Level, Simd, dispatch};
 pub(super) use cone::Limit;
 
 use super::weights::Weights;
-use crate::grid::Candidates;
+use crate::grid::{Candidates, Digits};
 use cone::{Cone, Problem};
 use echelon::Echelon;
 use interior::Interior;
@@ -28,13 +28,18 @@ use interior::Interior;
 /// Far more than it needs: the hardest puzzles take up to about ten.
 const MOST_STEPS: usize = 40;
 
-/// One certificate that removes every candidate that rank-0 logic within `limits` can, or `None`
-/// if there is no such candidate.
-pub(super) fn strongest(candidates: &Candidates, solution: &Candidates, limits: &[Limit]) -> Option<Weights> {
+/// One certificate that removes every candidate that rank-0 logic can, using any cells and
+/// `digits` in any houses, within `limits`. `None` if there is no such candidate.
+pub(super) fn strongest(
+    candidates: &Candidates,
+    solution: &Candidates,
+    digits: Digits,
+    limits: &[Limit],
+) -> Option<Weights> {
     if candidates.is_empty() {
         return None;
     }
-    let problem = Problem::new(candidates, solution, limits);
+    let problem = Problem::new(candidates, solution, digits, limits);
     let guess = dispatch!(Level::new(), simd => guess_and_check(simd, &problem.cone));
     problem.weights(&guess.unwrap_or_else(|| simplex::multipliers(&problem.cone)))
 }

@@ -1,87 +1,20 @@
 //! The search behind multi-fish and MSLS: given the truths in lines, choose links and cell truths.
 //!
-//! It grows a certificate from nothing. Whatever is undecided counts as unused, and it branches
+//! It grows a certificate from one candidate that it demands be removed. Whatever is undecided counts as unused, and it branches
 //! only on a link that some candidate needs, so it never wanders among sets that play no part.
 
-use crate::grid::{Candidate, Candidates, Cell, Cells, Constraint, Digit, Digits, HouseKind, Houses};
+use super::board::{Board, Scope};
+use crate::grid::{Candidate, Candidates, Cells, Constraint, Digit, HouseKind, Houses};
 use crate::patterns::rank0::weights::Weights;
 
 /// How many branches one shape may spend on a smaller certificate once it has one.
 const PATIENCE: usize = 5_000;
 
-/// A position, as the shapes see it.
-pub(super) struct Board {
-    pub candidates: Candidates,
-    /// The candidates that no rank-0 logic removes.
-    pub staying: Candidates,
-    /// Those that it can remove and no fish does. A shape must remove one.
-    pub wanted: Candidates,
-    spots: [Vec<Spot>; 9],
-}
-
-/// One candidate, laid out for the sieve.
-pub(super) struct Spot {
-    pub houses: [u8; 3],
-    pub stays: bool,
-    /// The candidates of its cell.
-    pub digits: Digits,
-    /// Those of them that stay.
-    pub staying: Digits,
-}
-
-/// What a set of digits allows.
-#[derive(Clone, Copy)]
-pub(super) struct Scope {
-    pub digits: Digits,
-    /// The cells that may be truths: they hold no other digit.
-    pub truth_cells: Cells,
-    /// The cells that may be links: they hold no other digit that stays.
-    pub link_cells: Cells,
-    /// The cells that hold another digit that is wanted.
-    rewarding: Cells,
-}
-
-impl Board {
-    pub fn new(candidates: &Candidates, removable: &Candidates, by_fish: &Candidates) -> Self {
-        let staying = *candidates - *removable;
-        let mut of_cell = [(Digits::none(), Digits::none()); 81];
-        candidates
-            .cells()
-            .iter()
-            .for_each(|cell| of_cell[cell.index()] = (candidates.digits_in(cell), staying.digits_in(cell)));
-        let spots = std::array::from_fn(|index| {
-            let spot = |cell: Cell| {
-                let (digits, staying) = of_cell[cell.index()];
-                let houses = cell.houses().map(|house| house.index() as u8);
-                Spot { houses, stays: staying.contains(Digit::from_index(index)), digits, staying }
-            };
-            candidates[Digit::from_index(index)].iter().map(spot).collect()
-        });
-        Self { candidates: *candidates, staying, wanted: *removable - *by_fish, spots }
-    }
-
-    #[inline]
-    pub fn spots(&self, digit: Digit) -> &[Spot] {
-        &self.spots[digit.index()]
-    }
-
-    pub fn scope(&self, digits: Digits) -> Scope {
-        let others = |set: &Candidates| (!digits).iter().map(|digit| set[digit]).collect::<Cells>();
-        let open = self.candidates.cells();
-        Scope {
-            digits,
-            truth_cells: open - others(&self.candidates),
-            link_cells: open - others(&self.staying),
-            rewarding: others(&self.wanted),
-        }
-    }
-}
-
 /// The best certificate so far, and how long the search may go on for a better one.
 pub(super) struct Best {
     pub weights: Option<Weights>,
     pub truths: usize,
-    pub patience: usize,
+    patience: usize,
 }
 
 impl Best {
@@ -151,9 +84,9 @@ pub(super) struct Cover<'a> {
     /// The cells of the truth rows and of the truth columns.
     in_lines: [Cells; 2],
     /// The candidates that must lie in as many links as truths.
-    pub exact: Candidates,
+    exact: Candidates,
     /// A candidate that must lie in more.
-    pub demand: Option<Candidate>,
+    demand: Option<Candidate>,
 }
 
 impl<'a> Cover<'a> {
@@ -163,7 +96,9 @@ impl<'a> Cover<'a> {
         Self { board, scope, lines, in_lines, exact: board.staying, demand: None }
     }
 
-    pub fn search(&self, best: &mut Best) {
+    /// Demands each wanted candidate in turn. After its turn it must lie in as many links as
+    /// truths, which shortens the searches that follow.
+    pub fn search(mut self, best: &mut Best) {
         let unused = |may| Bounds { sure: Cells::none(), may };
         let mut state = State {
             links: [Bounds { sure: Houses::none(), may: Houses::none() }; 9],
@@ -176,8 +111,31 @@ impl<'a> Cover<'a> {
             state.links[digit.index()].may = houses - self.lines;
             line_truths += (houses & self.lines).len();
         }
-        if line_truths < best.truths {
-            self.grow(state, line_truths, best);
+        if line_truths >= best.truths || !self.propagate(&mut state) {
+            return;
+        }
+        // A digit outside the scope can only be removed by a cell link.
+        for cell in (!self.scope.digits).iter().map(|digit| self.board.wanted[digit]).collect::<Cells>()
+            & state.link_cells.may
+        {
+            let mut with = state;
+            with.link_cells.sure.insert(cell);
+            self.grow(with, line_truths, best);
+            if state.link_cells.sure.contains(cell) {
+                return;
+            }
+            state.link_cells.may.remove(cell);
+        }
+        for digit in self.scope.digits {
+            let most_links = link_tally(state.links[digit.index()].may, state.link_cells.may);
+            self.demand = None;
+            for cell in self.board.wanted[digit]
+                & exceeds(&most_links, &self.truth_tally(digit, state.truth_cells.sure))
+            {
+                self.demand = Some(Candidate { cell, digit });
+                self.grow(state, line_truths, best);
+                self.exact[digit].insert(cell);
+            }
         }
     }
 
@@ -199,11 +157,10 @@ impl<'a> Cover<'a> {
                     return;
                 }
             }
-            let link = match self.next(&state) {
-                Next::Try(link) => link,
-                Next::Done => return best.offer(self.weights(&state)),
-                Next::Hopeless => return,
+            let Some((candidate, uncovered)) = self.uncovered(&state) else {
+                return best.offer(self.weights(&state));
             };
+            let link = self.link_for(&state, candidate, uncovered);
             let mut with = state;
             match link {
                 Constraint::House(house, digit) => {
@@ -267,46 +224,26 @@ impl<'a> Cover<'a> {
         true
     }
 
-    fn next(&self, state: &State) -> Next {
-        let open_cells = state.link_cells.may - state.link_cells.sure;
-        let mut removes = state.link_cells.sure.meets(self.scope.rewarding) || self.demand.is_some();
-        let mut reward = (open_cells & self.scope.rewarding).first().map(Constraint::Cell);
-        let mut need: Option<(bool, Candidate, Cells)> = None;
+    /// A candidate in more truths than links, with as few choices as can be had, and the cells
+    /// where its digit is in that state.
+    fn uncovered(&self, state: &State) -> Option<(Candidate, Cells)> {
+        let mut found = None;
         for digit in self.scope.digits {
-            let (links, wanted) = (state.links[digit.index()], self.board.wanted[digit]);
-            let (sure, truths) = (
-                link_tally(links.sure, state.link_cells.sure),
-                self.truth_tally(digit, state.truth_cells.sure),
-            );
-            let choices = link_tally(links.may - links.sure, open_cells);
-            removes |= exceeds(&sure, &truths).meets(wanted);
-            if !removes && reward.is_none() {
-                let hopeful =
-                    wanted & choices[0] & exceeds(&link_tally(links.may, state.link_cells.may), &truths);
-                reward = hopeful
-                    .first()
-                    .and_then(|cell| self.link_for(state, Candidate { cell, digit }, Cells::none()));
+            let (links, cells) = (state.links[digit.index()], state.link_cells);
+            let truths = self.truth_tally(digit, state.truth_cells.sure);
+            let uncovered =
+                exceeds(&truths, &link_tally(links.sure, cells.sure)) & self.board.candidates[digit];
+            let choices = link_tally(links.may - links.sure, cells.may - cells.sure);
+            if let Some(cell) = (uncovered - choices[2]).first() {
+                return Some((Candidate { cell, digit }, uncovered));
             }
-            let uncovered = exceeds(&truths, &sure) & self.board.candidates[digit];
-            let narrow = (uncovered - choices[2]).first();
-            if let Some(cell) =
-                narrow.or(uncovered.first()).filter(|_| need.is_none_or(|need| !need.0 && narrow.is_some()))
-            {
-                need = Some((narrow.is_some(), Candidate { cell, digit }, uncovered));
-            }
+            found = found.or(uncovered.first().map(|cell| (Candidate { cell, digit }, uncovered)));
         }
-        match (need, reward) {
-            (_, None) if !removes => Next::Hopeless,
-            (Some((_, candidate, uncovered)), _) => {
-                self.link_for(state, candidate, uncovered).map_or(Next::Hopeless, Next::Try)
-            }
-            (None, Some(link)) if !removes => Next::Try(link),
-            (None, _) => Next::Done,
-        }
+        found
     }
 
     /// The undecided link of a candidate that covers the most and asks for the fewest new truths.
-    fn link_for(&self, state: &State, candidate: Candidate, uncovered: Cells) -> Option<Constraint> {
+    fn link_for(&self, state: &State, candidate: Candidate, uncovered: Cells) -> Constraint {
         let Candidate { cell, digit } = candidate;
         let links = state.links[digit.index()];
         let outside = self.exact[digit] - self.in_lines[0] - self.in_lines[1] - state.truth_cells.sure;
@@ -314,9 +251,7 @@ impl<'a> Cover<'a> {
         let house = houses.max_by_key(|house| {
             (house.cells() & uncovered).len() as i32 - 2 * (house.cells() & outside).len() as i32
         });
-        let own_cell =
-            (state.link_cells.may - state.link_cells.sure).contains(cell).then_some(Constraint::Cell(cell));
-        house.map(|house| Constraint::House(house, digit)).or(own_cell)
+        house.map_or(Constraint::Cell(cell), |house| Constraint::House(house, digit))
     }
 
     fn weights(&self, state: &State) -> Weights {
@@ -334,10 +269,4 @@ impl<'a> Cover<'a> {
         state.link_cells.sure.iter().for_each(|cell| weights[Constraint::Cell(cell)] = 1);
         weights
     }
-}
-
-enum Next {
-    Try(Constraint),
-    Done,
-    Hopeless,
 }

@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 
 use fearless_simd::{Level, dispatch, prelude::*, u64x8};
 
-use super::cover::{Board, Scope};
+use super::board::{Board, Scope};
 use crate::grid::{House, HouseKind, Houses};
 
 const LANES: usize = 512;

@@ -3,6 +3,7 @@
 //! They are searched for only once the decision has said which candidates can be removed. Every
 //! other candidate must lie in exactly as many links as truths, so one choice forces many more.
 
+mod board;
 mod cover;
 mod fish;
 mod frames;
@@ -13,15 +14,16 @@ use std::ops::ControlFlow;
 
 use crate::grid::Candidates;
 use crate::patterns::sink::Sink;
-use cover::Board;
+use board::Board;
 
 pub(super) fn detect(
     candidates: &Candidates,
+    solution: &Candidates,
     removable: &Candidates,
     sink: &mut Sink<'_>,
 ) -> ControlFlow<()> {
     let by_fish = fish::detect(candidates, removable, sink)?;
-    let board = Board::new(candidates, removable, &by_fish);
+    let board = Board::new(candidates, solution, removable, *removable - by_fish);
     if board.wanted.is_empty() {
         return ControlFlow::Continue(());
     }

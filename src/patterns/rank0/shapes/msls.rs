@@ -2,7 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use super::cover::{Best, Board, Cover, Scope};
+use super::board::{Board, Scope};
+use super::cover::{Best, Cover};
 use crate::grid::{Cells, Constraint, Digit, Digits, Houses};
 use crate::patterns::finding::Evidence;
 use crate::patterns::rank0::weights::Weights;
@@ -30,20 +31,9 @@ fn restated(board: &Board, lines: Houses, multi_fish: &Weights) -> Weights {
     weights
 }
 
-/// Asks for each wanted candidate in turn. Once one has been asked for in vain it must lie in as
-/// many links as truths, which shortens the searches after it.
 pub(super) fn search(board: &Board, best: &mut Best) {
-    let mut scope: Scope = board.scope(Digits::ALL);
-    scope.link_cells = Cells::none();
-    let mut cover = Cover::new(board, scope, Houses::none());
-    let share = best.patience.div_ceil(board.wanted.len().max(1));
-    for candidate in board.wanted.iter() {
-        best.patience = share;
-        if best.is_settled() {
-            return;
-        }
-        cover.demand = Some(candidate);
-        cover.search(best);
-        cover.exact.insert(candidate);
+    if !best.is_settled() {
+        let scope = Scope { link_cells: Cells::none(), ..board.scope(Digits::ALL) };
+        Cover::new(board, scope, Houses::none()).search(best);
     }
 }
