@@ -15,17 +15,28 @@ pub(super) struct Best {
     pub weights: Option<Weights>,
     pub truths: usize,
     patience: usize,
+    /// How many dead ends each candidate has led to.
+    troubles: [[u64; 81]; 9],
 }
 
 impl Best {
     /// Without `smallest`, the first certificate ends the search.
     pub fn new(smallest: bool) -> Self {
-        Self { weights: None, truths: usize::MAX, patience: if smallest { PATIENCE } else { 0 } }
+        Self {
+            weights: None,
+            truths: usize::MAX,
+            patience: if smallest { PATIENCE } else { 0 },
+            troubles: [[0; 81]; 9],
+        }
     }
 
     /// The search is complete until there is a certificate: a limit never turns "yes" into "no".
     pub fn is_settled(&self) -> bool {
         self.weights.is_some() && self.patience == 0
+    }
+
+    fn trouble(&mut self, candidate: Candidate) -> &mut u64 {
+        &mut self.troubles[candidate.digit.index()][candidate.cell.index()]
     }
 
     pub fn offer(&mut self, weights: Weights) {
@@ -83,6 +94,7 @@ pub(super) struct Cover<'a> {
     lines: Houses,
     /// The cells of the truth rows and of the truth columns.
     in_lines: [Cells; 2],
+    line_truths: usize,
     /// The candidates that must lie in as many links as truths.
     exact: Candidates,
     /// A candidate that must lie in more.
@@ -93,7 +105,7 @@ impl<'a> Cover<'a> {
     /// The truths are the scope's digits in `lines`, and any of its truth cells.
     pub fn new(board: &'a Board, scope: Scope, lines: Houses) -> Self {
         let in_lines = [HouseKind::Row, HouseKind::Column].map(|kind| lines.cells_of(kind));
-        Self { board, scope, lines, in_lines, exact: board.staying, demand: None }
+        Self { board, scope, lines, in_lines, line_truths: 0, exact: board.staying, demand: None }
     }
 
     /// Demands each wanted candidate in turn. After its turn it must lie in as many links as
@@ -105,13 +117,12 @@ impl<'a> Cover<'a> {
             link_cells: unused(self.scope.link_cells),
             truth_cells: unused(self.scope.truth_cells),
         };
-        let mut line_truths = 0;
         for digit in self.scope.digits {
             let houses = self.board.candidates[digit].houses();
             state.links[digit.index()].may = houses - self.lines;
-            line_truths += (houses & self.lines).len();
+            self.line_truths += (houses & self.lines).len();
         }
-        if line_truths >= best.truths || !self.propagate(&mut state) {
+        if self.line_truths >= best.truths || !self.propagate(&mut state) {
             return;
         }
         // A digit outside the scope can only be removed by a cell link.
@@ -120,7 +131,7 @@ impl<'a> Cover<'a> {
         {
             let mut with = state;
             with.link_cells.sure.insert(cell);
-            self.grow(with, line_truths, best);
+            self.grow(with, None, best);
             if state.link_cells.sure.contains(cell) {
                 return;
             }
@@ -133,7 +144,7 @@ impl<'a> Cover<'a> {
                 & exceeds(&most_links, &self.truth_tally(digit, state.truth_cells.sure))
             {
                 self.demand = Some(Candidate { cell, digit });
-                self.grow(state, line_truths, best);
+                self.grow(state, None, best);
                 self.exact[digit].insert(cell);
             }
         }
@@ -147,22 +158,26 @@ impl<'a> Cover<'a> {
         tally([self.in_lines[0], self.in_lines[1], cells, demanded])
     }
 
-    fn grow(&self, mut state: State, line_truths: usize, best: &mut Best) {
-        while !best.is_settled() && self.propagate(&mut state) {
+    /// `cause` is the candidate whose link was just decided.
+    fn grow(&self, mut state: State, mut cause: Option<Candidate>, best: &mut Best) {
+        while !best.is_settled() {
+            if !self.propagate(&mut state) {
+                cause.into_iter().for_each(|cause| *best.trouble(cause) += 1);
+                return;
+            }
             if best.weights.is_some() {
                 best.patience -= 1;
                 let links = state.links.iter().map(|links| links.sure.len()).sum::<usize>()
                     + state.link_cells.sure.len();
-                if links.max(line_truths + state.truth_cells.sure.len()) >= best.truths {
+                if links.max(self.line_truths + state.truth_cells.sure.len()) >= best.truths {
                     return;
                 }
             }
-            let Some((candidate, uncovered)) = self.uncovered(&state) else {
+            let Some((candidate, uncovered)) = self.uncovered(&state, best) else {
                 return best.offer(self.weights(&state));
             };
-            let link = self.link_for(&state, candidate, uncovered);
             let mut with = state;
-            match link {
+            match self.link_for(&state, candidate, uncovered) {
                 Constraint::House(house, digit) => {
                     with.links[digit.index()].sure.insert(house);
                     state.links[digit.index()].may.remove(house);
@@ -172,7 +187,8 @@ impl<'a> Cover<'a> {
                     state.link_cells.may.remove(cell);
                 }
             }
-            self.grow(with, line_truths, best);
+            cause = Some(candidate);
+            self.grow(with, cause, best);
         }
     }
 
@@ -224,20 +240,24 @@ impl<'a> Cover<'a> {
         true
     }
 
-    /// A candidate in more truths than links, with as few choices as can be had, and the cells
-    /// where its digit is in that state.
-    fn uncovered(&self, state: &State) -> Option<(Candidate, Cells)> {
-        let mut found = None;
+    /// A candidate in more truths than links, and the cells where its digit is in that state.
+    /// Those that have led to dead ends go first: otherwise the search would cover the easy parts
+    /// in every way, and meet the same dead end after each.
+    fn uncovered(&self, state: &State, best: &mut Best) -> Option<(Candidate, Cells)> {
+        let (mut found, mut highest) = (None, 0);
         for digit in self.scope.digits {
             let (links, cells) = (state.links[digit.index()], state.link_cells);
             let truths = self.truth_tally(digit, state.truth_cells.sure);
             let uncovered =
                 exceeds(&truths, &link_tally(links.sure, cells.sure)) & self.board.candidates[digit];
-            let choices = link_tally(links.may - links.sure, cells.may - cells.sure);
-            if let Some(cell) = (uncovered - choices[2]).first() {
-                return Some((Candidate { cell, digit }, uncovered));
+            let wide = link_tally(links.may - links.sure, cells.may - cells.sure)[2];
+            for cell in uncovered {
+                let candidate = Candidate { cell, digit };
+                let urgency = (1 + *best.trouble(candidate)) << u32::from(!wide.contains(cell));
+                if urgency > highest {
+                    (found, highest) = (Some((candidate, uncovered)), urgency);
+                }
             }
-            found = found.or(uncovered.first().map(|cell| (Candidate { cell, digit }, uncovered)));
         }
         found
     }
