@@ -2,6 +2,8 @@
 
 #![warn(missing_docs)]
 
+#[cfg(feature = "analysis")]
+mod analysis;
 #[doc(hidden)]
 pub mod cli;
 pub mod grid;

@@ -4,6 +4,10 @@ mod arguments;
 mod output;
 mod progress;
 mod scan;
+#[cfg(feature = "analysis")]
+mod stats;
+#[cfg(feature = "analysis")]
+mod tables;
 
 use std::io;
 use std::process::ExitCode;
@@ -27,12 +31,16 @@ Exit status: 0 done, 1 failed, 2 wrong usage, 130 interrupted.";
 #[derive(Subcommand)]
 enum Command {
     Scan(scan::Args),
+    #[cfg(feature = "analysis")]
+    Stats(stats::Args),
 }
 
 impl Command {
     fn run(self) -> anyhow::Result<()> {
         match self {
             Self::Scan(args) => scan::run(args),
+            #[cfg(feature = "analysis")]
+            Self::Stats(args) => stats::run(args),
         }
     }
 }

@@ -1,5 +1,7 @@
 //! Tests of the real binary. Linking is dear, so they are all modules of this one program.
 
+#[cfg(feature = "analysis")]
+mod analysis;
 mod collections;
 mod common;
 mod scan;

@@ -1,0 +1,39 @@
+//! The SQL condition that `--where` takes.
+
+use anyhow::{Context, Result, ensure};
+use polars::prelude::*;
+
+use super::engine::{self, NoColumn};
+
+/// A condition that is known to fit some columns.
+pub(crate) struct Condition(Expr);
+
+impl Condition {
+    pub(super) fn new(text: &str, schema: &Schema) -> Result<Self> {
+        let check = || {
+            let condition = Self(engine::guard(|| polars::sql::sql_expr(text))?);
+            if let Some(wrong) = condition.columns().into_iter().find(|name| !schema.contains(name)) {
+                return Err(NoColumn(wrong).among(schema.iter_names()));
+            }
+            let empty = DataFrame::empty_with_schema(schema).lazy();
+            let tried = engine::guard(|| empty.select([condition.0.clone()]).collect())?;
+            let is_flag = matches!(tried.columns(), [one] if one.dtype().is_bool() || one.dtype().is_null());
+            ensure!(is_flag, "this is not true or false, as `er >= 11 AND NOT exocet` is");
+            Ok(Self(condition.0.cast(DataType::Boolean)))
+        };
+        check().with_context(|| format!("--where `{text}`"))
+    }
+
+    /// The columns that it mentions, each once.
+    pub fn columns(&self) -> Vec<String> {
+        let mut names: Vec<_> = self.0.clone().meta().root_names().iter().map(ToString::to_string).collect();
+        names.sort();
+        names.dedup();
+        names
+    }
+
+    /// The rows for which it is true, which null is not.
+    pub(super) fn filter(&self, frame: LazyFrame) -> LazyFrame {
+        frame.filter(self.0.clone())
+    }
+}

@@ -1,0 +1,124 @@
+//! Running polars, and putting its failures into our words.
+
+use std::path::PathBuf;
+use std::sync::{Once, mpsc};
+use std::{panic, thread};
+
+use anyhow::{Context, Result, anyhow};
+use polars::prelude::*;
+
+use crate::parallel;
+
+/// The files as one frame. A name is only a name: no glob, address or `key=value` partition.
+pub(super) fn scan(parts: &[PathBuf]) -> Result<LazyFrame> {
+    let path = |part: &PathBuf| {
+        let path = std::path::absolute(part)?;
+        anyhow::Ok(PlRefPath::new(path.to_str().context("the path is not Unicode: rename it")?))
+    };
+    let paths = parts.iter().map(path).collect::<Result<Vec<_>>>()?;
+    let options = ScanArgsParquet {
+        glob: false,
+        hive_options: HiveOptions { enabled: Some(false), ..Default::default() },
+        ..Default::default()
+    };
+    guard(|| LazyFrame::scan_parquet_files(paths.into(), options))
+}
+
+/// Runs a step of polars, which panics on some damaged pages and on SQL that it was built without.
+pub(super) fn guard<T>(step: impl FnOnce() -> PolarsResult<T>) -> Result<T> {
+    static HUSH: Once = Once::new();
+    HUSH.call_once(|| {
+        let usual = panic::take_hook();
+        panic::set_hook(Box::new(move |info| {
+            if !info.location().is_some_and(|place| place.file().contains("polars-")) {
+                usual(info);
+            }
+        }));
+    });
+    match parallel::catch(step) {
+        Ok(outcome) => outcome.map_err(|error| explain(&error)),
+        Err(panic) => Err(anyhow!("the table is damaged, or polars cannot do what was asked: {panic}")),
+    }
+}
+
+fn explain(error: &PolarsError) -> anyhow::Error {
+    // What follows a blank line is the query's plan, or advice for Python.
+    let text = error.to_string();
+    let text = text.split("\n\n").next().unwrap_or_default().trim();
+    match error {
+        PolarsError::Context { error, .. } | PolarsError::ExprContext { error, .. } => explain(error),
+        PolarsError::ColumnNotFound(_) => match text.split('"').nth(1) {
+            Some(name) => NoColumn(name.into()).into(),
+            None => anyhow!("{text}"),
+        },
+        PolarsError::IO { .. } => anyhow!("the table is damaged or cannot be read: {text}"),
+        _ if text.starts_with("parquet:") => anyhow!("the table is damaged: {text}"),
+        _ => anyhow!("{text}"),
+    }
+}
+
+/// A name that is no column's.
+#[derive(Debug, thiserror::Error)]
+#[error("there is no column `{0}`")]
+pub(super) struct NoColumn(pub String);
+
+impl NoColumn {
+    /// The error, with the nearest of the names that there are.
+    pub fn among<'a>(&self, names: impl IntoIterator<Item = &'a PlSmallStr>) -> anyhow::Error {
+        let wrong = self.0.to_lowercase();
+        let option = match wrong.as_str() {
+            "own_er" | "own_ep" | "own_ed" => Some("rating"),
+            "exotic_er" => Some("exotic-rating"),
+            "te_depth" => Some("te-depth"),
+            "minlex" | "expanded" | "minimal" => Some(wrong.as_str()),
+            _ => None,
+        };
+        let names: Vec<_> = names.into_iter().map(PlSmallStr::as_str).collect();
+        if let Some(option) = option.filter(|_| !names.contains(&wrong.as_str())) {
+            return anyhow!("{self}; `trawl scan --with {option}` adds it");
+        }
+        let likeness = |name: &str| {
+            let part = wrong.len() > 2 && name.contains(&wrong);
+            strsim::normalized_damerau_levenshtein(&wrong, name) + if part { 0.5 } else { 0.0 }
+        };
+        match names.into_iter().rev().max_by(|one, other| likeness(one).total_cmp(&likeness(other))) {
+            Some(name) if likeness(name) >= 0.5 => anyhow!("{self}; did you mean `{name}`?"),
+            Some(name) => anyhow!("{self}; the nearest is `{name}`. Text goes in 'single quotes'"),
+            None => anyhow!("{self}"),
+        }
+    }
+}
+
+pub(super) fn schema(frame: &LazyFrame) -> Result<SchemaRef> {
+    guard(|| frame.clone().collect_schema())
+}
+
+pub(super) fn collect(frame: LazyFrame) -> Result<DataFrame> {
+    let mut whole = DataFrame::empty_with_arc_schema(schema(&frame)?);
+    batches(frame, |batch| {
+        whole.vstack_mut_owned(batch)?;
+        Ok(())
+    })?;
+    Ok(whole)
+}
+
+/// Hands the rows to `take` in order, a batch at a time, so that a table may be larger than memory.
+pub(super) fn batches(frame: LazyFrame, take: impl FnMut(DataFrame) -> Result<()>) -> Result<()> {
+    let (sender, receiver) = mpsc::sync_channel(2);
+    let last = sender.clone();
+    let sink = PlanCallback::new(move |batch: DataFrame| Ok(sender.send(Some(batch)).is_err()));
+    thread::scope(|scope| {
+        let engine = scope.spawn(move || {
+            let run = || frame.sink_batches(sink, true, None)?.collect_with_engine(Engine::Streaming);
+            let outcome = guard(run).map(drop);
+            let _ = last.send(None);
+            outcome
+        });
+        let taken = receiver.into_iter().map_while(|batch| batch).try_for_each(take);
+        taken.and(engine.join().unwrap_or_else(|panic| panic::resume_unwind(panic)))
+    })
+}
+
+pub(super) fn stack(mut frames: Vec<LazyFrame>) -> Result<LazyFrame> {
+    if frames.len() == 1 { Ok(frames.remove(0)) } else { guard(|| concat(frames, UnionArgs::default())) }
+}

@@ -1,0 +1,228 @@
+//! Lists of values kept outside a table: a rater's output, or one value to a line.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use polars::prelude::*;
+
+use crate::grid::Puzzle;
+use crate::input::{self, Content, Inputs, Record};
+
+/// The longest line of a plain list. No puzzle's line is so short.
+const PLAIN_LINE: usize = 60;
+
+/// How much of a file is looked at to tell which kind of list it is.
+const HEAD: u64 = 64 << 10;
+
+/// What a list writes where it has no value.
+const NO_VALUE: [&str; 7] = ["-", "?", "na", "n/a", "nan", "null", "none"];
+
+/// serate writes 0.0 for an error or nothing to solve, and 20.0 for a puzzle that it gave up or
+/// turned down.
+pub(super) fn is_rating(value: f64) -> bool {
+    value != 0.0 && value != 20.0 && value.is_finite()
+}
+
+pub(super) struct List {
+    /// The value of each entry, and its EP and ED if any entry has them.
+    pub columns: Vec<Column>,
+    /// The puzzle of each entry, unless it is a plain list.
+    pub puzzles: Option<Vec<Puzzle>>,
+    /// The line of each entry.
+    pub lines: Vec<u64>,
+    /// Lines with a damaged puzzle, which make no entry.
+    pub unreadable: u64,
+    /// Whether its lines have the `ED=` that serate and skfr write.
+    pub has_rater_form: bool,
+}
+
+/// The values as they are read, before their type is known.
+#[derive(Default)]
+struct Entries {
+    values: Vec<Value>,
+    ep_ed: [Vec<Option<f64>>; 2],
+    lines: Vec<u64>,
+}
+
+enum Value {
+    None,
+    Whole(i64),
+    Real(f64),
+    Text(Box<str>),
+}
+
+impl Value {
+    fn read(text: &str) -> Self {
+        let real = || text.replace(',', ".").parse().ok().filter(|real: &f64| real.is_finite());
+        if text.is_empty() || NO_VALUE.iter().any(|mark| mark.eq_ignore_ascii_case(text)) {
+            return Self::None;
+        }
+        text.parse()
+            .ok()
+            .map(Self::Whole)
+            .or_else(|| real().map(Self::Real))
+            .unwrap_or_else(|| Self::Text(text.into()))
+    }
+
+    fn real(&self) -> Option<f64> {
+        match *self {
+            Self::Whole(whole) => Some(whole as f64),
+            Self::Real(real) => Some(real),
+            _ => None,
+        }
+    }
+
+    fn is_text(&self) -> bool {
+        matches!(self, Self::Text(_))
+    }
+}
+
+impl Entries {
+    fn push(&mut self, line: u64, value: Value, ep_ed: [Option<f64>; 2]) {
+        self.lines.push(line);
+        self.values.push(value);
+        self.ep_ed.iter_mut().zip(ep_ed).for_each(|(all, own)| all.push(own));
+    }
+
+    /// Whole numbers if all are, or else reals, or else text. One stray word among numbers is an error.
+    fn finish(self, name: &str, puzzles: Option<Vec<Puzzle>>) -> Result<List> {
+        let values = || self.values.iter();
+        let column = if let Some(index) = values().position(Value::is_text) {
+            if let Value::Text(text) = &self.values[index]
+                && values().filter_map(Value::real).count() > values().filter(|value| value.is_text()).count()
+            {
+                bail!(
+                    "line {}: `{text}` is not a number, as most are; `-` stands for no value",
+                    self.lines[index]
+                );
+            }
+            let text = |value: &Value| match value {
+                Value::Text(text) => Some(text.to_string()),
+                other => other.real().map(|real| real.to_string()),
+            };
+            values().map(text).collect::<StringChunked>().into_column()
+        } else if values().any(|value| matches!(value, Value::Real(_))) {
+            values().map(Value::real).collect::<Float64Chunked>().into_column()
+        } else {
+            let whole = |value: &Value| if let Value::Whole(whole) = value { Some(*whole) } else { None };
+            values().map(whole).collect::<Int64Chunked>().into_column()
+        };
+        ensure!(column.null_count() < column.len(), "it holds no rating or other value");
+        let mut columns = vec![column.with_name(name.into())];
+        if self.ep_ed.iter().flatten().any(Option::is_some) {
+            let named = |(field, values)| Column::new(format!("{name}_{field}").into(), values);
+            columns.extend(["ep", "ed"].into_iter().zip(self.ep_ed).map(named));
+        }
+        Ok(List { columns, puzzles, lines: self.lines, unreadable: 0, has_rater_form: false })
+    }
+}
+
+impl List {
+    /// Reads a file, or standard input for `-`. The first column is called `name`.
+    pub fn read(name: &str, path: &Path) -> Result<Self> {
+        let place = || path.display().to_string();
+        if path.is_file() || path.is_dir() {
+            if path.is_file() && is_plain(File::open(path).with_context(place)?) {
+                return plain(name, &fs::read(path)?).with_context(place);
+            }
+            return of_puzzles(name, Inputs::new([path])?.records());
+        }
+        let mut bytes = Vec::new();
+        let read = match path.as_os_str() == "-" {
+            true => io::stdin().read_to_end(&mut bytes),
+            false => File::open(path).and_then(|mut pipe| pipe.read_to_end(&mut bytes)),
+        };
+        read.with_context(place)?;
+        match is_plain(&bytes[..]) {
+            true => plain(name, &bytes).with_context(place),
+            false => of_puzzles(name, input::read_bytes(&place(), &bytes)?.into_iter().map(Ok)),
+        }
+    }
+}
+
+/// Unpacks gzip and zstd, and decodes what has a byte-order mark.
+fn text<'a>(file: impl Read + 'a) -> io::Result<impl Read + 'a> {
+    let mut file = io::BufReader::new(file);
+    let bytes: Box<dyn Read> = match io::BufRead::fill_buf(&mut file)? {
+        [0x1f, 0x8b, ..] => Box::new(flate2::bufread::MultiGzDecoder::new(file)),
+        [0x28, 0xb5, 0x2f, 0xfd, ..] => Box::new(zstd::Decoder::with_buffer(file)?),
+        _ => Box::new(file),
+    };
+    Ok(encoding_rs_io::DecodeReaderBytesBuilder::new().strip_bom(true).build(bytes))
+}
+
+/// The lines that count, with their numbers.
+fn lines(text: &str) -> impl Iterator<Item = (u64, &str)> {
+    let lines = text.lines().flat_map(|line| line.split('\r')).map(str::trim);
+    (1..).zip(lines).filter(|(_, line)| !line.is_empty() && !line.starts_with('#'))
+}
+
+fn is_plain(file: impl Read) -> bool {
+    let mut head = Vec::new();
+    let read = text(file).and_then(|text| text.take(HEAD).read_to_end(&mut head));
+    let short = || lines(&String::from_utf8_lossy(&head)).all(|(_, line)| line.len() <= PLAIN_LINE);
+    read.is_ok() && !head.contains(&0) && short()
+}
+
+fn plain(name: &str, bytes: &[u8]) -> Result<List> {
+    let mut decoded = Vec::new();
+    text(bytes)?.read_to_end(&mut decoded)?;
+    let mut entries = Entries::default();
+    for (line, text) in lines(&String::from_utf8_lossy(&decoded)) {
+        ensure!(text.len() <= PLAIN_LINE, "line {line}: too long for a list of one value to a line");
+        match three(text) {
+            Some([er, ep, ed]) => entries.push(line, Value::Real(er), [Some(ep), Some(ed)]),
+            None => entries.push(line, Value::read(text), [None; 2]),
+        }
+    }
+    entries.finish(name, None)
+}
+
+/// `10.8/10.8/9.6`, which serate writes when it is given no format.
+fn three(text: &str) -> Option<[f64; 3]> {
+    let (er, rest) = text.strip_prefix("ED=").unwrap_or(text).split_once('/')?;
+    let (ep, ed) = rest.split_once('/')?;
+    Some([Value::read(er).real()?, Value::read(ep).real()?, Value::read(ed).real()?])
+}
+
+fn of_puzzles(name: &str, records: impl Iterator<Item = Result<Record, input::Error>>) -> Result<List> {
+    // What stands beside the puzzles is taken for their values only if none of them is rated.
+    let (mut ratings, mut others) = (Entries::default(), Ok(Entries::default()));
+    let (mut puzzles, mut unreadable, mut has_rater_form) = (Vec::new(), 0, false);
+    let (mut is_rated, mut is_named, mut source) = (false, false, None);
+    for record in records {
+        let record = record?;
+        let Content::Puzzle(puzzle) = record.content else {
+            unreadable += 1;
+            continue;
+        };
+        puzzles.push(puzzle);
+        let fields = &record.fields;
+        let named = fields.columns.iter().find(|(own, _)| own.eq_ignore_ascii_case(name));
+        is_named |= named.is_some();
+        is_rated |= fields.er.is_some();
+        has_rater_form |= record.extra.as_ref().is_some_and(|extra| extra.contains("ED="));
+        ratings.push(record.line, fields.er.map_or(Value::None, Value::Real), [fields.ep, fields.ed]);
+        let text = named.map_or(&record.extra, |(_, text)| text).as_deref().unwrap_or("");
+        let text = text.trim_matches(|c: char| c.is_whitespace() || "();,\"".contains(c));
+        let value = Value::read(text);
+        if named.is_none() && value.is_text() && text.contains([' ', '\t', ';', ',', '|', '/']) {
+            others = others.and(Err(record.line));
+        } else if let Ok(others) = &mut others {
+            others.push(record.line, value, [None; 2]);
+        }
+        source.get_or_insert(record.source);
+    }
+    let entries = match others {
+        _ if is_rated && !is_named => Ok(ratings),
+        Ok(others) => Ok(others),
+        Err(line) => Err(anyhow::anyhow!(
+            "line {line}: several values follow the puzzle, and none is known to be a rating; \
+             put a header above the list that calls one of them `{name}`"
+        )),
+    };
+    let list = entries.and_then(|entries| entries.finish(name, Some(puzzles)));
+    Ok(List { unreadable, has_rater_form, ..list.with_context(|| source.unwrap_or_else(|| name.into()))? })
+}

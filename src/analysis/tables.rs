@@ -1,0 +1,178 @@
+//! The tables that a command names, read as one.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use polars::prelude::*;
+
+use super::Note;
+use super::condition::Condition;
+use super::engine::{self, NoColumn};
+use crate::patterns::{Family, Flag};
+use crate::table::{Kind, Table};
+
+/// The column of each row's place among all the tables, counted from 0. Users never see it.
+pub(super) const ROW: &str = "#row";
+
+/// One table: a file, or a folder of parts.
+pub(super) struct Member {
+    /// As the user named it.
+    pub name: String,
+    pub table: Table,
+    /// The rows of the tables before it.
+    pub offset: IdxSize,
+    frame: LazyFrame,
+    schema: SchemaRef,
+}
+
+pub(crate) struct Tables {
+    pub(super) members: Vec<Member>,
+    /// The columns of all. One that a table lacks is null in its rows.
+    pub(super) schema: Schema,
+    /// Columns from outside, with a value for every row.
+    attached: Vec<Column>,
+    /// The files that they came from.
+    pub(super) lists: Vec<PathBuf>,
+    condition: Option<(String, Condition)>,
+    pub(super) note: Note,
+}
+
+impl Tables {
+    pub fn open(paths: &[PathBuf], kind: Kind, note: Note) -> Result<Self> {
+        let (mut members, mut schema) = (Vec::<Member>::new(), Schema::default());
+        let mut rows: IdxSize = 0;
+        for (index, path) in paths.iter().enumerate() {
+            let name = path.display().to_string();
+            let table = Table::open(path, kind)?;
+            ensure!(!paths[..index].iter().any(|other| is_same(other, path)), "{name}: given twice");
+            if let Some(shard) = table.metadata.shard {
+                note(&format!("{name} is only shard {shard} of its scan; its folder reads as the whole"));
+            }
+            let frame = engine::scan(&table.parts).with_context(|| name.clone())?;
+            let own = engine::schema(&frame).with_context(|| name.clone())?;
+            for (column, kind) in own.iter() {
+                if let Some(other) = schema.insert(column.clone(), kind.clone()).filter(|other| other != kind)
+                {
+                    bail!("{name}: the column `{column}` holds {kind}, but {other} in an earlier table");
+                }
+            }
+            let offset = rows;
+            let total = IdxSize::try_from(table.rows).ok().and_then(|own| own.checked_add(offset));
+            rows = total.with_context(|| format!("at most {} rows can be read at once", IdxSize::MAX))?;
+            members.push(Member { name, table, offset, frame, schema: own });
+        }
+        Ok(Self { members, schema, attached: Vec::new(), lists: Vec::new(), condition: None, note })
+    }
+
+    /// How many rows there are, whatever the condition.
+    pub(super) fn rows(&self) -> usize {
+        self.members.iter().map(|member| member.table.rows as usize).sum()
+    }
+
+    /// Adds a column that has a value for every row.
+    pub(super) fn add(&mut self, column: Column) -> Result<()> {
+        let name = column.name();
+        ensure!(!self.schema.contains(name), "there is already a column `{name}`: choose another name");
+        self.schema.insert(name.clone(), column.dtype().clone());
+        self.attached.push(column);
+        Ok(())
+    }
+
+    /// From here on, only the rows that meet this SQL condition are read.
+    pub fn restrict(&mut self, text: &str) -> Result<()> {
+        let condition = Condition::new(text, &self.schema)?;
+        condition.columns().iter().for_each(|name| self.note_if_skipped(name));
+        self.condition = Some((text.into(), condition));
+        Ok(())
+    }
+
+    pub(super) fn condition(&self) -> Option<&str> {
+        self.condition.as_ref().map(|(text, _)| text.as_str())
+    }
+
+    /// The type of a column that the user named.
+    pub(super) fn column(&self, name: &str) -> Result<&DataType> {
+        let kind =
+            self.schema.get(name).ok_or_else(|| NoColumn(name.into()).among(self.schema.iter_names()))?;
+        self.note_if_skipped(name);
+        Ok(kind)
+    }
+
+    /// Warns of a column that is null for want of a detector, lest an empty answer pass for "none".
+    pub(super) fn note_if_skipped(&self, column: &str) {
+        for member in &self.members {
+            let name = &member.name;
+            if let Some(family) = member.skipped(column) {
+                (self.note)(&format!(
+                    "{name} was scanned without the {family} detectors, so `{column}` is null in every row: \
+                     neither true nor false"
+                ));
+            } else if !member.schema.contains(column) && self.attached(column).is_none() {
+                (self.note)(&format!("{name} has no column `{column}`, so it is null in those rows"));
+            }
+        }
+    }
+
+    fn attached(&self, name: &str) -> Option<&Column> {
+        self.attached.iter().find(|column| column.name() == name)
+    }
+
+    /// The yes-or-no columns.
+    pub(super) fn flags(&self) -> Vec<String> {
+        self.schema.iter().filter(|(_, kind)| kind.is_bool()).map(|(name, _)| name.to_string()).collect()
+    }
+
+    /// Every column but [`ROW`].
+    pub(super) fn columns(&self) -> Vec<Expr> {
+        self.schema.iter_names().cloned().map(col).collect()
+    }
+
+    /// A member's rows, whatever the condition, with all columns and [`ROW`].
+    fn whole(&self, member: &Member) -> LazyFrame {
+        let column = |(name, kind): (&PlSmallStr, &DataType)| match self.attached(name).cloned() {
+            Some(values) => {
+                let field = values.field().into_owned();
+                let take = move |rows: Column| values.take(rows.idx()?);
+                col(ROW).map(take, move |_, _| Ok(field.clone())).alias(name.clone())
+            }
+            None if member.schema.contains(name) => col(name.clone()),
+            None => lit(NULL).cast(kind.clone()).alias(name.clone()),
+        };
+        let columns: Vec<_> = self.schema.iter().map(column).chain([col(ROW)]).collect();
+        member.frame.clone().with_row_index(ROW, Some(member.offset)).select(columns)
+    }
+
+    /// A member's rows that meet the condition, with all columns and [`ROW`].
+    pub(super) fn frame_of(&self, member: &Member) -> LazyFrame {
+        self.condition.iter().fold(self.whole(member), |frame, (_, condition)| condition.filter(frame))
+    }
+
+    /// The same of all members, in order.
+    pub(super) fn frame(&self) -> Result<LazyFrame> {
+        engine::stack(self.members.iter().map(|member| self.frame_of(member)).collect())
+    }
+
+    /// Fails if the file at `path` is one that is being read, under any name.
+    pub fn refuse_output(&self, path: &Path) -> Result<()> {
+        let mut inputs = self.members.iter().flat_map(|member| &member.table.parts).chain(&self.lists);
+        ensure!(!inputs.any(|input| is_same(input, path)), "{}: the output is also an input", path.display());
+        Ok(())
+    }
+}
+
+fn is_same(one: &Path, other: &Path) -> bool {
+    // Opening a pipe to find out could wait for ever.
+    let is_plain = |path: &Path| path.is_file() || path.is_dir();
+    is_plain(one) && is_plain(other) && same_file::is_same_file(one, other).unwrap_or(false)
+}
+
+impl Member {
+    /// The family that would have filled this column, if the scan left it out.
+    pub fn skipped(&self, column: &str) -> Option<Family> {
+        let of_flag = Flag::ALL.iter().find(|flag| flag.name() == column).map(|flag| flag.family());
+        let of_count =
+            || Family::ALL.iter().copied().find(|family| family.eliminations_column() == Some(column));
+        let run = self.table.metadata.options.get("families")?.as_array()?;
+        of_flag.or_else(of_count).filter(|family| !run.iter().any(|name| name == family.name()))
+    }
+}
