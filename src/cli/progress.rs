@@ -1,7 +1,7 @@
 //! Standard error: messages, and a progress bar when it is a terminal.
 
 use std::io::{self, Write};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
 use indicatif::{HumanCount, ProgressBar, ProgressState, ProgressStyle};
@@ -26,9 +26,12 @@ pub(super) fn say(text: &str) {
     }
 }
 
+/// What to say on Ctrl-C, if there is more to say than that it happened.
+pub(super) static ON_INTERRUPT: OnceLock<&str> = OnceLock::new();
+
 pub(super) fn interrupted() {
     shown().take().inspect(|bar| bar.finish_and_clear());
-    say("interrupted");
+    say(ON_INTERRUPT.get().unwrap_or(&"interrupted"));
 }
 
 /// Counts puzzles done, and shows their rate and the time left. It goes when dropped.

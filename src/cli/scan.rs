@@ -12,7 +12,7 @@ use indicatif::HumanCount;
 use super::Usage;
 use super::arguments::{FamilyArgs, InputArgs, ThreadArgs};
 use super::output::Output;
-use super::progress::{Progress, say};
+use super::progress::{ON_INTERRUPT, Progress, say};
 use crate::input::Inputs;
 use crate::patterns::{Family, Flag};
 use crate::scan::{FINDINGS_LIMIT, Options, Outcome, Scan, Tally, Watcher};
@@ -97,6 +97,7 @@ impl Watcher for Console {
     }
 
     fn begin(&mut self, inputs: &Arc<Inputs>, done: u64, total: Option<u64>) {
+        ON_INTERRUPT.get_or_init(|| "interrupted; add --resume to go on from the last save");
         if done > 0 {
             say(&format!("resuming after {} rows", HumanCount(done)));
         }

@@ -9,14 +9,18 @@ use super::delimited::{self, DELIMITERS, SPACES};
 const DOUBT: &str = "a number here may be a rating, but nothing says so, and it is kept in `extra` \
                      only; to name the columns, put a header such as `puzzle er` above the list";
 
-/// A decimal number, with a point or a comma.
+/// A number without a sign, with a point or a comma, perhaps typed in East Asian full-width digits.
 pub(super) fn number(text: &str) -> Option<f64> {
-    let (whole, fraction) = text.split_once(['.', ',']).unwrap_or((text, "0"));
-    let digits = |text: &str, most| (1..=most).contains(&text.len()) && is_digits(text);
-    if !digits(whole, 9) || !digits(fraction, 20) {
+    if !text.starts_with(char::is_numeric) {
         return None;
     }
-    if text.contains(',') { text.replace(',', ".").parse().ok() } else { text.parse().ok() }
+    let narrow = |c: char| match c {
+        ',' | '，' | '．' => '.',
+        '０'..='９' => char::from(b'0' + (c as u32 - '０' as u32) as u8),
+        c => c,
+    };
+    let number = text.parse().or_else(|_| text.chars().map(narrow).collect::<String>().parse());
+    number.ok().filter(|number: &f64| number.is_finite())
 }
 
 fn is_digits(text: &str) -> bool {
@@ -42,7 +46,7 @@ fn rating(text: &str) -> Option<f64> {
 }
 
 fn has_point(text: &str) -> bool {
-    text.contains(['.', ','])
+    text.contains(['.', ',', '．'])
 }
 
 /// `10.8/10.8/9.6` at the start of a text.
@@ -92,8 +96,8 @@ impl Fields {
             Some((after[..start].trim_end(), ratings))
         });
         let after = named.map_or(after, |(rest, _)| rest);
-        let delimiters = DELIMITERS.into_iter().filter(|&delimiter| after.contains(delimiter));
-        let mut fields = delimiters.into_iter().find_map(|d| database(after, d, &clues)).unwrap_or_default();
+        let mut delimiters = DELIMITERS.into_iter().filter(|&delimiter| after.contains(delimiter));
+        let mut fields = delimiters.find_map(|d| database(after, d, &clues)).unwrap_or_default();
         let unnamed = || slashed(after.trim_start_matches(['(', '[', '"'])).filter(descending);
         if let Some(ratings) = named.map(|(_, ratings)| ratings).or_else(unnamed).or_else(|| spaced(after)) {
             fields.rate(ratings);
@@ -126,12 +130,14 @@ fn database(text: &str, delimiter: char, clues: impl Fn() -> usize) -> Option<Fi
     let value = |index: usize| values.get(index).map_or("", |value| value.as_ref());
     let owned = |index: usize| Some(value(index).to_owned()).filter(|text| !text.is_empty());
     let first = [value(0), value(1), value(2)];
-    // A spreadsheet writes 11.0 as 11. If all three are whole, the clue count vouches for the form.
-    let certain = || first.into_iter().any(has_point) || value(6).parse() == Ok(clues());
-    let ratings = three(first).filter(|_| certain());
+    let ratings = first.map(rating);
+    // A spreadsheet writes 11.0 as 11, and a rating may be missing. The clue count then vouches
+    // for the form.
+    let vouched = || is_name(value(3)) && value(6).parse() == Ok(clues());
+    let plain = three(first).is_some() && first.into_iter().any(has_point);
     let mut fields = Fields::default();
-    if ratings.is_some() || first == [""; 3] {
-        ratings.into_iter().for_each(|ratings| fields.rate(ratings));
+    if plain || first == [""; 3] || vouched() && ratings.iter().flatten().is_sorted_by(|a, b| a >= b) {
+        [fields.er, fields.ep, fields.ed] = ratings;
         if !value(3).starts_with('#') && number(value(3)).is_none() {
             (fields.author, fields.label, fields.sequence) = (owned(3), owned(4), integer(value(5)));
         }

@@ -90,10 +90,19 @@ impl Header {
             let named = grids.clone().find(|&index| role(index) == Some(Role::Puzzle));
             let is_solution =
                 |index: usize| names.get(index).is_some_and(|name| name.starts_with("solution"));
-            let puzzle = named.or_else(|| grids.find(|&index| !is_solution(index)))?;
-            let known = (0..names.len()).filter(|&index| index != puzzle && role(index).is_some()).count();
             let as_wide = values.len() >= names.len()
                 && values[names.len()..].iter().all(|value| value.text.is_empty());
+            // The first row may be just the one whose puzzle is missing or mangled.
+            let by_name_alone = || {
+                let puzzle = (0..names.len()).find(|&index| role(index) == Some(Role::Puzzle))?;
+                let others = (0..names.len())
+                    .any(|index| index != puzzle && (role(index).is_some() || is_solution(index)));
+                (others && as_wide && delimiter != SPACES).then_some(puzzle)
+            };
+            let unnamed = grids.find(|&index| !is_solution(index));
+            let named = named.or_else(|| by_name_alone().filter(|_| unnamed.is_none()));
+            let puzzle = named.or(unnamed)?;
+            let known = (0..names.len()).filter(|&index| index != puzzle && role(index).is_some()).count();
             let worded = || names.iter().skip(1).all(|name| name.contains(char::is_alphabetic));
             let fits = if delimiter == SPACES {
                 named.is_some() && known > 0 && (as_wide || known + 1 == names.len())
@@ -160,8 +169,11 @@ impl Header {
             "" => Content::Unreadable("the puzzle's column is empty".into()),
             text => token::read(text),
         };
-        let shifted =
-            self.delimiter != SPACES && values.iter().skip(self.roles.len()).any(|v| !v.text.is_empty());
+        // Words after the last column are harmless, unless a name with a space in it may be the cause.
+        let numbers_only =
+            || self.roles.iter().all(|role| !matches!(role, Role::Author | Role::Label | Role::Other(_)));
+        let shifted = values.iter().skip(self.roles.len()).any(|value| !value.text.is_empty())
+            && !(self.delimiter == SPACES && numbers_only());
         let mut doubt = shifted.then_some(
             "more values than the header has names, so they are kept in `extra` only; \
              put quotes around a value that holds the delimiter",

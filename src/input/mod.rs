@@ -23,6 +23,8 @@ mod record;
 mod rows;
 mod sink;
 mod source;
+#[cfg(test)]
+mod tests;
 mod token;
 mod unpack;
 

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::delimited::DELIMITERS;
 use super::header::{Header, Row};
 use super::rows::{self, Grid, Rows};
 use super::sink::Sink;
@@ -37,6 +38,13 @@ fn is_comment(line: &str) -> bool {
     !numbered && !rest.trim_start_matches('"').starts_with(['!', ',', ';'])
 }
 
+fn has_puzzle(line: &str) -> bool {
+    token::find(line).is_some()
+        || DELIMITERS
+            .into_iter()
+            .any(|d| delimited::split(line, d).any(|value| token::is_puzzle(&value.text)))
+}
+
 impl Parser {
     pub fn new(source: Arc<str>) -> Self {
         Self {
@@ -63,7 +71,7 @@ impl Parser {
         let mut line = self.line;
         if let Some((first, start)) = self.quoted.take() {
             // A quote that was never closed must not take the next puzzle with it.
-            let two_puzzles = token::find(&text).is_some() && token::find(&start).is_some();
+            let two_puzzles = has_puzzle(&text) && has_puzzle(&start);
             if two_puzzles || start.len() + text.len() >= LINE_LIMIT {
                 self.whole_line(first, &start, sink);
             } else {
@@ -73,7 +81,7 @@ impl Parser {
         if is_comment(text.trim_start()) {
             return;
         }
-        if !self.titles.is_empty() && token::find(&text).is_some() {
+        if !self.titles.is_empty() && has_puzzle(&text) {
             self.find_header(&text, sink);
         }
         if self.header.as_ref().is_some_and(|header| header.is_open(&text)) {
@@ -211,12 +219,12 @@ impl Parser {
 
     fn emit_grid(&mut self, grid: Option<Grid>, sink: &mut Sink<'_>) {
         if let Some(grid) = grid.filter(|grid| self.has_record || !grid.lone) {
-            self.titles.clear();
             self.emit(Record::new(self.source.clone(), grid.line, grid.text, grid.content), sink);
         }
     }
 
     fn emit(&mut self, record: Record, sink: &mut Sink<'_>) {
+        self.titles.clear();
         self.has_record = true;
         self.has_puzzle |= !matches!(record.content, Content::Unreadable(_));
         sink.push(record);

@@ -106,13 +106,22 @@ pub(super) fn find(line: &str) -> Option<Range<usize>> {
             None => {}
         }
     }
-    run.or(faint).or_else(|| is_cut_short(line).then_some(0..line.len()))
+    run.or(faint).or_else(|| (is_cut_short(line) || is_scattered(line)).then_some(0..line.len()))
 }
 
 /// Whether a line is the first few cells of a puzzle, and so neither a count nor a date.
 fn is_cut_short(line: &str) -> bool {
     let bytes = line.as_bytes();
     all_cells(bytes) && has_digit(bytes) && (line.len() > 14 || line.contains(".."))
+}
+
+/// Whether a line has about a puzzle's worth of cells, broken up by gaps, and little else.
+fn is_scattered(line: &str) -> bool {
+    let cells = line.bytes().filter(|&byte| is_cell(byte)).count();
+    let others = || line.chars().filter(|&c| !is_separator(c)).count() - cells;
+    (79..=120).contains(&cells)
+        && others() * 5 <= cells
+        && line.bytes().filter(u8::is_ascii_digit).count() >= 17
 }
 
 /// A line of nothing but cells in groups, such as nine rows with spaces between them.

@@ -12,6 +12,7 @@ use super::error::{Cause, Error};
 use super::lines::Lines;
 use super::parser::Parser;
 use super::sink::Sink;
+use super::token::is_cell;
 use super::{NESTING_LIMIT, SPOOL_LIMIT};
 
 /// How much text is parsed before its records are handed on.
@@ -29,6 +30,8 @@ enum Kind {
 fn kind(head: &[u8]) -> Kind {
     let zeros = |from| head.iter().skip(from).step_by(2).filter(|&&byte| byte == 0).count();
     let controls = head.iter().filter(|byte| matches!(byte, 0..=8 | 14..=25 | 28..=31)).count();
+    // A crash may leave a list with a tail of zeros.
+    let starts_with_puzzle = || head.get(..81).is_some_and(|start| start.iter().all(|&byte| is_cell(byte)));
     match head {
         [0x1f, 0x8b, ..] => Kind::Gzip,
         [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => Kind::Zstd,
@@ -48,7 +51,7 @@ fn kind(head: &[u8]) -> Kind {
         _ if head.get(257..262) == Some(b"ustar") => Kind::Binary("a tar archive; unpack it first"),
         _ if zeros(0) == 0 && zeros(1) * 3 > head.len() => Kind::Utf16(UTF_16LE),
         _ if zeros(1) == 0 && zeros(0) * 3 > head.len() => Kind::Utf16(UTF_16BE),
-        _ if controls * 16 > head.len() => Kind::Binary("binary data"),
+        _ if controls * 16 > head.len() && !starts_with_puzzle() => Kind::Binary("binary data"),
         _ => Kind::Text,
     }
 }

@@ -58,7 +58,8 @@ impl Journal {
         loop {
             match fs::create_dir(&folder) {
                 Err(error) if error.kind() == ErrorKind::AlreadyExists => {
-                    if !path.exists() && fs::read_dir(&folder).map_or(true, |mut all| all.next().is_some()) {
+                    let filled = fs::read_dir(&folder).is_ok_and(|mut all| all.next().is_some());
+                    if folder.is_file() || filled && !path.exists() {
                         bail!("{} is in the way: a scan keeps its work under that name", folder.display());
                     }
                 }

@@ -132,6 +132,11 @@ impl Scan {
         if self.resume {
             let Some(state) = journal.load()? else { return Ok(None) };
             check_same(&state.metadata, now, &self.output)?;
+            let segments = (0..state.segments)
+                .flat_map(|index| self.outputs().map(move |(_, kind)| journal.segment(kind, index)));
+            for segment in segments {
+                ensure!(segment.is_file(), "cannot resume: {} is gone; delete {folder}", segment.display());
+            }
             let bad = state.tally.rows() - state.tally.with_status(Status::Ok);
             ensure!(!self.strict || bad == 0, "{bad} of the rows in {folder} are not ok (--strict)");
             return Ok(Some(state));

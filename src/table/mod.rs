@@ -7,6 +7,8 @@ mod join;
 mod metadata;
 mod open;
 mod row;
+#[cfg(test)]
+mod tests;
 mod writer;
 
 pub(crate) use column::{Column, schema};

@@ -4,4 +4,5 @@
 mod analysis;
 mod collections;
 mod common;
+mod resume;
 mod scan;

@@ -109,12 +109,7 @@ fn a_bad_line_is_a_row_and_a_message() {
     }
     let last = &rows[lines.len()];
     assert!(last["status"] == "ok" && last["unsolved"] == 0);
-    assert!(
-        Flag::ALL
-            .iter()
-            .filter(|flag| flag.family() != Family::Symmetry)
-            .all(|flag| last[flag.name()] == false)
-    );
+    assert!(Flag::ALL.iter().all(|flag| last[flag.name()] == false));
 }
 
 #[test]

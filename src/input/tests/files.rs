@@ -1,0 +1,125 @@
+//! What lies around the text: encodings, packing, folders and limits.
+
+use std::fs;
+
+use super::*;
+use crate::input::{COLUMN_LIMIT, LINE_LIMIT, NESTING_LIMIT};
+
+#[track_caller]
+fn refused(bytes: &[u8], words: &str) {
+    let error = read_bytes("list", bytes).unwrap_err().to_string();
+    assert!(error.starts_with("list") && error.contains(words), "{error}");
+}
+
+#[test]
+fn encodings_and_packings_give_the_same_records() {
+    let text = expand("Liste\n@;1;Noël;€\n\n@;2;Noël;œ");
+    let (bytes, marked) = (text.as_bytes(), format!("\u{feff}{text}"));
+    let expected = read(&text);
+    assert_eq!(expected[1].fields.label.as_deref(), Some("œ"));
+    let files = [
+        marked.clone().into(),
+        encoding_rs::WINDOWS_1252.encode(&text).0.into(),
+        utf16(&marked, u16::to_le_bytes),
+        utf16(&marked, u16::to_be_bytes),
+        utf16(&text, u16::to_le_bytes),
+        utf16(&text, u16::to_be_bytes),
+        gzip(bytes),
+        [gzip(&bytes[..50]), gzip(&bytes[50..])].concat(),
+        [zstd(&bytes[..50]), zstd(&bytes[50..])].concat(),
+        gzip(&zstd(&utf16(&marked, u16::to_le_bytes))),
+    ];
+    for (index, file) in files.iter().enumerate() {
+        assert_eq!(read_bytes("list", file).unwrap(), expected, "{index}");
+    }
+}
+
+#[test]
+fn folders_and_archives_name_their_members_and_what_they_skip() {
+    let inner = zip(&[("deep.txt.gz", &gzip(P.as_bytes()))]);
+    let members: [(_, &[u8]); 4] =
+        [("z/1.txt", P.as_bytes()), ("README", b"By us."), ("a.pdf", b"%PDF-1.4"), ("inner.zip", &inner)];
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir_all(folder.path().join("sub/.git")).unwrap();
+    let files = [("b.zip", &zip(&members)[..]), ("empty", b""), ("old.parquet", b"PAR1")];
+    for (name, bytes) in
+        files.into_iter().chain(["a.txt", "sub/c.txt", "sub/.git/d"].map(|n| (n, P.as_bytes())))
+    {
+        fs::write(folder.path().join(name), bytes).unwrap();
+    }
+    let short = |text: &str| text[folder.path().as_os_str().len() + 1..].replace('\\', "/");
+    for map in [true, false] {
+        let (records, notes) = read_all(Inputs::new([folder.path()]).unwrap().mmap(map));
+        let sources: Vec<_> = records.iter().map(|record| short(&record.source)).collect();
+        assert_eq!(sources, ["a.txt", "b.zip/z/1.txt", "b.zip/inner.zip/deep.txt.gz", "sub/c.txt"]);
+        let skipped = [
+            "b.zip/README: skipped: no puzzle found",
+            "b.zip/a.pdf: skipped: not a text file but a PDF",
+            "empty: skipped: no puzzle found",
+        ];
+        assert_eq!(notes.iter().map(|note| short(note)).collect::<Vec<_>>(), skipped);
+    }
+}
+
+#[test]
+fn damage_to_an_archive_is_an_error() {
+    let list = expand(&"@\n".repeat(200));
+    for (format, packed) in [
+        ("gzip", gzip(list.as_bytes())),
+        ("zstd", zstd(list.as_bytes())),
+        ("zip", zip(&[("a", list.as_bytes())])),
+    ] {
+        for length in 4..packed.len() {
+            refused(&packed[..length], &format!("damaged {format}"));
+        }
+    }
+    for mut packed in [gzip(list.as_bytes()), zip(&[("a", list.as_bytes())])] {
+        packed[60] ^= 1;
+        refused(&packed, "damaged");
+    }
+    refused(&zip(&[("README", b"By us.")]), "no puzzle");
+    refused(&zip(&[("[Content_Types].xml", b""), ("xl/sharedStrings.xml", P.as_bytes())]), "save it as CSV");
+    refused(&gzip(&[0; 100_000]), "binary");
+    let records = read(&format!("@\n{}", "\0".repeat(100_000)));
+    assert!(records[0].content == puzzle() && matches!(records[1].content, Content::Unreadable(_)));
+}
+
+#[test]
+fn limits_hold_exactly() {
+    let nested = |depth| {
+        (0..depth).fold(P.as_bytes().to_vec(), |bytes, layer| {
+            if layer % 2 == 0 { gzip(&bytes) } else { zip(&[("a", &bytes)]) }
+        })
+    };
+    assert_eq!(read_bytes("list", &nested(NESTING_LIMIT)).unwrap().len(), 1);
+    refused(&nested(NESTING_LIMIT + 1), "layers deep");
+
+    let line = |length: usize| format!("@ {}\n", "é".repeat((length - 82) / 2));
+    let records = read(&[line(LINE_LIMIT), line(LINE_LIMIT + 2), line(4 * LINE_LIMIT), "@".into()].concat());
+    let readable: Vec<_> = records.iter().map(|record| (record.line, record.content == puzzle())).collect();
+    assert_eq!(readable, [(1, true), (2, false), (3, false), (4, true)]);
+    assert_eq!(records[2].extra.as_ref(), Some(&records[0].text));
+
+    let wide = |count| format!("puzzle{}\n{P}", (0..count).map(|n| format!(",c{n}")).collect::<String>());
+    assert_eq!(read(&wide(COLUMN_LIMIT))[0].fields.columns.len(), COLUMN_LIMIT);
+    refused(wide(COLUMN_LIMIT + 1).as_bytes(), "columns");
+}
+
+#[test]
+fn a_file_is_read_at_the_length_that_it_had_when_listed() {
+    let mut list = file(expand("@\n").as_bytes());
+    let inputs = Inputs::new([list.path()]).unwrap();
+    list.write_all(P.as_bytes()).unwrap();
+    assert_eq!(read_all(inputs).0.len(), 1);
+    let inputs = Inputs::new([list.path()]).unwrap();
+    list.as_file().set_len(10).unwrap();
+    assert!(inputs.records().next().unwrap().unwrap_err().to_string().contains("cut short"));
+}
+
+#[test]
+fn lines_cross_the_windows_of_the_map() {
+    let line = format!("{P} {}\n", "x".repeat(50_000));
+    let list = file(line.repeat(200).as_bytes());
+    let (records, _) = read_all(Inputs::new([list.path()]).unwrap());
+    assert_eq!(records.iter().filter(|record| record.text == line.trim_end()).count(), 200);
+}

@@ -1,0 +1,190 @@
+//! Scans that are killed, resumed or cut into shards.
+
+use std::io::Write;
+use std::process::{Child, Stdio};
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+
+use crate::common::{EASTER_MONSTER, Folder, GOLDEN_NUGGET, Run, morphs};
+
+const SCAN: &str = "scan --only loop -o out.parquet";
+
+/// Starts a scan that saves every row, feeds it `input` through a pipe that stays open, and waits
+/// until it has saved so many rows.
+fn start(folder: &Folder, arguments: &str, input: &str, rows: u64) -> Child {
+    let mut command = folder.command(&format!("{SCAN} --checkpoint 0 {arguments}"));
+    let mut child =
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    child.stdin.as_mut().unwrap().write_all(input.as_bytes()).unwrap();
+    let saved = || {
+        let state = std::fs::read(folder.path("out.parquet.partial/state.json")).ok()?;
+        serde_json::from_slice::<Value>(&state).unwrap()["segments"].as_u64()
+    };
+    let begun = Instant::now();
+    while saved() < Some(rows) {
+        assert!(child.try_wait().unwrap().is_none() && begun.elapsed().as_secs() < 120, "nothing was saved");
+        std::thread::sleep(Duration::from_millis(2));
+    }
+    child
+}
+
+fn kill(mut child: Child) {
+    child.kill().unwrap();
+    assert!(!child.wait().unwrap().success());
+}
+
+#[test]
+fn a_killed_scan_resumes_to_the_rows_of_an_unbroken_one() {
+    let folder = Folder::new();
+    let list = format!("puzzle,note\n{GOLDEN_NUGGET},first\n1.2E+80,second\n{}", morphs(2000));
+    folder.write("list.csv", &list);
+    let unbroken = folder.run("scan list.csv --only loop -o whole.parquet --findings all.parquet").ok();
+    folder.write("out.parquet", "earlier");
+    let arguments = "list.csv --findings found.parquet --resume";
+    kill(start(&folder, "list.csv --findings found.parquet", "", 5));
+    kill(start(&folder, arguments, "", 60));
+    assert_eq!(folder.read("out.parquet"), b"earlier");
+    assert!(!folder.path("found.parquet").exists());
+
+    folder.run(&format!("{SCAN} {arguments} --only exocet")).says(1, "other options (families");
+    folder.run(&format!("{SCAN} list.csv --resume")).says(1, "other options (findings");
+    folder.run(&format!("{SCAN} {arguments} --shard 1/2")).says(1, "other options (shard");
+    folder.run(&format!("{SCAN} {arguments} --strict")).says(1, "not ok");
+    folder.write("list.csv", list.clone() + EASTER_MONSTER);
+    folder.run(&format!("{SCAN} {arguments}")).says(1, "list.csv has changed");
+    folder.write("list.csv", &list);
+
+    let resumed = folder.run(&format!("{SCAN} {arguments} --threads 3")).says(0, "resuming after");
+    assert!(folder.rows("out.parquet") == folder.rows("whole.parquet"));
+    assert!(folder.rows("found.parquet") == folder.rows("all.parquet"));
+    assert_eq!(folder.metadata("out.parquet"), folder.metadata("whole.parquet"));
+    let counts = |run: &Run| run.stdout.lines().filter(|line| line.starts_with(' ')).collect::<String>();
+    assert_eq!(counts(&resumed), counts(&unbroken));
+    assert_eq!(folder.names(), ["all.parquet", "found.parquet", "list.csv", "out.parquet", "whole.parquet"]);
+
+    assert!(folder.run(&format!("{SCAN} {arguments}")).ok().stdout.contains("already finished"));
+    folder.run(&format!("{SCAN} {arguments} --only exocet")).says(1, "other options");
+}
+
+#[test]
+fn a_pipe_resumes_if_it_brings_the_same_lines() {
+    let folder = Folder::new();
+    let running = start(&folder, "-", &morphs(10), 10);
+    folder.pipe(SCAN, morphs(1)).says(1, "another scan is writing");
+    kill(running);
+    folder.pipe(&format!("{SCAN} --resume"), &morphs(30)[82..]).says(1, "other input");
+    folder.pipe(&format!("{SCAN} --resume"), morphs(9)).says(1, "other input");
+    folder.pipe(&format!("{SCAN} --resume"), morphs(30)).says(0, "resuming after 10 rows");
+    folder.pipe("scan --only loop -o whole.parquet", morphs(30)).ok();
+    assert_eq!(folder.rows("out.parquet"), folder.rows("whole.parquet"));
+    assert_eq!(folder.metadata("out.parquet"), folder.metadata("whole.parquet"));
+}
+
+#[test]
+fn without_resume_little_work_is_dropped_and_much_is_kept() {
+    let folder = Folder::new();
+    kill(start(&folder, "-", &morphs(10), 10));
+    let name = "out.parquet.partial/state.json";
+    let short = folder.read(name);
+    let mut long: Value = serde_json::from_slice(&short).unwrap();
+    long["seconds"] = 7200.into();
+    folder.write(name, long.to_string());
+    folder.pipe(SCAN, morphs(3)).says(1, "120 minutes");
+    folder.write(name, short);
+    folder.pipe(SCAN, morphs(3)).says(0, "starting again");
+    assert_eq!((folder.rows("out.parquet").len(), folder.names().len()), (3, 1));
+
+    folder.write("out.parquet.partial/notes.txt", "someone's own");
+    folder.pipe(SCAN, morphs(3)).says(1, "in the way");
+}
+
+#[test]
+fn shards_add_up_to_the_whole() {
+    let folder = Folder::new();
+    let grid: String = (0..9).map(|row| format!("{}\n", &EASTER_MONSTER[row * 9..][..9])).collect();
+    folder.write("in/a.txt", format!("A title\n{}\n1.2E+80\n{}", morphs(9), grid.repeat(4)));
+    folder.write(
+        "in/b.csv.zst",
+        zstd::encode_all(format!("puzzle,note\n{GOLDEN_NUGGET},x").as_bytes(), 1).unwrap(),
+    );
+    let scan = |arguments: &str| folder.pipe(&format!("scan in - --only loop {arguments}"), morphs(3)).ok();
+    scan("-o whole.parquet --findings all.parquet");
+    for count in [4, 20] {
+        let (mut rows, mut findings) = (Vec::new(), Vec::new());
+        for index in 1..=count {
+            scan(&format!("-o part.parquet --findings found.parquet --shard {index}/{count}"));
+            let part = folder.rows("part.parquet");
+            assert!(part.len().abs_diff(18 / count) <= 1);
+            rows.extend(part);
+            findings.extend(folder.rows("found.parquet"));
+            assert_eq!(folder.metadata("part.parquet")["inputs"], folder.metadata("whole.parquet")["inputs"]);
+        }
+        assert_eq!((rows, findings), (folder.rows("whole.parquet"), folder.rows("all.parquet")));
+    }
+    for shard in ["0/4", "5/4", "1/0", "3"] {
+        folder.run(&format!("scan in -o part.parquet --shard {shard}")).says(2, "from 1 to N");
+    }
+}
+
+#[test]
+fn a_closed_pipe_ends_quietly() {
+    let folder = Folder::new();
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let run = Run::from(folder.command(&format!("{SCAN} {GOLDEN_NUGGET}")).stdout(writer).output().unwrap());
+    assert_eq!((run.ok().stderr.as_str(), folder.rows("out.parquet").len()), ("", 1));
+}
+
+#[cfg(unix)]
+mod unix {
+    use std::process::Command;
+
+    use super::*;
+
+    /// Runs a shell script in the folder, with `$0` for `trawl`.
+    fn shell(folder: &Folder, script: &str) -> Run {
+        let arguments = ["-c", script, env!("CARGO_BIN_EXE_trawl")];
+        Command::new("sh").args(arguments).current_dir(folder.path("")).output().unwrap().into()
+    }
+
+    #[test]
+    fn ctrl_c_ends_with_130_and_keeps_the_work() {
+        let folder = Folder::new();
+        let mut child = start(&folder, "-", &morphs(10), 10);
+        let _open = child.stdin.take();
+        shell(&folder, &format!("kill -INT {}", child.id())).ok();
+        Run::from(child.wait_with_output().unwrap()).says(130, "interrupted");
+        assert_eq!(folder.names(), ["out.parquet.partial"]);
+        folder.pipe(&format!("{SCAN} --resume"), morphs(11)).says(0, "resuming after 10 rows");
+    }
+
+    /// A limit on a file's size makes writing fail as a full disk does.
+    #[test]
+    fn a_write_that_fails_leaves_the_earlier_table_and_the_saved_work() {
+        let folder = Folder::new();
+        folder.write("list.txt", morphs(500));
+        folder.write("out.parquet", "earlier");
+        let limited =
+            |more| shell(&folder, &format!("trap '' XFSZ; ulimit -f 24; exec \"$0\" {SCAN} list.txt {more}"));
+        limited("").says(1, "cannot write out.parquet");
+        assert_eq!(folder.names(), ["list.txt", "out.parquet"]);
+        // Now the segments fit, and only the table does not.
+        limited("--checkpoint 0").says(1, "cannot write out.parquet");
+        assert_eq!(folder.read("out.parquet"), b"earlier");
+        folder.run(&format!("{SCAN} list.txt --resume")).says(0, "resuming after 500 rows");
+        assert_eq!(folder.rows("out.parquet").len(), 500);
+    }
+
+    #[test]
+    fn links_and_named_pipes_are_written_through_and_not_replaced() {
+        let folder = Folder::new();
+        folder.write("list.txt", morphs(2));
+        folder.write("real/table.parquet", "earlier");
+        let script = "set -e; ln -s real/table.parquet link; \"$0\" scan list.txt -o link; test -L link
+                      mkfifo pipe; cat pipe >copy.parquet & \"$0\" scan list.txt -o pipe; wait; test -p pipe";
+        shell(&folder, script).ok();
+        assert_eq!(folder.rows("real/table.parquet"), folder.rows("copy.parquet"));
+        shell(&folder, "\"$0\" scan - -o list.txt <list.txt").says(1, "also an input");
+    }
+}
