@@ -2,6 +2,7 @@
 
 mod arguments;
 mod output;
+mod print;
 mod progress;
 mod scan;
 #[cfg(feature = "analysis")]
@@ -33,6 +34,7 @@ enum Command {
     Scan(scan::Args),
     #[cfg(feature = "analysis")]
     Stats(stats::Args),
+    Print(print::Args),
 }
 
 impl Command {
@@ -41,6 +43,7 @@ impl Command {
             Self::Scan(args) => scan::run(args),
             #[cfg(feature = "analysis")]
             Self::Stats(args) => stats::run(args),
+            Self::Print(args) => print::run(args),
         }
     }
 }

@@ -22,7 +22,6 @@ impl Output {
     }
 
     /// No path, or `-`, is standard output.
-    #[allow(dead_code, reason = "for the subcommands that take `-o`")]
     pub fn create(path: Option<&Path>) -> Result<Self> {
         match path.filter(|&path| path != "-") {
             Some(path) => Ok(Self::File(AtomicFile::create(path)?, path.into())),

@@ -1,8 +1,9 @@
 //! Results as people read them.
 
+pub(crate) mod pdf;
 #[allow(dead_code, unused_imports, reason = "for the subcommands that draw")]
 pub(crate) mod svg;
+pub(crate) mod title;
 
 /// For the foot of `templates/page.html`, the frame that every page extends.
-#[allow(dead_code, reason = "for the subcommands that write pages")]
 pub(crate) const VERSION: &str = env!("CARGO_PKG_VERSION");

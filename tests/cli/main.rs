@@ -4,5 +4,6 @@
 mod analysis;
 mod collections;
 mod common;
+mod print;
 mod resume;
 mod scan;
