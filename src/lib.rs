@@ -15,3 +15,4 @@ mod render;
 mod scan;
 pub mod solve;
 mod table;
+pub mod verify;

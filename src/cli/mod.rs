@@ -1,14 +1,18 @@
 //! The command line. A subcommand is one file here, with `Args` and `run`, and a variant below.
 
 mod arguments;
+mod floors;
 mod output;
 mod print;
 mod progress;
 mod scan;
+mod show;
 #[cfg(feature = "analysis")]
 mod stats;
+mod subject;
 #[cfg(feature = "analysis")]
 mod tables;
+mod verify;
 
 use std::io;
 use std::process::ExitCode;
@@ -32,6 +36,9 @@ Exit status: 0 done, 1 failed, 2 wrong usage, 130 interrupted.";
 #[derive(Subcommand)]
 enum Command {
     Scan(scan::Args),
+    Show(show::Args),
+    Floors(floors::Args),
+    Verify(verify::Args),
     #[cfg(feature = "analysis")]
     Stats(stats::Args),
     Print(print::Args),
@@ -41,6 +48,9 @@ impl Command {
     fn run(self) -> anyhow::Result<()> {
         match self {
             Self::Scan(args) => scan::run(args),
+            Self::Show(args) => show::run(args),
+            Self::Floors(args) => floors::run(args),
+            Self::Verify(args) => verify::run(args),
             #[cfg(feature = "analysis")]
             Self::Stats(args) => stats::run(args),
             Self::Print(args) => print::run(args),

@@ -20,6 +20,7 @@ mod finding;
 mod flag;
 mod loops;
 mod rank0;
+mod selection;
 mod sink;
 mod survey;
 mod symmetry;
@@ -34,4 +35,5 @@ pub use evidence::{
 };
 pub use finding::{Evidence, Finding};
 pub use flag::{Family, Flag, UnknownFamily};
+pub(crate) use selection::Selection;
 pub use survey::{Survey, survey};

@@ -3,6 +3,7 @@
 pub(crate) mod pdf;
 #[allow(dead_code, unused_imports, reason = "for the subcommands that draw")]
 pub(crate) mod svg;
+pub(crate) mod text;
 pub(crate) mod title;
 
 /// For the foot of `templates/page.html`, the frame that every page extends.

@@ -1,7 +1,6 @@
 //! The tables that a scan writes: their rows, columns and metadata. `docs/table.md` describes them.
 
 mod column;
-#[allow(dead_code, reason = "reading them back is for `trawl verify`")]
 mod findings;
 mod join;
 mod metadata;

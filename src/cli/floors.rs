@@ -1,0 +1,89 @@
+//! `trawl floors`: a puzzle seen through a few digits.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use serde_json::json;
+
+use super::arguments::{InputArgs, ThreadArgs};
+use super::output::Output;
+use super::subject::{Failures, Subject};
+use crate::grid::Digits;
+use crate::input::Record;
+use crate::parallel;
+use crate::render::text;
+use crate::solve::{Floors, Templates, floors};
+
+/// Count the combinations of a set of digits and show what they rule out, or rank all the sets
+#[derive(clap::Args)]
+#[command(after_help = "\
+Example:
+  trawl floors 98.7.....7.6...8...54......6..8..3......9..2......4..1.3.6..7......5..9......1..4 3678")]
+pub(super) struct Args {
+    /// A puzzle, or a file of them; `-` reads standard input
+    puzzle: PathBuf,
+
+    /// The floors, such as 1247 [default: rank the sets of two to five digits by their potential]
+    #[arg(value_parser = some_digits)]
+    digits: Option<Digits>,
+
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+
+    #[command(flatten)]
+    threads: ThreadArgs,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+}
+
+fn some_digits(text: &str) -> Result<Digits, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|digits: &Digits| !digits.is_empty())
+        .ok_or("floors are digits from 1 to 9, such as 1247")
+}
+
+pub(super) fn run(args: Args) -> Result<()> {
+    let inputs = InputArgs { files: vec![args.puzzle.clone()], no_mmap: false }.open()?;
+    let (mut output, mut failures) = (Output::standard(), Failures::default());
+    for record in inputs.records() {
+        let gap = if args.format == Format::Text && failures.any_used() { "\n" } else { "" };
+        if let Some(shown) = failures.sift(show(&record?, &args)) {
+            write!(output, "{gap}{shown}")?;
+            output.flush()?;
+        }
+    }
+    output.finish()?;
+    failures.finish()
+}
+
+fn show(record: &Record, args: &Args) -> Result<String> {
+    let subject = Subject::new(record)?;
+    let position = subject.context()?.position();
+    let templates = Templates::new(position);
+    let sets: Vec<Digits> = match args.digits {
+        Some(digits) => vec![digits],
+        None => Digits::ALL.subsets().filter(|digits| (2..=5).contains(&digits.len())).collect(),
+    };
+    let mut ranked: Vec<Floors> = Vec::new();
+    let count = |digits| floors(position, &templates, digits);
+    parallel::map_in_order(sets.into_iter(), args.threads.get(), count, |found| {
+        ranked.push(found.with_context(|| record.place())?);
+        Ok(())
+    })?;
+    ranked.sort_by_key(|set| {
+        (std::cmp::Reverse(set.potential.len()), set.digits.len(), set.digits.to_string())
+    });
+    if args.format == Format::Json {
+        let shown = json!({"source": *record.source, "line": record.line, "puzzle": subject.puzzle(), "floors": ranked});
+        return Ok(format!("{shown}\n"));
+    }
+    let body =
+        if args.digits.is_some() { text::floors(position, &ranked[0]) } else { text::ranking(&ranked) };
+    Ok(format!("{}\n\n{body}", subject.heading(record)))
+}

@@ -1,0 +1,121 @@
+//! `trawl show`: the findings of each puzzle, with their proofs.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::{Result, anyhow};
+use serde::Serialize;
+
+use super::arguments::{InputArgs, ThreadArgs};
+use super::output::Output;
+use super::subject::{Failures, Subject};
+use crate::grid::{Position, Puzzle};
+use crate::input::Record;
+use crate::parallel;
+use crate::patterns::{Finding, Selection};
+use crate::render::text;
+use crate::scan::FINDINGS_LIMIT;
+use crate::solve::BasicStep;
+
+/// Show a puzzle's position and each pattern in it, with the argument and the eliminations
+#[derive(clap::Args)]
+#[command(after_help = "\
+Example:
+  trawl show ........3..1..56...9..4..7......9.5.7.......8.5.4.2....8..2..9...35..1..6........
+  trawl show puzzles.txt --pattern msls --format json")]
+pub(super) struct Args {
+    #[command(flatten)]
+    input: InputArgs,
+
+    /// Show only these patterns, or those that raise these flags; `virus-chain` is shown only on request
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = Selection::name)]
+    pattern: Vec<&'static str>,
+
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+
+    /// Write to this file and not to standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    #[command(flatten)]
+    threads: ThreadArgs,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    /// As for a post on the forum
+    Text,
+    /// One object to a line
+    Json,
+}
+
+#[derive(Serialize)]
+struct Shown<'a> {
+    source: &'a str,
+    line: u64,
+    puzzle: Option<&'a Puzzle>,
+    basics: Vec<BasicStep>,
+    position: &'a Position,
+    findings: &'a [Finding],
+    cut: bool,
+}
+
+pub(super) fn run(args: Args) -> Result<()> {
+    let inputs = args.input.open()?;
+    args.output.iter().try_for_each(|path| inputs.refuse_output(path))?;
+    let mut output = Output::create(args.output.as_deref())?;
+    let selection = Selection::new(&args.pattern);
+    let (mut failures, mut first) = (Failures::default(), true);
+    let work = |record: Result<Record, _>| {
+        record.map(|record| {
+            let shown = parallel::catch(|| show(&record, &selection, args.format));
+            shown.unwrap_or_else(|panic| {
+                Err(anyhow!("{}: a fault in trawl; please report it: {panic}", record.place()))
+            })
+        })
+    };
+    parallel::map_in_order(inputs.records(), args.threads.get(), work, |shown| {
+        if let Some(shown) = failures.sift(shown?) {
+            let gap = if args.format == Format::Text && !std::mem::take(&mut first) { "\n\n" } else { "" };
+            write!(output, "{gap}{shown}")?;
+            output.flush()?;
+        }
+        Ok(())
+    })?;
+    if failures.any_used() {
+        output.finish()?;
+    }
+    failures.finish()
+}
+
+fn show(record: &Record, selection: &Selection, format: Format) -> Result<String> {
+    let subject = Subject::new(record)?;
+    let context = subject.context()?;
+    let (findings, cut) = selection.find(&context, FINDINGS_LIMIT);
+    Ok(match format {
+        Format::Text => {
+            let basics = subject.puzzle().map(|puzzle| text::basics(puzzle) + "\n").unwrap_or_default();
+            let rest = if cut {
+                format!("\nThere are more: the list is cut at {FINDINGS_LIMIT} findings.\n")
+            } else {
+                String::new()
+            };
+            format!("{}\n\n{basics}{}{rest}", subject.heading(record), text::post(&context, &findings))
+        }
+        Format::Json => {
+            let (puzzle, position) = (subject.puzzle(), context.position());
+            let basics = puzzle.map(text::basic_steps).unwrap_or_default();
+            let shown = Shown {
+                source: &record.source,
+                line: record.line,
+                puzzle,
+                basics,
+                position,
+                findings: &findings,
+                cut,
+            };
+            serde_json::to_string(&shown)? + "\n"
+        }
+    })
+}

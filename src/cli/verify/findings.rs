@@ -1,0 +1,147 @@
+//! Checks the findings of a table or of `show`'s JSON, a puzzle at a time.
+
+use std::io::{Read, Write};
+use std::num::NonZeroUsize;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::{Format, Report};
+use crate::grid::{Position, Puzzle};
+use crate::parallel;
+use crate::patterns::Finding;
+use crate::table::{FindingRow, Table};
+use crate::verify::Verifier;
+
+/// What `show` wrote for one puzzle. A finding that cannot be read is rejected by itself.
+#[derive(Deserialize)]
+struct Shown {
+    source: Option<String>,
+    line: Option<u64>,
+    puzzle: Option<Puzzle>,
+    position: Option<Position>,
+    findings: Vec<Value>,
+}
+
+/// The findings of one puzzle: where it is, and for each its pattern and the verdict.
+type Checked = (String, Vec<(String, Result<()>)>);
+
+fn check(verifier: &Result<Verifier>, finding: Result<Finding>) -> Result<()> {
+    Ok(verifier.as_ref().map_err(|error| anyhow!("{error}"))?.check(&finding?)?)
+}
+
+impl Shown {
+    fn verifier(&self) -> Result<Verifier> {
+        let Some(puzzle) = &self.puzzle else {
+            return self
+                .position
+                .as_ref()
+                .map(Verifier::of_position)
+                .context("there is no puzzle and no position");
+        };
+        let verifier = Verifier::of_puzzle(puzzle)?;
+        // Written out, a position does not say whether a cell's only digit is placed.
+        let same = |position: &Position| position.to_string() == verifier.position().to_string();
+        ensure!(self.position.as_ref().is_none_or(same), "the position is not the one that basics leave");
+        Ok(verifier)
+    }
+
+    fn check(self, number: u64) -> Checked {
+        let verifier = self.verifier();
+        let place = match (self.source, self.line) {
+            (Some(source), Some(line)) => format!("{source}:{line}"),
+            _ => format!("puzzle {number}"),
+        };
+        let one = |finding: Value| {
+            let pattern = finding["pattern"].as_str().unwrap_or("no pattern").to_owned();
+            (pattern, check(&verifier, serde_json::from_value(finding).map_err(Into::into)))
+        };
+        (place, self.findings.into_iter().map(one).collect())
+    }
+}
+
+fn check_rows(rows: Vec<FindingRow>) -> Checked {
+    let verifier = Verifier::of_puzzle(&rows[0].puzzle).map_err(Into::into);
+    let one = |row: &FindingRow| {
+        let finding = row.finding().and_then(|finding| {
+            ensure!(
+                (row.size, row.pure) == (finding.size(), finding.is_pure()),
+                "`size` or `pure` is not that of the evidence"
+            );
+            Ok(finding)
+        });
+        (row.pattern.clone(), check(&verifier, finding))
+    };
+    (format!("{}:{}", rows[0].source, rows[0].line), rows.iter().map(one).collect())
+}
+
+impl Report {
+    pub(super) fn json(&mut self, name: &str, text: impl Read + Send, threads: NonZeroUsize) -> Result<()> {
+        let objects = serde_json::Deserializer::from_reader(text).into_iter::<Shown>().zip(1..);
+        self.findings(name, objects, threads, |(shown, number)| {
+            Ok(shown.with_context(|| name.to_owned())?.check(number))
+        })
+    }
+
+    pub(super) fn table(&mut self, name: &str, table: &Table, threads: NonZeroUsize) -> Result<()> {
+        let mut rows = table.findings().peekable();
+        let puzzles = std::iter::from_fn(move || {
+            Some(rows.next()?.map(|first| {
+                let key = (first.source.clone(), first.line, first.puzzle);
+                let same = |row: &Result<FindingRow>| {
+                    row.as_ref()
+                        .is_ok_and(|row| (&row.source, row.line, row.puzzle) == (&key.0, key.1, key.2))
+                };
+                std::iter::once(first).chain(std::iter::from_fn(|| rows.next_if(same)?.ok())).collect()
+            }))
+        });
+        self.findings(name, puzzles, threads, |rows| rows.map(check_rows))
+    }
+
+    fn findings<T: Send>(
+        &mut self,
+        name: &str,
+        puzzles: impl Iterator<Item = T> + Send,
+        threads: NonZeroUsize,
+        work: impl Fn(T) -> Result<Checked> + Sync,
+    ) -> Result<()> {
+        let (mut accepted, mut rejected, mut count) = (0_u64, 0_u64, 0_u64);
+        parallel::map_in_order(puzzles, threads, work, |checked| {
+            let (place, verdicts) = checked?;
+            count += 1;
+            for ((pattern, verdict), number) in verdicts.into_iter().zip(1..) {
+                let Err(reason) = verdict.map_err(|error| format!("{error:#}")) else {
+                    accepted += 1;
+                    continue;
+                };
+                rejected += 1;
+                match self.format {
+                    Format::Text => {
+                        writeln!(self.output, "{place}: finding {number} ({pattern}) is rejected: {reason}")?
+                    }
+                    Format::Json => writeln!(
+                        self.output,
+                        "{}",
+                        json!({"place": place, "finding": number, "pattern": pattern, "reason": reason})
+                    )?,
+                }
+            }
+            Ok(())
+        })?;
+        match self.format {
+            Format::Text => writeln!(
+                self.output,
+                "{name}: {accepted} findings accepted, {rejected} rejected, in {count} puzzles"
+            )?,
+            Format::Json => writeln!(
+                self.output,
+                "{}",
+                json!({"file": name, "accepted": accepted, "rejected": rejected, "puzzles": count})
+            )?,
+        }
+        self.checked += accepted + rejected;
+        self.rejected += rejected;
+        Ok(())
+    }
+}

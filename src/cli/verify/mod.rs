@@ -1,0 +1,137 @@
+//! `trawl verify`: checks findings, or truths and links that a user has written.
+
+mod findings;
+mod logic;
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, IsTerminal, Read};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use super::Usage;
+use super::arguments::{InputArgs, ThreadArgs};
+use super::output::Output;
+use crate::table::{Kind, Table};
+use crate::verify::typed::{self, Logic};
+
+/// Check findings from their evidence alone, or say whether some truths and links are rank 0
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  trawl verify findings.parquet
+  trawl show puzzles.txt --format json | trawl verify
+  trawl verify puzzle.txt --truths 2789R2457 --links '89C2 79C68 28C9 r2c45 r4c35 r5c17 r7c13'
+  trawl verify post.txt    (a puzzle or a pencil-mark grid, and XSudo's Truths and Links lines)
+
+The exit status is 1 if anything is rejected.")]
+pub(super) struct Args {
+    /// A table of findings, JSON from `show`, or a text with a position and XSudo's lines; with
+    /// --truths or --logic, puzzles. `-` or none reads standard input
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+
+    /// Truths, such as '2789R2457 r6c6' or '5689N47'
+    #[arg(long, value_name = "SETS", requires = "links", conflicts_with = "logic")]
+    truths: Option<String>,
+
+    /// Links, written in the same way
+    #[arg(long, value_name = "SETS", requires = "truths")]
+    links: Option<String>,
+
+    /// A file with XSudo's Truths and Links lines; `-` reads standard input
+    #[arg(long, value_name = "FILE")]
+    logic: Option<PathBuf>,
+
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+
+    #[command(flatten)]
+    threads: ThreadArgs,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    Text,
+    /// One object to a line
+    Json,
+}
+
+/// What has been checked so far, and where the verdicts go.
+struct Report {
+    output: Output,
+    format: Format,
+    checked: u64,
+    rejected: u64,
+}
+
+pub(super) fn run(args: Args) -> Result<()> {
+    let mut report = Report { output: Output::standard(), format: args.format, checked: 0, rejected: 0 };
+    let given = given_logic(&args)?;
+    if !given.is_empty() {
+        for record in (InputArgs { files: args.files, no_mmap: false }).open()?.records() {
+            let record = record?;
+            given.iter().try_for_each(|logic| report.logic(&record.place(), &record, logic))?;
+        }
+    } else if args.files.is_empty() && io::stdin().is_terminal() {
+        bail!(Usage("name a file of findings, or a puzzle with --truths and --links".into()));
+    } else {
+        let standard_input = [PathBuf::from("-")];
+        for path in if args.files.is_empty() { &standard_input } else { &args.files[..] } {
+            check_file(path, &args, &mut report)?;
+        }
+    }
+    report.output.finish()?;
+    if report.rejected > 0 {
+        bail!("rejected: {} of {}", report.rejected, report.checked);
+    }
+    Ok(())
+}
+
+fn given_logic(args: &Args) -> Result<Vec<Logic>> {
+    if let (Some(truths), Some(links)) = (&args.truths, &args.links) {
+        let sets =
+            |option: &str, text: &str| typed::sets(text).map_err(|error| Usage(format!("{option}: {error}")));
+        return Ok(vec![Logic {
+            truths: sets("--truths", truths)?,
+            links: sets("--links", links)?,
+            ..Logic::default()
+        }]);
+    }
+    let Some(path) = &args.logic else { return Ok(Vec::new()) };
+    let (blocks, _) = logic::read(&name_of(path), open_text(path)?)?;
+    Ok(blocks.into_iter().map(|(_, logic)| logic).collect())
+}
+
+fn name_of(path: &Path) -> String {
+    if path == "-" { "standard input".into() } else { path.display().to_string() }
+}
+
+/// PowerShell saves what it redirects as UTF-16.
+fn open_text(path: &Path) -> Result<impl BufRead + Send + use<>> {
+    let bytes: Box<dyn Read + Send> = if path == "-" {
+        Box::new(io::stdin())
+    } else {
+        Box::new(File::open(path).with_context(|| name_of(path))?)
+    };
+    Ok(BufReader::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)))
+}
+
+fn check_file(path: &Path, args: &Args, report: &mut Report) -> Result<()> {
+    let (name, threads) = (name_of(path), args.threads.get());
+    if path.is_dir() {
+        return report.table(&name, &Table::open(path, Kind::Findings)?, threads);
+    }
+    let mut text = open_text(path)?;
+    // The decoder hands on its first few bytes by themselves, so one read is not enough to judge by.
+    let mut head = Vec::new();
+    text.by_ref().take(4096).read_to_end(&mut head).with_context(|| name.clone())?;
+    if head.starts_with(b"PAR1") {
+        anyhow::ensure!(path.is_file(), "{name}: a Parquet table cannot be read from a pipe");
+        return report.table(&name, &Table::open(path, Kind::Findings)?, threads);
+    }
+    let is_json = head.trim_ascii_start().starts_with(b"{");
+    let text = BufReader::new(io::Cursor::new(head).chain(text));
+    if is_json { report.json(&name, text, threads) } else { report.post(&name, text) }
+}

@@ -1,0 +1,42 @@
+//! Checks a symmetry of givens.
+
+use super::{Proven, Verifier};
+use crate::grid::{Candidate, Cell, Morph};
+use crate::patterns::{Symmetry, SymmetryClass};
+
+impl Verifier {
+    pub(super) fn symmetry(&self, symmetry: &Symmetry) -> Proven {
+        let Symmetry { class, morph, view, seen } = symmetry;
+        let givens = self.unique_givens()?;
+        let fixed = Cell::all().filter(|&cell| morph.cell(cell) == cell).count();
+        require!(fixed < 81, "the morph moves no cell");
+        require!(morph.puzzle(givens) == *givens, "the morph does not map the givens onto themselves");
+        require!(view.puzzle(givens) == *seen, "the view does not give the puzzle shown");
+        let mut powers = vec![*morph];
+        while let Some(next) =
+            powers.last().filter(|&&last| last != Morph::IDENTITY).map(|last| last.then(morph))
+        {
+            powers.push(next);
+        }
+        let fits = match class {
+            SymmetryClass::HalfTurn => (powers.len(), fixed) == (2, 1),
+            SymmetryClass::Diagonal => powers.len() == 2 && morph.transpose,
+            SymmetryClass::Sticks => (powers.len(), fixed) == (2, 9) && !morph.transpose,
+            SymmetryClass::QuarterTurn => powers.len() == 4,
+            SymmetryClass::Order3 => powers.len() == 3,
+            SymmetryClass::Order6 => powers.len() == 6,
+            SymmetryClass::Order9 => powers.len() == 9,
+        };
+        require!(fits, "the morph is not of that class");
+        let clash = |one: Candidate, other: Candidate| {
+            one != other
+                && (one.cell == other.cell || (one.digit == other.digit && one.cell.sees(other.cell)))
+        };
+        Ok(self
+            .position
+            .candidates()
+            .iter()
+            .filter(|&one| powers.iter().any(|power| clash(one, power.candidate(one))))
+            .collect())
+    }
+}

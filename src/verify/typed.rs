@@ -1,0 +1,143 @@
+//! Truths and links as a user types them, or pastes them from XSudo or from the forum.
+
+use super::{Rejection, Verifier};
+use crate::grid::{Candidates, Constraint, NotationError};
+
+/// Sets, each with how often it counts.
+type Sets = Vec<(Constraint, u64)>;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Logic {
+    pub truths: Sets,
+    pub links: Sets,
+    /// What the text says that it removes.
+    pub claimed: Candidates,
+}
+
+/// Blocks of logic, each with the number of its first line.
+pub(crate) type Blocks = Vec<(u64, Logic)>;
+
+/// Logic that is rank 0.
+#[derive(Debug, serde::Serialize)]
+pub(crate) struct Verdict {
+    /// As many as the links.
+    pub truths: u64,
+    pub pure: bool,
+    /// The candidates in two truths.
+    pub overlap: Candidates,
+    /// The sets whose digit is placed already. They count for nothing.
+    pub left_out: Vec<Constraint>,
+    pub eliminations: Candidates,
+}
+
+/// A list such as `2789R2457 r2c45 {5689N47}`. `7R4*3` counts three times.
+pub(crate) fn sets(text: &str) -> Result<Sets, NotationError> {
+    let mut sets = Vec::new();
+    for word in text.split(|c: char| c.is_whitespace() || "{},".contains(c)) {
+        let (list, times) = word.split_once('*').unwrap_or((word, "1"));
+        let times = times
+            .parse()
+            .ok()
+            .filter(|&times| times < 1 << 48)
+            .ok_or_else(|| NotationError::new(word, "a set and its weight, such as 7R4*3"))?;
+        sets.extend(Constraint::parse_list(list)?.into_iter().map(|set| (set, times)));
+    }
+    Ok(sets)
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Part {
+    Truths,
+    Links,
+    Eliminations,
+}
+
+/// The part that a line opens, and the rest of the line: `16 Truths = {`, `linksets`, `3 Eliminations -->`.
+fn heading(line: &str) -> Option<(Part, &str)> {
+    let line = line.trim_start_matches(|c: char| c.is_ascii_digit() || c.is_whitespace());
+    let (word, rest) = line.split_at(line.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(line.len()));
+    let part = match word.to_ascii_lowercase().as_str() {
+        "truth" | "truths" | "sets" => Part::Truths,
+        "link" | "links" | "linksets" => Part::Links,
+        "elimination" | "eliminations" => Part::Eliminations,
+        _ => return None,
+    };
+    // XSudo may count its assignments before the arrow.
+    let rest = rest.split_once("-->").map_or(rest, |(_, list)| list);
+    Some((part, rest.trim_start_matches([' ', '\t', '=', ':'])))
+}
+
+/// Finds the blocks of logic in a text, each with its line, and returns the text without them.
+/// An error names its line.
+pub(crate) fn blocks(text: &str) -> Result<(Blocks, String), (u64, NotationError)> {
+    let (mut blocks, mut rest) = (Vec::<(u64, Logic)>::new(), String::new());
+    let mut unfinished = None;
+    for (line, number) in text.lines().zip(1..) {
+        let opened = heading(line);
+        if opened.is_some_and(|(part, _)| part == Part::Truths) {
+            blocks.push((number, Logic::default()));
+        }
+        // A list goes on over the next line if it has not begun, or ends in a comma or inside braces.
+        let part = opened.or(unfinished.map(|(part, _)| (part, line)).filter(|_| !line.trim().is_empty()));
+        let (Some((part, list)), Some((_, logic))) = (part, blocks.last_mut()) else {
+            unfinished = None;
+            rest.extend([line, "\n"]);
+            continue;
+        };
+        let in_braces = (list.contains('{')
+            || (opened.is_none() && unfinished.is_some_and(|(_, open)| open)))
+            && !list.contains('}');
+        unfinished = (in_braces || list.trim().is_empty() || list.trim_end().ends_with(','))
+            .then_some((part, in_braces));
+        let wrong = |error| (number, error);
+        match part {
+            Part::Truths => logic.truths.extend(sets(list).map_err(wrong)?),
+            Part::Links => logic.links.extend(sets(list).map_err(wrong)?),
+            // `r4c2=5` is an assignment that follows from the eliminations.
+            Part::Eliminations => {
+                let words: Vec<&str> = list.split([' ', ',']).filter(|word| !word.contains('=')).collect();
+                logic.claimed |= words.join(" ").parse().map_err(wrong)?;
+            }
+        }
+        rest.push('\n');
+    }
+    Ok((blocks, rest))
+}
+
+impl Verifier {
+    pub(crate) fn judge(&self, logic: &Logic) -> Result<Verdict, Rejection> {
+        let live = |sets: &Sets| -> Sets {
+            sets.iter().copied().filter(|&(set, times)| times > 0 && self.is_open(set)).collect()
+        };
+        let (truths, links) = (live(&logic.truths), live(&logic.links));
+        require!(!truths.is_empty(), "no truth has a candidate");
+        let eliminations =
+            self.count(&truths, &links).map_err(|reason| Rejection(format!("not rank 0: {reason}")))?;
+        // Basics may have removed some of the claimed candidates already.
+        let unproven = (logic.claimed & self.position.candidates()) - eliminations;
+        require!(unproven.is_empty(), "it is rank 0, but does not remove {unproven}");
+        let placed = logic.claimed.iter().find(|claim| self.position.value(claim.cell) == Some(claim.digit));
+        if let Some(placed) = placed {
+            return Err(Rejection(format!("it is rank 0, but does not remove {placed}, which is placed")));
+        }
+        let mut sets: Vec<Constraint> = truths.iter().map(|&(set, _)| set).collect();
+        let overlap = self.overlap(&sets);
+        sets.extend(links.iter().map(|&(set, _)| set));
+        sets.sort();
+        let once = sets.windows(2).all(|two| two[0] != two[1])
+            && truths.iter().chain(&links).all(|&(_, times)| times == 1);
+        Ok(Verdict {
+            truths: truths.iter().fold(0, |sum: u64, &(_, times)| sum.saturating_add(times)),
+            pure: once && overlap.is_empty(),
+            overlap,
+            left_out: logic
+                .truths
+                .iter()
+                .chain(&logic.links)
+                .map(|&(set, _)| set)
+                .filter(|&set| !self.is_open(set))
+                .collect(),
+            eliminations,
+        })
+    }
+}
