@@ -6,6 +6,8 @@
 mod analysis;
 #[doc(hidden)]
 pub mod cli;
+mod dedupe;
+mod generate;
 pub mod grid;
 pub mod input;
 mod output;

@@ -1,7 +1,10 @@
 //! The command line. A subcommand is one file here, with `Args` and `run`, and a variant below.
 
 mod arguments;
+mod canonical;
+mod dedupe;
 mod floors;
+mod generate;
 mod output;
 mod print;
 mod progress;
@@ -42,6 +45,9 @@ enum Command {
     #[cfg(feature = "analysis")]
     Stats(stats::Args),
     Print(print::Args),
+    Canonical(canonical::Args),
+    Dedupe(dedupe::Args),
+    Generate(generate::Args),
 }
 
 impl Command {
@@ -54,6 +60,9 @@ impl Command {
             #[cfg(feature = "analysis")]
             Self::Stats(args) => stats::run(args),
             Self::Print(args) => print::run(args),
+            Self::Canonical(args) => canonical::run(args),
+            Self::Dedupe(args) => dedupe::run(args),
+            Self::Generate(args) => generate::run(args),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! `trawl scan`
 
+use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -16,7 +17,7 @@ use super::progress::{ON_INTERRUPT, Progress, say};
 use crate::input::Inputs;
 use crate::patterns::{Family, Flag};
 use crate::scan::{FINDINGS_LIMIT, Options, Outcome, Scan, Tally, Watcher};
-use crate::table::{Row, Shard, Status};
+use crate::table::{Extra, Row, Shard, Status};
 
 /// How many bad lines are named on standard error. The table has them all.
 const MESSAGES: u64 = 100;
@@ -43,6 +44,10 @@ pub(super) struct Args {
     #[command(flatten)]
     families: FamilyArgs,
 
+    /// Add these costly columns
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    with: Vec<Extra>,
+
     #[command(flatten)]
     threads: ThreadArgs,
 
@@ -67,6 +72,7 @@ const EXAMPLES: &str = "\
 Examples:
   trawl scan puzzles.txt -o puzzles.parquet
   trawl scan puzzles.csv -o puzzles.parquet --findings findings.parquet
+  trawl scan puzzles.txt -o puzzles.parquet --with minlex,te-depth
   trawl scan ph_2010.zip -o hardest.parquet --skip rank0 --resume
   trawl scan huge.txt.gz -o parts/3.parquet --shard 3/8";
 
@@ -124,6 +130,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     let scan = Scan {
         options: Options {
             families: args.families.get(),
+            with: BTreeSet::from_iter(args.with).into_iter().collect(),
             findings: args.findings.is_some().then_some(args.max_findings),
         },
         findings: args.findings,

@@ -5,6 +5,7 @@ mod cell;
 mod constraint;
 mod digit;
 mod house;
+mod minlex;
 mod morph;
 mod notation;
 mod position;

@@ -9,7 +9,7 @@ use crate::input::{Content, Record};
 use crate::parallel;
 use crate::patterns::{self, Context, Family};
 use crate::solve::{self, NotUnique};
-use crate::table::{Analysis, FindingRow, Row, Status};
+use crate::table::{Analysis, Extra, Extras, FindingRow, Row, Status};
 
 /// How many findings are listed for one puzzle.
 pub(crate) const FINDINGS_LIMIT: usize = 1000;
@@ -18,6 +18,8 @@ pub(crate) const FINDINGS_LIMIT: usize = 1000;
 #[derive(Clone, Debug)]
 pub(crate) struct Options {
     pub families: Vec<Family>,
+    /// Sorted, and each once.
+    pub with: Vec<Extra>,
     /// Whether to list the findings, and at most how many for a puzzle.
     pub findings: Option<usize>,
 }
@@ -27,9 +29,10 @@ type Analysed = Result<Analysis, (Status, String)>;
 impl Options {
     /// As the table's metadata has them. `--resume` and folders of parts compare these.
     pub fn describe(&self) -> Map<String, Value> {
-        let Self { families, findings } = self;
+        let Self { families, with, findings } = self;
         Map::from_iter([
             ("families".into(), families.iter().map(|family| family.name()).collect()),
+            ("with".into(), serde_json::json!(with)),
             ("findings".into(), (*findings).into()),
         ])
     }
@@ -59,7 +62,10 @@ impl Options {
             };
             patterns::findings(&context, &self.families, list).is_break()
         });
+        let mut extras = Extras::default();
+        self.with.iter().for_each(|&extra| extras.add(extra, &unique));
         Ok(Analysis {
+            extras,
             solution: *unique.solution(),
             unsolved: unique.position().open().len(),
             candidates: unique.position().candidates().len(),
@@ -95,7 +101,7 @@ mod tests {
         let fata_morgana =
             "........3..1..56...9..4..7......9.5.7.......8.5.4.2....8..2..9...35..1..6........";
         let records = read_bytes("list", format!("{fata_morgana}\n").repeat(9).as_bytes()).unwrap();
-        let options = Options { families: Vec::new(), findings: None };
+        let options = Options { families: Vec::new(), with: Vec::new(), findings: None };
         let work = |record: Record| {
             row(record, |record, puzzle| {
                 if record.line == 5 { panic!("out of luck") } else { options.analyse(record, puzzle) }

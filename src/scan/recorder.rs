@@ -12,7 +12,7 @@ use super::Tally;
 use super::journal::{Journal, State};
 use crate::input::{self, Fingerprint, Record};
 use crate::output::{AtomicFile, cannot_write};
-use crate::table::{self, Column, FindingRow, Kind, Metadata, Row, Writer};
+use crate::table::{self, Column, Extra, FindingRow, Kind, Metadata, Row, Writer};
 
 /// The rows since the last save. Both tables are cut at the same puzzle.
 struct Segment {
@@ -34,6 +34,7 @@ pub(super) struct Recorder {
     segment: Option<Segment>,
     /// Where the table of findings goes, if there is one.
     findings: Option<PathBuf>,
+    with: Vec<Extra>,
     interval: Duration,
     saved_at: Instant,
 }
@@ -52,11 +53,12 @@ impl Recorder {
         mut journal: Journal,
         state: State,
         findings: Option<PathBuf>,
+        with: Vec<Extra>,
         interval: Duration,
     ) -> Result<Self> {
         journal.save(&state)?;
         let (digest, saved_at) = (Sha256::new(), Instant::now());
-        Ok(Self { journal, state, digest, segment: None, findings, interval, saved_at })
+        Ok(Self { journal, state, digest, segment: None, findings, with, interval, saved_at })
     }
 
     pub fn rows(&self) -> u64 {
@@ -73,7 +75,10 @@ impl Recorder {
     }
 
     fn columns(&self) -> Vec<Column<Row>> {
-        table::columns(&self.state.columns.iter().map(|name| Arc::from(&**name)).collect::<Vec<_>>())
+        table::columns(
+            &self.with,
+            &self.state.columns.iter().map(|name| Arc::from(&**name)).collect::<Vec<_>>(),
+        )
     }
 
     fn begin_segment(&self) -> Result<Segment> {

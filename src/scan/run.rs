@@ -80,7 +80,8 @@ impl Scan {
             columns: census.iter().flat_map(|census| &census.columns).map(|name| name.to_string()).collect(),
             seconds: 0.0,
         });
-        let mut recorder = Recorder::new(journal, state, self.findings.clone(), self.checkpoint)?;
+        let mut recorder =
+            Recorder::new(journal, state, self.findings.clone(), self.options.with.clone(), self.checkpoint)?;
         let total = share.as_ref().map(|share| share.end - share.start);
         let mut records = inputs.share(share.unwrap_or(0..u64::MAX));
         ensure!(recorder.catch_up(&mut records)?, refusal(&self.output, "other input"));

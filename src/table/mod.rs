@@ -1,6 +1,8 @@
 //! The tables that a scan writes: their rows, columns and metadata. `docs/table.md` describes them.
 
 mod column;
+mod extra;
+#[allow(dead_code, reason = "reading them back is for `trawl verify`")]
 mod findings;
 mod join;
 mod metadata;
@@ -11,6 +13,7 @@ mod tests;
 mod writer;
 
 pub(crate) use column::{Column, schema};
+pub(crate) use extra::{Extra, Extras};
 pub(crate) use findings::FindingRow;
 pub(crate) use join::join;
 pub(crate) use metadata::{Kind, Metadata, Shard};

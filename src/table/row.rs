@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Column, FindingRow};
+use super::{Column, Extra, Extras, FindingRow};
 use crate::grid::Puzzle;
 use crate::input::{Content, Record};
 use crate::patterns::{Family, Flag, Survey};
@@ -50,6 +50,7 @@ pub(crate) struct Analysis {
     pub unsolved: usize,
     pub candidates: usize,
     pub survey: Survey,
+    pub extras: Extras,
     /// Empty unless they were asked for.
     pub findings: Vec<FindingRow>,
 }
@@ -88,7 +89,7 @@ impl Row {
 }
 
 /// The table's columns, in order. `others` are the input's columns that we have no name for.
-pub(crate) fn columns(others: &[Arc<str>]) -> Vec<Column<Row>> {
+pub(crate) fn columns(with: &[Extra], others: &[Arc<str>]) -> Vec<Column<Row>> {
     type Column = super::Column<Row>;
     let mut columns = vec![
         Column::text("source", |row| Some(&row.record.source)),
@@ -113,6 +114,7 @@ pub(crate) fn columns(others: &[Arc<str>]) -> Vec<Column<Row>> {
         let count = move |row: &Row| Some(row.found()?.survey.eliminations(family)? as usize);
         Some(Column::count(family.eliminations_column()?, count))
     }));
+    columns.extend(with.iter().flat_map(|extra| extra.columns()));
     columns.extend(others.iter().cloned().map(|name| {
         Column::text(&format!("input_{name}"), move |row| {
             row.record.fields.columns.iter().find(|(own, _)| *own == name)?.1.as_deref()

@@ -4,6 +4,9 @@
 mod analysis;
 mod collections;
 mod common;
+mod dedupe;
+mod extras;
+mod generate;
 mod print;
 mod resume;
 mod scan;

@@ -1,0 +1,115 @@
+//! `trawl generate`
+
+use std::fmt::Display;
+use std::io::Write;
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use anyhow::Result;
+use indicatif::HumanCount;
+
+use super::Usage;
+use super::arguments::ThreadArgs;
+use super::canonical::progress_beside;
+use super::output::Output;
+use super::progress::say;
+use crate::generate::{Automorphism, Generator, Request, Run, Shape};
+
+/// Make random puzzles with exactly one solution, one to a line
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    /// How many puzzles
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    count: u64,
+
+    /// The same seed and options give the same puzzles [default: a random one, which is printed]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+
+    /// A symmetric shape of the clues, whatever their digits
+    #[arg(long)]
+    shape: Option<Shape>,
+
+    /// A true symmetry of givens
+    #[arg(long, value_name = "CLASS")]
+    automorphism: Option<Automorphism>,
+
+    /// How many clues: 24, 22-26, 30- or -23 [default: until no more can go]
+    #[arg(long, value_name = "RANGE", allow_hyphen_values = true, value_parser = |text: &str| range(text, 0_usize, 81))]
+    clues: Option<RangeInclusive<usize>>,
+
+    /// Only puzzles that basics solve: singles, locked candidates and subsets, with no guessing
+    #[arg(long)]
+    logic: bool,
+
+    /// Give up after so many attempts in a row have failed
+    #[arg(long, value_name = "N", default_value_t = 100_000, value_parser = clap::value_parser!(u64).range(1..))]
+    attempts: u64,
+
+    /// Write to this file rather than to standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    #[command(flatten)]
+    threads: ThreadArgs,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  trawl generate --count 1000 --seed 1 -o puzzles.txt
+  trawl generate --count 6 --shape rotational --clues 28-32 --logic
+  trawl generate --count 500 --automorphism sticks | trawl scan -o sticks.parquet";
+
+/// One value, or two with `-` or `..` between them, of which either may be left out.
+fn range<T: FromStr + PartialOrd + Copy + Display>(
+    text: &str,
+    least: T,
+    most: T,
+) -> Result<RangeInclusive<T>, String> {
+    let (low, high) = text.split_once("..").or_else(|| text.split_once('-')).unwrap_or((text, text));
+    let end = |text: &str, open: T| match text.trim() {
+        "" => Ok(open),
+        text => (text.parse().ok().filter(|value| (least..=most).contains(value)))
+            .ok_or_else(|| format!("{text:?} is not a number from {least} to {most}")),
+    };
+    match (end(low, least)?, end(high, most)?) {
+        _ if low.is_empty() && high.is_empty() => Err("a range is N, LOW-HIGH, LOW- or -HIGH".into()),
+        (low, high) if low > high => Err(format!("{low} is more than {high}")),
+        (low, high) => Ok(low..=high),
+    }
+}
+
+pub(super) fn run(args: Args) -> Result<()> {
+    let Args { count, shape, automorphism, clues, logic, attempts, .. } = args;
+    let generator = Generator::new(Request { shape, automorphism, clues, logic });
+    let generator = generator.map_err(|cause| Usage(cause.to_string()))?;
+    let mut output = Output::create(args.output.as_deref())?;
+    let seed = args.seed.unwrap_or_else(|| {
+        let seed = fastrand::u32(..).into();
+        say(&format!("--seed {seed}"));
+        seed
+    });
+    let progress = progress_beside(args.output.as_deref(), Some(count));
+    let made = generator.run(&Run { seed, count, attempts, threads: args.threads.get() }, |puzzle| {
+        writeln!(output, "{puzzle}")?;
+        match &progress {
+            Some(progress) => progress.advance(1),
+            None => output.flush()?,
+        }
+        Ok(())
+    })?;
+    // Those that were made are kept, but an earlier file is not given up for none.
+    if made > 0 || count == 0 {
+        output.finish()?;
+    }
+    anyhow::ensure!(
+        made == count,
+        "made {} of {}: {} attempts in a row met no such puzzle; ask for less, or raise --attempts",
+        HumanCount(made),
+        HumanCount(count),
+        HumanCount(attempts)
+    );
+    Ok(())
+}

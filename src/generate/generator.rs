@@ -1,0 +1,130 @@
+//! Random puzzles: a solved grid loses clues, in a random order, for as long as it may.
+
+use std::num::NonZeroUsize;
+use std::ops::RangeInclusive;
+
+use anyhow::{Result, ensure};
+use fastrand::Rng;
+
+use super::dig::Dig;
+use super::fill::{shuffle, solved_grid};
+use super::symmetry::{Automorphism, Shape, orbits};
+use crate::grid::{Cells, Morph, Puzzle};
+use crate::parallel;
+
+/// Proved by McGuire, Tugemann and Civario in 2012.
+const FEWEST_CLUES: usize = 17;
+
+/// What the puzzles must be like.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Request {
+    pub shape: Option<Shape>,
+    pub automorphism: Option<Automorphism>,
+    /// Without it, as few as the order of removal allows.
+    pub clues: Option<RangeInclusive<usize>>,
+    /// Whether basics must solve them.
+    pub logic: bool,
+}
+
+/// How many puzzles to make, and how.
+pub(crate) struct Run {
+    pub seed: u64,
+    pub count: u64,
+    /// So many failures in a row end the run.
+    pub attempts: u64,
+    pub threads: NonZeroUsize,
+}
+
+/// Ends the work when no more is wanted.
+#[derive(Debug, thiserror::Error)]
+#[error("enough")]
+struct Enough;
+
+pub(crate) struct Generator {
+    request: Request,
+    symmetry: Morph,
+    /// The sets of cells that lose their clues together.
+    orbits: Vec<Cells>,
+}
+
+impl Generator {
+    /// Fails if it is plain that no puzzle meets the request.
+    pub fn new(request: Request) -> Result<Self> {
+        let symmetry = request.automorphism.map_or(Morph::IDENTITY, Automorphism::morph);
+        let orbits = orbits(&[request.shape.map_or(&[][..], Shape::moves), &[symmetry]].concat());
+        if let Some(clues) = &request.clues {
+            ensure!(
+                *clues.end() >= FEWEST_CLUES,
+                "no puzzle with fewer than {FEWEST_CLUES} clues has one solution"
+            );
+            ensure!(*clues.start() <= 81, "no puzzle has more than 81 clues");
+            let sums = orbits.iter().fold(1_u128, |sums, orbit| sums | sums << orbit.len());
+            let possible = (FEWEST_CLUES..=81).any(|count| clues.contains(&count) && sums >> count & 1 == 1);
+            ensure!(possible, "that symmetry does not allow that number of clues");
+        }
+        Ok(Self { request, symmetry, orbits })
+    }
+
+    /// Hands the puzzles to `take` in the order of their attempts, and says how many there were.
+    pub fn run(&self, run: &Run, mut take: impl FnMut(Puzzle) -> Result<()>) -> Result<u64> {
+        let (mut made, mut failures) = (0, 0);
+        let attempt = |number| self.attempt(run.seed, number);
+        let outcome = parallel::map_in_order(0..u64::MAX, run.threads, attempt, |puzzle| {
+            failures += 1;
+            if let Some(puzzle) = puzzle.filter(|_| made < run.count) {
+                take(puzzle)?;
+                (made, failures) = (made + 1, 0);
+            }
+            ensure!(made < run.count && failures < run.attempts, Enough);
+            Ok(())
+        });
+        outcome.or_else(|error| error.downcast().map(|Enough| ())).map(|()| made)
+    }
+
+    /// The puzzle that an attempt makes, if it meets the request. Attempts are independent of each other.
+    pub fn attempt(&self, seed: u64, number: u64) -> Option<Puzzle> {
+        // Each is scrambled, or else near seeds would share attempts.
+        let scramble = |seed| Rng::with_seed(seed).u64(..);
+        let mut random = Rng::with_seed(scramble(scramble(seed) ^ number));
+        let (fewest, most) = self.request.clues.clone().map_or((0, 81), RangeInclusive::into_inner);
+        let enough = self.request.clues.as_ref().map_or(0, |_| random.u8(fewest as u8..=most.min(81) as u8));
+        let mut dig = Dig::new(&solved_grid(&self.symmetry, &mut random));
+        let mut orbits = self.orbits.clone();
+        shuffle(&mut orbits, &mut random);
+        for orbit in orbits {
+            if dig.clues.len() <= enough.into() {
+                break;
+            }
+            if dig.clues.len() - orbit.len() >= fewest
+                && let Some(rest) = dig.without(orbit, self.request.logic)
+            {
+                dig = rest;
+            }
+        }
+        (dig.clues.len() <= most).then_some(dig.puzzle)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::solve::{is_minimal, unique};
+
+    #[test]
+    fn plain_puzzles_are_unique_and_lose_that_with_any_clue() {
+        let generator = Generator::new(Request::default()).unwrap();
+        for attempt in 0..40 {
+            let puzzle = generator.attempt(1, attempt).unwrap();
+            let proven = unique(&puzzle).unwrap();
+            assert!(is_minimal(&proven));
+            for cell in puzzle.clues() {
+                let mut rest = puzzle;
+                rest.set(cell, None);
+                assert!(unique(&rest).is_err(), "{puzzle} without {cell}");
+            }
+            let (mut more, cell) = (puzzle, (!puzzle.clues()).first().unwrap());
+            more.set(cell, proven.solution().get(cell));
+            assert!(!is_minimal(&unique(&more).unwrap()));
+        }
+    }
+}
