@@ -5,11 +5,14 @@ mod canonical;
 mod dedupe;
 mod floors;
 mod generate;
+mod ladder;
 mod output;
 mod print;
 mod progress;
+mod rate;
 mod scan;
 mod show;
+mod solve;
 #[cfg(feature = "analysis")]
 mod stats;
 mod subject;
@@ -41,6 +44,8 @@ enum Command {
     Scan(scan::Args),
     Show(show::Args),
     Floors(floors::Args),
+    Solve(solve::Args),
+    Rate(rate::Args),
     Verify(verify::Args),
     #[cfg(feature = "analysis")]
     Stats(stats::Args),
@@ -56,6 +61,8 @@ impl Command {
             Self::Scan(args) => scan::run(args),
             Self::Show(args) => show::run(args),
             Self::Floors(args) => floors::run(args),
+            Self::Solve(args) => solve::run(args),
+            Self::Rate(args) => rate::run(args),
             Self::Verify(args) => verify::run(args),
             #[cfg(feature = "analysis")]
             Self::Stats(args) => stats::run(args),

@@ -82,6 +82,11 @@ impl Progress {
     pub fn advance(&self, puzzles: u64) {
         self.0.inc(puzzles);
     }
+
+    /// Takes the bar away while something is written to the same terminal.
+    pub fn aside<T>(&self, write: impl FnOnce() -> T) -> T {
+        if io::IsTerminal::is_terminal(&io::stdout()) { self.0.suspend(write) } else { write() }
+    }
 }
 
 impl Drop for Progress {

@@ -1,6 +1,8 @@
 //! Results as people read them.
 
+pub(crate) mod path;
 pub(crate) mod pdf;
+pub(crate) mod serate;
 #[allow(dead_code, unused_imports, reason = "for the subcommands that draw")]
 pub(crate) mod svg;
 pub(crate) mod text;

@@ -1,0 +1,74 @@
+//! What `solve` and `rate` share: the choice of techniques, and a record as the start of a path.
+
+use anyhow::{Context, Result, bail};
+
+use super::Usage;
+use crate::input::{Content, Record};
+use crate::rate::{Ladder, Start};
+use crate::solve::unique;
+use crate::techniques::{Family, Rating, Technique};
+
+#[derive(clap::Args)]
+pub(super) struct LadderArgs {
+    /// Use these patterns as techniques: exotic (all), or exocet, loop, rank0, symmetry, tridagon
+    #[arg(long, value_name = "FAMILY", value_delimiter = ',', value_parser = Family::named)]
+    enable: Vec<&'static [Family]>,
+
+    /// Leave out these techniques: locked, subsets, fish, wings, uniqueness, exclusion, chains,
+    /// forcing, dynamic, nested, or a pattern
+    #[arg(long, value_name = "FAMILY", value_delimiter = ',', value_parser = dispensable)]
+    disable: Vec<&'static [Family]>,
+
+    /// Put an exotic technique or family at another rating, such as junior_exocet=9.4
+    #[arg(long, value_name = "NAME=RATING", value_delimiter = ',', value_parser = exotic_rating)]
+    exotic_rating: Vec<(Vec<Technique>, Rating)>,
+}
+
+fn dispensable(name: &str) -> Result<&'static [Family]> {
+    match Family::named(name)? {
+        [Family::Singles] => bail!("singles can't be disabled, for they place the digits"),
+        families => Ok(families),
+    }
+}
+
+fn exotic_rating(text: &str) -> Result<(Vec<Technique>, Rating)> {
+    let (name, rating) = text.split_once('=').context("write it as NAME=RATING")?;
+    let techniques: Vec<Technique> = match Family::named(name) {
+        Ok(families) => {
+            Technique::ALL.iter().copied().filter(|known| families.contains(&known.family())).collect()
+        }
+        Err(_) => vec![name.parse()?],
+    };
+    if !techniques.iter().all(|technique| technique.is_exotic()) {
+        bail!("{name} is not exotic, and keeps Sudoku Explainer's rating");
+    }
+    Ok((techniques, rating.parse()?))
+}
+
+impl LadderArgs {
+    pub fn apply(&self, ladder: Ladder) -> Result<Ladder> {
+        let mut ladder = ladder.with(&self.enable.concat()).without(&self.disable.concat());
+        for (techniques, rating) in &self.exotic_rating {
+            if !techniques.iter().any(|technique| ladder.has(technique.family())) {
+                let family = techniques[0].family().name();
+                return Err(Usage(format!("--exotic-rating has no effect without --enable {family}")).into());
+            }
+            ladder = techniques.iter().fold(ladder, |ladder, &technique| ladder.rated(technique, *rating));
+        }
+        Ok(ladder)
+    }
+
+    pub fn disables(&self, family: Family) -> bool {
+        self.disable.concat().contains(&family)
+    }
+}
+
+/// An error that is about the number of solutions holds a [`NotUnique`](crate::solve::NotUnique).
+pub(super) fn start(record: &Record) -> Result<Start> {
+    let start = match &record.content {
+        Content::Puzzle(puzzle) => unique(puzzle).map(|unique| Start::new(&unique)),
+        Content::Position { position, givens } => Start::of_position(position, givens.as_ref()),
+        Content::Unreadable(cause) => bail!("{}: {cause}", record.place()),
+    };
+    start.with_context(|| record.place())
+}

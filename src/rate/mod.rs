@@ -1,0 +1,27 @@
+//! The ladder of techniques, and the paths and ratings that come of always taking the easiest step.
+//!
+//! ```
+//! use sudoku_trawl::rate::{Ladder, Start, rate};
+//!
+//! // One of the five jellyfish puzzles of the thread on exotic patterns.
+//! let puzzle = "1.......2.3..4..5...25.67....89.15......7......74.52....16.79...6..9..1.9.......8";
+//! let unique = sudoku_trawl::solve::unique(&puzzle.parse()?)?;
+//! assert_eq!(rate(&unique).er.to_string(), "5.2");
+//!
+//! let path = Ladder::explainer().path(&Start::new(&unique));
+//! assert!(path.solved && path.steps.iter().any(|step| step.technique.name() == "jellyfish"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod dead_end;
+mod ladder;
+mod path;
+mod ratings;
+mod solver;
+mod start;
+
+pub(crate) use dead_end::dead_end;
+pub use ladder::Ladder;
+pub use path::Path;
+pub use ratings::{Demand, Limits, Outcome, Ratings, rate, rate_up_to};
+pub use start::Start;

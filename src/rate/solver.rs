@@ -1,0 +1,125 @@
+//! A position on its way up a ladder.
+
+use super::ladder::{Ladder, Rung};
+use super::start::Start;
+use crate::grid::{Candidate, Candidates};
+use crate::solve::Unique;
+use crate::techniques::board::Board;
+use crate::techniques::chains::{Chains, Clock};
+use crate::techniques::exotic::Findings;
+use crate::techniques::{Family, Flow, Found, Hint, Rating, Step, Technique};
+use crate::techniques::{exclusion, fish, locked, singles, subsets, uniqueness, wings};
+
+pub(super) struct Solver<'a> {
+    ladder: &'a Ladder,
+    unique: Option<&'a Unique>,
+    pub board: Board,
+    pub chains: Chains,
+    findings: Findings,
+}
+
+/// What a step does, with the whole step if it was asked for.
+pub(super) struct Move {
+    pub technique: Technique,
+    pub rating: Rating,
+    pub placement: Option<Candidate>,
+    eliminations: Candidates,
+    pub step: Option<Box<Step>>,
+}
+
+/// Which step is taken next.
+#[derive(Clone, Copy)]
+pub(super) struct Choice {
+    /// No rung is tried whose steps are all rated above this.
+    pub limit: Rating,
+    /// Whether a step above the limit is passed over for one from a later rung.
+    pub strict: bool,
+    pub explain: bool,
+}
+
+impl<'a> Solver<'a> {
+    pub fn new(ladder: &'a Ladder, start: &'a Start, clock: Clock) -> Self {
+        let unique = start.unique.as_ref().filter(|_| ladder.has(Family::Uniqueness));
+        Self {
+            ladder,
+            unique,
+            board: Board::new(&start.position),
+            chains: Chains::new(clock),
+            findings: Findings::default(),
+        }
+    }
+
+    pub fn is_solved(&self) -> bool {
+        self.board.position().open().is_empty()
+    }
+
+    /// Without `each`, a rung may hand on its first hint only.
+    pub fn search(&mut self, rung: Rung, each: bool, found: Found<'_>) -> Flow {
+        let board = &self.board;
+        match rung {
+            Rung::HiddenSingles => singles::hidden(board, found),
+            Rung::NakedSingles => singles::naked(board, found),
+            Rung::DirectLocked => locked::direct(board, found),
+            Rung::DirectHidden(size) => subsets::direct(board, size, found),
+            Rung::Locked => locked::candidates(board, found),
+            Rung::LockedSubset(size) => subsets::locked(board, size, found),
+            Rung::Naked(size) => subsets::naked(board, size, found),
+            Rung::Hidden(size) => subsets::hidden(board, size, found),
+            Rung::Fish(size) => fish::basic(board, size, found),
+            Rung::Wings(size) => wings::wings(board, size, found),
+            Rung::Loops => uniqueness::loops(board, found),
+            Rung::Rectangles => uniqueness::rectangles(board, self.unique.map(Unique::puzzle), found),
+            Rung::Graves => uniqueness::graves(board, found),
+            Rung::Aligned(size) => exclusion::aligned(board, size, found),
+            Rung::Chains => self.chains.simple(board, found),
+            Rung::Forcing(mode) => self.chains.forcing(board, mode, each, found),
+        }
+    }
+
+    pub fn search_exotic(&mut self, (rating, technique): (Rating, Technique), found: Found<'_>) -> Flow {
+        self.findings.offer(&self.board, self.unique, technique, rating, found)
+    }
+
+    /// The first step of the first rung that has one, unless an exotic step is rated lower.
+    pub fn choose(&mut self, Choice { limit, strict, explain }: Choice) -> Option<Move> {
+        let ladder = self.ladder;
+        let mut exotic = ladder.exotic().filter(|&(rating, _)| rating <= limit).peekable();
+        let first = |search: &mut dyn FnMut(Found<'_>) -> Flow| {
+            let mut chosen = None;
+            let _ = search(&mut |hint: Hint<'_>| {
+                if strict && hint.rating > limit {
+                    return Flow::Continue(());
+                }
+                let Hint { technique, rating, placement, eliminations, .. } = hint;
+                chosen = Some(Move {
+                    technique,
+                    rating,
+                    placement,
+                    eliminations,
+                    step: explain.then(|| hint.step().into()),
+                });
+                Flow::Break(())
+            });
+            chosen
+        };
+        let mut exotic_below = |solver: &mut Self, bound: Option<Rating>| {
+            std::iter::from_fn(|| exotic.next_if(|&(rating, _)| bound.is_none_or(|bound| rating < bound)))
+                .find_map(|entry| first(&mut |found| solver.search_exotic(entry, found)))
+        };
+        for (rung, techniques) in ladder.rungs().take_while(|(_, techniques)| techniques[0].rating() <= limit)
+        {
+            if let Some(chosen) = exotic_below(self, Some(techniques[0].rating())) {
+                return Some(chosen);
+            }
+            if let Some(chosen) = first(&mut |found| self.search(rung, false, found)) {
+                return exotic_below(self, Some(chosen.rating)).or(Some(chosen));
+            }
+        }
+        exotic_below(self, None)
+    }
+
+    pub fn make(&mut self, chosen: &Move) {
+        self.board.apply(chosen.placement, &chosen.eliminations);
+        self.findings = Findings::default();
+    }
+}

@@ -1,0 +1,120 @@
+//! Sets and tables over the candidates of one position, which are numbered from 0.
+
+use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Index, IndexMut, Sub, SubAssign};
+
+/// A candidate's number. Numbers rise cell by cell, and within a cell by digit.
+pub(super) type Id = u16;
+
+/// A set of up to `64 * W` candidates.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(align(32))]
+pub(super) struct Bits<const W: usize>(pub [u64; W]);
+
+impl<const W: usize> Bits<W> {
+    pub const NONE: Self = Self([0; W]);
+
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.0.iter().fold(0, |any, word| any | word) == 0
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> u32 {
+        self.0.iter().map(|word| word.count_ones()).sum()
+    }
+
+    #[inline(always)]
+    pub fn has(&self, id: Id) -> bool {
+        self.0[usize::from(id) / 64 % W] >> (id % 64) & 1 != 0
+    }
+
+    #[inline(always)]
+    pub fn meets(self, other: Self) -> bool {
+        !(self & other).is_empty()
+    }
+
+    #[inline(always)]
+    pub fn iter(self) -> Ids<W> {
+        let words = (0..W).fold(0, |words, index| words | u32::from(self.0[index] != 0) << index);
+        Ids { bits: self, words }
+    }
+}
+
+/// Walks a set with one branch a member, however they are spread over the words.
+pub(super) struct Ids<const W: usize> {
+    bits: Bits<W>,
+    words: u32,
+}
+
+impl<const W: usize> Iterator for Ids<W> {
+    type Item = Id;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Id> {
+        if self.words == 0 {
+            return None;
+        }
+        let index = self.words.trailing_zeros() as usize % W;
+        let word = self.bits.0[index];
+        let rest = word & word.wrapping_sub(1);
+        self.bits.0[index] = rest;
+        self.words &= self.words - u32::from(rest == 0);
+        Some((64 * index) as Id + word.trailing_zeros() as Id)
+    }
+}
+
+macro_rules! operator {
+    ($Trait:ident $name:ident $Assign:ident $assign:ident |$a:ident, $b:ident| $word:expr) => {
+        impl<const W: usize> $Trait for Bits<W> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $name(mut self, other: Self) -> Self {
+                for index in 0..W {
+                    let ($a, $b) = (self.0[index], other.0[index]);
+                    self.0[index] = $word;
+                }
+                self
+            }
+        }
+
+        impl<const W: usize> $Assign for Bits<W> {
+            #[inline(always)]
+            fn $assign(&mut self, other: Self) {
+                *self = self.$name(other);
+            }
+        }
+    };
+}
+
+operator!(BitOr bitor BitOrAssign bitor_assign |a, b| a | b);
+operator!(BitAnd bitand BitAndAssign bitand_assign |a, b| a & b);
+operator!(Sub sub SubAssign sub_assign |a, b| a & !b);
+
+/// A value for each candidate.
+#[derive(Clone)]
+pub(super) struct Table<T, const W: usize>([[T; 64]; W]);
+
+impl<T: Copy, const W: usize> Table<T, W> {
+    #[inline(always)]
+    pub fn filled(value: T) -> Self {
+        Self([[value; 64]; W])
+    }
+}
+
+impl<T, const W: usize> Index<Id> for Table<T, W> {
+    type Output = T;
+
+    /// The remainder changes nothing, and spares the bounds check.
+    #[inline(always)]
+    fn index(&self, id: Id) -> &T {
+        &self.0.as_flattened()[usize::from(id) % (64 * W)]
+    }
+}
+
+impl<T, const W: usize> IndexMut<Id> for Table<T, W> {
+    #[inline(always)]
+    fn index_mut(&mut self, id: Id) -> &mut T {
+        &mut self.0.as_flattened_mut()[usize::from(id) % (64 * W)]
+    }
+}

@@ -1,0 +1,319 @@
+//! Forcing chains: an assumption contradicts itself, or all the cases of a choice agree.
+
+use arrayvec::ArrayVec;
+
+use super::super::Technique;
+use super::super::board::{HOMES, Home, size};
+use super::bits::{Bits, Id, Table};
+use super::branch::{Branch, Cause, Mode, Node, blank};
+use super::inner::Inner;
+use super::net::{Literal, Net, State};
+use super::{Clock, Outlook};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Want {
+    /// The shortest proof.
+    Best,
+    /// The shortest proof of each conclusion.
+    Each,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    /// The conclusion follows whether this candidate is true or false.
+    EitherWay(Id),
+    /// It follows from each candidate of this constraint.
+    Cases(Home),
+    /// Its opposite leads to a contradiction.
+    Contradiction,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Proof {
+    pub nodes: u32,
+    /// Decides between proofs of equal length.
+    order: u32,
+    pub kind: Kind,
+    pub conclusion: Literal,
+}
+
+impl Proof {
+    const NONE: Self = Self {
+        nodes: u32::MAX,
+        order: 0,
+        kind: Kind::Contradiction,
+        conclusion: Literal { id: 0, on: false },
+    };
+
+    pub fn technique(&self, mode: Mode) -> Technique {
+        use Technique::*;
+        match (mode, self.kind) {
+            (Mode::Nishio, _) => Nishio,
+            (Mode::Static, Kind::Cases(..81)) => CellForcing,
+            (Mode::Static, _) => HouseForcing,
+            (Mode::Dynamic(level), _) => {
+                [Dynamic, DynamicPlus, NestedChains, NestedForcing, NestedDynamic, NestedTwice][level]
+            }
+        }
+    }
+}
+
+/// The kind of proof, the candidate at which it is met, which of that candidate's it is, and the
+/// place of the conclusion in the first branch.
+#[inline(always)]
+fn order(kind: u32, at: Id, nth: usize, conclusion: Literal, place: u16) -> u32 {
+    kind << 28 | u32::from(at) << 16 | (nth as u32) << 12 | u32::from(!conclusion.on) << 11 | u32::from(place)
+}
+
+const UNFOLLOWED: u16 = u16::MAX;
+
+pub(super) struct Forcing<const W: usize> {
+    /// In order.
+    pub found: Vec<Proof>,
+    clock: Clock,
+    inner: Option<Box<Inner<W>>>,
+    branches: Vec<Branch<W>>,
+    followed: usize,
+    /// For each literal, its branch.
+    slots: Vec<u16>,
+    /// For each literal, all that its branch may make false, or could if it went on.
+    reach: Vec<Bits<W>>,
+    /// For each conclusion, or for all in the first place.
+    best: Vec<Proof>,
+    blank: Table<u16, W>,
+    signatures: Vec<u64>,
+}
+
+/// What stays the same throughout a search.
+#[derive(Clone, Copy)]
+struct Task<'a, const W: usize> {
+    net: &'a Net<W>,
+    state: &'a State<W>,
+    mode: Mode,
+    want: Want,
+}
+
+impl<const W: usize> Forcing<W> {
+    pub fn new(clock: Clock) -> Box<Self> {
+        Box::new(Self {
+            found: Vec::new(),
+            clock,
+            inner: None,
+            branches: Vec::new(),
+            followed: 0,
+            slots: vec![UNFOLLOWED; 128 * W],
+            reach: vec![Bits::NONE; 128 * W],
+            best: vec![Proof::NONE; 128 * W],
+            blank: Table::filled(0),
+            signatures: Vec::new(),
+        })
+    }
+
+    /// If the clock runs out, what is found is not to be used.
+    pub fn search(
+        &mut self,
+        net: &Net<W>,
+        state: &State<W>,
+        mode: Mode,
+        outlook: Outlook<'_, W>,
+        want: Want,
+    ) {
+        let task = Task { net, state, mode, want };
+        self.followed = 0;
+        self.slots.fill(UNFOLLOWED);
+        self.best.fill(Proof::NONE);
+        self.blank = blank(state.alive);
+        let cell_size = |id: Id| size(state.marks.of(net.homes[id][0]));
+        for assumption in state.alive.iter().flat_map(|id| [Literal::on(id), Literal::off(id)]) {
+            let reach = outlook.reach(assumption, state.alive);
+            self.reach[assumption.index()] = reach;
+            if mode != Mode::Static && reach == state.alive && cell_size(assumption.id) > 1 {
+                self.contradiction(task, assumption);
+            }
+        }
+        if mode != Mode::Nishio {
+            let least = if mode == Mode::Static { 3 } else { 2 };
+            for home in 0..HOMES as Home {
+                let marks = state.marks.of(home);
+                if size(marks) > 1 && cell_size(net.first(home, marks)) >= least {
+                    let cases: ArrayVec<Literal, 9> = net.each(home, marks).map(Literal::on).collect();
+                    self.agreement(task, Kind::Cases(home), &cases);
+                }
+            }
+        }
+        if let Mode::Dynamic(_) = mode {
+            for id in state.alive.iter().filter(|&id| cell_size(id) > 2) {
+                self.agreement(task, Kind::EitherWay(id), &[Literal::on(id), Literal::off(id)]);
+            }
+        }
+        self.found.clear();
+        self.found.extend(self.best.iter().filter(|proof| proof.nodes != u32::MAX));
+        self.found.sort_unstable_by_key(|proof| (proof.nodes, proof.order));
+    }
+
+    #[inline(always)]
+    fn branch(&self, assumption: Literal) -> Option<&Branch<W>> {
+        self.branches.get(usize::from(self.slots[assumption.index()]))
+    }
+
+    fn follow(&mut self, Task { net, state, mode, .. }: Task<'_, W>, assumption: Literal) {
+        if self.followed == self.branches.len() {
+            self.branches.push(Branch::new());
+        }
+        let inner = match mode {
+            Mode::Dynamic(1..) if !self.clock.has_run_out() => {
+                Some(&mut **self.inner.get_or_insert_with(|| Inner::new(self.clock)))
+            }
+            _ => None,
+        };
+        let branch = &mut self.branches[self.followed];
+        branch.follow(net, (state, &self.blank), mode, assumption, inner);
+        self.reach[assumption.index()] = match branch.clash {
+            Some(_) => branch.on.iter().fold(branch.off, |reach, id| reach | net.rivals[id]) & state.alive,
+            None => branch.off,
+        };
+        self.slots[assumption.index()] = self.followed as u16;
+        self.followed += 1;
+    }
+
+    #[inline(always)]
+    fn rival(&mut self, want: Want, conclusion: Literal) -> &mut Proof {
+        &mut self.best[if want == Want::Best { 0 } else { conclusion.index() }]
+    }
+
+    #[inline(always)]
+    fn propose(&mut self, want: Want, proof: Proof) {
+        let best = self.rival(want, proof.conclusion);
+        if (proof.nodes, proof.order) < (best.nodes, best.order) {
+            *best = proof;
+        }
+    }
+
+    #[inline(always)]
+    fn contradiction(&mut self, task: Task<'_, W>, assumption: Literal) {
+        self.follow(task, assumption);
+        let branch = &self.branches[self.followed - 1];
+        let Some(ends) = clash_ends(branch) else { return };
+        let nodes = count(task.net, ends.into_iter(), &mut self.signatures, u32::MAX);
+        let conclusion = Literal { on: !assumption.on, ..assumption };
+        let order = order(3, assumption.id, 0, assumption, 0);
+        self.propose(task.want, Proof { nodes, order, kind: Kind::Contradiction, conclusion });
+    }
+
+    /// Follows the cases one by one, for as long as they may agree on something cheaply enough.
+    #[inline(always)]
+    fn agreement(&mut self, task: Task<'_, W>, kind: Kind, cases: &[Literal]) {
+        let Task { net, state, want, .. } = task;
+        loop {
+            let reach = cases.iter().fold(state.alive, |common, case| common & self.reach[case.index()]);
+            if reach.is_empty() {
+                return;
+            }
+            let missing = cases.iter().copied().find(|&case| self.branch(case).is_none());
+            let known: ArrayVec<usize, 9> = cases
+                .iter()
+                .map(|case| self.slots[case.index()])
+                .filter(|&slot| slot != UNFOLLOWED)
+                .map(usize::from)
+                .collect();
+            let mut hopeful = known.is_empty();
+            let (ons, offs) = match hopeful {
+                true => (Bits::NONE, Bits::NONE),
+                false => known
+                    .iter()
+                    .map(|&slot| &self.branches[slot])
+                    .fold((state.alive, reach), |(ons, offs), branch| (ons & branch.on, offs & branch.off)),
+            };
+            let ons = ons.iter().map(Literal::on).filter(|&on| net.removed_by(on, state.alive).meets(reach));
+            for conclusion in ons.chain(offs.iter().map(Literal::off)) {
+                let limit = self.rival(want, conclusion).nodes;
+                let ends = known
+                    .iter()
+                    .map(|&slot| &self.branches[slot])
+                    .map(|branch| (branch, conclusion, branch.node(conclusion)));
+                let nodes = count(net, ends, &mut self.signatures, limit);
+                if nodes > limit {
+                    continue;
+                } else if missing.is_some() {
+                    hopeful = true;
+                    break;
+                }
+                let (at, place) = (cases[0].id, self.branches[known[0]].places[conclusion.id]);
+                let order = match kind {
+                    Kind::Cases(..81) => order(1, at, 0, conclusion, place),
+                    Kind::Cases(home) => order(2, at, usize::from(home / 81 % 3), conclusion, place),
+                    _ => order(0, at, 0, conclusion, place),
+                };
+                self.propose(want, Proof { nodes, order, kind, conclusion });
+            }
+            match missing {
+                Some(case) if hopeful => self.follow(task, case),
+                _ => return,
+            }
+        }
+    }
+
+    /// The last node of each chain of a proof of the last search.
+    pub fn ends(&self, net: &Net<W>, state: &State<W>, proof: &Proof) -> ArrayVec<End<'_, W>, 9> {
+        let conclusion = proof.conclusion;
+        let end = |case| self.branch(case).map(|branch| (branch, conclusion, branch.node(conclusion)));
+        match proof.kind {
+            Kind::EitherWay(id) => [Literal::on(id), Literal::off(id)].into_iter().filter_map(end).collect(),
+            Kind::Cases(home) => {
+                net.each(home, state.marks.of(home)).map(Literal::on).filter_map(end).collect()
+            }
+            Kind::Contradiction => self
+                .branch(Literal { on: !conclusion.on, ..conclusion })
+                .and_then(clash_ends)
+                .into_iter()
+                .flatten()
+                .collect(),
+        }
+    }
+}
+
+pub(super) type End<'a, const W: usize> = (&'a Branch<W>, Literal, Node);
+
+/// The true side of a contradiction, then the false one.
+#[inline(always)]
+fn clash_ends<const W: usize>(branch: &Branch<W>) -> Option<[End<'_, W>; 2]> {
+    let (literal, node) = branch.clash?;
+    let opposite = Literal { on: !literal.on, ..literal };
+    let (last, earlier) = ((branch, literal, node), (branch, opposite, branch.node(opposite)));
+    Some(if literal.on { [last, earlier] } else { [earlier, last] })
+}
+
+/// The nodes of these chains and of each distinct chain nested in them, or any number above `limit`.
+#[inline(always)]
+fn count<'a, const W: usize>(
+    net: &Net<W>,
+    ends: impl Iterator<Item = End<'a, W>> + Clone,
+    signatures: &mut Vec<u64>,
+    limit: u32,
+) -> u32 {
+    let mut nodes = 0;
+    for (branch, literal, node) in ends.clone() {
+        nodes += branch.length(net, literal, node);
+    }
+    signatures.clear();
+    for (branch, literal, node) in ends {
+        let own = if branch.clash.is_some_and(|(clash, _)| clash == literal) {
+            Bits::NONE
+        } else {
+            net.only[node.id]
+        };
+        for id in ((branch.before(node) | own) & branch.nested).iter() {
+            if nodes > limit {
+                return nodes;
+            }
+            let cause = branch.causes[usize::from(branch.node(Literal::off(id)).cause)];
+            if let Cause::Inner { weight, signature, .. } = cause
+                && !signatures.contains(&signature)
+            {
+                signatures.push(signature);
+                nodes += weight;
+            }
+        }
+    }
+    nodes
+}

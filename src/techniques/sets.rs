@@ -1,0 +1,71 @@
+//! What locked candidates, subsets and fish have in common.
+//!
+//! Some constraints, the base, have all their candidates within as many others, the cover. Each
+//! cover constraint then has its true candidate in the base, and loses the rest.
+
+use arrayvec::ArrayVec;
+
+use super::Flow;
+use super::board::{Board, Home, bits, constraint, size};
+use crate::grid::{Candidates, Constraint, Houses};
+
+#[derive(Clone)]
+pub(super) struct Lock {
+    pub base: ArrayVec<Home, 4>,
+    pub cover: ArrayVec<Home, 4>,
+}
+
+impl Lock {
+    pub fn candidates(&self, board: &Board) -> Candidates {
+        within(&self.base) & board.position().candidates()
+    }
+
+    pub fn eliminations(&self, board: &Board) -> Candidates {
+        (within(&self.cover) - within(&self.base)) & board.position().candidates()
+    }
+}
+
+fn within(homes: &[Home]) -> Candidates {
+    homes.iter().map(|&home| constraint(home).candidates()).collect()
+}
+
+pub(super) fn houses(homes: &[Home]) -> Houses {
+    let house = |&home: &Home| match constraint(home) {
+        Constraint::House(house, _) => Some(house),
+        Constraint::Cell(_) => None,
+    };
+    homes.iter().filter_map(house).collect()
+}
+
+/// Every choice of `count` masks, each of two bits or more, that have `count` bits between them.
+/// `found` gets the choice and the bits. Choices come in rising order, read as binary numbers.
+#[inline]
+pub(super) fn each_set(masks: &[u16; 9], count: usize, mut found: impl FnMut(u16, u16) -> Flow) -> Flow {
+    let fits = |index: usize| u16::from(size(masks[index]).wrapping_sub(2) <= count - 2) << index;
+    let fitting = (0..9).fold(0, |all, index| all | fits(index));
+    if size(fitting) < count {
+        return Flow::Continue(());
+    }
+    extend(masks, count, fitting, (0, 0), &mut found)
+}
+
+fn extend(
+    masks: &[u16; 9],
+    count: usize,
+    left: u16,
+    (chosen, union): (u16, u16),
+    found: &mut impl FnMut(u16, u16) -> Flow,
+) -> Flow {
+    for index in bits(left) {
+        let (chosen, union) = (chosen | 1 << index, union | masks[index]);
+        if size(union) > count {
+            continue;
+        }
+        if size(chosen) < count {
+            extend(masks, count, left & ((1 << index) - 1), (chosen, union), found)?;
+        } else if size(union) == count {
+            found(chosen, union)?;
+        }
+    }
+    Flow::Continue(())
+}

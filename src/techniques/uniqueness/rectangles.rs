@@ -1,0 +1,94 @@
+//! The rectangles that Sudoku Explainer lacks, after Bernhard Hobiger's account in HoDoKu.
+//!
+//! Four cells in two rows, two columns and two boxes, none of them a given, never hold just two
+//! digits. That stays true when a candidate is already gone, or a cell is solved. Where the givens
+//! are not known, only cells that still have both digits are used.
+
+use super::super::board::{Board, shared_houses};
+use super::super::{Flow, Found};
+use super::deadly::{Deadly, Escape, Way, offer};
+use crate::grid::{Cell, Cells, Digit, Digits, House, Houses, Puzzle};
+
+/// Each rectangle's corners, going round.
+fn corners() -> impl Iterator<Item = [Cell; 4]> {
+    let pairs = || (0..9).flat_map(|low| (low + 1..9).map(move |high| (low, high)));
+    pairs().flat_map(move |(top, bottom)| {
+        pairs().filter(move |(left, right)| (top / 3 == bottom / 3) != (left / 3 == right / 3)).map(
+            move |(left, right)| {
+                [Cell::at(top, left), Cell::at(top, right), Cell::at(bottom, right), Cell::at(bottom, left)]
+            },
+        )
+    })
+}
+
+pub(crate) fn rectangles(board: &Board, givens: Option<&Puzzle>, found: Found<'_>) -> Flow {
+    // Where each digit could stand at the outset.
+    let mut possible = board.position().candidates();
+    if let Some(givens) = givens {
+        possible = crate::grid::Position::new(givens).candidates();
+    }
+    let mut escapes = Vec::new();
+    for corners in corners() {
+        let cells: Cells = corners.into_iter().collect();
+        for digits in Digits::ALL.filter(|digit| cells.is_subset(possible[digit])).pairs() {
+            let deadly = Deadly { cells, digits: digits.into_iter().collect() };
+            if !cells.is_subset(board.position().open()) {
+                escapes.extend(avoidable(board, deadly, corners));
+            } else if corners.iter().all(|&cell| board.digits(cell).meets(deadly.digits))
+                && corners.iter().any(|&cell| board.digits(cell) == deadly.digits)
+            {
+                unique(board, deadly, corners, &mut escapes);
+            }
+        }
+    }
+    offer(board, &escapes, found)
+}
+
+fn unique(board: &Board, deadly: Deadly, corners: [Cell; 4], escapes: &mut Vec<Escape>) {
+    escapes.extend(deadly.plain_escape(board));
+    let guarded = deadly.guarded(board);
+    let confined = |digit: Digit, corner: Cell| {
+        [House::row(corner.row()), House::column(corner.column())].iter().all(|line| {
+            let places = board.places(digit) & line.cells();
+            !places.is_empty() && places.is_subset(deadly.cells)
+        })
+    };
+    if let (2, Some(pair)) = (guarded.len(), guarded.pairs().next()) {
+        escapes.extend(deadly.confined(board));
+        for (count, house) in
+            (2..=7).flat_map(|count| shared_houses(guarded).map(move |house| (count, house)))
+        {
+            for (cells, digits) in deadly.naked_subsets(board, house, pair, count) {
+                let houses: Houses = shared_houses(cells | guarded).collect();
+                escapes.extend(deadly.naked(board, houses, cells, digits));
+            }
+        }
+        if !pair[0].sees(pair[1]) {
+            for digit in deadly.digits.filter(|digit| pair.iter().all(|&corner| confined(digit, corner))) {
+                escapes.extend(deadly.escape(Way::Crossed(digit), board.among(Digits::of(digit), guarded)));
+            }
+        }
+    }
+    for (index, corner) in corners.into_iter().enumerate() {
+        if guarded.len() > 1 && !guarded.contains(corners[(index + 2) % 4]) {
+            for digit in deadly.digits.filter(|digit| confined(digit, corner)) {
+                let other = board.among(deadly.digits.without(digit), Cells::of(corner));
+                escapes.extend(deadly.escape(Way::Corner(corner, digit), other));
+            }
+        }
+    }
+}
+
+fn avoidable(board: &Board, deadly: Deadly, corners: [Cell; 4]) -> Option<Escape> {
+    let open = deadly.cells & board.position().open();
+    let fits = |&cell: &Cell| board.position().digits(cell).meets(deadly.digits);
+    if !corners.iter().all(fits) || deadly.guarded(board) != open {
+        return None;
+    }
+    let extras = deadly.guardian_digits(board);
+    match open.len() {
+        1 => deadly.escape(Way::Avoidable, board.among(deadly.digits, open)),
+        2 if extras.len() == 1 => deadly.escape(Way::Avoidable, board.among(extras, open.common_peers())),
+        _ => None,
+    }
+}
