@@ -3,17 +3,21 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
+use askama::Template;
 use serde::Serialize;
 
 use super::arguments::{InputArgs, ThreadArgs};
 use super::output::Output;
 use super::subject::{Failures, Subject};
 use crate::grid::{Position, Puzzle};
-use crate::input::Record;
+use crate::input::{Content, Record};
 use crate::parallel;
 use crate::patterns::{Finding, Selection};
+use crate::render::pictures::{self, Pictures};
+use crate::render::svg::{Group, Sheet};
 use crate::render::text;
+use crate::render::title::title;
 use crate::scan::FINDINGS_LIMIT;
 use crate::solve::BasicStep;
 
@@ -22,7 +26,8 @@ use crate::solve::BasicStep;
 #[command(after_help = "\
 Example:
   trawl show ........3..1..56...9..4..7......9.5.7.......8.5.4.2....8..2..9...35..1..6........
-  trawl show puzzles.txt --pattern msls --format json")]
+  trawl show puzzles.txt --pattern msls --format json
+  trawl show puzzle.txt --format html -o puzzle.html")]
 pub(super) struct Args {
     #[command(flatten)]
     input: InputArgs,
@@ -48,6 +53,19 @@ enum Format {
     Text,
     /// One object to a line
     Json,
+    /// One picture, with a board for each finding
+    Svg,
+    /// One page that works offline, with each finding drawn beside its argument
+    Html,
+}
+
+/// An SVG file states its size first, so its boards wait in memory.
+const BOARD_LIMIT: usize = 2 * FINDINGS_LIMIT;
+
+/// What one record adds to the output.
+enum Part {
+    Text(String),
+    Boards(Group),
 }
 
 #[derive(Serialize)]
@@ -66,34 +84,69 @@ pub(super) fn run(args: Args) -> Result<()> {
     args.output.iter().try_for_each(|path| inputs.refuse_output(path))?;
     let mut output = Output::create(args.output.as_deref())?;
     let selection = Selection::new(&args.pattern);
-    let (mut failures, mut first) = (Failures::default(), true);
-    let work = |record: Result<Record, _>| {
+    let [opening, gap, closing] = match args.format {
+        Format::Text => ["", "\n\n", ""].map(String::from),
+        Format::Json | Format::Svg => Default::default(),
+        Format::Html => pictures::frame().map(|[opening, closing]| [opening, "\n".into(), closing])?,
+    };
+    let (mut failures, mut opening) = (Failures::default(), Some(opening));
+    let (mut groups, mut boards) = (Vec::new(), 0);
+    let work = |(index, record): (usize, Result<Record, _>)| {
         record.map(|record| {
-            let shown = parallel::catch(|| show(&record, &selection, args.format));
+            let shown = parallel::catch(|| show(&record, index + 1, &selection, args.format));
             shown.unwrap_or_else(|panic| {
                 Err(anyhow!("{}: a fault in trawl; please report it: {panic}", record.place()))
             })
         })
     };
-    parallel::map_in_order(inputs.records(), args.threads.get(), work, |shown| {
-        if let Some(shown) = failures.sift(shown?) {
-            let gap = if args.format == Format::Text && !std::mem::take(&mut first) { "\n\n" } else { "" };
-            write!(output, "{gap}{shown}")?;
-            output.flush()?;
+    parallel::map_in_order(inputs.records().enumerate(), args.threads.get(), work, |shown| {
+        match failures.sift(shown?) {
+            Some(Part::Text(text)) => {
+                write!(output, "{}{text}", opening.take().as_ref().unwrap_or(&gap))?;
+                output.flush()?;
+            }
+            Some(Part::Boards(group)) => {
+                boards += group.len();
+                ensure!(
+                    boards <= BOARD_LIMIT,
+                    "more than {BOARD_LIMIT} boards for one picture: narrow them with `--pattern`, or use `--format html`"
+                );
+                groups.push(group);
+            }
+            None => {}
         }
         Ok(())
     })?;
     if failures.any_used() {
+        if args.format == Format::Svg {
+            writeln!(output, "{}", Sheet(&groups))?;
+        }
+        output.write_all(closing.as_bytes())?;
         output.finish()?;
     }
     failures.finish()
 }
 
-fn show(record: &Record, selection: &Selection, format: Format) -> Result<String> {
+fn show(record: &Record, number: usize, selection: &Selection, format: Format) -> Result<Part> {
     let subject = Subject::new(record)?;
     let context = subject.context()?;
     let (findings, cut) = selection.find(&context, FINDINGS_LIMIT);
-    Ok(match format {
+    let pictures = || Pictures {
+        number,
+        name: title(record),
+        place: record.place(),
+        puzzle: subject.puzzle(),
+        givens: match &record.content {
+            Content::Position { givens, .. } => givens.as_ref(),
+            _ => subject.puzzle(),
+        },
+        position: context.position(),
+        findings: &findings,
+        cut,
+    };
+    Ok(Part::Text(match format {
+        Format::Svg => return Ok(Part::Boards(pictures().group())),
+        Format::Html => pictures().render()?,
         Format::Text => {
             let basics = subject.puzzle().map(|puzzle| text::basics(puzzle) + "\n").unwrap_or_default();
             let rest = if cut {
@@ -117,5 +170,5 @@ fn show(record: &Record, selection: &Selection, format: Format) -> Result<String
             };
             serde_json::to_string(&shown)? + "\n"
         }
-    })
+    }))
 }

@@ -2,8 +2,8 @@
 
 pub(crate) mod path;
 pub(crate) mod pdf;
+pub(crate) mod pictures;
 pub(crate) mod serate;
-#[allow(dead_code, unused_imports, reason = "for the subcommands that draw")]
 pub(crate) mod svg;
 pub(crate) mod text;
 pub(crate) mod title;

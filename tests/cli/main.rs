@@ -7,6 +7,7 @@ mod common;
 mod dedupe;
 mod extras;
 mod generate;
+mod pictures;
 mod print;
 mod resume;
 mod scan;

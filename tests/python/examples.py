@@ -38,3 +38,12 @@ def candidates(puzzle):
         for cell in range(81)
         if puzzle[cell] == "."
     }
+
+
+def candidate_line(marks):
+    """The 729 characters of a position, from the digits of each cell."""
+    return "".join(digit if digit in marks[cell] else "." for cell in range(81) for digit in "123456789")
+
+
+def name(cell):
+    return f"r{cell // 9 + 1}c{cell % 9 + 1}"

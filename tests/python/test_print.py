@@ -5,7 +5,8 @@ import subprocess
 from itertools import groupby
 
 import pytest
-from examples import EASTER_MONSTER, ELEV_91, FATA_MORGANA, GOLDEN_NUGGET, candidates
+
+from examples import EASTER_MONSTER, ELEV_91, FATA_MORGANA, GOLDEN_NUGGET, candidate_line, candidates
 
 PUZZLES = [FATA_MORGANA, GOLDEN_NUGGET, EASTER_MONSTER, ELEV_91, GOLDEN_NUGGET, FATA_MORGANA]
 SCALE = 3
@@ -71,14 +72,14 @@ def test_the_candidates_are_those_that_no_given_rules_out(trawl, tmp_path):
 
 def test_all_nine_digits_fill_the_empty_cells(trawl, tmp_path):
     trawl("print", "--marks", "all", "-o", "out.pdf", stdin="\n".join(PUZZLES))
-    nine = [(puzzle, dict.fromkeys(candidates(puzzle), set("123456789"))) for puzzle in PUZZLES]
+    nine = [(puzzle, {key: set("123456789") for key in candidates(puzzle)}) for puzzle in PUZZLES]
     assert cells(tmp_path / "out.pdf") == nine
 
 
 def test_a_position_keeps_its_own_marks(trawl, tmp_path):
     marks = candidates(FATA_MORGANA)
     marks[0].remove("2")
-    line = "".join(d if d in marks.get(c, FATA_MORGANA[c]) else "." for c in range(81) for d in "123456789")
+    line = candidate_line(dict(enumerate(FATA_MORGANA)) | marks)
     trawl("print", "-o", "out.pdf", stdin=f"{line}\n" * 6)
     assert cells(tmp_path / "out.pdf") == [(FATA_MORGANA, marks)] * 6
 

@@ -5,14 +5,15 @@ use std::fmt::{self, Display, Formatter};
 use super::figure::{Figure, Inset};
 use super::geometry::{CELL, GRID, MARGIN, centre, spot};
 use super::legend::Legend;
-use super::paint::{self, Coat, INK, LABEL_PITCH, LABEL_WIDTH};
+use super::paint::{self, Coat, INK};
 use super::text::{Escaped, wrap};
-use crate::grid::{Candidate, Cell, HouseKind, Morph, Position, Puzzle};
+use crate::grid::{Candidate, Candidates, Cell, Morph, Position, Puzzle};
 use crate::patterns::Finding;
 
 const GIVEN: &str = r#"data-part="givens" font-size="38" font-weight="bold""#;
 const PLACED: &str = r##"data-part="placed" font-size="34" font-style="italic" fill="#005a9c""##;
-const MARKS: &str = r#"data-part="marks" font-size="14""#;
+/// From the middle of a cell down to the foot of its digit.
+pub(super) const LARGE_DIGIT_DROP: i32 = 13;
 const TITLE_LENGTH: usize = 52;
 const TITLE_HEIGHT: i32 = 22;
 const INSET_HEIGHT: i32 = (MARGIN + GRID) * 3 / 5 + 12;
@@ -43,15 +44,9 @@ impl<'a> Board<'a> {
     }
 
     pub(super) fn size(&self) -> (i32, i32) {
-        let beside = if self.labels(HouseKind::Row) > 0 { LABEL_WIDTH } else { 0 };
+        let (width, height) = paint::room(&self.figure);
         let inset = if self.figure.inset.is_some() { INSET_HEIGHT } else { 0 };
-        (MARGIN + GRID + beside + 10, self.top() + self.bottom() + Legend::of(&self.figure).height() + inset)
-    }
-
-    /// The most labels that any house of a kind has.
-    fn labels(&self, kind: HouseKind) -> i32 {
-        let of_house = |house| self.figure.house_labels.iter().filter(|label| label.0 == house).count();
-        kind.houses().iter().map(of_house).max().unwrap_or(0) as i32
+        (MARGIN + width, self.top() + height + Legend::of(&self.figure).height() + inset)
     }
 
     /// The room above the grid.
@@ -59,22 +54,12 @@ impl<'a> Board<'a> {
         MARGIN + TITLE_HEIGHT * wrap(&self.title, TITLE_LENGTH).len() as i32
     }
 
-    /// From the top of the grid to that of the legend.
-    fn bottom(&self) -> i32 {
-        GRID + 10 + LABEL_PITCH * self.labels(HouseKind::Column)
-    }
-
     fn digits(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let placed = self.position.placed();
         let is_given = |digit: &Candidate| self.givens.is_some_and(|givens| givens.get(digit.cell).is_some());
         large_digits(f, GIVEN, placed.givens().filter(is_given))?;
         large_digits(f, PLACED, placed.givens().filter(|digit| !is_given(digit)))?;
-        write!(f, "<g {MARKS}>")?;
-        for candidate in self.position.candidates().iter() {
-            let (x, y) = spot(candidate);
-            write!(f, r#"<text x="{x}" y="{}">{}</text>"#, y + 5, candidate.digit)?;
-        }
-        f.write_str("</g>")
+        pencil_marks(f, self.position.candidates())
     }
 }
 
@@ -89,7 +74,7 @@ impl Display for Board<'_> {
         }
         write!(f, r#"<g data-part="board" transform="translate({MARGIN} {})">"#, self.top())?;
         grid(f, &self.figure, &Morph::IDENTITY, |f| self.digits(f))?;
-        let (legend, top) = (Legend::of(&self.figure), self.top() + self.bottom());
+        let (legend, top) = (Legend::of(&self.figure), self.top() + paint::room(&self.figure).1);
         write!(f, r#"</g><g transform="translate({MARGIN} {top})">{legend}</g>"#)?;
         if let Some(inset) = &self.figure.inset {
             write!(
@@ -137,7 +122,7 @@ fn grid(
 }
 
 /// The lines of the grid, and the numbers that its rows and columns had before `view`.
-fn lines(f: &mut Formatter<'_>, view: &Morph) -> fmt::Result {
+pub(super) fn lines(f: &mut Formatter<'_>, view: &Morph) -> fmt::Result {
     for (step, colour, width) in [(CELL, "#8c8c8c", 1), (3 * CELL, INK, 3)] {
         write!(
             f,
@@ -160,7 +145,16 @@ fn large_digits(f: &mut Formatter<'_>, style: &str, digits: impl Iterator<Item =
     write!(f, "<g {style}>")?;
     for Candidate { cell, digit } in digits {
         let (x, y) = centre(cell);
-        write!(f, r#"<text x="{x}" y="{}">{digit}</text>"#, y + 13)?;
+        write!(f, r#"<text x="{x}" y="{}">{digit}</text>"#, y + LARGE_DIGIT_DROP)?;
+    }
+    f.write_str("</g>")
+}
+
+pub(super) fn pencil_marks(f: &mut Formatter<'_>, marks: Candidates) -> fmt::Result {
+    f.write_str(r#"<g data-part="marks" font-size="14">"#)?;
+    for candidate in marks.iter() {
+        let (x, y) = spot(candidate);
+        write!(f, r#"<text x="{x}" y="{}">{}</text>"#, y + 5, candidate.digit)?;
     }
     f.write_str("</g>")
 }

@@ -69,11 +69,7 @@ impl Sketch<'_> {
                 self.certificate(&fish.certificate);
             }
             Evidence::Msls(certificate) | Evidence::Rank0(certificate) => self.certificate(certificate),
-            Evidence::Rank0Total(total) => self.note(format!(
-                "Its {} truths and {} links are too many to draw",
-                total.truths.len(),
-                total.links.len()
-            )),
+            Evidence::Rank0Total(_) => self.note("Only the eliminations are drawn".into()),
             Evidence::Symmetry(symmetry) => self.symmetry(symmetry),
             Evidence::Tridagon(tridagon) => self.tridagon(tridagon),
         }

@@ -9,6 +9,8 @@ mod findings;
 mod geometry;
 mod legend;
 mod paint;
+mod sheet;
 mod text;
 
 pub(crate) use board::Board;
+pub(crate) use sheet::{Group, Sheet};

@@ -10,9 +10,9 @@ use crate::grid::{HouseKind, Houses};
 pub(super) const INK: &str = "#111";
 const RED: &str = "#b3150a";
 /// The widest label of a house.
-pub(super) const LABEL_WIDTH: i32 = CELL - 2;
+const LABEL_WIDTH: i32 = CELL - 2;
 /// From one label of a house to the next.
-pub(super) const LABEL_PITCH: i32 = 19;
+const LABEL_PITCH: i32 = 19;
 
 impl Pen {
     fn line(self) -> &'static str {
@@ -165,6 +165,13 @@ pub(super) fn labels(f: &mut Formatter<'_>, figure: &Figure) -> Result {
         labelled.insert(*house);
     }
     Ok(())
+}
+
+/// The width and height of the grid with the labels of its rows and columns.
+pub(super) fn room(figure: &Figure) -> (i32, i32) {
+    let of_house = |house| figure.house_labels.iter().filter(|label| label.0 == house).count() as i32;
+    let most = |kind: HouseKind| kind.houses().iter().map(of_house).max().unwrap_or(0);
+    (GRID + 10 + LABEL_WIDTH * most(HouseKind::Row).min(1), GRID + 10 + LABEL_PITCH * most(HouseKind::Column))
 }
 
 fn label_width(text: &str) -> i32 {

@@ -1,0 +1,46 @@
+//! `trawl show --format svg|html`. What the pictures show is read in a browser, in `tests/python`.
+
+use crate::common::{FATA_MORGANA, Folder, GOLDEN_NUGGET};
+
+const SOLVED: &str = "123456789457189236689237145214573698376918452598624371731892564842365917965741823";
+
+#[test]
+fn one_finding_is_one_board_that_a_page_can_inline() {
+    let svg = Folder::new().pipe("show --format svg --pattern junior_exocet", FATA_MORGANA).ok().stdout;
+    assert_eq!(svg.matches("<svg ").count(), 1);
+    assert!(svg.contains("B: base r5c46 (136)") && svg.contains("Removed: 2r4c2 4r4c2"), "{svg}");
+    for shared in [" id=", " class=", "<style", "<script"] {
+        assert!(!svg.contains(shared), "{shared}");
+    }
+}
+
+#[test]
+fn no_finding_gives_the_bare_board() {
+    for format in ["svg", "html"] {
+        let shown = Folder::new().pipe(&format!("show --format {format} --pattern msls"), FATA_MORGANA).ok();
+        assert_eq!(shown.stdout.matches("<svg ").count(), 1);
+        assert!(shown.stdout.contains("No pattern found"));
+    }
+}
+
+#[test]
+fn several_puzzles_make_one_document() {
+    let (folder, puzzles) = (Folder::new(), format!("{FATA_MORGANA}\n{GOLDEN_NUGGET}\n"));
+    for (format, begins, ends) in [("svg", "<svg ", "</svg>\n"), ("html", "<!DOCTYPE html>", "</html>\n")] {
+        let shown = folder.pipe(&format!("show --format {format}"), puzzles.clone()).ok().stdout;
+        assert!(shown.starts_with(begins) && shown.ends_with(ends));
+        assert!(shown.find(FATA_MORGANA).unwrap() < shown.find(GOLDEN_NUGGET).unwrap());
+    }
+}
+
+#[test]
+fn a_failure_leaves_an_earlier_picture_as_it_was() {
+    let folder = Folder::new();
+    folder.write("out", "earlier");
+    for format in ["svg", "html"] {
+        folder.pipe(&format!("show --format {format} -o out"), ".".repeat(81)).says(1, "multiple solutions");
+    }
+    let many = format!("{SOLVED}\n").repeat(2001);
+    folder.pipe("show --format svg --pattern sk_loop -o out", many).says(1, "more than 2000 boards");
+    assert_eq!(folder.read("out"), b"earlier");
+}
