@@ -2,7 +2,6 @@
 
 mod column;
 mod extra;
-#[allow(dead_code, reason = "reading them back is for `trawl verify`")]
 mod findings;
 mod join;
 mod metadata;
