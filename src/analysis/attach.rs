@@ -1,13 +1,14 @@
 //! Joining a list to a table as a column.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use anyhow::{Context, Result, ensure};
 use polars::prelude::*;
+use rayon::prelude::*;
 use serde::Serialize;
 
-use super::list::{List, is_rating};
+use super::list::{List, is_rating, table_column};
 use super::{Tables, engine};
 use crate::grid::Puzzle;
 
@@ -34,10 +35,42 @@ impl FromStr for Attachment {
     }
 }
 
+/// What makes a list's puzzle the same as a row's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum On {
+    /// The same 81 cells
+    Puzzle,
+    /// Any morph of the puzzle
+    Minlex,
+}
+
+impl On {
+    fn key(self, puzzle: Puzzle) -> Puzzle {
+        if self == Self::Minlex { puzzle.minlex() } else { puzzle }
+    }
+}
+
+/// A list that has become columns.
+pub(super) struct Attached {
+    pub name: String,
+    pub path: PathBuf,
+    pub columns: Vec<String>,
+    pub joined: Joined,
+    pub has_rater_form: bool,
+}
+
+impl Attached {
+    pub fn file(&self) -> &Path {
+        table_column(&self.path).map_or(&self.path, |(table, _)| table)
+    }
+}
+
 /// What became of a list's entries.
-#[derive(Default, Serialize)]
+#[derive(Clone, Default, Serialize)]
 pub(super) struct Joined {
     pub entries: u64,
+    /// Entries without a value, or with serate's 0.0 or 20.0.
+    pub unrated: u64,
     /// Entries whose puzzle is in no row.
     pub unmatched: u64,
     /// The lines of the first few of those.
@@ -62,6 +95,7 @@ impl Joined {
             (self.rows_without, "rows that are not in the list".into()),
             (self.repeated, "repeated puzzles, of which the first value counts".into()),
             (self.conflicting, "repeats with another value".into()),
+            (self.unrated, "entries with no value, or 0.0 or 20.0".into()),
             (self.unreadable, "unreadable lines".into()),
         ];
         remarks
@@ -73,77 +107,82 @@ impl Joined {
 }
 
 /// The column with serate's marks made null.
-pub(super) fn without_marks(column: Column) -> Column {
+fn without_marks(column: Column) -> Column {
     let Some(reals) = column.try_f64() else { return column };
     let ratings: Float64Chunked = reals.iter().map(|real| real.filter(|&real| is_rating(real))).collect();
     ratings.with_name(column.name().clone()).into_column()
 }
 
-impl List {
-    /// Its columns with a value for each of so many rows. A list with puzzles is joined on them,
-    /// and `puzzles` is asked for those of the rows; a plain list goes line by line.
-    pub fn align(
-        self,
-        rows: usize,
-        puzzles: impl FnOnce(&mut dyn FnMut(Option<Puzzle>)) -> Result<()>,
-    ) -> Result<(Vec<Column>, Joined)> {
-        let entries = self.lines.len();
-        let mut joined = Joined { entries: entries as u64, unreadable: self.unreadable, ..Joined::default() };
-        let Some(own) = &self.puzzles else {
-            ensure!(
-                entries == rows,
-                "a list without puzzles needs one value for each of the {rows} rows, and this has {entries}; \
-                 blank lines and `#` comments do not count, and `-` stands for no value"
-            );
-            return Ok((self.columns, joined));
-        };
-        let values = without_marks(self.columns[0].clone());
-        let mut places = PlHashMap::<&Puzzle, usize>::with_capacity(entries);
-        for (index, puzzle) in own.iter().enumerate() {
-            let first = places.entry(puzzle).or_insert(index);
-            if *first != index {
-                let (earlier, later) = (values.get(*first)?, values.get(index)?);
-                joined.repeated += 1;
-                joined.conflicting += u64::from(!earlier.is_null() && !later.is_null() && earlier != later);
-                *first = if earlier.is_null() { index } else { *first };
-            }
-        }
-        let (mut taken, mut used) = (Vec::with_capacity(rows), vec![false; entries]);
-        puzzles(&mut |puzzle| {
-            let place = puzzle.and_then(|puzzle| places.get(&puzzle).copied());
-            place.inspect(|&place| used[place] = true);
-            taken.push(place.map(|place| place as IdxSize));
-        })?;
-        let unmatched = || (0..entries).filter(|&index| !used[index] && !used[places[&own[index]]]);
-        joined.unmatched = unmatched().count() as u64;
-        joined.unmatched_lines = unmatched().take(EXAMPLES).map(|index| self.lines[index]).collect();
-        let taken: IdxCa = taken.into_iter().collect();
-        joined.rows_without = taken.null_count() as u64;
-        Ok((self.columns.iter().map(|column| column.take(&taken)).collect::<PolarsResult<_>>()?, joined))
-    }
-}
-
-/// Hands on the puzzle of each row of a frame.
-pub(super) fn each_puzzle(
-    frame: LazyFrame,
-    column: &str,
-    take: &mut dyn FnMut(Option<Puzzle>),
-) -> Result<()> {
-    engine::batches(frame.select([col(column)]), |batch| {
-        batch.column(column)?.str()?.iter().for_each(|text| take(text.and_then(|text| text.parse().ok())));
-        Ok(())
-    })
-}
-
 impl Tables {
     /// Adds a list as a column. This goes before any [`restrict`](Self::restrict).
     pub fn attach(&mut self, attachment: &Attachment) -> Result<()> {
-        let Attachment { name, path } = attachment;
-        let list = List::read(name, path)?;
-        let aligned = list.align(self.rows(), |take| each_puzzle(self.frame()?, "puzzle", take));
-        let (columns, joined) = aligned.with_context(|| path.display().to_string())?;
-        joined.remarks().iter().for_each(|remark| (self.note)(&format!("{}: {remark}", path.display())));
-        self.lists.push(path.clone());
-        columns.into_iter().try_for_each(|column| self.add(without_marks(column)))
+        self.join(attachment, List::read(&attachment.name, &attachment.path)?, On::Puzzle)?;
+        let remarks = self.lists.last().map(|list| list.joined.remarks()).unwrap_or_default();
+        remarks.iter().for_each(|remark| (self.note)(&format!("{}: {remark}", attachment.path.display())));
+        Ok(())
     }
+
+    /// A list with puzzles is joined on them, and a plain list line by line.
+    pub(super) fn join(&mut self, attachment: &Attachment, list: List, on: On) -> Result<()> {
+        let Attachment { name, path } = attachment.clone();
+        let mut columns: Vec<_> = list.columns.into_iter().map(without_marks).collect();
+        let (entries, rows) = (list.lines.len(), self.rows());
+        let (unrated, unreadable) = (columns[0].null_count() as u64, list.unreadable);
+        let mut joined = Joined { entries: entries as u64, unrated, unreadable, ..Joined::default() };
+        if let Some(mut keys) = list.puzzles {
+            keys.par_iter_mut().for_each(|puzzle| *puzzle = on.key(*puzzle));
+            let places = places(&keys, &columns[0], &mut joined)?;
+            let taken = self.look_up(&places, on).with_context(|| self.name())?;
+            let mut used = vec![false; entries];
+            taken.iter().flatten().for_each(|place| used[place as usize] = true);
+            let unmatched = || (0..entries).filter(|&index| !used[index] && !used[places[&keys[index]]]);
+            joined.unmatched = unmatched().count() as u64;
+            joined.unmatched_lines = unmatched().take(EXAMPLES).map(|index| list.lines[index]).collect();
+            joined.rows_without = taken.null_count() as u64;
+            columns = columns.iter().map(|column| column.take(&taken)).collect::<PolarsResult<_>>()?;
+        } else {
+            ensure!(
+                entries == rows,
+                "{}: a list without puzzles needs one value for each of the {rows} rows, and this has {entries}; \
+                 blank lines and `#` comments do not count, and `-` stands for no value",
+                path.display()
+            );
+        }
+        let names = columns.iter().map(|column| column.name().to_string()).collect();
+        self.lists.push(Attached { name, path, columns: names, joined, has_rater_form: list.has_rater_form });
+        columns.into_iter().try_for_each(|column| self.add(column))
+    }
+
+    /// The entry for each row.
+    fn look_up(&self, places: &PlHashMap<&Puzzle, usize>, on: On) -> Result<IdxCa> {
+        let is_stored = on == On::Minlex && self.members.iter().all(|member| member.has("minlex"));
+        let (column, on) = if is_stored { ("minlex", On::Puzzle) } else { ("puzzle", on) };
+        let mut taken = Vec::with_capacity(self.rows());
+        engine::batches(self.frame()?.select([col(column)]), |batch| {
+            let texts: Vec<_> = batch.column(column)?.str()?.iter().collect();
+            let place = |text: Option<&str>| Some(*places.get(&on.key(text?.parse().ok()?))? as IdxSize);
+            taken.par_extend(texts.into_par_iter().map(place));
+            Ok(())
+        })?;
+        Ok(taken.into_iter().collect())
+    }
+}
+
+/// The entry that counts for each puzzle: the first with a value.
+fn places<'a>(
+    keys: &'a [Puzzle],
+    values: &Column,
+    joined: &mut Joined,
+) -> Result<PlHashMap<&'a Puzzle, usize>> {
+    let mut places = PlHashMap::with_capacity(keys.len());
+    for (index, key) in keys.iter().enumerate() {
+        let first = places.entry(key).or_insert(index);
+        if *first != index {
+            let (earlier, later) = (values.get(*first)?, values.get(index)?);
+            joined.repeated += 1;
+            joined.conflicting += u64::from(!earlier.is_null() && !later.is_null() && earlier != later);
+            *first = if earlier.is_null() { index } else { *first };
+        }
+    }
+    Ok(places)
 }

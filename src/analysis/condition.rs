@@ -6,7 +6,7 @@ use polars::prelude::*;
 use super::engine::{self, NoColumn};
 
 /// A condition that is known to fit some columns.
-pub(crate) struct Condition(Expr);
+pub(super) struct Condition(Expr);
 
 impl Condition {
     pub(super) fn new(text: &str, schema: &Schema) -> Result<Self> {
@@ -30,6 +30,15 @@ impl Condition {
         names.sort();
         names.dedup();
         names
+    }
+
+    /// Its value in each row.
+    pub fn values(&self, rows: DataFrame) -> Result<Vec<Option<bool>>> {
+        let height = rows.height();
+        let values = engine::guard(|| rows.lazy()._with_eager(true).select([self.0.clone()]).collect())?;
+        // A condition that mentions no column has one value for all.
+        let values: Vec<_> = values[0].bool()?.iter().collect();
+        Ok(values.into_iter().cycle().take(height).collect())
     }
 
     /// The rows for which it is true, which null is not.

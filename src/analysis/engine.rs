@@ -37,7 +37,7 @@ pub(super) fn guard<T>(step: impl FnOnce() -> PolarsResult<T>) -> Result<T> {
     });
     match parallel::catch(step) {
         Ok(outcome) => outcome.map_err(|error| explain(&error)),
-        Err(panic) => Err(anyhow!("the table is damaged, or polars cannot do what was asked: {panic}")),
+        Err(panic) => Err(anyhow!("polars cannot do what was asked: {panic}")),
     }
 }
 
@@ -51,8 +51,19 @@ fn explain(error: &PolarsError) -> anyhow::Error {
             Some(name) => NoColumn(name.into()).into(),
             None => anyhow!("{text}"),
         },
-        PolarsError::IO { .. } => anyhow!("the table is damaged or cannot be read: {text}"),
-        _ if text.starts_with("parquet:") => anyhow!("the table is damaged: {text}"),
+        PolarsError::Duplicate(_) => match text.split('\'').nth(1) {
+            Some(name) => anyhow!("two columns of the result would be called `{name}`: name them with AS"),
+            None => anyhow!("{text}"),
+        },
+        _ if text.starts_with("no column named '") => {
+            NoColumn(text.split('\'').nth(1).unwrap_or("").into()).into()
+        }
+        _ if text.starts_with("statement type is not supported") => {
+            anyhow!("a query begins with SELECT or WITH")
+        }
+        _ if text.starts_with("unexpected value while building Series") => {
+            anyhow!("the values of a list must be of one type: write 11.0 beside 11.2, and not 11")
+        }
         _ => anyhow!("{text}"),
     }
 }
@@ -104,6 +115,28 @@ pub(super) fn collect(frame: LazyFrame) -> Result<DataFrame> {
 
 /// Hands the rows to `take` in order, a batch at a time, so that a table may be larger than memory.
 pub(super) fn batches(frame: LazyFrame, take: impl FnMut(DataFrame) -> Result<()>) -> Result<()> {
+    let plan = frame.logical_plan.clone();
+    stream(frame, take)?.map_err(|error| match error.is::<NoColumn>() {
+        true => error,
+        false => find_damage(&plan).unwrap_or(error),
+    })
+}
+
+/// polars names no file when it fails, and may fail in any words on a damaged page. So each file
+/// of a failed plan is read whole, to see whether it is to blame.
+fn find_damage(plan: &DslPlan) -> Option<anyhow::Error> {
+    let scans = plan.into_iter().filter_map(|step| match step {
+        DslPlan::Scan { sources, .. } => sources.as_paths(),
+        _ => None,
+    });
+    scans.flatten().find_map(|path| {
+        let error = stream(scan(&[path.as_str().into()]).ok()?, |_| Ok(())).ok()?.err()?;
+        Some(error.context(format!("{}: the table is damaged", path.as_str())))
+    })
+}
+
+/// The outer error is that of `take`, the inner one that of polars.
+fn stream(frame: LazyFrame, take: impl FnMut(DataFrame) -> Result<()>) -> Result<Result<()>> {
     let (sender, receiver) = mpsc::sync_channel(2);
     let last = sender.clone();
     let sink = PlanCallback::new(move |batch: DataFrame| Ok(sender.send(Some(batch)).is_err()));
@@ -115,7 +148,8 @@ pub(super) fn batches(frame: LazyFrame, take: impl FnMut(DataFrame) -> Result<()
             outcome
         });
         let taken = receiver.into_iter().map_while(|batch| batch).try_for_each(take);
-        taken.and(engine.join().unwrap_or_else(|panic| panic::resume_unwind(panic)))
+        let outcome = engine.join().unwrap_or_else(|panic| panic::resume_unwind(panic));
+        taken.map(|()| outcome)
     })
 }
 

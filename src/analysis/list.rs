@@ -1,4 +1,4 @@
-//! Lists of values kept outside a table: a rater's output, or one value to a line.
+//! Lists of values kept outside a table: a rater's output, one value to a line, or another table's column.
 
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -7,8 +7,10 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use polars::prelude::*;
 
+use super::engine::{self, NoColumn};
 use crate::grid::Puzzle;
 use crate::input::{self, Content, Inputs, Record};
+use crate::table::{Kind, Table};
 
 /// The longest line of a plain list. No puzzle's line is so short.
 const PLAIN_LINE: usize = 60;
@@ -23,6 +25,17 @@ const NO_VALUE: [&str; 7] = ["-", "?", "na", "n/a", "nan", "null", "none"];
 /// turned down.
 pub(super) fn is_rating(value: f64) -> bool {
     value != 0.0 && value != 20.0 && value.is_finite()
+}
+
+/// With a decimal point or comma.
+pub(super) fn number(text: &str) -> Option<f64> {
+    text.replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+/// The two parts of `TABLE:COLUMN`, unless a file has that very name.
+pub(super) fn table_column(path: &Path) -> Option<(&Path, &str)> {
+    let (table, column) = path.to_str()?.rsplit_once(':')?;
+    Some((Path::new(table), column)).filter(|(table, _)| table.exists() && !path.exists())
 }
 
 pub(super) struct List {
@@ -55,14 +68,13 @@ enum Value {
 
 impl Value {
     fn read(text: &str) -> Self {
-        let real = || text.replace(',', ".").parse().ok().filter(|real: &f64| real.is_finite());
         if text.is_empty() || NO_VALUE.iter().any(|mark| mark.eq_ignore_ascii_case(text)) {
             return Self::None;
         }
         text.parse()
             .ok()
             .map(Self::Whole)
-            .or_else(|| real().map(Self::Real))
+            .or_else(|| number(text).map(Self::Real))
             .unwrap_or_else(|| Self::Text(text.into()))
     }
 
@@ -120,8 +132,11 @@ impl Entries {
 }
 
 impl List {
-    /// Reads a file, or standard input for `-`. The first column is called `name`.
+    /// Reads a file, standard input for `-`, or `TABLE:COLUMN`. The first column is called `name`.
     pub fn read(name: &str, path: &Path) -> Result<Self> {
+        if let Some((table, column)) = table_column(path) {
+            return of_table(name, table, column);
+        }
         let place = || path.display().to_string();
         if path.is_file() || path.is_dir() {
             if path.is_file() && is_plain(File::open(path).with_context(place)?) {
@@ -140,6 +155,28 @@ impl List {
             false => of_puzzles(name, input::read_bytes(&place(), &bytes)?.into_iter().map(Ok)),
         }
     }
+}
+
+fn of_table(name: &str, path: &Path, column: &str) -> Result<List> {
+    let table = Table::open(path, Kind::Puzzles)?;
+    let read = || {
+        let frame = engine::scan(&table.parts)?;
+        let schema = engine::schema(&frame)?;
+        if !schema.contains(column) {
+            return Err(NoColumn(column.into()).among(schema.iter_names()));
+        }
+        let frame = frame.filter(col("puzzle").is_not_null());
+        let rows = engine::collect(frame.select([col("puzzle"), col("line"), col(column).alias("value")]))?;
+        let puzzles = rows["puzzle"].str()?.iter().flatten().map(str::parse).collect::<Result<_, _>>()?;
+        Ok(List {
+            columns: vec![rows["value"].clone().with_name(name.into())],
+            puzzles: Some(puzzles),
+            lines: rows["line"].i64()?.iter().map(|line| line.unwrap_or(0) as u64).collect(),
+            unreadable: table.rows.saturating_sub(rows.height() as u64),
+            has_rater_form: false,
+        })
+    };
+    read().with_context(|| path.display().to_string())
 }
 
 /// Unpacks gzip and zstd, and decodes what has a byte-order mark.

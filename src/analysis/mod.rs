@@ -1,17 +1,27 @@
 //! All that reads a scan's tables, through polars. `docs/analysis.md` describes the subcommands.
 
 mod attach;
+pub(crate) mod compare;
 mod condition;
 mod engine;
+pub(crate) mod export;
 mod groups;
 mod histogram;
 mod list;
+mod query;
+pub(crate) mod report;
+#[allow(dead_code, reason = "for `trawl search`")]
+pub(crate) mod row_filter;
+mod rows;
 pub(crate) mod sheet;
+mod specimen;
+mod sql;
 pub(crate) mod stats;
 mod tables;
 
-pub(crate) use attach::Attachment;
+pub(crate) use attach::{Attachment, On};
 pub(crate) use groups::By;
+pub(crate) use query::Query;
 pub(crate) use tables::Tables;
 
 /// Where to send what the user should know, though the answer stands.

@@ -6,10 +6,12 @@ use anyhow::{Context, Result, bail, ensure};
 use polars::prelude::*;
 
 use super::Note;
+use super::attach::Attached;
 use super::condition::Condition;
 use super::engine::{self, NoColumn};
+use crate::grid::Puzzle;
 use crate::patterns::{Family, Flag};
-use crate::table::{Kind, Table};
+use crate::table::{Kind, Metadata, Table};
 
 /// The column of each row's place among all the tables, counted from 0. Users never see it.
 pub(super) const ROW: &str = "#row";
@@ -31,8 +33,8 @@ pub(crate) struct Tables {
     pub(super) schema: Schema,
     /// Columns from outside, with a value for every row.
     attached: Vec<Column>,
-    /// The files that they came from.
-    pub(super) lists: Vec<PathBuf>,
+    /// The lists that they came from.
+    pub(super) lists: Vec<Attached>,
     condition: Option<(String, Condition)>,
     pub(super) note: Note,
 }
@@ -64,6 +66,35 @@ impl Tables {
         Ok(Self { members, schema, attached: Vec::new(), lists: Vec::new(), condition: None, note })
     }
 
+    /// In place of a table: a row for each entry of a list, with its place and any puzzle.
+    pub(super) fn of_list(
+        path: &Path,
+        puzzles: Option<Vec<Puzzle>>,
+        lines: &[u64],
+        note: Note,
+    ) -> Result<Self> {
+        let (name, rows) = (path.display().to_string(), lines.len());
+        let puzzles = (0..rows).map(|row| Some(puzzles.as_ref()?[row].to_string()));
+        let columns = vec![
+            StringChunked::full("source".into(), &name, rows).into_column(),
+            Column::new("line".into(), lines.iter().map(|&line| line as i64).collect::<Vec<_>>()),
+            puzzles.collect::<StringChunked>().with_name("puzzle".into()).into_column(),
+        ];
+        let frame = DataFrame::new(rows, columns)?;
+        let metadata = Metadata::new(Default::default(), None, Vec::new());
+        let table = Table { parts: Vec::new(), metadata, rows: rows as u64 };
+        let member = Member { name, table, offset: 0, schema: frame.schema().clone(), frame: frame.lazy() };
+        let schema = Schema::clone(&member.schema);
+        Ok(Self { schema, members: vec![member], ..Self::open(&[], Kind::Puzzles, note)? })
+    }
+
+    /// Whether some row that meets the condition has a value in such a column.
+    pub(super) fn has_values(&self, name: &str) -> Result<bool> {
+        let first =
+            || engine::collect(self.frame()?.filter(col(name).is_not_null()).select([col(name)]).limit(1));
+        Ok(self.schema.contains(name) && first()?.height() > 0)
+    }
+
     /// How many rows there are, whatever the condition.
     pub(super) fn rows(&self) -> usize {
         self.members.iter().map(|member| member.table.rows as usize).sum()
@@ -90,6 +121,16 @@ impl Tables {
         self.condition.as_ref().map(|(text, _)| text.as_str())
     }
 
+    /// The columns that the condition mentions.
+    pub(super) fn mentioned(&self) -> Vec<String> {
+        self.condition.iter().flat_map(|(_, condition)| condition.columns()).collect()
+    }
+
+    /// What to call all of them together.
+    pub(super) fn name(&self) -> String {
+        self.members.iter().map(|member| member.name.as_str()).collect::<Vec<_>>().join(" + ")
+    }
+
     /// The type of a column that the user named.
     pub(super) fn column(&self, name: &str) -> Result<&DataType> {
         let kind =
@@ -107,7 +148,7 @@ impl Tables {
                     "{name} was scanned without the {family} detectors, so `{column}` is null in every row: \
                      neither true nor false"
                 ));
-            } else if !member.schema.contains(column) && self.attached(column).is_none() {
+            } else if !member.has(column) && self.attached(column).is_none() {
                 (self.note)(&format!("{name} has no column `{column}`, so it is null in those rows"));
             }
         }
@@ -135,7 +176,7 @@ impl Tables {
                 let take = move |rows: Column| values.take(rows.idx()?);
                 col(ROW).map(take, move |_, _| Ok(field.clone())).alias(name.clone())
             }
-            None if member.schema.contains(name) => col(name.clone()),
+            None if member.has(name) => col(name.clone()),
             None => lit(NULL).cast(kind.clone()).alias(name.clone()),
         };
         let columns: Vec<_> = self.schema.iter().map(column).chain([col(ROW)]).collect();
@@ -152,9 +193,16 @@ impl Tables {
         engine::stack(self.members.iter().map(|member| self.frame_of(member)).collect())
     }
 
+    /// The rows with these values of [`ROW`], in the table's order.
+    pub(super) fn only(&self, rows: &[IdxSize]) -> Result<LazyFrame> {
+        let wanted = col(ROW).is_in(lit(Series::new(ROW.into(), rows).implode()?.into_series()), false);
+        engine::stack(self.members.iter().map(|member| self.whole(member).filter(wanted.clone())).collect())
+    }
+
     /// Fails if the file at `path` is one that is being read, under any name.
     pub fn refuse_output(&self, path: &Path) -> Result<()> {
-        let mut inputs = self.members.iter().flat_map(|member| &member.table.parts).chain(&self.lists);
+        let parts = self.members.iter().flat_map(|member| &member.table.parts).map(PathBuf::as_path);
+        let mut inputs = parts.chain(self.lists.iter().map(Attached::file));
         ensure!(!inputs.any(|input| is_same(input, path)), "{}: the output is also an input", path.display());
         Ok(())
     }
@@ -167,6 +215,10 @@ fn is_same(one: &Path, other: &Path) -> bool {
 }
 
 impl Member {
+    pub fn has(&self, column: &str) -> bool {
+        self.schema.contains(column)
+    }
+
     /// The family that would have filled this column, if the scan left it out.
     pub fn skipped(&self, column: &str) -> Option<Family> {
         let of_flag = Flag::ALL.iter().find(|flag| flag.name() == column).map(|flag| flag.family());

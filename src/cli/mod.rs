@@ -2,14 +2,22 @@
 
 mod arguments;
 mod canonical;
+#[cfg(feature = "analysis")]
+mod compare;
 mod dedupe;
+#[cfg(feature = "analysis")]
+mod export;
 mod floors;
 mod generate;
 mod ladder;
 mod output;
 mod print;
 mod progress;
+#[cfg(feature = "analysis")]
+mod query;
 mod rate;
+#[cfg(feature = "analysis")]
+mod report;
 mod scan;
 mod show;
 mod solve;
@@ -49,6 +57,14 @@ enum Command {
     Verify(verify::Args),
     #[cfg(feature = "analysis")]
     Stats(stats::Args),
+    #[cfg(feature = "analysis")]
+    Compare(compare::Args),
+    #[cfg(feature = "analysis")]
+    Report(report::Args),
+    #[cfg(feature = "analysis")]
+    Query(query::Args),
+    #[cfg(feature = "analysis")]
+    Export(export::Args),
     Print(print::Args),
     Canonical(canonical::Args),
     Dedupe(dedupe::Args),
@@ -66,6 +82,14 @@ impl Command {
             Self::Verify(args) => verify::run(args),
             #[cfg(feature = "analysis")]
             Self::Stats(args) => stats::run(args),
+            #[cfg(feature = "analysis")]
+            Self::Compare(args) => compare::run(args),
+            #[cfg(feature = "analysis")]
+            Self::Report(args) => report::run(args),
+            #[cfg(feature = "analysis")]
+            Self::Query(args) => query::run(args),
+            #[cfg(feature = "analysis")]
+            Self::Export(args) => export::run(args),
             Self::Print(args) => print::run(args),
             Self::Canonical(args) => canonical::run(args),
             Self::Dedupe(args) => dedupe::run(args),

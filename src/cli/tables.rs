@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use super::output::Output;
 use super::progress::say;
+use crate::analysis::sheet::{Answer, Format};
 use crate::analysis::{Attachment, Tables};
 use crate::table::Kind;
 
@@ -50,6 +51,54 @@ pub(super) struct WhereArgs {
     /// Only the rows for which this SQL condition is true, such as "er >= 11 AND NOT exocet"
     #[arg(long = "where", value_name = "EXPR")]
     pub text: Option<String>,
+}
+
+#[derive(clap::Args)]
+pub(super) struct IntervalArgs {
+    /// The rows are a random sample of a larger collection: give Wilson intervals
+    #[arg(long, visible_alias = "sample")]
+    intervals: bool,
+
+    /// The confidence of the intervals
+    #[arg(long, value_name = "PERCENT", default_value = "95", requires = "intervals", value_parser = confidence)]
+    confidence: f64,
+}
+
+impl IntervalArgs {
+    pub fn confidence(&self) -> Option<f64> {
+        self.intervals.then_some(self.confidence)
+    }
+}
+
+pub(super) fn band(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|band| (0.001..=1e15).contains(band)).ok_or("a band is at least 0.001 wide")
+}
+
+fn confidence(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|percent| (50.0..=99.999).contains(percent))
+        .ok_or("a percentage from 50 to 99.999")
+}
+
+#[derive(clap::Args)]
+pub(super) struct AnswerArgs {
+    /// The form of the result [default: text, unless -o ends in .csv, .json or .md]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
+
+    /// Write to this file, and not to standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+impl AnswerArgs {
+    pub fn write<A: Answer>(&self, tables: &Tables, answer: impl FnOnce() -> Result<A>) -> Result<()> {
+        let mut output = output(tables, self.output.as_deref())?;
+        let format = self.format.or_else(|| Format::of_file(self.output.as_ref()?));
+        answer()?.write(format.unwrap_or(Format::Text), &mut output)?;
+        output.finish()
+    }
 }
 
 /// Standard output, or a file that is none of the inputs.

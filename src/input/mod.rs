@@ -27,11 +27,15 @@ mod source;
 mod tests;
 mod token;
 mod unpack;
+#[cfg(feature = "analysis")]
+mod write;
 
 pub use error::Error;
 pub use inputs::{Inputs, Records};
 pub use record::{Content, Fields, Record};
 pub(crate) use source::{Fingerprint, hex};
+#[cfg(feature = "analysis")]
+pub(crate) use write::LineWriter;
 
 /// The longest line, in bytes.
 const LINE_LIMIT: usize = 64 << 10;

@@ -1,10 +1,11 @@
 //! Tables of results, and the forms that they are written in.
 
 mod cell;
-mod escape;
+pub(super) mod escape;
 mod writer;
 
 use std::io::Write;
+use std::path::Path;
 
 use anyhow::Result;
 use serde::Serialize;
@@ -21,6 +22,19 @@ pub(crate) enum Format {
     Bbcode,
 }
 
+impl Format {
+    /// The one that a file's name asks for.
+    pub fn of_file(path: &Path) -> Option<Self> {
+        Some(match path.extension()?.to_str()?.to_lowercase().as_str() {
+            "txt" => Self::Text,
+            "csv" => Self::Csv,
+            "json" => Self::Json,
+            "md" => Self::Markdown,
+            _ => return None,
+        })
+    }
+}
+
 /// A small table, held whole.
 #[derive(Default)]
 pub(crate) struct Sheet {
@@ -33,6 +47,11 @@ pub(crate) struct Sheet {
 impl Sheet {
     pub(super) fn new(header: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self { header: header.into_iter().map(Into::into).collect(), ..Self::default() }
+    }
+
+    /// Whether a column is set flush right.
+    pub(super) fn is_numeric(&self, column: usize) -> bool {
+        self.rows.iter().any(|row| row[column].is_number())
     }
 
     fn write(&self, format: Format, output: &mut dyn Write) -> Result<()> {

@@ -94,18 +94,16 @@ impl Stats {
         let split = options.by.as_ref().map(|by| Split::new(by, tables)).transpose()?;
         let distinct = options.distinct.as_deref();
         distinct.map(|column| tables.column(column)).transpose()?;
-        let members = tables.members.iter();
         let frames = match options.pool {
-            true => {
-                vec![(members.map(|member| &*member.name).collect::<Vec<_>>().join(" + "), tables.frame()?)]
+            true => vec![(tables.name(), tables.frame()?)],
+            false => {
+                tables.members.iter().map(|member| (member.name.clone(), tables.frame_of(member))).collect()
             }
-            false => members.map(|member| (member.name.clone(), tables.frame_of(member))).collect(),
         };
         let flags = tables.flags();
         let mut groups = Vec::new();
         for (table, frame) in frames {
-            let counted = groups::count(frame, &flags, split.as_ref(), distinct);
-            for (key, combinations) in counted.map_err(|error| error.context(table.clone()))? {
+            for (key, combinations) in groups::count(frame, &flags, split.as_ref(), distinct)? {
                 let answer = |question: Question| question.answer(&combinations, options.confidence);
                 let ask = |all: &[&str]| Question::new(&flags, all, &[]).map(answer);
                 let with = |one: &String| flags.iter().filter_map(|other| ask(&[one, other])).collect();

@@ -1,5 +1,10 @@
 //! The subcommands that read tables.
 
+mod compare;
+mod export;
+mod query;
+mod refusals;
+mod report;
 mod stats;
 
 use serde_json::Value;

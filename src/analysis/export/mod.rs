@@ -1,0 +1,128 @@
+//! Pulling puzzles out of a table.
+
+mod gallery;
+mod post;
+mod select;
+
+use std::io::Write;
+
+use anyhow::{Context, Result};
+use polars::prelude::*;
+
+pub(crate) use self::select::{Selection, SortKey};
+use super::sheet::Format;
+use super::{Tables, engine, rows, specimen};
+use crate::input::LineWriter;
+use crate::patterns::Flag;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Form {
+    /// The puzzle and what its file said of it, as `scan` reads them
+    Lines,
+    /// The 81 characters alone
+    #[value(alias = "bare")]
+    Puzzles,
+    /// A table for spreadsheets
+    Csv,
+    /// A list with an object for each row
+    Json,
+    /// A post for the forum, with each grid and its findings
+    #[value(alias = "forum", alias = "bbcode")]
+    Post,
+    /// An HTML page with the findings drawn
+    #[value(alias = "html")]
+    Gallery,
+}
+
+pub(crate) struct Export {
+    pub selection: Selection,
+    pub form: Form,
+    /// For CSV and JSON. None means all.
+    pub columns: Vec<String>,
+    /// The flags whose findings a post or gallery shows. None means those that the condition names.
+    pub patterns: Vec<Flag>,
+}
+
+impl Export {
+    pub fn write(&self, tables: &Tables, output: &mut dyn Write) -> Result<()> {
+        let named = |name: &String| tables.column(name).map(|_| col(name.as_str())).context("--columns");
+        let columns: Vec<_> = self.columns.iter().map(named).collect::<Result<_>>()?;
+        let columns = if columns.is_empty() { tables.columns() } else { columns };
+        let frame = self.selection.frame(tables)?;
+        let tally = match self.form {
+            Form::Lines => lines(frame, output)?,
+            Form::Puzzles => puzzles(frame, output)?,
+            Form::Csv => Tally::all(rows::write(frame.select(columns), Format::Csv, output)?),
+            Form::Json => Tally::all(rows::write(frame.select(columns), Format::Json, output)?),
+            Form::Post => post::write(frame, &self.shown(tables), output)?,
+            Form::Gallery => gallery::write(tables, frame, &self.shown(tables), output)?,
+        };
+        if tally.left_out > 0 {
+            let count = tally.left_out;
+            (tables.note)(&format!(
+                "rows left out for want of a puzzle: {count}; --format csv has every row"
+            ));
+        } else if tally.written == 0 && self.selection.limit != Some(0) {
+            (tables.note)("no row matches");
+        }
+        Ok(())
+    }
+
+    fn shown(&self, tables: &Tables) -> Vec<Flag> {
+        let mentioned = tables.mentioned();
+        let named = Flag::ALL.iter().copied().filter(|flag| mentioned.iter().any(|name| name == flag.name()));
+        if self.patterns.is_empty() { named.collect() } else { self.patterns.clone() }
+    }
+}
+
+#[derive(Default)]
+struct Tally {
+    written: u64,
+    left_out: u64,
+}
+
+impl Tally {
+    fn all(written: u64) -> Self {
+        Self { written, left_out: 0 }
+    }
+
+    /// Counts a row, which is written if it has a puzzle.
+    fn count<T>(&mut self, puzzle: Option<T>) -> Option<T> {
+        *(if puzzle.is_some() { &mut self.written } else { &mut self.left_out }) += 1;
+        puzzle
+    }
+}
+
+/// The puzzles of a batch. Pencil marks make none: their digits alone would be another puzzle.
+fn givens(batch: &DataFrame) -> Result<impl Iterator<Item = Option<&str>>> {
+    let rows = batch.column("puzzle")?.str()?.iter().zip(batch.column("status")?.str()?.iter());
+    Ok(rows.map(|(puzzle, status)| puzzle.filter(|_| status != Some("position"))))
+}
+
+fn puzzles(frame: LazyFrame, output: &mut dyn Write) -> Result<Tally> {
+    let mut tally = Tally::default();
+    engine::batches(frame.select([col("puzzle"), col("status")]), |batch| {
+        let mut text = String::new();
+        givens(&batch)?
+            .filter_map(|puzzle| tally.count(puzzle))
+            .for_each(|puzzle| text.extend([puzzle, "\n"]));
+        Ok(output.write_all(text.as_bytes())?)
+    })?;
+    Ok(tally)
+}
+
+fn lines(frame: LazyFrame, output: &mut dyn Write) -> Result<Tally> {
+    let columns = ["puzzle", "status", "extra", "er", "ep", "ed", "author", "label", "sequence"];
+    let (mut tally, mut writer, mut text) = (Tally::default(), LineWriter::default(), String::new());
+    engine::batches(frame.select(columns.map(col)), |batch| {
+        let rest = specimen::fields(&batch)?.zip(batch.column("extra")?.str()?.iter());
+        for (puzzle, (fields, extra)) in givens(&batch)?.zip(rest) {
+            let Some(puzzle) = tally.count(puzzle) else { continue };
+            text.clear();
+            writer.write(puzzle, &fields, extra, &mut text);
+            output.write_all(text.as_bytes())?;
+        }
+        Ok(())
+    })?;
+    Ok(tally)
+}

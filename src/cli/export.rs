@@ -1,0 +1,87 @@
+//! `trawl export`
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use super::Usage;
+use super::tables::{self, TableArgs};
+use crate::analysis::export::{Export, Form, Selection, SortKey};
+use crate::patterns::Flag;
+
+/// Pull puzzles out of a table: as lines, CSV, JSON, a forum post or a page of pictures
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    #[command(flatten)]
+    tables: TableArgs,
+
+    /// Draw so many of the rows at random, before any --sort and --limit
+    #[arg(long, value_name = "N")]
+    sample: Option<u32>,
+
+    /// The same seed draws the same sample
+    #[arg(long, value_name = "S", default_value_t = 0, requires = "sample")]
+    seed: u64,
+
+    /// Sort by these columns; -COLUMN or "COLUMN desc" sorts downwards
+    #[arg(long, value_name = "COLUMN", value_delimiter = ',', allow_hyphen_values = true)]
+    sort: Vec<SortKey>,
+
+    /// Stop after so many rows
+    #[arg(long, value_name = "N")]
+    limit: Option<u32>,
+
+    /// The form of the result [default: lines, unless -o ends in .csv, .json or .html]
+    #[arg(long, value_enum)]
+    format: Option<Form>,
+
+    /// The columns of CSV or JSON [default: all]
+    #[arg(long, value_name = "COLUMN", value_delimiter = ',')]
+    columns: Vec<String>,
+
+    /// The flags whose findings a post or gallery shows [default: those in --where, or one finding of each family]
+    #[arg(long, value_name = "FLAG", value_delimiter = ',', value_parser = flag(), hide_possible_values = true)]
+    pattern: Vec<Flag>,
+
+    /// Write to this file, and not to standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  trawl export hardest.parquet --where \"double_exocet AND NOT rank0\" > doubles.txt
+  trawl export hardest.parquet --where sk_loop --sort -er,clues --limit 3 --format post
+  trawl export hardest.parquet --where msls --sample 12 --seed 1 -o gallery.html";
+
+fn flag() -> impl TypedValueParser<Value = Flag> {
+    let named = |name: String| Flag::ALL.iter().copied().find(|flag| flag.name() == name).ok_or("not a flag");
+    PossibleValuesParser::new(Flag::ALL.iter().map(|flag| flag.name())).try_map(named)
+}
+
+pub(super) fn run(args: Args) -> Result<()> {
+    let extension = args.output.as_ref().and_then(|path| Some(path.extension()?.to_str()?.to_lowercase()));
+    let form = match (args.format, extension.as_deref()) {
+        (Some(form), _) => form,
+        (None, Some("csv")) => Form::Csv,
+        (None, Some("json")) => Form::Json,
+        (None, Some("html" | "htm")) => Form::Gallery,
+        (None, Some("parquet")) => return Err(Usage("`trawl query -o` writes Parquet".into()).into()),
+        (None, _) => Form::Lines,
+    };
+    if !args.columns.is_empty() && !matches!(form, Form::Csv | Form::Json) {
+        return Err(Usage("--columns goes with --format csv or json".into()).into());
+    } else if !args.pattern.is_empty() && !matches!(form, Form::Post | Form::Gallery) {
+        return Err(
+            Usage("--pattern goes with --format post or gallery; --where picks the puzzles".into()).into()
+        );
+    }
+    let tables = args.tables.open()?;
+    let mut output = tables::output(&tables, args.output.as_deref())?;
+    let sample = args.sample.map(|size| (size, args.seed));
+    let selection = Selection { sample, sort: args.sort, limit: args.limit };
+    Export { selection, form, columns: args.columns, patterns: args.pattern }.write(&tables, &mut output)?;
+    output.finish()
+}

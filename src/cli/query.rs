@@ -1,0 +1,68 @@
+//! `trawl query`
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use indicatif::HumanCount;
+
+use super::Usage;
+use super::progress::say;
+use super::tables::{self, AttachArgs};
+use crate::analysis::sheet::Format;
+use crate::analysis::{Query, Tables};
+use crate::table::Kind;
+
+/// Ask a table anything in SQL
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES, override_usage = "trawl query [OPTIONS] <TABLE>... <SQL>")]
+pub(super) struct Args {
+    /// Tables made by `trawl scan`, or folders of parts, which together are `puzzles`; and then the query
+    #[arg(value_name = "TABLE... SQL", required = true)]
+    arguments: Vec<PathBuf>,
+
+    /// A table made by `trawl scan --findings`, as `findings`. It joins on `source` and `line`
+    #[arg(long, value_name = "TABLE")]
+    findings: Vec<PathBuf>,
+
+    #[command(flatten)]
+    attach: AttachArgs,
+
+    /// The form of the result [default: text]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
+
+    /// Write to this file: Parquet, unless there is a --format or it ends in .csv, .json, .md or .txt
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  trawl query hardest.parquet \"SELECT clues, count(*) AS n FROM puzzles WHERE exocet GROUP BY clues ORDER BY clues\"
+  trawl query hardest.parquet \"SELECT * FROM puzzles WHERE er = 11.9\" -o top.parquet
+  trawl query hardest.parquet --findings findings.parquet \\
+    \"SELECT er, pattern, size FROM puzzles JOIN findings USING (source, line) WHERE pure\"";
+
+pub(super) fn run(args: Args) -> Result<()> {
+    // As two arguments of clap's, no option could stand between them.
+    let Some((sql, paths @ [_, ..])) = args.arguments.split_last() else {
+        return Err(Usage("name a table, and then the query in quotes".into()).into());
+    };
+    let puzzles = args.attach.open(paths)?;
+    let findings = Tables::open(&args.findings, Kind::Findings, say)?;
+    let query =
+        Query::new(&sql.to_string_lossy(), &puzzles, (!args.findings.is_empty()).then_some(&findings))?;
+    let file = args.output.as_deref().filter(|&path| path != "-");
+    file.iter().try_for_each(|path| findings.refuse_output(path))?;
+    let mut output = tables::output(&puzzles, file)?;
+    let format = args.format.or_else(|| file.map_or(Some(Format::Text), Format::of_file));
+    let rows = query.write(format, &mut output)?;
+    output.finish()?;
+    match (file, rows) {
+        (Some(path), 1) => say(&format!("{}: 1 row", path.display())),
+        (Some(path), _) => say(&format!("{}: {} rows", path.display(), HumanCount(rows))),
+        (None, 0) => say("no row matches"),
+        (None, _) => {}
+    }
+    Ok(())
+}

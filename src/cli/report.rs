@@ -1,0 +1,58 @@
+//! `trawl report`
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::tables::{self, IntervalArgs, TableArgs, band};
+use crate::analysis::report::{self, Options};
+
+/// Write one offline page of charts, tables and drawn examples. Several tables count as one
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    #[command(flatten)]
+    tables: TableArgs,
+
+    /// The page to write; `-` is standard output
+    #[arg(short, long, value_name = "REPORT.html")]
+    output: PathBuf,
+
+    /// The page's heading
+    #[arg(long, value_name = "TEXT")]
+    title: Option<String>,
+
+    /// The column to chart the shares against [default: er, or own_er if that is empty]
+    #[arg(long, value_name = "COLUMN")]
+    rating: Option<String>,
+
+    /// How wide its bands are [default: to suit the ratings]
+    #[arg(long, value_name = "WIDTH", value_parser = band)]
+    band: Option<f64>,
+
+    #[command(flatten)]
+    intervals: IntervalArgs,
+
+    /// Leave out the examples, so that the page quotes no puzzle
+    #[arg(long)]
+    no_examples: bool,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  trawl report hardest.parquet -o report.html
+  trawl report parts/ --where \"er >= 11\" --title \"Rated 11 and more\" -o report.html";
+
+pub(super) fn run(args: Args) -> Result<()> {
+    let tables = args.tables.open()?;
+    let mut output = tables::output(&tables, Some(&args.output))?;
+    let options = Options {
+        title: args.title,
+        rating: args.rating,
+        band: args.band,
+        confidence: args.intervals.confidence(),
+        examples: !args.no_examples,
+    };
+    report::write(&tables, &options, &mut output)?;
+    output.finish()
+}

@@ -1,0 +1,121 @@
+//! Writing puzzles as lines that read back with the same fields.
+
+use std::fmt::Write;
+
+use super::{Fields, delimited};
+
+/// Goes above the first puzzle whose fields fit no form without a header: an ER alone, say.
+/// To other programs it is a comment.
+const HEADER: &str = "#!puzzle;er;ep;ed;author;label;sequence;clues;rest\n";
+
+#[derive(Default)]
+pub(crate) struct LineWriter {
+    is_under_header: bool,
+}
+
+impl LineWriter {
+    /// Appends a line that begins with the puzzle's 81 characters. It is the line as it was written
+    /// if that says the same without its file, and else a line of champagne's database followed by
+    /// that text. The reader itself is the judge.
+    pub fn write(&mut self, puzzle: &str, fields: &Fields, extra: Option<&str>, text: &mut String) {
+        let (start, extra) = (text.len(), extra.unwrap_or(""));
+        let clues = || puzzle.bytes().filter(|&cell| cell != b'.').count();
+        let reads_back = |line: &str| {
+            let (before, after) = delimited::around(line, 0..puzzle.len());
+            !after.contains(['\n', '\r']) && Fields::read(before, after, clues).0 == *fields
+        };
+        text.push_str(puzzle);
+        if !self.is_under_header {
+            if !extra.is_empty() {
+                text.extend([if extra.contains(';') && !extra.starts_with('#') { ";" } else { " " }, extra]);
+            }
+            if reads_back(&text[start..]) {
+                return text.push('\n');
+            }
+            text.truncate(start + puzzle.len());
+        }
+        database(fields, clues(), &extra.replace(['\n', '\r'], " "), text);
+        if !self.is_under_header && !reads_back(&text[start..]) {
+            self.is_under_header = true;
+            text.insert_str(start, HEADER);
+        }
+        text.push('\n');
+    }
+}
+
+fn database(fields: &Fields, clues: usize, rest: &str, text: &mut String) {
+    let rating = |rating: Option<f64>| match rating {
+        Some(rating) if rating.fract() == 0.0 => format!("{rating:.1}"),
+        other => other.map(|rating| rating.to_string()).unwrap_or_default(),
+    };
+    let [er, ep, ed] = [fields.er, fields.ep, fields.ed].map(rating);
+    let [author, label] = [&fields.author, &fields.label].map(|name| name.as_deref().unwrap_or(""));
+    let sequence = fields.sequence.map(|number| number.to_string()).unwrap_or_default();
+    for value in [&er, &ep, &ed, author, label, &sequence, &clues.to_string(), rest] {
+        let _ = match value.contains([';', '"', '\t', '\n', '\r']) {
+            true => write!(text, ";\"{}\"", value.replace('"', "\"\"")),
+            false => write!(text, ";{value}"),
+        };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::option;
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+    use crate::input::{Content, read_bytes};
+
+    /// Fata Morgana, by tarek.
+    const PUZZLE: &str = "........3..1..56...9..4..7......9.5.7.......8.5.4.2....8..2..9...35..1..6........";
+
+    fn fields() -> impl Strategy<Value = Fields> {
+        let rating = || option::weighted(0.8, (0..1250u32).prop_map(|n| f64::from(n - n % 5) / 100.0));
+        let name = || option::of("[a-zé1=#\"<]([a-z0-9 ;,\t\"#=/.|]{0,6}[a-z1\";])?");
+        (rating(), rating(), rating(), name(), name(), option::of(0..9_999_999i64)).prop_map(
+            |(er, ep, ed, author, label, sequence)| Fields {
+                er,
+                ep,
+                ed,
+                author,
+                label,
+                sequence,
+                columns: vec![],
+            },
+        )
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn any_fields_read_back(rows in prop::collection::vec((fields(), "([a1;,\" \n]|ED=9.0/1.2/1.2){0,5}"), 1..4)) {
+            let (mut writer, mut text) = (LineWriter::default(), String::new());
+            rows.iter().for_each(|(fields, extra)| writer.write(PUZZLE, fields, Some(extra), &mut text));
+            let records = read_bytes("list", text.as_bytes()).unwrap();
+            prop_assert_eq!(records.len(), rows.len(), "{}", text);
+            for (record, (fields, _)) in records.into_iter().zip(rows) {
+                prop_assert_eq!(record.content, Content::Puzzle(PUZZLE.parse().unwrap()));
+                prop_assert_eq!(Fields { columns: vec![], ..record.fields }, fields, "{}", text);
+            }
+        }
+    }
+
+    #[test]
+    fn a_line_that_speaks_for_itself_stays_as_it_was() {
+        for rest in [
+            "",
+            ";10.90;1.20;1.20;MITH;2020_10;3274483;21;",
+            " ED=10.8/10.8/9.6",
+            " # 7658;GP;H1521",
+            " 126732",
+        ] {
+            let (line, mut text) = (format!("{PUZZLE}{rest}\n"), String::new());
+            let record = &read_bytes("list", line.as_bytes()).unwrap()[0];
+            LineWriter::default().write(PUZZLE, &record.fields, record.extra.as_deref(), &mut text);
+            assert_eq!(text, line);
+        }
+    }
+}

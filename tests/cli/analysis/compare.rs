@@ -1,0 +1,89 @@
+use serde_json::{Value, json};
+use sudoku_trawl::grid::Morph;
+
+use super::{ELEVEN_1, json, scanned};
+use crate::common::{EASTER_MONSTER, FATA_MORGANA, Folder, GOLDEN_NUGGET, column};
+
+fn compare(folder: &Folder, arguments: &str) -> Value {
+    json(folder.run(&format!("compare --format json {arguments}")))
+}
+
+fn pick(object: &Value, names: &[&str]) -> Value {
+    names.iter().map(|name| object[name].clone()).collect()
+}
+
+const COUNTS: &[&str] = &["n", "exact", "within_0_1", "within_0_2"];
+
+#[test]
+fn a_raters_file_joins_by_puzzle() {
+    let folder = scanned();
+    let stranger = Morph::random(1).puzzle(&EASTER_MONSTER.parse().unwrap());
+    let lines = [
+        format!("{GOLDEN_NUGGET} ED=11.7/11.7/11.3"),
+        format!("{stranger} ED=11.6/11.6/9.9"),
+        format!("{ELEVEN_1} ED=11.9/11.9/9.9"),
+        format!("{EASTER_MONSTER} ED=20.0/0.0/0.0"),
+        format!("{FATA_MORGANA} ED=11.3/1.2/1.2"),
+        format!("{FATA_MORGANA} ED=11.4/1.2/1.2"),
+    ];
+    // serate writes zeros where the table has points.
+    folder.write("skfr.txt", lines.map(|line| line[..81].replace('.', "0") + &line[81..]).join("\n"));
+    let all = compare(&folder, "t.parquet skfr.txt --rater er=SE");
+    assert_eq!(pick(&all["sources"][0], &["name", "rater", "rated"]), json!(["er", "SE", 4]));
+    let joined =
+        pick(&all["sources"][1]["joined"], &["unmatched_lines", "repeated", "conflicting", "unrated"]);
+    assert_eq!(joined, json!([[2], 1, 1, 1]));
+    let pair = &all["pairs"][0];
+    assert_eq!(pick(pair, &["first", "second", "only_first", "only_second"]), json!(["er", "skfr", 1, 1]));
+    assert_eq!(pick(&pair["all"], COUNTS), json!([3, 1, 2, 3]));
+    assert!((pair["all"]["bias"].as_f64().unwrap() + 0.1 / 3.0).abs() < 1e-12);
+    let worst = pair["disagreements"].as_array().unwrap();
+    assert_eq!([column(worst, "line"), column(worst, "difference")], [json!([2, 1]), json!([-0.2, 0.1])]);
+
+    let morphs = compare(&folder, "t.parquet skfr.txt --on minlex");
+    assert_eq!(pick(&morphs["pairs"][0]["all"], COUNTS), json!([4, 2, 3, 4]));
+    let loops =
+        morphs["pairs"][0]["patterns"].as_array().unwrap().iter().find(|one| one["name"] == "sk_loop");
+    assert_eq!(loops.map(|one| [&one["with"]["n"], &one["without"]["n"]]), Some([&json!(1), &json!(3)]));
+    folder.run("scan list.txt -o m.parquet --with minlex").ok();
+    assert_eq!(compare(&folder, "m.parquet skfr.txt --on minlex")["pairs"], morphs["pairs"]);
+    assert_eq!(
+        pick(&compare(&folder, "t.parquet skfr.txt --field ed")["pairs"][0]["all"], COUNTS),
+        json!([3, 3, 3, 3])
+    );
+}
+
+#[test]
+fn plain_lists_go_line_by_line() {
+    let folder = scanned();
+    folder.write("a.txt", "11.2\n11,8\n0.0\n9.0\n20.0\n1.0\n");
+    folder
+        .write("b.txt", "11.2/1.2/1.2\n11.9/1.2/1.2\n11.6/1.2/1.2\n9.0/1.2/1.2\n11.0/1.2/1.2\n0.0/0.0/0.0\n");
+    let three = compare(&folder, "t.parquet er a.txt serate=b.txt");
+    let pairs = three["pairs"].as_array().unwrap();
+    assert_eq!(column(pairs, "second"), json!(["a", "serate", "serate"]));
+    assert_eq!(pairs.iter().map(|pair| pair["all"]["n"].clone()).collect::<Value>(), json!([2, 4, 3]));
+    assert_eq!(compare(&folder, "a.txt b.txt")["pairs"][0]["all"], pairs[2]["all"]);
+    assert_eq!(compare(&folder, "t.parquet --attach a=a.txt")["pairs"][0], pairs[0]);
+    folder.write("short.txt", "11.2\n");
+    folder.run("compare t.parquet short.txt").says(1, "each of the 6 rows, and this has 1");
+    folder.run("compare a.txt short.txt").says(1, "each of the 6 rows, and this has 1");
+    folder.run("compare t.parquet a.txt --field ep").says(1, "no EP or ED");
+}
+
+#[test]
+fn columns_of_one_table_or_two() {
+    let folder = scanned();
+    assert_eq!(pick(&compare(&folder, "t.parquet er ep")["pairs"][0]["all"], COUNTS), json!([4, 3, 3, 3]));
+    assert_eq!(
+        compare(&folder, "t.parquet er ep --where sk_loop")["pairs"][0]["all"]["kendall"],
+        Value::Null
+    );
+    let other = compare(&folder, "t.parquet t.parquet:ed");
+    assert_eq!(pick(&other["pairs"][0], &["first", "second"]), json!(["er", "t_ed"]));
+    assert!(folder.run("compare t.parquet er ep --where er>20").ok().stdout.contains("No puzzle has both"));
+    folder.run("compare t.parquet").says(1, "two sources of ratings are needed");
+    folder.run("compare t.parquet er own_er").says(1, "--with rating");
+    folder.run("compare t.parquet er author").says(1, "does not hold numbers");
+    folder.run("compare t.parquet missing.txt").says(1, "missing.txt");
+}

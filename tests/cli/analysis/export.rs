@@ -1,0 +1,111 @@
+use std::collections::HashSet;
+
+use serde_json::{Value, json};
+
+use super::{json, run, scanned};
+use crate::common::{EASTER_MONSTER, FATA_MORGANA, Folder, GOLDEN_NUGGET, column, morphs, shared};
+
+fn lines(folder: &Folder, arguments: &str) -> Value {
+    let rows = json(folder.run(&format!("export --format json --columns line {arguments}")));
+    column(rows.as_array().unwrap(), "line")
+}
+
+/// Exports a table and scans the lines, which must give the same puzzles and fields.
+fn round_trip(folder: &Folder, table: &str) -> String {
+    let text = folder.run(&format!("export {table}")).ok().stdout;
+    folder.pipe("scan - -o back.parquet --only symmetry", text.as_bytes()).ok();
+    let (mut before, after) = (folder.rows(table), folder.rows("back.parquet"));
+    before.retain(|row| row["status"] != "unreadable" && row["status"] != "position");
+    for name in ["puzzle", "er", "ep", "ed", "author", "label", "sequence"] {
+        assert_eq!(column(&after, name), column(&before, name), "{name}");
+    }
+    text
+}
+
+#[test]
+fn lines_read_back_with_the_same_fields() {
+    let folder = scanned();
+    let list = String::from_utf8(folder.read("list.txt")).unwrap();
+    assert!(round_trip(&folder, "t.parquet").lines().eq(list.lines().take(5)));
+    folder.run("export t.parquet").says(0, "left out for want of a puzzle: 1");
+
+    let rows = format!("\"a;b\",{FATA_MORGANA},11.2,11,1.2,x\n\"two\nlines\",{GOLDEN_NUGGET},11.9,,,y\n");
+    folder.write("list.csv", format!("name,puzzle,ER,EP,ED,note\n{rows}"));
+    folder.run("scan list.csv -o c.parquet").ok();
+    assert!(
+        round_trip(&folder, "c.parquet").starts_with(&format!("{FATA_MORGANA};11.2;11.0;1.2;;\"a;b\";;21;"))
+    );
+}
+
+#[test]
+fn the_public_collections_read_back() {
+    let folder = Folder::new();
+    for name in ["hardest/forum-1106.csv", "rated/blue-780.txt", "labelled/multi-fish.txt", "formats"] {
+        let Some(path) = shared(name) else { return };
+        let scan = folder.command("scan -o t.parquet --only symmetry").arg(path).output().unwrap();
+        assert!(scan.status.success());
+        round_trip(&folder, "t.parquet");
+    }
+}
+
+#[test]
+fn sorting_puts_nulls_last_and_keeps_ties_in_order() {
+    let folder = scanned();
+    assert_eq!(lines(&folder, "t.parquet --sort er"), json!([1, 5, 3, 2, 4, 6]));
+    assert_eq!(lines(&folder, "t.parquet --sort -er --limit 5"), json!([2, 3, 5, 1, 4]));
+    assert_eq!(lines(&folder, "t.parquet --sort author:desc,-er --limit 2"), json!([2, 1]));
+    assert_eq!(lines(&folder, "t.parquet --where junior_exocet --limit 2"), json!([1, 2]));
+    assert_eq!(lines(&folder, "t.parquet --where er>20 --sort er --limit 2"), json!([]));
+    let bare = folder.run("export t.parquet --where sk_loop --format puzzles").ok().stdout;
+    assert_eq!(bare, format!("{EASTER_MONSTER}\n"));
+    assert_eq!(folder.run("export t.parquet --where six_box_loop").says(0, "no row matches").stdout, "");
+    folder.run("export t.parquet --sort lin").says(1, "did you mean `line`?");
+    folder.run("export t.parquet --columns er").says(2, "--columns goes with");
+}
+
+#[test]
+fn a_sample_follows_its_seed_and_not_the_files() {
+    let folder = Folder::new();
+    folder.write("list.txt", morphs(60));
+    folder.write("parts/.keep", "");
+    for output in ["t.parquet", "parts/1.parquet --shard 1/2", "parts/2.parquet --shard 2/2"] {
+        folder.run(&format!("scan list.txt --only loop -o {output}")).ok();
+    }
+    let sample = |table, seed| lines(&folder, &format!("{table} --where sk_loop --sample 10 --seed {seed}"));
+    assert_eq!(sample("t.parquet", 1), sample("parts", 1));
+    let mut seen = HashSet::new();
+    for seed in 0..12 {
+        let drawn: Vec<u64> = serde_json::from_value(sample("t.parquet", seed)).unwrap();
+        assert!(drawn.len() == 10 && drawn.is_sorted_by(|one, other| one < other), "{drawn:?}");
+        seen.extend(drawn);
+    }
+    assert_eq!(seen, (3..=60).step_by(3).collect());
+    folder.run("export t.parquet --sample 61").says(0, "only 60 rows");
+}
+
+#[test]
+fn a_post_has_the_grid_and_the_findings_asked_for() {
+    let folder = scanned();
+    let post = run(&folder, "export t.parquet --format post --where", "sk_loop AND er > 11").ok().stdout;
+    assert!(
+        post.starts_with(&format!("[b](/code) a|b, by JPF, ER 11.6[/b]\n[code]\n{EASTER_MONSTER}\n")),
+        "{post}"
+    );
+    assert_eq!(post.matches("[/code]").count(), 1);
+    assert!(post.contains("SK loop") && !post.contains("Truths"), "{post}");
+    let other = folder.run("export t.parquet --format post --where sk_loop --pattern msls").ok().stdout;
+    assert!(!other.contains("SK loop") && other.contains("Truths"), "{other}");
+}
+
+#[test]
+fn a_gallery_draws_each_puzzle_and_has_a_limit() {
+    let folder = scanned();
+    folder.run("export t.parquet --where junior_exocet -o g.html").ok();
+    let page = String::from_utf8(folder.read("g.html")).unwrap();
+    assert_eq!((page.matches("<article").count(), page.matches("<svg").count()), (3, 3));
+    assert!(!page.contains("<script"));
+    folder.write("many.txt", morphs(1001));
+    folder.run("scan many.txt -o many.parquet --only tridagon").ok();
+    folder.run("export many.parquet -o g.html").says(1, "add --limit or --sample");
+    assert_eq!(folder.read("g.html"), page.as_bytes());
+}

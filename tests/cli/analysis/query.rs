@@ -1,0 +1,112 @@
+use serde_json::{Value, json};
+
+use super::{json, run, scanned};
+use crate::common::Folder;
+
+/// The rows of `out.parquet`.
+fn written(folder: &Folder) -> Value {
+    json(run(folder, "query t.parquet --format json", "SELECT * FROM read_parquet('out.parquet')"))
+}
+
+#[test]
+fn every_format_has_the_same_rows() {
+    let folder = scanned();
+    let sql = "SELECT line, er, label, exocet FROM puzzles WHERE er = 11.2 OR status <> 'ok'";
+    let answer = |format: &str| run(&folder, &format!("query t.parquet --format {format}"), sql).ok().stdout;
+    assert_eq!(answer("csv"), "line,er,label,exocet\n1,11.2,'=1+1,true\n6,,,\n");
+    assert_eq!(
+        answer("text"),
+        "line    er  label  exocet\n----  ----  -----  ------\n   1  11.2  =1+1   true\n   6\n"
+    );
+    assert!(
+        answer("markdown").contains("| ---: | ---: | ----- | ------ |\n|    1 | 11.2 | =1+1  | true   |\n")
+    );
+    let rows = json!([
+        {"line": 1, "er": 11.2, "label": "=1+1", "exocet": true},
+        {"line": 6, "er": null, "label": null, "exocet": null},
+    ]);
+    assert_eq!(json(run(&folder, "query t.parquet --format json", sql)), rows);
+    run(&folder, "query t.parquet -o out.parquet", sql).says(0, "2 rows");
+    assert_eq!(written(&folder), rows);
+    run(&folder, "query t.parquet -o out.csv", sql).ok();
+    assert_eq!(folder.read("out.csv"), answer("csv").as_bytes());
+}
+
+#[test]
+fn an_empty_answer_keeps_its_columns() {
+    let folder = scanned();
+    let sql = "SELECT line, er FROM puzzles WHERE er > 20";
+    assert_eq!(
+        run(&folder, "query t.parquet --format csv", sql).says(0, "no row matches").stdout,
+        "line,er\n"
+    );
+    assert_eq!(json(run(&folder, "query t.parquet --format json", sql)), json!([]));
+    run(&folder, "query t.parquet -o out.parquet", sql).ok();
+    assert_eq!(written(&folder), json!([]));
+}
+
+#[test]
+fn findings_join_to_puzzles() {
+    let folder = scanned();
+    folder.run("scan list.txt -o t.parquet --findings f.parquet --only exocet").ok();
+    let sql = "SELECT er, eliminations FROM puzzles JOIN findings USING (source, line) \
+               WHERE pattern = 'junior_exocet' AND line = 1";
+    let rows = json(run(&folder, "query t.parquet --findings f.parquet --format json", sql));
+    assert_eq!(rows, json!([{"er": 11.2, "eliminations": ["2r4c2", "4r4c2"]}]));
+    run(&folder, "query t.parquet", sql).says(1, "--findings");
+    run(&folder, "query f.parquet", sql).says(1, "a table of findings");
+    run(&folder, "query t.parquet", "SELECT count(*) FROM puzzles WHERE rank0").says(0, "without the rank0");
+}
+
+#[test]
+fn tables_with_other_columns_stack() {
+    let folder = scanned();
+    folder.write("list.csv", format!("puzzle,q\n{},7\n", super::ELEVEN_1));
+    folder.run("scan list.csv -o c.parquet").ok();
+    folder.write("b.txt", "1\n2\n3\n4\n5\n6\n7\n");
+    let sql = "SELECT b, input_q FROM puzzles WHERE multi_fish AND NOT v_loop";
+    run(&folder, "query t.parquet c.parquet --attach b=b.txt -o out.parquet", sql).ok();
+    assert_eq!(written(&folder), json!([{"b": 4, "input_q": null}, {"b": 7, "input_q": "7"}]));
+}
+
+#[test]
+fn sums_and_counts_do_not_wrap() {
+    let folder = scanned();
+    let sql = "SELECT sum(sk_loop) - sum(junior_exocet) AS a, count(er) - count(*) AS b, \
+               sum(clues * 100000000) > 4000000000 AS c FROM puzzles";
+    assert_eq!(
+        json(run(&folder, "query t.parquet --format json", sql)),
+        json!([{"a": -2, "b": -2, "c": true}])
+    );
+}
+
+#[test]
+fn groups_sort_by_their_aggregates() {
+    let folder = scanned();
+    for (key, authors) in [("count(*) DESC, author", "tarek JPF anon"), ("max(er)", "anon JPF tarek")] {
+        let sql =
+            format!("SELECT author, count(*), max(er) FROM puzzles WHERE er > 0 GROUP BY 1 ORDER BY {key}");
+        let rows = json(run(&folder, "query t.parquet --format json", &sql));
+        assert!(rows.as_array().unwrap().iter().map(|row| &row["author"]).eq(authors.split(' ')), "{rows}");
+    }
+    run(&folder, "query t.parquet", "SELECT er FROM puzzles GROUP BY er ORDER BY count(*)")
+        .says(1, "also SELECT it");
+}
+
+#[test]
+fn a_wrong_name_gets_the_nearest() {
+    let folder = scanned();
+    for (sql, words) in [
+        ("SELECT exoset FROM puzzles", "did you mean `exocet`?"),
+        ("SELECT * FROM puzzles WHERE junior", "did you mean `junior_exocet`?"),
+        ("SELECT line FROM puzzles ORDER BY clue", "did you mean `clues`?"),
+        ("SELECT autor, count(*) FROM puzzles GROUP BY autor", "did you mean `author`?"),
+        ("SELECT p.sk_lop FROM puzzles p", "did you mean `sk_loop`?"),
+        ("SELECT * FROM puzzles WHERE author = \"tarek\"", "'single quotes'"),
+        ("SELECT * FROM puzzle", "the tables are `puzzles`"),
+        ("SELECT min(er), max(er) FROM puzzles", "name them with AS"),
+        ("SELEKT 1", "SELEKT"),
+    ] {
+        assert_eq!(run(&folder, "query t.parquet", sql).says(1, words).stdout, "");
+    }
+}

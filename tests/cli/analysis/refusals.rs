@@ -1,0 +1,65 @@
+//! Files that are no good, given to each subcommand.
+
+use std::fs::File;
+
+use parquet::file::metadata::ParquetMetaDataReader;
+
+use super::{run, scanned};
+use crate::common::Folder;
+
+/// Each fails with these words and without a panic, and leaves an earlier output as it was.
+#[track_caller]
+fn all_refuse(folder: &Folder, words: &str) {
+    folder.write("out", "earlier");
+    for (arguments, last) in [
+        ("stats bad.parquet -o out --by", "er"),
+        ("query bad.parquet -o out", "SELECT * FROM puzzles"),
+        ("export bad.parquet -o out --format", "lines"),
+        ("compare bad.parquet -o out er", "ep"),
+        ("report bad.parquet -o", "out"),
+    ] {
+        let run = run(folder, arguments, last).says(1, words);
+        assert!(run.stderr.contains("bad.parquet") && !run.stderr.contains("panicked"), "{run:?}");
+        assert_eq!(folder.read("out"), b"earlier");
+    }
+}
+
+#[test]
+fn a_file_cut_short() {
+    let folder = scanned();
+    folder.write("bad.parquet", &folder.read("t.parquet")[..2000]);
+    all_refuse(&folder, "damaged");
+}
+
+#[test]
+fn damage_behind_a_whole_footer() {
+    let folder = scanned();
+    let footer =
+        ParquetMetaDataReader::new().parse_and_finish(&File::open(folder.path("t.parquet")).unwrap());
+    let footer = footer.unwrap();
+    let column = footer.row_group(0).columns().iter().find(|column| column.column_descr().name() == "er");
+    let (start, length) = column.unwrap().byte_range();
+    for (spared, filling) in [(0, 0), (0, 0xff), (16, 0x55)] {
+        let mut bytes = folder.read("t.parquet");
+        bytes[start as usize..][spared..length as usize].fill(filling);
+        folder.write("bad.parquet", bytes);
+        all_refuse(&folder, "damaged");
+    }
+}
+
+#[test]
+fn parquet_that_is_not_ours() {
+    let folder = scanned();
+    run(&folder, "query t.parquet -o bad.parquet", "SELECT * FROM puzzles").ok();
+    all_refuse(&folder, "not a table made by `trawl scan`");
+}
+
+#[test]
+fn a_newer_format() {
+    let folder = scanned();
+    let mut bytes = folder.read("t.parquet");
+    let place = bytes.windows(10).position(|text| text == b"\"format\":1").unwrap();
+    bytes[place + 9] = b'2';
+    folder.write("bad.parquet", bytes);
+    all_refuse(&folder, "format version is 2");
+}
