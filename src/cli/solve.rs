@@ -15,6 +15,8 @@ use crate::grid::{Cells, Position, Puzzle};
 use crate::input::{Content, Record};
 use crate::parallel;
 use crate::rate::{Ladder, Path, Start};
+use crate::render::player::Subject;
+use crate::render::title::title;
 use crate::render::{path, text};
 use crate::solve::NotUnique;
 use crate::techniques::{Step, Technique};
@@ -25,7 +27,8 @@ use crate::techniques::{Step, Technique};
 Example:
   trawl solve 1.......2.3..4..5...25.67....89.15......7......74.52....16.79...6..9..1.9.......8
   trawl solve position.txt --all-steps --format json
-  trawl solve puzzle.sdk --technique xy-wing")]
+  trawl solve puzzle.sdk --technique xy-wing
+  trawl solve puzzle.sdk --format html -o path.html")]
 pub(super) struct Args {
     #[command(flatten)]
     input: InputArgs,
@@ -66,6 +69,8 @@ enum Format {
     Text,
     /// One object to a line
     Json,
+    /// One page that works offline and steps through the path of one puzzle
+    Html,
 }
 
 #[derive(Serialize)]
@@ -111,7 +116,12 @@ pub(super) fn run(args: Args) -> Result<()> {
                 .unwrap_or_else(|panic| (None, Err(fault(panic))))
         })
     };
-    parallel::map_in_order(inputs.records(), args.threads.get(), work, |reported| {
+    let mut records = inputs.records();
+    let ahead: Vec<_> = records.by_ref().take(if args.format == Format::Html { 2 } else { 0 }).collect();
+    if let [Ok(_), Ok(second)] = &ahead[..] {
+        return Err(Usage(format!("{}: a second puzzle, but a page is for one", second.place())).into());
+    }
+    parallel::map_in_order(ahead.into_iter().chain(records), args.threads.get(), work, |reported| {
         let (text, outcome) = reported?;
         if let Some(text) = text {
             let gap = if !std::mem::take(&mut first) && args.format == Format::Text { "\n\n" } else { "" };
@@ -141,7 +151,9 @@ fn ladder(args: &Args) -> Result<Ladder> {
 
 /// What to write, and whether the record could be used.
 fn report(record: &Record, ladder: &Ladder, args: &Args) -> (Option<String>, Result<()>) {
-    let (status, answer, outcome) = match start(record) {
+    let start = start(record);
+    let solution = start.as_ref().map_or(Puzzle::EMPTY, |start| *start.solution());
+    let (status, answer, outcome) = match start {
         Ok(start) => ("ok", answer(&start, ladder, args), Ok(())),
         Err(error) => match error.downcast_ref() {
             Some(cause) => {
@@ -167,6 +179,10 @@ fn report(record: &Record, ladder: &Ladder, args: &Args) -> (Option<String>, Res
                 Report { source: &record.source, line: record.line, puzzle, status, answer: &answer };
             serde_json::to_string(&report).expect("a report has only text for keys") + "\n"
         }
+        Format::Html => match as_page(record, puzzle, &solution, &answer) {
+            Ok(page) => page + "\n",
+            Err(error) => return (None, Err(error.into())),
+        },
     };
     (Some(text), outcome)
 }
@@ -231,5 +247,25 @@ fn as_text(answer: &Answer, args: &Args) -> String {
         (Answer::Refused { message, solutions }, _) => {
             solutions.iter().fold(format!("{message}\n"), |text, solution| format!("{text}{solution}\n"))
         }
+    }
+}
+
+fn as_page(
+    record: &Record,
+    givens: Option<&Puzzle>,
+    solution: &Puzzle,
+    answer: &Answer,
+) -> askama::Result<String> {
+    let position = match (answer, &record.content) {
+        (Answer::Path { position, .. } | Answer::Choices { position, .. }, _) => position,
+        (_, Content::Position { position, .. }) => position,
+        _ => &Position::new(givens.unwrap_or(&Puzzle::EMPTY)),
+    };
+    let title = title(record).unwrap_or_else(|| "Sudoku, step by step".into());
+    let subject = Subject { title, givens, position };
+    match answer {
+        Answer::Path { path, .. } => subject.path(solution, path),
+        Answer::Choices { after, steps, .. } => subject.choices(solution, *after, steps),
+        Answer::Refused { message, solutions } => subject.refusal(message, solutions),
     }
 }

@@ -3,6 +3,7 @@
 pub(crate) mod path;
 pub(crate) mod pdf;
 pub(crate) mod pictures;
+pub(crate) mod player;
 pub(crate) mod serate;
 pub(crate) mod svg;
 pub(crate) mod text;

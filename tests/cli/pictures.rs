@@ -1,4 +1,4 @@
-//! `trawl show --format svg|html`. What the pictures show is read in a browser, in `tests/python`.
+//! The SVG and HTML of `show` and `solve`. What they draw is read in a browser, in `tests/python`.
 
 use crate::common::{FATA_MORGANA, Folder, GOLDEN_NUGGET};
 
@@ -43,4 +43,13 @@ fn a_failure_leaves_an_earlier_picture_as_it_was() {
     let many = format!("{SOLVED}\n").repeat(2001);
     folder.pipe("show --format svg --pattern sk_loop -o out", many).says(1, "more than 2000 boards");
     assert_eq!(folder.read("out"), b"earlier");
+}
+
+#[test]
+fn a_path_page_is_for_one_puzzle() {
+    let folder = Folder::new();
+    assert!(folder.pipe("solve --format html", SOLVED).ok().stdout.contains("There is nothing to solve."));
+    let run =
+        folder.pipe("solve --format html", format!("{SOLVED}\n{SOLVED}\n")).says(2, ":2: a second puzzle");
+    assert_eq!(run.stdout, "");
 }

@@ -35,7 +35,13 @@ impl<'a> Board<'a> {
 
     /// Draws a finding that was made in this position.
     pub fn finding(self, finding: &Finding) -> Self {
-        Self { figure: super::findings::figure(finding, self.position), ..self }
+        let figure = super::findings::figure(finding, self.position);
+        self.figure(figure)
+    }
+
+    /// Draws any figure.
+    pub fn figure(self, figure: Figure) -> Self {
+        Self { figure, ..self }
     }
 
     /// Writes any text above the grid.
@@ -55,10 +61,11 @@ impl<'a> Board<'a> {
     }
 
     fn digits(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        // Givens that clash are not in the position, and must show all the same.
+        let givens = self.givens.unwrap_or(&Puzzle::EMPTY);
+        large_digits(f, GIVEN, givens.givens())?;
         let placed = self.position.placed();
-        let is_given = |digit: &Candidate| self.givens.is_some_and(|givens| givens.get(digit.cell).is_some());
-        large_digits(f, GIVEN, placed.givens().filter(is_given))?;
-        large_digits(f, PLACED, placed.givens().filter(|digit| !is_given(digit)))?;
+        large_digits(f, PLACED, placed.givens().filter(|digit| givens.get(digit.cell).is_none()))?;
         pencil_marks(f, self.position.candidates())
     }
 }

@@ -1,6 +1,6 @@
 //! What is pointed out on a board, apart from how it is painted.
 
-use crate::grid::{Candidates, Cell, Cells, House, Houses, Morph, Puzzle};
+use crate::grid::{Candidate, Candidates, Cell, Cells, House, Houses, Morph, Puzzle};
 
 /// A colour together with a kind of line and a shape, so that either tells the roles apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,6 +23,10 @@ pub(crate) enum Mark {
     Candidates(Candidates, Pen),
     /// Candidates struck out.
     Removed(Candidates),
+    /// Candidates that become their cells' digits.
+    Placed(Candidates),
+    /// From a candidate to a candidate.
+    Arrows(Vec<[Candidate; 2]>, Pen),
     /// A broad line through the middles of cells.
     Track(Vec<Cell>),
     /// Words alone.
@@ -53,7 +57,10 @@ impl Figure {
         let is_empty = match &mark {
             Mark::Houses(houses, _) => houses.is_empty(),
             Mark::Cells(cells, _) => cells.is_empty(),
-            Mark::Candidates(candidates, _) | Mark::Removed(candidates) => candidates.is_empty(),
+            Mark::Candidates(candidates, _) | Mark::Removed(candidates) | Mark::Placed(candidates) => {
+                candidates.is_empty()
+            }
+            Mark::Arrows(arrows, _) => arrows.is_empty(),
             Mark::Track(cells) => cells.is_empty(),
             Mark::Note => false,
         };

@@ -11,14 +11,19 @@ use crate::patterns::{
 };
 
 pub(super) fn figure(finding: &Finding, position: &Position) -> Figure {
-    let mut sketch = Sketch { figure: Figure::default(), position };
-    sketch.evidence(&finding.evidence);
-    let mut figure = sketch.figure;
+    let mut figure = evidence(&finding.evidence, position);
     if finding.eliminations.is_empty() {
         figure.add(Mark::Note, "Nothing is removed");
     }
     figure.remove(finding.eliminations);
     figure
+}
+
+/// The pattern without its eliminations.
+pub(super) fn evidence(evidence: &Evidence, position: &Position) -> Figure {
+    let mut sketch = Sketch { figure: Figure::default(), position };
+    sketch.evidence(evidence);
+    sketch.figure
 }
 
 struct Sketch<'a> {
@@ -279,4 +284,27 @@ fn letter(index: usize) -> String {
 
 fn list(items: impl IntoIterator<Item = impl Display>) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::Board;
+    use super::*;
+    use crate::grid::Puzzle;
+
+    /// No example puzzle has a certificate with weights. The drawing does not ask whether it holds.
+    #[test]
+    fn a_general_certificate_states_its_weights() {
+        let sets = |text| Constraint::parse_list(text).unwrap();
+        let weights = sets("1R1").into_iter().map(|set| (set, 2)).collect();
+        let certificate =
+            Certificate { truths: sets("1R1 r1c1"), links: sets("1B1 2R1"), weights, pure: false };
+        let finding = Finding { evidence: Evidence::Rank0(certificate), eliminations: Candidates::default() };
+        let svg = Board::new(None, &Position::new(&Puzzle::EMPTY)).finding(&finding).to_string();
+        for words in
+            ["Truths in houses: 1R1", "Links in houses: 2r1 1b1", "more than one truth", "once: 1R1×2"]
+        {
+            assert!(svg.contains(words), "{words}");
+        }
+    }
 }

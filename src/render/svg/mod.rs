@@ -8,9 +8,13 @@ mod figure;
 mod findings;
 mod geometry;
 mod legend;
+mod live;
 mod paint;
 mod sheet;
+mod steps;
 mod text;
 
 pub(crate) use board::Board;
+pub(crate) use figure::{Figure, Mark, Pen};
+pub(crate) use live::{LiveBoard, Overlay};
 pub(crate) use sheet::{Group, Sheet};

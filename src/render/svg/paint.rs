@@ -70,6 +70,11 @@ fn on_board(f: &mut Formatter<'_>, mark: &Mark, coat: Coat) -> Result {
         Mark::Cells(cells, pen) => cells.iter().try_for_each(|each| cell(f, Area::of_cell(each), *pen, coat)),
         Mark::Candidates(set, pen) => set.iter().try_for_each(|each| shape(f, spot(each), *pen, coat)),
         Mark::Removed(set) => set.iter().try_for_each(|each| strike(f, spot(each), coat)),
+        Mark::Placed(set) => set.iter().try_for_each(|each| {
+            cell(f, Area::of_cell(each.cell), Pen::Double, coat)?;
+            ring(f, spot(each), coat)
+        }),
+        Mark::Arrows(arrows, pen) => arrows.iter().try_for_each(|ends| arrow(f, ends.map(spot), *pen, coat)),
         Mark::Track(cells) => track(f, cells.iter().map(|&each| centre(each)), coat),
         Mark::Note => Ok(()),
     }
@@ -78,7 +83,7 @@ fn on_board(f: &mut Formatter<'_>, mark: &Mark, coat: Coat) -> Result {
 /// Paints a sample of a mark for the legend.
 pub(super) fn sample(f: &mut Formatter<'_>, mark: &Mark, (x, y): Point) -> Result {
     for coat in Coat::WASHES.into_iter().chain(Coat::SHAPES).chain([Coat::Stroke]) {
-        if coat == Coat::Stroke && matches!(mark, Mark::Candidates(..) | Mark::Removed(_)) {
+        if coat == Coat::Stroke && matches!(mark, Mark::Candidates(..) | Mark::Removed(_) | Mark::Placed(_)) {
             write!(f, r#"<text x="{x}" y="{}" text-anchor="middle">n</text>"#, y + 4)?;
         }
         match mark {
@@ -86,6 +91,8 @@ pub(super) fn sample(f: &mut Formatter<'_>, mark: &Mark, (x, y): Point) -> Resul
             Mark::Cells(_, pen) => cell(f, Area::around((x, y), 24, 24), *pen, coat),
             Mark::Candidates(_, pen) => shape(f, (x, y), *pen, coat),
             Mark::Removed(_) => strike(f, (x, y), coat),
+            Mark::Placed(_) => ring(f, (x, y), coat),
+            Mark::Arrows(_, pen) => arrow(f, [(x - 26, y), (x + 26, y)], *pen, coat),
             Mark::Track(_) => track(f, [(x - 12, y), (x + 12, y)].into_iter(), coat),
             Mark::Note => Ok(()),
         }?;
@@ -135,6 +142,41 @@ fn strike(f: &mut Formatter<'_>, (x, y): Point, coat: Coat) -> Result {
         ),
         _ => Ok(()),
     }
+}
+
+fn ring(f: &mut Formatter<'_>, (x, y): Point, coat: Coat) -> Result {
+    if coat != Coat::Shape {
+        return Ok(());
+    }
+    write!(
+        f,
+        r##"<circle data-placed="" cx="{x}" cy="{y}" r="9" fill="#9fe3c6" stroke="{INK}" stroke-width="2.6"/>"##
+    )
+}
+
+/// It bends to its left, so that arrows there and back, or along one line, stay apart.
+fn arrow(f: &mut Formatter<'_>, ends: [Point; 2], pen: Pen, coat: Coat) -> Result {
+    if coat != Coat::Outline || ends[0] == ends[1] {
+        return Ok(());
+    }
+    let [(x0, y0), (x1, y1)] = ends.map(|(x, y)| (x as f32, y as f32));
+    let length = (x1 - x0).hypot(y1 - y0);
+    // Between neighbouring marks there is room only for a high arch.
+    let bend = if length < 30.0 { 17.0 } else { (length / 7.0).min(26.0) } / length;
+    let (x, y) = ((x0 + x1) / 2.0 + (y1 - y0) * bend, (y0 + y1) / 2.0 - (x1 - x0) * bend);
+    let from = |(end_x, end_y): (f32, f32), along: f32, aside: f32| {
+        let reach = (x - end_x).hypot(y - end_y);
+        let (dx, dy) = ((x - end_x) / reach, (y - end_y) / reach);
+        format!("{:.0} {:.0}", end_x + dx * along - dy * aside, end_y + dy * along + dx * aside)
+    };
+    let (tail, tip) = (from((x0, y0), 8.0, 0.0), from((x1, y1), 8.0, 0.0));
+    let (colour, dashes) = (pen.line(), if pen == Pen::Dashed { r#" stroke-dasharray="5 3""# } else { "" });
+    write!(
+        f,
+        r#"<path d="M{tail}Q{x:.0} {y:.0} {tip}" fill="none" stroke="{colour}" stroke-width="1.4"{dashes}/>"#
+    )?;
+    let [left, right] = [3.5, -3.5].map(|aside| from((x1, y1), 16.0, aside));
+    write!(f, r#"<path d="M{tip}L{left} {right}z" fill="{colour}"/>"#)
 }
 
 fn track(f: &mut Formatter<'_>, mut points: impl Iterator<Item = Point>, coat: Coat) -> Result {

@@ -1,0 +1,108 @@
+//! The page that steps through a path, and lets its reader solve along.
+
+use askama::Template;
+
+use super::path::{self, effect};
+use super::svg::{Board, Figure, LiveBoard, Mark, Overlay, Pen};
+use crate::grid::{Cells, Position, Puzzle};
+use crate::rate::Path;
+use crate::techniques::Step;
+
+/// The puzzle that a page is about.
+pub(crate) struct Subject<'a> {
+    pub title: String,
+    pub givens: Option<&'a Puzzle>,
+    /// Where the page begins.
+    pub position: &'a Position,
+}
+
+#[derive(Template)]
+#[template(path = "solve.html")]
+struct Player<'a> {
+    subject: &'a Subject<'a>,
+    solution: &'a Puzzle,
+    stages: Vec<Stage<'a>>,
+    opening: &'a str,
+    /// None where the steps are choices, each made in the first position.
+    ending: Option<String>,
+}
+
+struct Stage<'a> {
+    step: &'a Step,
+    /// The chains, or a pattern's argument.
+    evidence: String,
+    overlay: Overlay,
+}
+
+impl Player<'_> {
+    fn board(&self) -> LiveBoard {
+        LiveBoard::new(self.stages.iter().map(|stage| &stage.overlay.0))
+    }
+}
+
+impl<'a> Stage<'a> {
+    fn new(step: &'a Step, position: &Position) -> Self {
+        // The text begins with a line for the effect and one for the reason.
+        let text = path::choices(position, std::slice::from_ref(step));
+        let evidence = text.lines().skip(2).map(str::trim_start).collect::<Vec<_>>().join("\n");
+        Self { step, evidence, overlay: Overlay(Figure::of_step(step, position)) }
+    }
+}
+
+#[derive(Template)]
+#[template(path = "solve-refused.html")]
+struct Refused<'a> {
+    title: &'a str,
+    message: &'a str,
+    boards: Vec<Board<'a>>,
+}
+
+impl Subject<'_> {
+    /// Each step in the position that those before it leave.
+    pub fn path(&self, solution: &Puzzle, path: &Path) -> askama::Result<String> {
+        let (mut position, mut stages) = (self.position.clone(), Vec::new());
+        for step in &path.steps {
+            stages.push(Stage::new(step, &position));
+            step.apply(&mut position);
+        }
+        let count = path::steps(stages.len());
+        let ending = Some(match (path.solved, path.ratings.er_technique) {
+            (true, Some(hardest)) => {
+                format!("Solved in {count}. The hardest: {hardest}, {}.", path.ratings.er)
+            }
+            (true, None) => "There is nothing to solve.".into(),
+            (false, _) => format!("After {count} no enabled technique applies."),
+        });
+        Player { subject: self, solution, stages, opening: "The start", ending }.render()
+    }
+
+    /// Steps that all apply in the position, which is `after` so many steps of the path.
+    pub fn choices(&self, solution: &Puzzle, after: usize, steps: &[Step]) -> askama::Result<String> {
+        let stages = steps.iter().map(|step| Stage::new(step, self.position)).collect();
+        let place = if after == 0 { "The start".into() } else { format!("After {}", path::steps(after)) };
+        let opening = match steps.len() {
+            0 => format!("{place}: there is no such step"),
+            count => format!("{place}: {} to choose from", path::steps(count)),
+        };
+        Player { subject: self, solution, stages, opening: &opening, ending: None }.render()
+    }
+
+    /// Why there is no path, with the board as it stands or with two of its solutions.
+    pub fn refusal(&self, message: &str, solutions: &[Puzzle]) -> askama::Result<String> {
+        let differ =
+            Cells::ALL.filter(|cell| solutions.windows(2).any(|two| two[0].get(cell) != two[1].get(cell)));
+        let clash = self.givens.and_then(Puzzle::clash);
+        let mut figure = Figure::default();
+        figure.add(Mark::Cells(differ, Pen::Dashed), "Where the two solutions differ");
+        let mut positions: Vec<_> = solutions.iter().map(Position::new).collect();
+        if let Some(clash) = clash {
+            figure.add(Mark::Cells(clash.cells.into_iter().collect(), Pen::Dashed), clash.to_string());
+        }
+        if positions.is_empty() {
+            positions.push(self.position.clone());
+        }
+        let boards =
+            positions.iter().map(|each| Board::new(self.givens, each).figure(figure.clone())).collect();
+        Refused { title: &self.title, message, boards }.render()
+    }
+}

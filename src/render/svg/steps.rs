@@ -1,0 +1,60 @@
+//! What to point out for a solver's step.
+
+use super::figure::{Figure, Mark, Pen};
+use super::findings;
+use crate::grid::{Candidates, Cells, Position};
+use crate::techniques::{Chain, Step};
+
+impl Figure {
+    /// A step, in the position where it is taken.
+    pub fn of_step(step: &Step, position: &Position) -> Self {
+        let mut figure = match &step.finding {
+            Some(finding) => findings::evidence(&finding.evidence, position),
+            None if step.chains.is_empty() => pattern(step, position),
+            None => chains(&step.chains),
+        };
+        figure.add(Mark::Placed(step.placements), format!("Placed: {}", step.placements));
+        figure.remove(step.eliminations);
+        figure
+    }
+}
+
+fn pattern(step: &Step, position: &Position) -> Figure {
+    let mut figure = Figure::default();
+    let names: Vec<_> = step.houses.iter().map(|house| house.name()).collect();
+    figure.add(Mark::Houses(step.houses, Pen::Shade), format!("In {}", names.join(", ")));
+    let cells = step.cells - step.placements.cells();
+    figure.add(Mark::Cells(cells, Pen::Solid), format!("The pattern's cells: {cells}"));
+    let held = (step.candidates & position.candidates()) - step.placements;
+    figure.add(Mark::Candidates(held, Pen::Solid), "The pattern's candidates");
+    figure
+}
+
+fn chains(chains: &[Chain]) -> Figure {
+    // By whether the inference says false or true.
+    let (mut nodes, mut arrows) = ([Candidates::default(); 2], [Vec::new(), Vec::new()]);
+    for Chain { inferences, .. } in chains {
+        for inference in inferences {
+            let side = usize::from(inference.holds);
+            nodes[side].insert(inference.candidate);
+            let premises = inference.after.iter().filter_map(|&earlier| inferences.get(earlier));
+            arrows[side].extend(premises.map(|premise| [premise.candidate, inference.candidate]));
+        }
+    }
+    let mut figure = Figure::default();
+    let assumed: Cells =
+        chains.iter().filter_map(|chain| Some(chain.inferences.first()?.candidate.cell)).collect();
+    figure.add(Mark::Cells(assumed, Pen::Solid), format!("Where the chains begin: {assumed}"));
+    let ([off, on], [to_off, to_on]) = (nodes, arrows);
+    figure.add(Mark::Candidates(on - off, Pen::Solid), "True in a chain");
+    figure.add(Mark::Candidates(off - on, Pen::Dashed), "False in a chain");
+    figure.add(Mark::Candidates(on & off, Pen::Double), "True at one point and false at another");
+    for (mut arrows, pen, meaning) in
+        [(to_on, Pen::Solid, "Makes true"), (to_off, Pen::Dashed, "Makes false")]
+    {
+        arrows.sort_unstable();
+        arrows.dedup();
+        figure.add(Mark::Arrows(arrows, pen), meaning);
+    }
+    figure
+}

@@ -1,0 +1,221 @@
+"""`trawl solve --format html` in Chromium, worked with the mouse and the keyboard."""
+
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from examples import ELEV_91, FATA_MORGANA, JELLYFISH, candidate_line, candidates, name, peers
+
+# What can be seen, with the cell that it is seen in.
+READ = """() => {
+  const seen = (selector) => [...document.querySelectorAll(selector)].filter((each) => each.getBBox().width);
+  const thirds = (shape) => {
+    const { x, y, width, height } = shape.getBBox();
+    return [y + height / 2, x + width / 2].map((at) => Math.floor((3 * at) / 64));
+  };
+  const cell = (shape) => (([y, x]) => `r${Math.floor(y / 3) + 1}c${Math.floor(x / 3) + 1}`)(thirds(shape));
+  const mark = (shape) => (([y, x]) => 3 * (y % 3) + (x % 3) + 1)(thirds(shape)) + cell(shape);
+  const digits = (part) => seen(`#board [data-part=${part}] text`).map((text) => text.textContent + cell(text));
+  return {
+    values: digits('values'),
+    marks: digits('marks'),
+    struck: seen('[data-slot=strokes] [data-removed]').map(mark),
+    ringed: seen('[data-slot=shapes] [data-placed]').map(mark),
+    lit: seen('[data-cell]').filter((square) => getComputedStyle(square).fill !== 'none').map(cell),
+  };
+}"""
+INDEX = {name(cell): cell for cell in range(81)}
+
+
+@pytest.fixture
+def player(trawl, page, tmp_path):
+    """Opens a puzzle's page, and returns what `--format json` says of the same."""
+
+    def open_page(puzzle, *options, status=0):
+        trawl("solve", *options, "--format", "html", "-o", "path.html", stdin=puzzle, status=status)
+        page.goto((tmp_path / "path.html").as_uri())
+        return json.loads(trawl("solve", *options, "--format", "json", stdin=puzzle, status=status).stdout)
+
+    return open_page
+
+
+def click(page, cell):
+    page.locator(f"[data-cell={cell}]").click()
+
+
+def press(page, keys):
+    for key in keys.split():
+        page.keyboard.press(key)
+
+
+def button(page, text):
+    return page.get_by_role("button", name=text, exact=True)
+
+
+def line_of(page, cell):
+    digit = page.locator("[data-part=values] text").nth(INDEX[cell])
+    return digit.evaluate("(text) => getComputedStyle(text).textDecorationLine")
+
+
+def as_line(seen):
+    marks = {cell: "" for cell in range(81)}
+    for each in seen["values"] + seen["marks"]:
+        marks[INDEX[each[1:]]] += each[0]
+    return candidate_line(marks)
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "options", "evidence"),
+    [(JELLYFISH, ["--disable", "fish"], "chains"), (ELEV_91, ["--enable", "exotic"], "finding")],
+)
+def test_every_step_is_drawn_in_the_position_before_it(player, page, puzzle, options, evidence):
+    path = player(puzzle, *options)
+    assert any(step[evidence] for step in path["steps"])
+    values = {digit + name(cell) for cell, digit in enumerate(puzzle) if digit != "."}
+    marks = {digit + name(cell) for cell, digits in candidates(puzzle).items() for digit in digits}
+    for step in path["steps"]:
+        press(page, "n")
+        seen = page.evaluate(READ)
+        assert (set(seen["values"]), set(seen["marks"])) == (values, marks)
+        assert (seen["struck"], seen["ringed"]) == (step["eliminations"], step["placements"])
+        assert step["reason"] in page.inner_text("#why")
+        marks -= set(step["eliminations"])
+        for placed in step["placements"]:
+            values.add(placed)
+            marks -= {digit + placed[1:] for digit in "123456789"}
+            marks -= {placed[0] + name(peer) for peer in peers(INDEX[placed[1:]])}
+    press(page, "n n")
+    assert len(values) == 81
+    assert set(page.evaluate(READ)["values"]) == values
+    expect(page.locator("#step")).to_contain_text(f"Solved in {len(path['steps'])} steps")
+
+
+def test_the_buttons_and_the_list_go_back_and_forth(player, page):
+    player(JELLYFISH)
+    start = page.evaluate(READ)
+    button(page, "Next").click()
+    first = page.evaluate(READ)
+    assert first != start
+    button(page, "Last").click()
+    expect(page.locator("#verdict")).to_have_text("Solved.")
+    page.locator("#path button").nth(2).click()
+    expect(page.locator("#step")).to_contain_text("2. ")
+    button(page, "Back").click()
+    assert page.evaluate(READ) == first
+    press(page, "End Home b")
+    assert page.evaluate(READ) == start
+
+
+def test_selecting_a_cell_lights_its_houses_and_shows_its_candidates(player, page):
+    player(JELLYFISH)
+    page.get_by_label("Show all marks").uncheck()
+    assert page.evaluate(READ)["marks"] == []
+    for act, cell in [(lambda: click(page, "r5c4"), "r5c4"), (lambda: press(page, "ArrowUp " * 5), "r9c4")]:
+        act()
+        seen, digits = page.evaluate(READ), sorted(candidates(JELLYFISH)[INDEX[cell]])
+        assert set(seen["lit"]) == set(map(name, peers(INDEX[cell])))
+        assert seen["marks"] == [digit + cell for digit in digits]
+        expect(page.locator("#cell")).to_have_text(f"{cell}: candidates {' '.join(digits)}")
+    press(page, "Escape")
+    assert page.evaluate(READ)["lit"] == []
+
+
+def test_a_wrong_digit_is_marked_and_all_can_be_undone(player, page):
+    path = player(JELLYFISH)
+    right = next(each[0] for step in path["steps"] for each in step["placements"] if each[1:] == "r1c2")
+    wrong = min(candidates(JELLYFISH)[1] - {right})
+    click(page, "r1c1")
+    press(page, "5 ArrowRight Delete")
+    expect(button(page, "Undo")).to_be_disabled()
+    start = page.evaluate(READ)
+    assert "1r1c1" in start["values"]
+
+    press(page, wrong)
+    expect(page.locator("#verdict")).to_have_text(f"{wrong} in r1c2 is wrong.")
+    assert line_of(page, "r1c2") == "line-through"
+    button(page, right).click()
+    expect(page.locator("#verdict")).to_be_empty()
+    assert line_of(page, "r1c2") == "underline"
+    seen = page.evaluate(READ)
+    assert f"{right}r1c2" in seen["values"]
+    assert not {right + name(peer) for peer in peers(1)} & set(seen["marks"])
+    press(page, f"Backspace Shift+Digit{right}")
+    expect(page.locator("#verdict")).to_have_text("The right digit is crossed out in r1c2.")
+
+    press(page, "Control+z u")
+    assert page.evaluate(READ) == seen
+    button(page, "Undo").click()
+    assert f"{wrong}r1c2" in page.evaluate(READ)["values"]
+    button(page, "Undo").click()
+    assert page.evaluate(READ) == start
+
+
+@pytest.mark.parametrize("form", ["line", "grid", "digits"])
+def test_trawl_reads_the_position_that_is_saved_or_copied(player, trawl, page, tmp_path, form):
+    steps = player(JELLYFISH)["steps"]
+    last = steps[-1]["placements"][0]
+    press(page, "n " * (2 + next(index for index, step in enumerate(steps) if step["eliminations"])))
+    click(page, last[1:])
+    press(page, last[0])
+    page.get_by_label("Form").select_option(form)
+    seen = page.evaluate(READ)
+    assert last in seen["values"]
+    with page.expect_download() as download:
+        button(page, "Save").click()
+    download.value.save_as(tmp_path / "saved.txt")
+    read = json.loads(trawl("solve", "saved.txt", "--next", "--format", "json").stdout)
+    if form == "digits":
+        assert [digit + name(cell) for cell, digit in enumerate(read["puzzle"]) if digit != "."] == seen[
+            "values"
+        ]
+    else:
+        assert read["position"] == as_line(seen)
+        assert read["puzzle"] == (JELLYFISH if form == "line" else None)
+
+    button(page, "Copy").click()
+    expect(page.locator("#done")).to_have_text("Copied.")
+    page.goto("data:text/html,<textarea></textarea>")
+    page.click("textarea")
+    press(page, "ControlOrMeta+v")
+    expect(page.locator("textarea")).to_have_value((tmp_path / "saved.txt").read_text())
+
+
+def test_steps_that_apply_now_are_all_drawn_in_one_position(player, page):
+    answer = player(JELLYFISH, "--all-steps", "--disable", "forcing,dynamic,nested")
+    assert len(answer["steps"]) > 1
+    for step in answer["steps"]:
+        press(page, "n")
+        seen = page.evaluate(READ)
+        assert (as_line(seen), seen["struck"]) == (answer["position"], step["eliminations"])
+
+
+def test_a_path_that_stops_short_says_so(player, page):
+    player(FATA_MORGANA, "--disable", "chains,forcing,dynamic,nested")
+    press(page, "End")
+    expect(page.locator("#step")).to_contain_text("no enabled technique applies")
+    expect(page.locator("#verdict")).to_be_empty()
+
+
+@pytest.mark.parametrize(("puzzle", "boards"), [("." + JELLYFISH[1:40] + "." * 41, 2), ("11" + "." * 79, 1)])
+def test_a_puzzle_without_one_solution_gets_a_page_that_says_why(player, page, puzzle, boards):
+    answer = player(puzzle, status=1)
+    expect(page.locator("main > p")).to_have_text(answer["message"])
+    givens = page.locator("[data-part=givens]").all_text_contents()
+    assert givens == [puzzle.replace(".", "")] * boards
+
+
+def test_a_label_stays_text(player, page):
+    label = "</title></script><img src=x onerror=alert(1)>&lt;"
+    player(f"puzzle,label\n{JELLYFISH},{label}\n")
+    expect(page.locator("h1")).to_have_text(label)
+    assert page.title() == label
+    expect(page.locator("img")).to_have_count(0)
+
+
+def test_the_page_fits_a_telephone(player, page):
+    page.set_viewport_size({"width": 375, "height": 700})
+    player(JELLYFISH)
+    click(page, "r9c9")
+    expect(page.locator("#cell")).to_have_text("r9c9: 8 is given")
+    assert page.evaluate("() => document.documentElement.scrollWidth") == 375
