@@ -33,10 +33,16 @@ fn pattern(step: &Step, position: &Position) -> Figure {
 fn chains(chains: &[Chain]) -> Figure {
     // By whether the inference says false or true.
     let (mut nodes, mut arrows) = ([Candidates::default(); 2], [Vec::new(), Vec::new()]);
+    let mut has_inner = false;
     for Chain { inferences, .. } in chains {
         for inference in inferences {
             let side = usize::from(inference.holds);
             nodes[side].insert(inference.candidate);
+            // One that takes a pattern or an inner chain has dozens of premises.
+            if inference.by.is_some() {
+                has_inner = true;
+                continue;
+            }
             let premises = inference.after.iter().filter_map(|&earlier| inferences.get(earlier));
             arrows[side].extend(premises.map(|premise| [premise.candidate, inference.candidate]));
         }
@@ -55,6 +61,9 @@ fn chains(chains: &[Chain]) -> Figure {
         arrows.sort_unstable();
         arrows.dedup();
         figure.add(Mark::Arrows(arrows, pen), meaning);
+    }
+    if has_inner {
+        figure.add(Mark::Note, "No arrow leads to what a pattern or an inner chain proves");
     }
     figure
 }
