@@ -19,4 +19,6 @@ mod scan;
 pub mod solve;
 mod table;
 pub mod techniques;
+#[cfg(test)]
+mod testing;
 pub mod verify;

@@ -24,6 +24,8 @@ mod selection;
 mod sink;
 mod survey;
 mod symmetry;
+#[cfg(test)]
+mod tests;
 mod tridagon;
 
 pub use context::Context;

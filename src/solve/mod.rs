@@ -9,6 +9,8 @@ mod singles;
 mod steps;
 mod subsets;
 mod templates;
+#[cfg(test)]
+mod tests;
 mod trial;
 mod unique;
 

@@ -11,3 +11,4 @@ mod pictures;
 mod print;
 mod resume;
 mod scan;
+mod show;

@@ -1,6 +1,7 @@
 //! The normal equations of the interior-point method, factored eight rows at a time.
 
 use fearless_simd::{f64x8, prelude::*};
+use fearless_simd_macros::simd;
 
 use super::cone::Cone;
 
@@ -43,27 +44,23 @@ impl Cholesky {
         self.rows[row * self.width + column / BLOCK].0[column % BLOCK] += value;
     }
 
+    #[simd]
     pub fn factor<S: Simd>(&mut self, simd: S, cone: &Cone, diagonal: &[f64]) {
-        simd.vectorize(
+        for (index, row) in self.rows.chunks_exact_mut(self.width).enumerate() {
+            row[index / BLOCK..].fill(Chunk([0.0; BLOCK]));
+        }
+        for (column, &value) in cone.columns.iter().zip(diagonal) {
+            for one in 0..3 {
+                for other in one..3 {
+                    self.add(column.plus[one], column.plus[other], value);
+                    self.add(column.minus[one], column.minus[other], value);
+                }
+                column.minus.iter().for_each(|&minus| self.add(column.plus[one], minus, -value));
+            }
+        }
+        (0..self.width).for_each(
             #[inline(always)]
-            || {
-                for (index, row) in self.rows.chunks_exact_mut(self.width).enumerate() {
-                    row[index / BLOCK..].fill(Chunk([0.0; BLOCK]));
-                }
-                for (column, &value) in cone.columns.iter().zip(diagonal) {
-                    for one in 0..3 {
-                        for other in one..3 {
-                            self.add(column.plus[one], column.plus[other], value);
-                            self.add(column.minus[one], column.minus[other], value);
-                        }
-                        column.minus.iter().for_each(|&minus| self.add(column.plus[one], minus, -value));
-                    }
-                }
-                (0..self.width).for_each(
-                    #[inline(always)]
-                    |block| self.factor_block(simd, block),
-                );
-            },
+            |block| self.factor_block(simd, block),
         );
     }
 
@@ -116,47 +113,43 @@ impl Cholesky {
     }
 
     /// Replaces b by the x for which U'U x = b. Entries past the equations become zero.
+    #[simd]
     pub fn solve<S: Simd>(&self, simd: S, vector: &mut [f64]) {
-        simd.vectorize(
-            #[inline(always)]
-            || {
-                let (vector, _) = vector.as_chunks_mut::<BLOCK>();
-                let (inverses, _) = self.inverses.as_chunks::<BLOCK>();
-                let width = self.width;
-                for (block, rows) in self.rows.chunks_exact(BLOCK * width).enumerate() {
-                    let (mut values, mut known) = (load(simd, &vector[block]), [0.0; BLOCK]);
-                    for row in 0..BLOCK {
-                        known[row] = values.as_slice()[row] * inverses[block][row];
-                        values = load(simd, &rows[row * width + block].0).mul_add(-known[row], values);
-                    }
-                    vector[block] = known;
-                    for chunk in block + 1..width {
-                        let mut values = load(simd, &vector[chunk]);
-                        for row in 0..BLOCK {
-                            values = load(simd, &rows[row * width + chunk].0).mul_add(-known[row], values);
-                        }
-                        values.store_array(&mut vector[chunk]);
-                    }
+        let (vector, _) = vector.as_chunks_mut::<BLOCK>();
+        let (inverses, _) = self.inverses.as_chunks::<BLOCK>();
+        let width = self.width;
+        for (block, rows) in self.rows.chunks_exact(BLOCK * width).enumerate() {
+            let (mut values, mut known) = (load(simd, &vector[block]), [0.0; BLOCK]);
+            for row in 0..BLOCK {
+                known[row] = values.as_slice()[row] * inverses[block][row];
+                values = load(simd, &rows[row * width + block].0).mul_add(-known[row], values);
+            }
+            vector[block] = known;
+            for chunk in block + 1..width {
+                let mut values = load(simd, &vector[chunk]);
+                for row in 0..BLOCK {
+                    values = load(simd, &rows[row * width + chunk].0).mul_add(-known[row], values);
                 }
-                for (block, rows) in self.rows.chunks_exact(BLOCK * width).enumerate().rev() {
-                    let mut sums = [f64x8::splat(simd, 0.0); BLOCK];
-                    for chunk in block + 1..width {
-                        let known = load(simd, &vector[chunk]);
-                        for row in 0..BLOCK {
-                            sums[row] = load(simd, &rows[row * width + chunk].0).mul_add(known, sums[row]);
-                        }
-                    }
-                    let mut values = vector[block];
-                    for row in (0..BLOCK).rev() {
-                        let mut value = values[row] - sums[row].reduce_sum();
-                        for later in (row + 1..BLOCK).rev() {
-                            value -= rows[row * width + block].0[later] * values[later];
-                        }
-                        values[row] = value * inverses[block][row];
-                    }
-                    vector[block] = values;
+                values.store_array(&mut vector[chunk]);
+            }
+        }
+        for (block, rows) in self.rows.chunks_exact(BLOCK * width).enumerate().rev() {
+            let mut sums = [f64x8::splat(simd, 0.0); BLOCK];
+            for chunk in block + 1..width {
+                let known = load(simd, &vector[chunk]);
+                for row in 0..BLOCK {
+                    sums[row] = load(simd, &rows[row * width + chunk].0).mul_add(known, sums[row]);
                 }
-            },
-        );
+            }
+            let mut values = vector[block];
+            for row in (0..BLOCK).rev() {
+                let mut value = values[row] - sums[row].reduce_sum();
+                for later in (row + 1..BLOCK).rev() {
+                    value -= rows[row * width + block].0[later] * values[later];
+                }
+                values[row] = value * inverses[block][row];
+            }
+            vector[block] = values;
+        }
     }
 }

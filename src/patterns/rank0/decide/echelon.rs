@@ -4,6 +4,7 @@
 //! whatever is built from these rows is checked against the equations themselves.
 
 use fearless_simd::{i16x32, prelude::*};
+use fearless_simd_macros::simd;
 use num_integer::Integer;
 
 use super::cone::Cone;
@@ -56,23 +57,19 @@ impl Echelon {
         self.pivots.iter().map(|&(row, _)| row).collect()
     }
 
+    #[simd]
     pub fn reduce<S: Simd>(&mut self, simd: S) {
-        simd.vectorize(
-            #[inline(always)]
-            || {
-                // Pivots other than 1 make entries grow, so their rows wait until the end.
-                let mut waiting = Vec::new();
-                let mut listed = [(0, 0); 256];
-                for row in 0..self.entries.len() / self.stride {
-                    if !self.take_row(simd, row, false, &mut listed) {
-                        waiting.push(row);
-                    }
-                }
-                for row in waiting {
-                    self.take_row(simd, row, true, &mut listed);
-                }
-            },
-        );
+        // Pivots other than 1 make entries grow, so their rows wait until the end.
+        let mut waiting = Vec::new();
+        let mut listed = [(0, 0); 256];
+        for row in 0..self.entries.len() / self.stride {
+            if !self.take_row(simd, row, false, &mut listed) {
+                waiting.push(row);
+            }
+        }
+        for row in waiting {
+            self.take_row(simd, row, true, &mut listed);
+        }
     }
 
     #[inline(always)]

@@ -14,6 +14,8 @@ mod echelon;
 mod interior;
 mod rounding;
 mod simplex;
+#[cfg(test)]
+mod tests;
 
 use fearless_simd::{Level, Simd, dispatch};
 

@@ -4,6 +4,7 @@
 //! rest follow exactly. The guess lies well inside the inequalities, so rounding rarely breaks one.
 
 use fearless_simd::Simd;
+use fearless_simd_macros::simd;
 use num_integer::Integer;
 
 use super::cone::Cone;
@@ -20,8 +21,8 @@ fn common_multiple(pivots: impl Iterator<Item = i16>) -> Option<i64> {
 
 /// Whether a direction in integers meets every equation, is positive on the echelon's columns and
 /// is zero on the others.
-#[inline(always)]
-pub fn raises<S: Simd>(simd: S, cone: &Cone, echelon: &Echelon, guess: &Guess) -> bool {
+#[simd]
+pub fn raises<S: Simd>(_: S, cone: &Cone, echelon: &Echelon, guess: &Guess) -> bool {
     let Some(common) = common_multiple(echelon.pivots.iter().map(|&(row, column)| echelon.row(row)[column]))
     else {
         return false;
@@ -31,21 +32,13 @@ pub fn raises<S: Simd>(simd: S, cone: &Cone, echelon: &Echelon, guess: &Guess) -
     let mut free: Vec<i32> = guessed().map(|value| (value * scale).clamp(0.0, 2e7) as i32).collect();
     echelon.pivots.iter().for_each(|&(_, column)| free[column] = 0);
     let mut direction: Vec<i64> = free.iter().map(|&value| i64::from(value) * common).collect();
-    simd.vectorize(
-        #[inline(always)]
-        || {
-            for &(row, column) in &echelon.pivots {
-                let entries = echelon.row(row);
-                let rest: i64 = entries
-                    .iter()
-                    .zip(&free)
-                    .map(|(&entry, &value)| i64::from(entry) * i64::from(value))
-                    .sum();
-                let pivot = i64::from(entries[column]);
-                direction[column] = -rest * if pivot == common { 1 } else { common / pivot };
-            }
-        },
-    );
+    for &(row, column) in &echelon.pivots {
+        let entries = echelon.row(row);
+        let rest: i64 =
+            entries.iter().zip(&free).map(|(&entry, &value)| i64::from(entry) * i64::from(value)).sum();
+        let pivot = i64::from(entries[column]);
+        direction[column] = -rest * if pivot == common { 1 } else { common / pivot };
+    }
     let mut sums = vec![0_i128; cone.equations + 1];
     for (&column, &value) in echelon.columns.iter().zip(&direction) {
         cone.columns[column].add_to(&mut sums, value.into());

@@ -9,6 +9,8 @@ mod fish;
 mod frames;
 mod msls;
 mod multi_fish;
+#[cfg(test)]
+mod tests;
 
 use std::ops::ControlFlow;
 

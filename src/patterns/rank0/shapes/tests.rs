@@ -1,0 +1,101 @@
+//! The sieve and the cover search against plain enumeration.
+
+use super::board::Board;
+use super::frames::{COLUMNS, RECTANGLES, ROWS};
+use super::multi_fish::{DIGIT_SETS, Hunt, Overlap};
+use crate::grid::{Candidate, Candidates, Cells, Constraint, Digits, Houses};
+use crate::patterns::rank0::decide::strongest;
+use crate::patterns::rank0::weights::Weights;
+use crate::testing;
+
+/// Boards with rank-0 logic, and their solutions.
+fn boards(seed: u64) -> impl Iterator<Item = (Board, Candidates)> {
+    testing::examples(seed).skip(7).chain(testing::unsolved_puzzles(seed)).filter_map(|unique| {
+        let (candidates, solution) = (unique.position().candidates(), unique.solution().givens().collect());
+        let removable = strongest(&candidates, &solution, Digits::ALL, &[])?.proven(&candidates);
+        Some((Board::new(&candidates, &solution, &removable, removable), solution))
+    })
+}
+
+fn searched(board: &Board, digits: Digits, lines: Houses) -> bool {
+    let mut hunt = Hunt::new(false);
+    hunt.try_frame(board, board.scope(digits), lines, Overlap::Allowed);
+    hunt.has_one()
+}
+
+#[test]
+fn the_sieve_and_the_narrowing_lose_no_frame() {
+    let (mut kept, mut dropped) = (0, 0);
+    for (board, _) in boards(6).take(8) {
+        for &digits in DIGIT_SETS.iter().step_by(23) {
+            let narrowed = board.within(digits);
+            for frames in [&*ROWS, &*COLUMNS, &*RECTANGLES] {
+                let mut passed = Vec::new();
+                narrowed.iter().for_each(|board| frames.sieve(board, &board.scope(digits), &mut passed));
+                for &lines in frames.all() {
+                    let expected = searched(&board, digits, lines);
+                    let found = passed.contains(&lines)
+                        && narrowed.as_ref().is_some_and(|board| searched(board, digits, lines));
+                    assert_eq!(found, expected, "{digits} {lines:?}");
+                    kept += usize::from(found);
+                }
+                dropped += frames.all().len() - passed.len();
+            }
+        }
+    }
+    assert!(kept > 20 && dropped > 100 * kept, "{kept} {dropped}");
+}
+
+/// Gives each truth's true candidate a link in every way, and counts.
+fn can_link(board: &Board, weights: &mut Weights, unlinked: &[Candidate]) -> bool {
+    let Some((&candidate, rest)) = unlinked.split_first() else {
+        return weights.eliminations(&board.candidates).is_some_and(|removed| !removed.is_empty());
+    };
+    Constraint::around(candidate).into_iter().any(|set| {
+        weights[set] == 0 && {
+            weights[set] = 1;
+            let found = can_link(board, weights, rest);
+            weights[set] = 0;
+            found
+        }
+    })
+}
+
+#[test]
+fn the_cover_search_agrees_with_trying_every_link() {
+    let (mut yes, mut no) = (0, 0);
+    for (board, solution) in boards(7).skip(3).take(25) {
+        for &digits in DIGIT_SETS.iter().filter(|digits| digits.len() <= 3).step_by(3) {
+            let (scope, mut passed, mut frames) = (board.scope(digits), Vec::new(), Vec::new());
+            for list in [&*ROWS, &*RECTANGLES] {
+                list.sieve(&board, &scope, &mut passed);
+                frames.extend(passed.iter().copied().step_by(7).take(3));
+            }
+            for lines in frames {
+                let in_line = |line: crate::grid::House| {
+                    (board.candidates & solution & Candidates::product(digits, line.cells()))
+                        .iter()
+                        .map(move |at| (Constraint::House(line, at.digit), at))
+                };
+                let in_lines: Vec<_> = lines.iter().flat_map(in_line).collect();
+                if in_lines.len() + scope.truth_cells.len() > 7 {
+                    continue;
+                }
+                let expected = scope.truth_cells.subsets().any(|cells: Cells| {
+                    let in_cells = (solution & Candidates::product(digits, cells))
+                        .iter()
+                        .map(|at| (Constraint::Cell(at.cell), at));
+                    let (mut weights, mut unlinked) = (Weights::NONE, Vec::new());
+                    for (truth, candidate) in in_lines.iter().copied().chain(in_cells) {
+                        weights[truth] = -1;
+                        unlinked.push(candidate);
+                    }
+                    can_link(&board, &mut weights, &unlinked)
+                });
+                assert_eq!(searched(&board, digits, lines), expected, "{digits} {lines:?}");
+                *if expected { &mut yes } else { &mut no } += 1;
+            }
+        }
+    }
+    assert!(yes > 20 && no > 20, "{yes} {no}");
+}
