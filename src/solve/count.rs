@@ -7,12 +7,15 @@
 use fearless_simd::{Level, dispatch, prelude::*};
 
 use super::bands::{BAND, alone_in_row, lock_columns, lock_rows, rows_of};
+use super::sparse;
 use crate::grid::{Candidate, Cells, Digit, Position, Puzzle};
 
 /// Word `3 * digit + band` holds a digit's places in a band. The last three words hold the cells
 /// of each band that are not known to be down to one digit.
 const WORDS: usize = 30;
 const UNDECIDED: usize = 27;
+/// After so many passes without a solution the search is lost. The hardest puzzles need a few hundred.
+const MOST_PASSES: usize = 30_000;
 
 /// What a search for solutions found.
 #[derive(Clone, Debug, Default)]
@@ -22,6 +25,16 @@ pub struct Solutions {
     pub count: usize,
     /// The first two that the search met.
     pub examples: [Option<Puzzle>; 2],
+}
+
+impl Solutions {
+    #[inline(always)]
+    fn add(&mut self, grid: impl FnOnce() -> Puzzle) {
+        if let Some(example) = self.examples.get_mut(self.count) {
+            *example = Some(grid());
+        }
+        self.count += 1;
+    }
 }
 
 /// Counts the solutions of a position, up to `limit`.
@@ -34,12 +47,17 @@ pub(super) fn solutions_at(level: Level, position: &Position, limit: usize) -> S
     for digit in Digit::all() {
         root[3 * digit.index()..][..3].copy_from_slice(&position.places(digit).bands());
     }
-    dispatch!(level, simd => search(simd, &root, limit))
+    dispatch!(level, simd => search(simd, &root, limit)).unwrap_or_else(|| {
+        let mut found = Solutions::default();
+        sparse::each_solution(position).take(limit).for_each(|grid| found.add(|| grid));
+        found
+    })
 }
 
 #[inline(always)]
-fn search<S: Simd>(simd: S, root: &[u32; WORDS], limit: usize) -> Solutions {
+fn search<S: Simd>(simd: S, root: &[u32; WORDS], limit: usize) -> Option<Solutions> {
     let mut found = Solutions::default();
+    let mut passes_left = MOST_PASSES;
     let mut lanes = [S::u32s::splat(simd, 0); WORDS];
     for (word, &bits) in lanes.iter_mut().zip(root) {
         *word = S::u32s::splat(simd, bits);
@@ -47,6 +65,7 @@ fn search<S: Simd>(simd: S, root: &[u32; WORDS], limit: usize) -> Solutions {
     let mut waiting = Waiting::new();
     let mut busy = 1_u64;
     while busy != 0 && found.count < limit {
+        passes_left = passes_left.checked_sub(1)?;
         // A lane is solved only once a pass over its full grid has removed nothing.
         let full = (lanes[UNDECIDED] | lanes[UNDECIDED + 1] | lanes[UNDECIDED + 2]).simd_eq(0).to_bitmask();
         let pass = propagate(simd, &mut lanes);
@@ -54,10 +73,8 @@ fn search<S: Simd>(simd: S, root: &[u32; WORDS], limit: usize) -> Solutions {
         let mut solved = busy & full;
         busy &= !full;
         while solved != 0 && found.count < limit {
-            if let Some(example) = found.examples.get_mut(found.count) {
-                *example = Some(grid_in_lane::<S>(&lanes, solved.trailing_zeros() as usize));
-            }
-            found.count += 1;
+            found.add(|| grid_in_lane::<S>(&lanes, solved.trailing_zeros() as usize));
+            passes_left = MOST_PASSES;
             solved &= solved - 1;
         }
         if busy & pass.stuck != 0 {
@@ -65,7 +82,7 @@ fn search<S: Simd>(simd: S, root: &[u32; WORDS], limit: usize) -> Solutions {
         }
         busy = waiting.refill(simd, &mut lanes, busy);
     }
-    found
+    Some(found)
 }
 
 struct Pass<S: Simd> {

@@ -6,6 +6,7 @@ mod count;
 mod floors;
 mod minimal;
 mod singles;
+mod sparse;
 mod steps;
 mod subsets;
 mod templates;

@@ -56,6 +56,24 @@ fn the_stack_of_branches_grows_on_an_empty_grid() {
 }
 
 #[test]
+fn the_sat_solver_counts_as_the_plain_search_does() {
+    for position in positions(25).skip(8) {
+        assert_eq!(
+            sparse::each_solution(&position).take(9).count(),
+            plain::count_solutions(&position, 9),
+            "{position}"
+        );
+    }
+}
+
+#[test]
+fn a_contradiction_hidden_among_few_clues_is_found() {
+    // From Peter Norvig's essay on solving Sudoku.
+    let puzzle = ".....5.8....6.1.43..........1.5........1.6...3.......553.....61........4.........";
+    assert_eq!(solutions(&Position::new(&puzzle.parse().unwrap()), 2).count, 0);
+}
+
+#[test]
 fn basics_agree_with_the_steps() {
     let (mut contradictions, mut techniques) = (0, HashSet::new());
     for position in positions(600) {

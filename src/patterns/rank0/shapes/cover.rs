@@ -4,48 +4,9 @@
 //! only on a link that some candidate needs, so it never wanders among sets that play no part.
 
 use super::board::{Board, Scope};
+use super::form::{Best, Found};
 use crate::grid::{Candidate, Candidates, Cells, Constraint, Digit, HouseKind, Houses};
 use crate::patterns::rank0::weights::Weights;
-
-/// How many branches one shape may spend on a smaller certificate once it has one.
-const PATIENCE: usize = 5_000;
-
-/// The best certificate so far, and how long the search may go on for a better one.
-pub(super) struct Best {
-    pub weights: Option<Weights>,
-    pub truths: usize,
-    patience: usize,
-    /// How many dead ends each candidate has led to.
-    troubles: [[u64; 81]; 9],
-}
-
-impl Best {
-    /// Without `smallest`, the first certificate ends the search.
-    pub fn new(smallest: bool) -> Self {
-        Self {
-            weights: None,
-            truths: usize::MAX,
-            patience: if smallest { PATIENCE } else { 0 },
-            troubles: [[0; 81]; 9],
-        }
-    }
-
-    /// The search is complete until there is a certificate: a limit never turns "yes" into "no".
-    pub fn is_settled(&self) -> bool {
-        self.weights.is_some() && self.patience == 0
-    }
-
-    fn trouble(&mut self, candidate: Candidate) -> &mut u64 {
-        &mut self.troubles[candidate.digit.index()][candidate.cell.index()]
-    }
-
-    pub fn offer(&mut self, weights: Weights) {
-        let truths = weights.used().filter(|&(_, weight)| weight < 0).count();
-        if truths < self.truths {
-            (self.weights, self.truths) = (Some(weights), truths);
-        }
-    }
-}
 
 /// What is surely used, and what still may be. The second includes the first.
 #[derive(Clone, Copy)]
@@ -108,7 +69,7 @@ impl<'a> Cover<'a> {
         Self { board, scope, lines, in_lines, line_truths: 0, exact: board.staying, demand: None }
     }
 
-    /// Demands each wanted candidate in turn. After its turn it must lie in as many links as
+    /// Demands each wanted candidate in turn. Once that is exhausted it must lie in as many links as
     /// truths, which shortens the searches that follow.
     pub fn search(mut self, best: &mut Best) {
         let unused = |may| Bounds { sure: Cells::none(), may };
@@ -122,7 +83,8 @@ impl<'a> Cover<'a> {
             state.links[digit.index()].may = houses - self.lines;
             self.line_truths += (houses & self.lines).len();
         }
-        if self.line_truths >= best.truths || !self.propagate(&mut state) {
+        best.begin_turn();
+        if self.line_truths >= best.truths || !best.spend() || !self.propagate(&mut state) {
             return;
         }
         // A digit outside the scope can only be removed by a cell link.
@@ -131,11 +93,14 @@ impl<'a> Cover<'a> {
         {
             let mut with = state;
             with.link_cells.sure.insert(cell);
+            best.begin_turn();
             self.grow(with, None, best);
             if state.link_cells.sure.contains(cell) {
                 return;
             }
-            state.link_cells.may.remove(cell);
+            if !best.is_turn_over() {
+                state.link_cells.may.remove(cell);
+            }
         }
         for digit in self.scope.digits {
             let most_links = link_tally(state.links[digit.index()].may, state.link_cells.may);
@@ -144,8 +109,11 @@ impl<'a> Cover<'a> {
                 & exceeds(&most_links, &self.truth_tally(digit, state.truth_cells.sure))
             {
                 self.demand = Some(Candidate { cell, digit });
+                best.begin_turn();
                 self.grow(state, None, best);
-                self.exact[digit].insert(cell);
+                if !best.is_turn_over() {
+                    self.exact[digit].insert(cell);
+                }
             }
         }
     }
@@ -160,13 +128,12 @@ impl<'a> Cover<'a> {
 
     /// `cause` is the candidate whose link was just decided.
     fn grow(&self, mut state: State, mut cause: Option<Candidate>, best: &mut Best) {
-        while !best.is_settled() {
+        while best.spend() {
             if !self.propagate(&mut state) {
                 cause.into_iter().for_each(|cause| *best.trouble(cause) += 1);
                 return;
             }
-            if best.weights.is_some() {
-                best.patience -= 1;
+            if best.found.is_some() {
                 let links = state.links.iter().map(|links| links.sure.len()).sum::<usize>()
                     + state.link_cells.sure.len();
                 if links.max(self.line_truths + state.truth_cells.sure.len()) >= best.truths {
@@ -174,7 +141,11 @@ impl<'a> Cover<'a> {
                 }
             }
             let Some((candidate, uncovered)) = self.uncovered(&state, best) else {
-                return best.offer(self.weights(&state));
+                return best.offer(Found {
+                    digits: self.scope.digits,
+                    lines: self.lines,
+                    weights: self.weights(&state),
+                });
             };
             let mut with = state;
             match self.link_for(&state, candidate, uncovered) {

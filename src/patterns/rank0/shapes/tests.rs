@@ -1,9 +1,11 @@
 //! The sieve and the cover search against plain enumeration.
 
 use super::board::Board;
+use super::form::{Best, Overlap, Shape};
 use super::frames::{COLUMNS, RECTANGLES, ROWS};
-use super::multi_fish::{DIGIT_SETS, Hunt, Overlap};
-use crate::grid::{Candidate, Candidates, Cells, Constraint, Digits, Houses};
+use super::multi_fish::{Boards, DIGIT_SETS, try_frame};
+use super::{clauses, msls};
+use crate::grid::{Candidate, Candidates, Cells, Constraint, Digits, HouseKind, Houses};
 use crate::patterns::rank0::decide::strongest;
 use crate::patterns::rank0::weights::Weights;
 use crate::testing;
@@ -18,9 +20,45 @@ fn boards(seed: u64) -> impl Iterator<Item = (Board, Candidates)> {
 }
 
 fn searched(board: &Board, digits: Digits, lines: Houses) -> bool {
-    let mut hunt = Hunt::new(false);
-    hunt.try_frame(board, board.scope(digits), lines, Overlap::Allowed);
-    hunt.has_one()
+    let mut best = Best::new(false);
+    try_frame(board, board.scope(digits), lines, Overlap::Allowed, &mut best);
+    assert!(!best.is_undecided());
+    best.found.is_some()
+}
+
+#[test]
+fn the_search_agrees_with_the_sat_solver() {
+    let (mut yes, mut no) = (0, 0);
+    for (board, _) in boards(11).take(25) {
+        let boards = Boards::new(&board);
+        let lines = [HouseKind::Row, HouseKind::Column].map(Shape::Lines);
+        for shape in lines.into_iter().chain([
+            Shape::Rectangle(Overlap::No),
+            Shape::Rectangle(Overlap::Allowed),
+            Shape::Msls,
+        ]) {
+            let mut best = Best::new(false);
+            match shape {
+                Shape::Lines(kind) => {
+                    boards.try_frames(
+                        if kind == HouseKind::Row { &ROWS } else { &COLUMNS },
+                        Overlap::No,
+                        &mut best,
+                    );
+                    boards.try_chutes(kind, &mut best);
+                }
+                Shape::Rectangle(overlap) => boards.try_frames(&RECTANGLES, overlap, &mut best),
+                Shape::Msls => msls::search(&board, &mut best),
+            }
+            if !best.is_undecided() {
+                let solved = clauses::solve(&board, shape, yes % 2 == 0);
+                assert_eq!(solved.is_some(), best.found.is_some(), "{shape:?} {}", board.candidates);
+                assert!(solved.iter().all(|found| !found.weights.proven(&board.candidates).is_empty()));
+                *if solved.is_some() { &mut yes } else { &mut no } += 1;
+            }
+        }
+    }
+    assert!(yes > 30 && no > 5, "{yes} {no}");
 }
 
 #[test]
