@@ -10,6 +10,7 @@ mod export;
 mod floors;
 mod generate;
 mod ladder;
+mod manual;
 mod output;
 mod print;
 mod progress;
@@ -31,7 +32,7 @@ mod verify;
 use std::io;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 /// Finds exocets, loops, rank-0 logic, symmetry and tridagons in Sudoku puzzles, by the million.
 #[derive(Parser)]
@@ -69,6 +70,8 @@ enum Command {
     Canonical(canonical::Args),
     Dedupe(dedupe::Args),
     Generate(generate::Args),
+    Completions(manual::CompletionsArgs),
+    Man(manual::ManArgs),
 }
 
 impl Command {
@@ -94,6 +97,8 @@ impl Command {
             Self::Canonical(args) => canonical::run(args),
             Self::Dedupe(args) => dedupe::run(args),
             Self::Generate(args) => generate::run(args),
+            Self::Completions(args) => manual::completions(&args, Cli::command()),
+            Self::Man(args) => manual::man(&args, Cli::command()),
         }
     }
 }
@@ -133,8 +138,6 @@ fn is_closed_pipe(error: &(dyn std::error::Error + 'static)) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use clap::CommandFactory;
-
     use super::*;
 
     #[test]

@@ -7,6 +7,7 @@ mod common;
 mod dedupe;
 mod extras;
 mod generate;
+mod manual;
 mod pictures;
 mod print;
 mod resume;
