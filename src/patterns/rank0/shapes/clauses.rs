@@ -27,19 +27,12 @@ pub(super) fn solve(board: &Board, shape: Shape, reduced: bool) -> Option<Found>
     clauses.choose_frame(shape);
     clauses.choose_sets(board, shape);
     clauses.count(board, shape);
-    let mut found = clauses.solve()?;
-    while reduced {
-        let (used, unused): (Vec<_>, Vec<_>) = clauses
-            .truths
-            .iter()
-            .map(|(&set, &lit)| (set, !lit))
-            .partition(|&(set, _)| found.weights[set] < 0);
-        unused.iter().for_each(|&(_, off)| clauses.add(&[off]));
-        clauses.add(&used.iter().map(|&(_, off)| off).collect::<Vec<_>>());
-        let Some(fewer) = clauses.solve() else { break };
-        found = fewer;
+    let first = clauses.solve();
+    if reduced {
+        std::iter::successors(first, |found| clauses.solve_with_fewer_truths(found)).last()
+    } else {
+        first
     }
-    Some(found)
 }
 
 fn negated(literals: &[Lit]) -> Vec<Lit> {
@@ -140,6 +133,20 @@ impl Clauses {
             }
         }
         self.add(&some_removed);
+    }
+
+    fn solve_with_fewer_truths(&mut self, found: &Found) -> Option<Found> {
+        let dropped = |used: bool| -> Vec<Lit> {
+            self.truths
+                .iter()
+                .filter(|(set, _)| (found.weights[**set] < 0) == used)
+                .map(|(_, &truth)| !truth)
+                .collect()
+        };
+        let (one_of, all_of) = (dropped(true), dropped(false));
+        self.add(&one_of);
+        all_of.into_iter().for_each(|literal| self.add(&[literal]));
+        self.solve()
     }
 
     fn solve(&mut self) -> Option<Found> {
