@@ -3,14 +3,16 @@
 //! A direction gives each false candidate a weight and takes as much from the true digit of its
 //! cell. Cells then keep their sums, and what is left is one equation for each digit in a house.
 
-use crate::grid::{Candidates, Cell, Constraint, Digit, Digits, House, HouseKind, Houses};
+use crate::grid::{Candidate, Candidates, Cell, Constraint, Digit, Digits, House, HouseKind, Houses};
 use crate::patterns::rank0::weights::{Weights, index_of};
 
-/// A bar on the use of one set.
+/// A bar on what a certificate may do.
 #[derive(Clone, Copy)]
 pub enum Limit {
     NoTruth(Constraint),
     NoLink(Constraint),
+    /// A false candidate that may not be removed.
+    Keep(Candidate),
 }
 
 /// The equations in which a variable counts +1, and those in which it counts -1.
@@ -106,6 +108,9 @@ impl Problem {
         columns.extend(limits.iter().map(|&limit| match limit {
             Limit::NoTruth(set) => weight_of(set),
             Limit::NoLink(set) => Column { plus: weight_of(set).minus, minus: weight_of(set).plus },
+            Limit::Keep(Candidate { cell, digit }) => {
+                Column { plus: of_true[cell.index()], minus: around(cell, digit) }
+            }
         }));
         Self { cone: Cone { equations: sets.len(), columns }, sets, truth, candidates }
     }

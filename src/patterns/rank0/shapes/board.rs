@@ -1,7 +1,7 @@
 //! A position as the shapes see it: what stays, and what a shape is wanted to remove.
 
-use crate::grid::{Candidates, Cell, Cells, Digit, Digits};
-use crate::patterns::rank0::decide::strongest;
+use crate::grid::{Candidate, Candidates, Cell, Cells, Digit, Digits};
+use crate::patterns::rank0::decide::{Limit, strongest};
 
 pub(super) struct Board {
     pub candidates: Candidates,
@@ -62,6 +62,12 @@ impl Board {
         let removable = strongest(&self.candidates, &self.solution, digits, &[])?.proven(&self.candidates);
         let wanted = removable & self.wanted;
         (!wanted.is_empty()).then(|| Self::new(&self.candidates, &self.solution, &removable, wanted))
+    }
+
+    /// What can still be removed by logic that leaves this candidate.
+    pub fn removable_without(&self, kept: Candidate) -> Candidates {
+        let weights = strongest(&self.candidates, &self.solution, Digits::ALL, &[Limit::Keep(kept)]);
+        weights.map(|weights| weights.proven(&self.candidates)).unwrap_or_default()
     }
 
     #[inline]

@@ -9,7 +9,7 @@ use batsat::{BasicSolver, Lit, SolverInterface, lbool};
 
 use super::board::Board;
 use super::form::{Found, Overlap, Shape};
-use crate::grid::{Constraint, Digit, House, HouseKind, Houses};
+use crate::grid::{Candidate, Constraint, Digit, Digits, House, HouseKind, Houses};
 use crate::patterns::rank0::weights::Weights;
 
 #[derive(Default)]
@@ -19,14 +19,27 @@ struct Clauses {
     links: BTreeMap<Constraint, Lit>,
     digits: Vec<Lit>,
     lines: Vec<(House, Lit)>,
+    /// For each candidate that rank-0 logic can remove, whether this certificate does.
+    removed: BTreeMap<Candidate, Lit>,
 }
 
 /// A certificate of this shape, if there is one. With `reduced`, none has only some of its truths.
-pub(super) fn solve(board: &Board, shape: Shape, reduced: bool) -> Option<Found> {
+/// `scopes`, unless empty, are the only sets of digits left to try, each with its narrowed board.
+pub(super) fn solve(
+    board: &Board,
+    shape: Shape,
+    scopes: &[(Digits, &Board)],
+    reduced: bool,
+) -> Option<Found> {
     let mut clauses = Clauses::default();
     clauses.choose_frame(shape);
     clauses.choose_sets(board, shape);
     clauses.count(board, shape);
+    if shape == Shape::Msls {
+        clauses.order_removals(board);
+    } else if !scopes.is_empty() {
+        clauses.choose_scope(scopes);
+    }
     let first = clauses.solve();
     if reduced {
         std::iter::successors(first, |found| clauses.solve_with_fewer_truths(found)).last()
@@ -113,7 +126,6 @@ impl Clauses {
     /// A candidate's links less its truths are at least k just when its links and the truths that
     /// it lacks number k more than all its possible truths.
     fn count(&mut self, board: &Board, shape: Shape) {
-        let mut some_removed = Vec::new();
         for candidate in board.candidates.iter() {
             let among = |sets: &BTreeMap<Constraint, Lit>| -> Vec<Lit> {
                 Constraint::around(candidate).iter().filter_map(|set| sets.get(set).copied()).collect()
@@ -126,13 +138,46 @@ impl Clauses {
             }
             if board.staying.contains(candidate) {
                 self.at_least(links.len(), &negated(&surplus), None);
-            } else if board.wanted.contains(candidate) {
+            } else {
                 let removed = self.variable();
                 self.at_least(no_truths.len() + 1, &surplus, Some(!removed));
-                some_removed.push(removed);
+                self.at_least(links.len(), &negated(&surplus), Some(removed));
+                self.removed.insert(candidate, removed);
             }
         }
-        self.add(&some_removed);
+        self.add(&board.wanted.iter().map(|candidate| self.removed[&candidate]).collect::<Vec<_>>());
+    }
+
+    /// Passes on what the linear programs for each set of digits have shown.
+    fn choose_scope(&mut self, scopes: &[(Digits, &Board)]) {
+        let mut some_scope = Vec::new();
+        for &(digits, narrowed) in scopes {
+            let chosen = self.variable();
+            let in_set = Digit::all()
+                .zip(&self.digits)
+                .map(|(digit, &literal)| if digits.contains(digit) { literal } else { !literal });
+            let staying =
+                narrowed.staying.iter().filter_map(|candidate| Some(!*self.removed.get(&candidate)?));
+            in_set
+                .chain(staying)
+                .collect::<Vec<_>>()
+                .into_iter()
+                .for_each(|literal| self.add(&[!chosen, literal]));
+            some_scope.push(chosen);
+        }
+        self.add(&some_scope);
+    }
+
+    /// Most eliminations follow from others and cannot be had without them. The solver would take
+    /// long to find that out.
+    fn order_removals(&mut self, board: &Board) {
+        let removed = self.removed.clone();
+        for (&first, &literal) in &removed {
+            let without = board.removable_without(first);
+            for (_, &later) in removed.iter().filter(|(later, _)| !without.contains(**later)) {
+                self.add(&[!later, literal]);
+            }
+        }
     }
 
     fn solve_with_fewer_truths(&mut self, found: &Found) -> Option<Found> {

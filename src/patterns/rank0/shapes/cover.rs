@@ -84,7 +84,7 @@ impl<'a> Cover<'a> {
             self.line_truths += (houses & self.lines).len();
         }
         best.begin_turn();
-        if self.line_truths >= best.truths || !best.spend() || !self.propagate(&mut state) {
+        if self.line_truths >= best.truths || !best.spend(self.scope.digits) || !self.propagate(&mut state) {
             return;
         }
         // A digit outside the scope can only be removed by a cell link.
@@ -128,7 +128,7 @@ impl<'a> Cover<'a> {
 
     /// `cause` is the candidate whose link was just decided.
     fn grow(&self, mut state: State, mut cause: Option<Candidate>, best: &mut Best) {
-        while best.spend() {
+        while !best.has_given_up(self.scope.digits) && best.spend(self.scope.digits) {
             if !self.propagate(&mut state) {
                 cause.into_iter().for_each(|cause| *best.trouble(cause) += 1);
                 return;

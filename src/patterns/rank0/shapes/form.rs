@@ -4,8 +4,8 @@ use crate::grid::{Candidate, Digits, HouseKind, Houses};
 use crate::patterns::rank0::weights::Weights;
 
 /// How many branches the search may take to a first certificate before the SAT solver takes over.
-const BUDGET: usize = 20_000;
-/// How many of them may go to one demand. The next demand is often far easier.
+const BUDGET: usize = 30_000;
+/// How many of them may go to one demand before its digits are left to the SAT solver.
 const TURN: usize = 500;
 /// How many more it may spend on a smaller one.
 const PATIENCE: usize = 5_000;
@@ -39,8 +39,8 @@ pub(super) struct Best {
     branches: usize,
     /// What is left of the present turn.
     turn: usize,
-    /// Whether any turn was cut short.
-    hurried: bool,
+    /// The sets of digits for which a turn was cut short.
+    pub unsettled: Vec<Digits>,
     /// How many dead ends each candidate has led to.
     troubles: [[u32; 81]; 9],
 }
@@ -54,7 +54,7 @@ impl Best {
             smallest,
             branches: BUDGET,
             turn: 0,
-            hurried: false,
+            unsettled: Vec::new(),
             troubles: [[0; 81]; 9],
         }
     }
@@ -63,11 +63,13 @@ impl Best {
         self.turn = TURN;
     }
 
-    /// Counts a branch. False once the turn is over.
-    pub fn spend(&mut self) -> bool {
+    /// Counts a branch of a search on these digits. False once the turn is over.
+    pub fn spend(&mut self, digits: Digits) -> bool {
         self.branches = self.branches.saturating_sub(1);
         self.turn = self.turn.saturating_sub(1);
-        self.hurried |= self.is_turn_over();
+        if self.is_turn_over() && self.unsettled.last() != Some(&digits) {
+            self.unsettled.push(digits);
+        }
         !self.is_turn_over()
     }
 
@@ -81,7 +83,12 @@ impl Best {
 
     /// Whether the search stopped with neither a certificate nor a proof that there is none.
     pub fn is_undecided(&self) -> bool {
-        self.hurried && self.found.is_none()
+        !self.unsettled.is_empty() && self.found.is_none()
+    }
+
+    /// Whether these digits are left to the SAT solver already.
+    pub fn has_given_up(&self, digits: Digits) -> bool {
+        self.is_undecided() && self.unsettled.last() == Some(&digits)
     }
 
     pub fn trouble(&mut self, candidate: Candidate) -> &mut u32 {

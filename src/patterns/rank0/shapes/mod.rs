@@ -41,7 +41,7 @@ pub(super) fn detect(
     let rectangle = |overlap| {
         let mut best = Best::new(all);
         boards.try_frames(&RECTANGLES, overlap, &mut best);
-        settle(&board, Shape::Rectangle(overlap), best)
+        settle(&boards, Shape::Rectangle(overlap), best)
     };
     let rectangle = rectangle(Overlap::Allowed).map(|found| {
         let pure =
@@ -61,14 +61,22 @@ pub(super) fn detect(
     };
     in_lines.iter().try_for_each(|found| report(found, Evidence::MultiFishLines))?;
     rectangle.iter().try_for_each(|found| report(found, Evidence::MultiFishRectangle))?;
-    settle(&board, Shape::Msls, best)
+    settle(&boards, Shape::Msls, best)
         .iter()
         .try_for_each(|found| found.weights.report(candidates, Evidence::Msls, sink))
 }
 
 /// What the search found, or the SAT solver's answer if the search ran out of branches.
-fn settle(board: &Board, shape: Shape, best: Best) -> Option<Found> {
-    if best.is_undecided() { clauses::solve(board, shape, best.smallest) } else { best.found }
+fn settle(boards: &Boards<'_>, shape: Shape, best: Best) -> Option<Found> {
+    if !best.is_undecided() {
+        return best.found;
+    }
+    if shape == Shape::Msls {
+        return clauses::solve(boards.whole, shape, &[], best.smallest);
+    }
+    let scopes: Vec<_> =
+        best.unsettled.iter().filter_map(|&digits| Some((digits, boards.within(digits)?))).collect();
+    if scopes.is_empty() { None } else { clauses::solve(boards.whole, shape, &scopes, best.smallest) }
 }
 
 /// With `all`, the best multi-fish in rows and the best in columns. Without, any one.
@@ -88,7 +96,7 @@ fn in_lines(boards: &Boards<'_>, all: bool) -> Vec<Found> {
             return best.found;
         }
         boards.try_chutes(kind, &mut best);
-        settle(boards.whole, Shape::Lines(kind), best)
+        settle(boards, Shape::Lines(kind), best)
     });
     settled.take(if all { 2 } else { 1 }).collect()
 }

@@ -7,7 +7,7 @@ use super::board::{Board, Scope};
 use super::cover::Cover;
 use super::form::{Best, Overlap};
 use super::frames::{Frames, chutes};
-use crate::grid::{Digits, HouseKind, Houses};
+use crate::grid::{Cells, Digits, HouseKind, Houses};
 
 /// When more frames than this pass the sieve, it pays to decide rank 0 again for their digits alone.
 const FEW_FRAMES: usize = 12;
@@ -31,7 +31,7 @@ impl<'a> Boards<'a> {
         Self { whole, within: [const { OnceCell::new() }; 512] }
     }
 
-    fn within(&self, digits: Digits) -> Option<&Board> {
+    pub fn within(&self, digits: Digits) -> Option<&Board> {
         self.within[usize::from(digits.0)].get_or_init(|| self.whole.within(digits).map(Box::new)).as_deref()
     }
 
@@ -45,10 +45,19 @@ impl<'a> Boards<'a> {
                 (board, scope) = (narrowed, narrowed.scope(digits));
                 frames.sieve(board, &scope, &mut passed);
             }
-            for &lines in &passed {
+            let idle = if passed.is_empty() { Houses::none() } else { idle_lines(board, &scope) };
+            let parallel = |lines: Houses| {
+                lines.is_subset(HouseKind::Row.houses()) || lines.is_subset(HouseKind::Column.houses())
+            };
+            for &lines in
+                passed.iter().filter(|lines| !(lines.meets(idle) && lines.len() > 2 && parallel(**lines)))
+            {
                 try_frame(board, scope, lines, overlap, best);
-                if best.is_spent() {
+                if best.is_spent() && best.found.is_some() {
                     return;
+                }
+                if best.has_given_up(digits) {
+                    break;
                 }
             }
         }
@@ -66,6 +75,13 @@ impl<'a> Boards<'a> {
             }
         }
     }
+}
+
+/// The lines that lack none of the digits, or no others. The first give no truths, and the cells of
+/// the second can stand in for theirs. So parallel lines do no better with such a line than without.
+fn idle_lines(board: &Board, scope: &Scope) -> Houses {
+    let with_digits: Cells = scope.digits.iter().map(|digit| board.candidates[digit]).collect();
+    !(with_digits.houses() & (board.candidates.cells() - scope.truth_cells).houses())
 }
 
 pub(super) fn try_frame(board: &Board, mut scope: Scope, lines: Houses, overlap: Overlap, best: &mut Best) {

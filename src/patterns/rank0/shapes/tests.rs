@@ -51,7 +51,10 @@ fn the_search_agrees_with_the_sat_solver() {
                 Shape::Msls => msls::search(&board, &mut best),
             }
             if !best.is_undecided() {
-                let solved = clauses::solve(&board, shape, yes % 2 == 0);
+                let solved = clauses::solve(&board, shape, &[], yes % 2 == 0);
+                let scopes: Vec<_> =
+                    DIGIT_SETS.iter().filter_map(|&digits| Some((digits, boards.within(digits)?))).collect();
+                assert_eq!(clauses::solve(&board, shape, &scopes, false).is_some(), solved.is_some());
                 assert_eq!(solved.is_some(), best.found.is_some(), "{shape:?} {}", board.candidates);
                 assert!(solved.iter().all(|found| !found.weights.proven(&board.candidates).is_empty()));
                 *if solved.is_some() { &mut yes } else { &mut no } += 1;
