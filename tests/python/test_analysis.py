@@ -5,6 +5,7 @@ import io
 import json
 import random
 import subprocess
+from itertools import chain
 from pathlib import Path
 
 import duckdb
@@ -67,8 +68,8 @@ def duck(tables):
         (
             ["--distinct", "candidates", "--by", "clues"],
             "clues",
-            "puzzles QUALIFY candidates IS NULL"
-            " OR row_number() OVER (PARTITION BY clues, candidates ORDER BY source, line) = 1",
+            """puzzles QUALIFY candidates IS NULL
+            OR row_number() OVER (PARTITION BY clues, candidates ORDER BY source, line) = 1""",
         ),
     ],
 )
@@ -76,7 +77,7 @@ def test_stats_counts_as_duckdb_does(trawl, tables, duck, options, key, rows):
     groups = json.loads(trawl("stats", *tables, "--pool", "--matrix", "--format", "json", *options).stdout)[
         "groups"
     ]
-    shares = [[*group["flags"], *group["overlaps"], *sum(group["matrix"], [])] for group in groups]
+    shares = [[*group["flags"], *group["overlaps"], *chain(*group["matrix"])] for group in groups]
     counts = []
     for name in (share["name"] for share in shares[0]):
         flags = set(name.replace("(", "").replace(")", "").split()) - {"and", "or"}
