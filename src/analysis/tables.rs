@@ -195,7 +195,19 @@ impl Tables {
 
     /// The rows with these values of [`ROW`], in the table's order.
     pub(super) fn only(&self, rows: &[IdxSize]) -> Result<LazyFrame> {
-        let wanted = col(ROW).is_in(lit(Series::new(ROW.into(), rows).implode()?.into_series()), false);
+        // Several times as fast as `is_in`, and the bound lets polars skip the row groups beyond it.
+        let end = rows.iter().max().map_or(0, |last| last + 1);
+        let mut bits = vec![0u64; end.div_ceil(64) as usize];
+        rows.iter().for_each(|&row| bits[row as usize / 64] |= 1 << (row % 64));
+        let test = move |rows: Column| {
+            let is_set =
+                |&row: &IdxSize| bits.get(row as usize / 64).is_some_and(|word| word >> (row % 64) & 1 == 1);
+            let chunks = rows.idx()?.downcast_iter();
+            let flags: Vec<_> = chunks.flat_map(|chunk| chunk.values_iter()).map(is_set).collect();
+            Ok(Column::new(ROW.into(), flags))
+        };
+        let is_among = col(ROW).map(test, |_, _| Ok(Field::new(ROW.into(), DataType::Boolean)));
+        let wanted = col(ROW).lt(lit(end)).and(is_among);
         engine::stack(self.members.iter().map(|member| self.whole(member).filter(wanted.clone())).collect())
     }
 

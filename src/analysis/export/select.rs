@@ -8,9 +8,6 @@ use polars::prelude::*;
 use crate::analysis::tables::ROW;
 use crate::analysis::{Tables, engine};
 
-/// Up to this `--limit`, it pays to sort the keys alone and then fetch the rows that won.
-const FETCHED_ROWS: IdxSize = 10_000;
-
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct SortKey {
     column: String,
@@ -47,16 +44,10 @@ impl Selection {
         for key in &self.sort {
             tables.column(&key.column).context("--sort")?;
         }
-        if let Some((size, seed)) = self.sample {
-            return Ok(self.arrange(tables.only(&sample(tables, size as usize, seed)?)?));
-        }
-        let arranged = self.arrange(tables.frame()?);
-        if self.sort.is_empty() || self.limit.is_none_or(|limit| limit > FETCHED_ROWS) {
-            return Ok(arranged);
-        }
-        let winners = engine::collect(arranged.select([col(ROW)]))?;
-        let winners: Vec<_> = winners.column(ROW)?.idx()?.iter().flatten().collect();
-        Ok(self.arrange(tables.only(&winners)?))
+        Ok(self.arrange(match self.sample {
+            Some((size, seed)) => tables.only(&sample(tables, size as usize, seed)?)?,
+            None => tables.frame()?,
+        }))
     }
 
     /// Nulls come last either way, and ties keep the table's order.
