@@ -18,6 +18,7 @@ use crate::input::Inputs;
 use crate::patterns::{Family, Flag};
 use crate::scan::{FINDINGS_LIMIT, Options, Outcome, Scan, Tally, Watcher};
 use crate::table::{Extra, Row, Shard, Status};
+use crate::techniques::Rating;
 
 /// How many bad lines are named on standard error. The table has them all.
 const MESSAGES: u64 = 100;
@@ -47,6 +48,10 @@ pub(super) struct Args {
     /// Add these costly columns
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     with: Vec<Extra>,
+
+    /// Look in the position left when no step up to this rating remains
+    #[arg(long, value_name = "RATING", conflicts_with = "findings")]
+    after: Option<Rating>,
 
     #[command(flatten)]
     threads: ThreadArgs,
@@ -129,6 +134,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     }
     let scan = Scan {
         options: Options {
+            after: args.after,
             families: args.families.get(),
             with: BTreeSet::from_iter(args.with).into_iter().collect(),
             findings: args.findings.is_some().then_some(args.max_findings),

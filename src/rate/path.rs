@@ -7,7 +7,7 @@ use super::ratings::Ratings;
 use super::solver::{Choice, Solver};
 use super::start::Start;
 use crate::grid::Position;
-use crate::techniques::chains::Clock;
+use crate::techniques::chains::{Clock, Want};
 use crate::techniques::{Family, Flow, Hint, Rating, Step, Technique};
 
 /// The steps from a start, each the easiest that applies.
@@ -96,7 +96,7 @@ impl Ladder {
             self.rungs().filter(|(_, techniques)| techniques.iter().copied().any(wanted))
         {
             if steps.is_empty() || techniques[0].family() != Family::Nested {
-                let _ = solver.search(rung, true, &mut |hint| keep(&mut steps, hint));
+                let _ = solver.search(rung, Want::Each, &mut |hint| keep(&mut steps, hint));
             }
         }
         for entry in self.exotic().filter(|&(_, technique)| wanted(technique)) {

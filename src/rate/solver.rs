@@ -5,16 +5,18 @@ use super::start::Start;
 use crate::grid::{Candidate, Candidates};
 use crate::solve::Unique;
 use crate::techniques::board::Board;
-use crate::techniques::chains::{Chains, Clock};
+use crate::techniques::chains::{Chains, Clock, Want};
+use crate::techniques::exclusion::Exclusion;
 use crate::techniques::exotic::Findings;
 use crate::techniques::{Family, Flow, Found, Hint, Rating, Step, Technique};
-use crate::techniques::{exclusion, fish, locked, singles, subsets, uniqueness, wings};
+use crate::techniques::{fish, locked, singles, subsets, uniqueness, wings};
 
 pub(super) struct Solver<'a> {
     ladder: &'a Ladder,
     unique: Option<&'a Unique>,
     pub board: Board,
     pub chains: Chains,
+    exclusion: Exclusion,
     findings: Findings,
 }
 
@@ -45,6 +47,7 @@ impl<'a> Solver<'a> {
             unique,
             board: Board::new(&start.position),
             chains: Chains::new(clock),
+            exclusion: Exclusion::default(),
             findings: Findings::default(),
         }
     }
@@ -53,8 +56,8 @@ impl<'a> Solver<'a> {
         self.board.position().open().is_empty()
     }
 
-    /// Without `each`, a rung may hand on its first hint only.
-    pub fn search(&mut self, rung: Rung, each: bool, found: Found<'_>) -> Flow {
+    /// Where only the best is wanted, a rung may hand on its first hint only.
+    pub fn search(&mut self, rung: Rung, want: Want, found: Found<'_>) -> Flow {
         let board = &self.board;
         match rung {
             Rung::HiddenSingles => singles::hidden(board, found),
@@ -70,9 +73,9 @@ impl<'a> Solver<'a> {
             Rung::Loops => uniqueness::loops(board, found),
             Rung::Rectangles => uniqueness::rectangles(board, self.unique.map(Unique::puzzle), found),
             Rung::Graves => uniqueness::graves(board, found),
-            Rung::Aligned(size) => exclusion::aligned(board, size, found),
-            Rung::Chains => self.chains.simple(board, found),
-            Rung::Forcing(mode) => self.chains.forcing(board, mode, each, found),
+            Rung::Aligned(size) => self.exclusion.aligned(board, size, found),
+            Rung::Chains => self.chains.simple(board, want, found),
+            Rung::Forcing(mode) => self.chains.forcing(board, mode, want, found),
         }
     }
 
@@ -111,7 +114,7 @@ impl<'a> Solver<'a> {
             if let Some(chosen) = exotic_below(self, Some(techniques[0].rating())) {
                 return Some(chosen);
             }
-            if let Some(chosen) = first(&mut |found| self.search(rung, false, found)) {
+            if let Some(chosen) = first(&mut |found| self.search(rung, Want::Best, found)) {
                 return exotic_below(self, Some(chosen.rating)).or(Some(chosen));
             }
         }

@@ -8,8 +8,10 @@ use crate::grid::Puzzle;
 use crate::input::{Content, Record};
 use crate::parallel;
 use crate::patterns::{self, Context, Family};
+use crate::rate::{Ladder, Start};
 use crate::solve::{self, NotUnique};
 use crate::table::{Analysis, Extra, Extras, FindingRow, Row, Status};
+use crate::techniques::Rating;
 
 /// How many findings are listed for one puzzle.
 pub(crate) const FINDINGS_LIMIT: usize = 1000;
@@ -22,6 +24,8 @@ pub(crate) struct Options {
     pub with: Vec<Extra>,
     /// Whether to list the findings, and at most how many for a puzzle.
     pub findings: Option<usize>,
+    /// Search the position left by the steps up to this rating, and not that left by basics.
+    pub after: Option<Rating>,
 }
 
 type Analysed = Result<Analysis, (Status, String)>;
@@ -29,11 +33,12 @@ type Analysed = Result<Analysis, (Status, String)>;
 impl Options {
     /// As the table's metadata has them. `--resume` and folders of parts compare these.
     pub fn describe(&self) -> Map<String, Value> {
-        let Self { families, with, findings } = self;
+        let Self { families, with, findings, after } = self;
         Map::from_iter([
             ("families".into(), families.iter().map(|family| family.name()).collect()),
             ("with".into(), serde_json::json!(with)),
             ("findings".into(), (*findings).into()),
+            ("after".into(), after.map(Rating::value).into()),
         ])
     }
 
@@ -50,7 +55,9 @@ impl Options {
             };
             (status, cause.to_string())
         })?;
-        let context = Context::new(&unique);
+        let later = self.after.map(|rating| Ladder::explainer().after(&Start::new(&unique), rating));
+        let position = later.as_ref().unwrap_or(unique.position());
+        let context = Context::later(&unique, position);
         let mut findings = Vec::new();
         let cut = self.findings.is_some_and(|limit| {
             let list = |finding| {
@@ -67,8 +74,8 @@ impl Options {
         Ok(Analysis {
             extras,
             solution: *unique.solution(),
-            unsolved: unique.position().open().len(),
-            candidates: unique.position().candidates().len(),
+            unsolved: position.open().len(),
+            candidates: position.candidates().len(),
             survey: patterns::survey(&context, &self.families),
             findings: findings.iter().map(|finding| FindingRow::new(record, puzzle, finding, cut)).collect(),
         })
@@ -101,7 +108,7 @@ mod tests {
         let fata_morgana =
             "........3..1..56...9..4..7......9.5.7.......8.5.4.2....8..2..9...35..1..6........";
         let records = read_bytes("list", format!("{fata_morgana}\n").repeat(9).as_bytes()).unwrap();
-        let options = Options { families: Vec::new(), with: Vec::new(), findings: None };
+        let options = Options { families: Vec::new(), with: Vec::new(), findings: None, after: None };
         let work = |record: Record| {
             row(record, |record, puzzle| {
                 if record.line == 5 { panic!("out of luck") } else { options.analyse(record, puzzle) }

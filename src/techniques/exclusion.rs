@@ -14,8 +14,31 @@ fn several(cells: Cells) -> bool {
     cells.0 & cells.0.wrapping_sub(1) != 0
 }
 
-/// `count` is two or three.
-pub(crate) fn aligned(board: &Board, count: usize, found: Found<'_>) -> Flow {
+/// Finds exclusions in one position after another.
+#[derive(Default)]
+pub(crate) struct Exclusion {
+    /// For pairs and for triples, the last candidates in which there was none.
+    barren: [Candidates; 2],
+}
+
+impl Exclusion {
+    /// `count` is two or three.
+    pub fn aligned(&mut self, board: &Board, count: usize, found: Found<'_>) -> Flow {
+        let (now, before) = (board.position().candidates(), self.barren[count - 2]);
+        let mut any = false;
+        search(board, count, ((now - before) | (before - now)).cells(), &mut |hint| {
+            any = true;
+            found(hint)
+        })?;
+        if !any {
+            self.barren[count - 2] = now;
+        }
+        Flow::Continue(())
+    }
+}
+
+/// Only the exclusions in which a `changed` cell takes part.
+fn search(board: &Board, count: usize, changed: Cells, found: Found<'_>) -> Flow {
     let small: Cells = (2..=count).map(|size| board.cells_with(size)).collect();
     let members = board.position().open().filter(|cell| several(cell.peers() & small));
     for second in members {
@@ -24,8 +47,11 @@ pub(crate) fn aligned(board: &Board, count: usize, found: Found<'_>) -> Flow {
             if !several(excluders) {
                 continue;
             }
+            let is_new = changed.meets(excluders.with(first).with(second));
             if count == 2 {
-                exclude(board, &[first, second], excluders, found)?;
+                if is_new {
+                    exclude(board, &[first, second], excluders, found)?;
+                }
                 continue;
             }
             // A third cell is small itself, and sees one of the others and two of their excluders.
@@ -33,7 +59,8 @@ pub(crate) fn aligned(board: &Board, count: usize, found: Found<'_>) -> Flow {
                 excluders.iter().fold((Cells::none(), Cells::none()), |(once, twice), cell| {
                     (once | cell.peers(), twice | (once & cell.peers()))
                 });
-            let thirds = (small & see_two).without(first).without(second);
+            let thirds =
+                (small & see_two & if is_new { Cells::ALL } else { changed }).without(first).without(second);
             for third in peers_in_order(first, thirds).chain(peers_in_order(second, thirds - first.peers())) {
                 exclude(board, &[first, second, third], excluders & third.peers(), found)?;
             }

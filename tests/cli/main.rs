@@ -10,6 +10,8 @@ mod generate;
 mod manual;
 mod pictures;
 mod print;
+mod rate;
 mod resume;
 mod scan;
 mod show;
+mod solve;

@@ -2,6 +2,19 @@
 
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Index, IndexMut, Sub, SubAssign};
 
+/// Runs `work` compiled for AVX2, where there is that and a set fits one register. All that `work`
+/// calls must be inlined to gain from it.
+#[inline(always)]
+pub(super) fn vectorized<const W: usize, R>(work: impl FnOnce() -> R) -> R {
+    #[cfg(target_arch = "x86_64")]
+    if W == 4
+        && let Some(avx2) = fearless_simd::Level::new().as_avx2()
+    {
+        return fearless_simd::Simd::vectorize(avx2, work);
+    }
+    work()
+}
+
 /// A candidate's number. Numbers rise cell by cell, and within a cell by digit.
 pub(super) type Id = u16;
 

@@ -5,7 +5,7 @@
 //! exact search then follows just those assumptions that can take part in a hint.
 
 use super::super::board::{HOMES, Home, size};
-use super::bits::Bits;
+use super::bits::{Bits, vectorized};
 use super::links::Links;
 use super::net::{Literal, Net, State};
 
@@ -34,7 +34,6 @@ impl<const W: usize> Closures<W> {
     }
 
     /// Brings a level up to a position in which `possible` are still candidates or placed.
-    #[inline(always)]
     pub fn update(&mut self, net: &Net<W>, level: usize, possible: Bits<W>) {
         for level in 0..=level {
             let mut states = std::mem::take(&mut self.levels[level]);
@@ -71,8 +70,15 @@ impl<const W: usize> Closures<W> {
     }
 
     /// Keeps only `kept`, and draws the consequences. `anew` says that the state was not closed.
-    #[inline(always)]
     fn narrow(&mut self, net: &Net<W>, level: usize, state: &mut State<W>, kept: Bits<W>, anew: bool) {
+        vectorized::<W, _>(
+            #[inline(always)]
+            || self.narrow_inline(net, level, state, kept, anew),
+        );
+    }
+
+    #[inline(always)]
+    fn narrow_inline(&mut self, net: &Net<W>, level: usize, state: &mut State<W>, kept: Bits<W>, anew: bool) {
         let mut doomed = state.alive - kept;
         let (mut count, mut singles_done, mut patterns_done) = (0, 0, 0);
         // Whether a chain of the level's kind may have come about.

@@ -4,19 +4,11 @@ use arrayvec::ArrayVec;
 
 use super::super::Technique;
 use super::super::board::{HOMES, Home, size};
-use super::bits::{Bits, Id, Table};
+use super::bits::{Bits, Id, Table, vectorized};
 use super::branch::{Branch, Cause, Mode, Node, blank};
 use super::inner::Inner;
 use super::net::{Literal, Net, State};
-use super::{Clock, Outlook};
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Want {
-    /// The shortest proof.
-    Best,
-    /// The shortest proof of each conclusion.
-    Each,
-}
+use super::{Clock, Outlook, Want};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -123,6 +115,18 @@ impl<const W: usize> Forcing<W> {
         self.slots.fill(UNFOLLOWED);
         self.best.fill(Proof::NONE);
         self.blank = blank(state.alive);
+        vectorized::<W, _>(
+            #[inline(always)]
+            || self.prove(task, outlook),
+        );
+        self.found.clear();
+        self.found.extend(self.best.iter().filter(|proof| proof.nodes != u32::MAX));
+        self.found.sort_unstable_by_key(|proof| (proof.nodes, proof.order));
+    }
+
+    #[inline(always)]
+    fn prove(&mut self, task: Task<'_, W>, outlook: Outlook<'_, W>) {
+        let Task { net, state, mode, .. } = task;
         let cell_size = |id: Id| size(state.marks.of(net.homes[id][0]));
         for assumption in state.alive.iter().flat_map(|id| [Literal::on(id), Literal::off(id)]) {
             let reach = outlook.reach(assumption, state.alive);
@@ -146,9 +150,6 @@ impl<const W: usize> Forcing<W> {
                 self.agreement(task, Kind::EitherWay(id), &[Literal::on(id), Literal::off(id)]);
             }
         }
-        self.found.clear();
-        self.found.extend(self.best.iter().filter(|proof| proof.nodes != u32::MAX));
-        self.found.sort_unstable_by_key(|proof| (proof.nodes, proof.order));
     }
 
     #[inline(always)]
@@ -156,6 +157,7 @@ impl<const W: usize> Forcing<W> {
         self.branches.get(usize::from(self.slots[assumption.index()]))
     }
 
+    #[inline(never)]
     fn follow(&mut self, Task { net, state, mode, .. }: Task<'_, W>, assumption: Literal) {
         if self.followed == self.branches.len() {
             self.branches.push(Branch::new());
@@ -167,7 +169,10 @@ impl<const W: usize> Forcing<W> {
             _ => None,
         };
         let branch = &mut self.branches[self.followed];
-        branch.follow(net, (state, &self.blank), mode, assumption, inner);
+        vectorized::<W, _>(
+            #[inline(always)]
+            || branch.follow(net, (state, &self.blank), mode, assumption, inner),
+        );
         self.reach[assumption.index()] = match branch.clash {
             Some(_) => branch.on.iter().fold(branch.off, |reach, id| reach | net.rivals[id]) & state.alive,
             None => branch.off,

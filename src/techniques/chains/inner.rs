@@ -1,14 +1,14 @@
 //! The patterns and chains that a dynamic branch may use when singles give nothing more.
 
-use super::super::board::{Home, size};
+use super::super::board::size;
 use super::super::sets::Lock;
 use super::super::{Flow, Technique, fish, locked, subsets};
 use super::bits::Bits;
 use super::branch::{Cause, Mode};
-use super::forcing::{Forcing, Kind, Want};
+use super::forcing::{Forcing, Kind};
 use super::net::{Literal, Net, State};
 use super::simple::SimpleChains;
-use super::{Clock, Outlook};
+use super::{Clock, Outlook, Want};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Rule {
@@ -107,7 +107,7 @@ impl<const W: usize> Inner<W> {
     }
 
     fn simple_chains(&mut self, net: &Net<W>, state: &State<W>) {
-        self.simple.search(net, state);
+        self.simple.search(net, state, Want::Each);
         for chain in &self.simple.found {
             let (mut support, mut signature) = (Bits::NONE, mix(0, chain.start.index()));
             let mut from = chain.start.id;
@@ -159,7 +159,7 @@ impl<const W: usize> Inner<W> {
                     if let (true, Cause::Last { home, .. }) =
                         (literal.on, branch.causes[usize::from(node.cause)])
                     {
-                        support |= net.within(home as Home);
+                        support |= net.within(home);
                     }
                     signature = mix(signature, literal.index());
                     branch.parents(net, state.alive, literal, node, |parent| {

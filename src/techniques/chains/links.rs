@@ -5,7 +5,7 @@
 //! taking each link once closes it, as in Warshall's algorithm. What opposes itself is false.
 
 use super::super::board::{HOMES, Home};
-use super::bits::{Bits, Id, Table};
+use super::bits::{Bits, Id, Table, vectorized};
 use super::net::{Net, State};
 
 /// A constraint with just two candidates.
@@ -34,8 +34,15 @@ impl<const W: usize> Links<W> {
         }
     }
 
-    #[inline(always)]
     pub fn gather(&mut self, net: &Net<W>, state: &State<W>) {
+        vectorized::<W, _>(
+            #[inline(always)]
+            || self.gather_inline(net, state),
+        );
+    }
+
+    #[inline(always)]
+    fn gather_inline(&mut self, net: &Net<W>, state: &State<W>) {
         let mut pairs = [0_u8; 384];
         for (pair, &marks) in pairs.iter_mut().zip(&state.marks.0) {
             let rest = marks & marks.wrapping_sub(1);
@@ -61,8 +68,15 @@ impl<const W: usize> Links<W> {
     }
 
     /// The candidates that oppose themselves, dead ones too. Afterwards `opposed` is complete for `wanted`.
-    #[inline(always)]
     pub fn close(&mut self, net: &Net<W>, one_digit: bool, wanted: Bits<W>) -> Bits<W> {
+        vectorized::<W, _>(
+            #[inline(always)]
+            || self.close_inline(net, one_digit, wanted),
+        )
+    }
+
+    #[inline(always)]
+    fn close_inline(&mut self, net: &Net<W>, one_digit: bool, wanted: Bits<W>) -> Bits<W> {
         let (links, rivals) = if one_digit {
             (&self.all[self.in_cells..], &net.house_rivals)
         } else {

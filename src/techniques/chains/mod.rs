@@ -17,6 +17,8 @@ mod length;
 mod links;
 mod net;
 mod simple;
+#[cfg(test)]
+mod tests;
 
 use std::time::Instant;
 
@@ -25,10 +27,19 @@ use super::{Flow, Found, Hint};
 use bits::Bits;
 pub(crate) use branch::Mode;
 use closure::{Closures, LEVELS};
-use forcing::{Forcing, Want};
+use forcing::Forcing;
 use links::Links;
 use net::{Literal, Net};
 use simple::SimpleChains;
+
+/// Which chains a search is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Want {
+    /// The best of all.
+    Best,
+    /// The best for each conclusion, in order.
+    Each,
+}
 
 /// When to give up, if ever.
 #[derive(Clone, Copy, Default)]
@@ -86,9 +97,9 @@ impl<const W: usize> Engine<W> {
         self.net.select(|cell, digit| board.position().digits(cell).contains(digit))
     }
 
-    fn simple(&mut self, board: &Board, found: Found<'_>) -> Flow {
+    fn simple(&mut self, board: &Board, want: Want, found: Found<'_>) -> Flow {
         let net = &*self.net;
-        self.simple.search(net, &net.state(board));
+        self.simple.search(net, &net.state(board), want);
         self.simple.found.iter().try_for_each(|chain| {
             let why = || explain::simple(net, &self.simple, chain);
             let hint = match chain.start {
@@ -182,14 +193,12 @@ impl Chains {
         })
     }
 
-    /// The best simple chain or cycle for each candidate that one removes, in order.
-    pub fn simple(&mut self, board: &Board, found: Found<'_>) -> Flow {
-        with_engine!(self, board, engine => engine.simple(board, found))
+    pub fn simple(&mut self, board: &Board, want: Want, found: Found<'_>) -> Flow {
+        with_engine!(self, board, engine => engine.simple(board, want, found))
     }
 
-    /// The best forcing chains, or with `each` the best for each conclusion, in order.
-    pub fn forcing(&mut self, board: &Board, mode: Mode, each: bool, found: Found<'_>) -> Flow {
-        with_engine!(self, board, engine => engine.forcing(board, mode, if each { Want::Each } else { Want::Best }, found))
+    pub fn forcing(&mut self, board: &Board, mode: Mode, want: Want, found: Found<'_>) -> Flow {
+        with_engine!(self, board, engine => engine.forcing(board, mode, want, found))
     }
 
     /// Whether contradictions that nest no chain solve the position. Then they solve every later one.

@@ -7,7 +7,8 @@ use std::sync::LazyLock;
 
 use super::super::Technique;
 use super::super::board::Home;
-use super::bits::{Bits, Id, Table};
+use super::Want;
+use super::bits::{Bits, Id, Table, vectorized};
 use super::length;
 use super::links::Links;
 use super::net::{Literal, Net, State};
@@ -78,9 +79,11 @@ impl<const W: usize> Simple<W> {
 
 pub(super) struct SimpleChains<const W: usize> {
     pub links: Links<W>,
-    /// The best for each candidate that can go, in order.
+    /// In order.
     pub found: Vec<Simple<W>>,
     paths: Vec<Hop>,
+    want: Want,
+    /// The key that a chain must beat to be of use for a candidate.
     best: Table<u64, W>,
     /// The other end of each of a candidate's strong links, in the order cell, box, row, column.
     partners: Table<([Hop; 4], u8), W>,
@@ -100,6 +103,7 @@ impl<const W: usize> SimpleChains<W> {
             links: Links::new(),
             found: Vec::new(),
             paths: Vec::new(),
+            want: Want::Each,
             best: Table::filled(0),
             partners: Table::filled(Default::default()),
             spans: Table::filled(UNLISTED),
@@ -115,13 +119,24 @@ impl<const W: usize> SimpleChains<W> {
         self.paths[chain.hops.0..chain.hops.1].iter().rev().copied()
     }
 
-    #[inline(always)]
-    pub fn search(&mut self, net: &Net<W>, state: &State<W>) {
+    pub fn search(&mut self, net: &Net<W>, state: &State<W>, want: Want) {
         self.found.clear();
         self.links.gather(net, state);
         if !self.links.close(net, false, Bits::NONE).meets(state.alive) {
             return;
         }
+        self.want = want;
+        vectorized::<W, _>(
+            #[inline(always)]
+            || self.follow(net, state),
+        );
+        let best = &self.best;
+        self.found.retain(|chain| chain.removes.iter().any(|id| best[id] == chain.key));
+        self.found.sort_unstable_by_key(|chain| chain.key);
+    }
+
+    #[inline(always)]
+    fn follow(&mut self, net: &Net<W>, state: &State<W>) {
         self.paths.clear();
         self.best = Table::filled(u64::MAX);
         (self.seen, self.round) = (Table::filled(0), 0);
@@ -141,9 +156,6 @@ impl<const W: usize> SimpleChains<W> {
             }
             self.cycles(net, state, pass, targets);
         }
-        let best = &self.best;
-        self.found.retain(|chain| chain.removes.iter().any(|id| best[id] == chain.key));
-        self.found.sort_unstable_by_key(|chain| chain.key);
     }
 
     #[inline(always)]
@@ -343,7 +355,10 @@ impl<const W: usize> SimpleChains<W> {
 
     #[inline(always)]
     fn keep(&mut self, chain: Simple<W>) {
-        chain.removes.iter().for_each(|id| self.best[id] = self.best[id].min(chain.key));
+        match self.want {
+            Want::Best => self.best = Table::filled(chain.key),
+            Want::Each => chain.removes.iter().for_each(|id| self.best[id] = self.best[id].min(chain.key)),
+        }
         self.found.push(chain);
     }
 }

@@ -1,0 +1,273 @@
+//! The fast searches against plain ones, which follow `docs/rating.md` word for word.
+
+use std::collections::{HashSet, VecDeque};
+
+use super::*;
+use crate::grid::{Candidate, Candidates, Constraint, Morph, Position, Puzzle};
+use crate::rate::{Ladder, Start};
+use crate::solve::unique;
+use crate::techniques::{Family, Step, Technique};
+
+/// elev-91, by eleven.
+const HARD: &str = "1......8...71....6.9.....5...56....7..17.4..5......34.57.2.............2..2.61...";
+
+/// The positions of a path, each with its step. The puzzle is a morph with some digits added.
+fn walk(seed: u64, added: usize) -> Vec<(Position, Step)> {
+    let mut puzzle = Morph::random(seed).puzzle(&HARD.parse::<Puzzle>().unwrap());
+    let solution = *unique(&puzzle).unwrap().solution();
+    let spare = solution.givens().filter(|given| puzzle.get(given.cell).is_none());
+    for given in fastrand::Rng::with_seed(seed).choose_multiple(spare, added) {
+        puzzle.set(given.cell, Some(given.digit));
+    }
+    let start = Start::new(&unique(&puzzle).unwrap());
+    let mut position = start.position().clone();
+    let before = |step: Step| {
+        let before = position.clone();
+        step.apply(&mut position);
+        (before, step)
+    };
+    Ladder::explainer().steps(&start).map(before).collect()
+}
+
+type Fact = (Candidate, bool);
+
+#[derive(Clone)]
+struct Node {
+    fact: Fact,
+    parents: Vec<Fact>,
+}
+
+/// Cell, box, row, column.
+fn around(candidate: Candidate, one_digit: bool) -> impl Iterator<Item = Candidates> {
+    let [cell, row, column, block] = Constraint::around(candidate).map(Constraint::candidates);
+    [cell, block, row, column].into_iter().skip(one_digit.into())
+}
+
+/// The nodes in the order found. After a contradiction the last is the opposite of an earlier one.
+fn branch(all: Candidates, assumption: Fact, dynamic: bool, one_digit: bool) -> (Vec<Node>, bool) {
+    let (mut left, mut nodes) = (all, vec![Node { fact: assumption, parents: Vec::new() }]);
+    let mut waiting = [VecDeque::new(), VecDeque::new()];
+    waiting[usize::from(!assumption.1)].push_back(assumption);
+    while let Some(fact @ (candidate, holds)) = waiting.iter_mut().find_map(VecDeque::pop_front) {
+        let own: Candidates = [candidate].into_iter().collect();
+        for set in around(candidate, one_digit) {
+            let others = (set & left) - own;
+            for other in others.iter().filter(|_| holds || others.len() == 1) {
+                let gone = ((set & all) - left).iter().map(|gone| (gone, false)).filter(|_| !holds);
+                let node = Node { fact: (other, !holds), parents: gone.chain([fact]).collect() };
+                if nodes.iter().any(|known| known.fact == (other, holds)) {
+                    nodes.push(node);
+                    return (nodes, true);
+                } else if nodes.iter().all(|known| known.fact != node.fact) {
+                    waiting[usize::from(holds)].push_back(node.fact);
+                    nodes.push(node);
+                }
+            }
+        }
+        if dynamic && !holds {
+            left = left - own;
+        }
+    }
+    (nodes, false)
+}
+
+fn lineage(nodes: &[Node], end: Fact) -> usize {
+    let (mut seen, mut waiting) = (HashSet::new(), vec![end]);
+    while let Some(fact) = waiting.pop() {
+        if seen.insert(fact) {
+            waiting.extend(&nodes.iter().find(|node| node.fact == fact).unwrap().parents);
+        }
+    }
+    seen.len()
+}
+
+/// The length and the conclusion of the best forcing chains that nest nothing.
+fn plain_forcing(position: &Position, mode: Mode) -> Option<(usize, Fact)> {
+    let all = position.candidates();
+    let follow = |fact| branch(all, fact, mode != Mode::Static, mode == Mode::Nishio);
+    let mut proofs = Vec::new();
+    for candidate in all.iter() {
+        for holds in [true, false].into_iter().filter(|_| mode != Mode::Static) {
+            if let (nodes, true) = follow((candidate, holds)) {
+                let torn = nodes.last().unwrap().fact.0;
+                proofs.push((
+                    lineage(&nodes, (torn, true)) + lineage(&nodes, (torn, false)),
+                    3,
+                    (candidate, !holds),
+                ));
+            }
+        }
+        let size = position.digits(candidate.cell).len();
+        let mut choices = Vec::new();
+        if mode == Mode::Dynamic(0) && size > 2 {
+            choices.push((0, vec![(candidate, true), (candidate, false)]));
+        }
+        for (index, set) in around(candidate, false).enumerate() {
+            let cases: Vec<Fact> = (set & all).iter().map(|case| (case, true)).collect();
+            if cases[0].0 == candidate && (mode == Mode::Dynamic(0) || mode == Mode::Static && size > 2) {
+                choices.push((1 + index.min(1), cases));
+            }
+        }
+        for (kind, cases) in choices {
+            let whole = |(mut nodes, broken): (Vec<Node>, bool)| {
+                nodes.truncate(nodes.len() - usize::from(broken));
+                nodes
+            };
+            let branches: Vec<_> = cases.into_iter().map(follow).map(whole).collect();
+            let mut agreed: Vec<Fact> = branches[0].iter().map(|node| node.fact).collect();
+            agreed.retain(|&fact| branches.iter().all(|nodes| nodes.iter().any(|node| node.fact == fact)));
+            agreed.sort_by_key(|fact| !fact.1);
+            proofs.extend(
+                agreed
+                    .iter()
+                    .map(|&fact| (branches.iter().map(|nodes| lineage(nodes, fact)).sum(), kind, fact)),
+            );
+        }
+    }
+    proofs.into_iter().min_by_key(|&(length, kind, _)| (length, kind)).map(|(length, _, fact)| (length, fact))
+}
+
+/// The nodes of the shortest simple chain from a fact to its opposite.
+fn plain_chain(all: Candidates, start: Fact, one_digit: bool) -> Option<usize> {
+    let (mut seen, mut waiting) = (HashSet::from([start]), VecDeque::from([(start, 1)]));
+    while let Some(((candidate, holds), nodes)) = waiting.pop_front() {
+        if (candidate, !holds) == start {
+            return Some(nodes);
+        }
+        for set in around(candidate, one_digit).map(|set| set & all).filter(|set| holds || set.len() == 2) {
+            let next = set.iter().filter(|&other| other != candidate).map(|other| (other, !holds));
+            waiting.extend(next.filter(|&fact| seen.insert(fact)).map(|fact| (fact, nodes + 1)));
+        }
+    }
+    None
+}
+
+fn steps(search: impl FnOnce(Found<'_>) -> Flow) -> Vec<Step> {
+    let mut steps = Vec::new();
+    let _ = search(&mut |hint| {
+        steps.push(hint.step());
+        Flow::Continue(())
+    });
+    steps
+}
+
+fn positions_for_chains(seed: u64, every: usize) -> impl Iterator<Item = Position> {
+    let hard = |(_, step): &(Position, Step)| step.technique.family() >= Family::Chains;
+    walk(seed, 2).into_iter().filter(hard).map(|(position, _)| position).step_by(every)
+}
+
+#[test]
+fn forcing_chains_are_the_plain_search_s_best() {
+    let mut found = [0; 3];
+    for position in (0..3).flat_map(|seed| positions_for_chains(seed, 9)) {
+        let (board, mut chains) = (Board::new(&position), Chains::new(Clock::default()));
+        for (index, mode) in [Mode::Nishio, Mode::Static, Mode::Dynamic(0)].into_iter().enumerate() {
+            let fast = steps(|found| chains.forcing(&board, mode, Want::Best, found)).pop().map(|step| {
+                let length = step.chains.iter().map(|chain| chain.inferences.len()).sum();
+                (
+                    length,
+                    (
+                        (step.placements | step.eliminations).iter().next().unwrap(),
+                        !step.placements.is_empty(),
+                    ),
+                )
+            });
+            assert_eq!(fast, plain_forcing(&position, mode), "{position}");
+            found[index] += usize::from(fast.is_some());
+        }
+    }
+    assert!(found.iter().all(|&count| count > 0), "{found:?}");
+}
+
+#[test]
+fn simple_chains_remove_all_that_the_plain_search_does_and_none_is_longer() {
+    let mut removed = 0;
+    for position in (3..6).flat_map(|seed| positions_for_chains(seed, 3)) {
+        let (all, board) = (position.candidates(), Board::new(&position));
+        let fast = steps(|found| Chains::new(Clock::default()).simple(&board, Want::Each, found));
+        assert_eq!(
+            steps(|found| Chains::new(Clock::default()).simple(&board, Want::Best, found)).first(),
+            fast.first()
+        );
+        for candidate in all.iter() {
+            let plain =
+                [(Technique::XChain, true), (Technique::MixedChain, false)].map(|(technique, one_digit)| {
+                    let nodes = plain_chain(all, (candidate, true), one_digit)?;
+                    Some(technique.rating().plus(length::tenths(nodes as u32)))
+                });
+            let removes = |step: &&Step| {
+                step.eliminations.contains(candidate)
+                    || step
+                        .placements
+                        .iter()
+                        .any(|placed| placed.cell == candidate.cell && placed != candidate)
+            };
+            match (fast.iter().find(removes), plain.into_iter().flatten().min()) {
+                (Some(step), Some(rating)) => assert!(step.rating <= rating, "{candidate} in {position}"),
+                (fast, plain) => assert_eq!(fast.is_some(), plain.is_some(), "{candidate} in {position}"),
+            }
+            removed += usize::from(plain[1].is_some());
+        }
+        for step in
+            fast.iter().filter(|step| matches!(step.technique, Technique::XChain | Technique::MixedChain))
+        {
+            let nodes = &step.chains[0].inferences;
+            let plain =
+                plain_chain(all, (nodes[0].candidate, nodes[0].holds), step.technique == Technique::XChain);
+            assert_eq!(Some(nodes.len()), plain, "{position}");
+        }
+    }
+    assert!(removed > 50, "{removed}");
+}
+
+#[test]
+fn what_is_kept_between_steps_changes_no_proof() {
+    let path = walk(6, 0);
+    let mut kept = Engine::<12>::new(&Board::new(&path[0].0), Clock::default());
+    let mut proofs = 0;
+    for (position, _) in
+        path.iter().filter(|(_, step)| step.technique.family() >= Family::Forcing).step_by(16)
+    {
+        let board = Board::new(position);
+        for mode in [Mode::Nishio, Mode::Static].into_iter().chain((0..LEVELS).map(Mode::Dynamic)) {
+            let _ = kept.forcing(&board, mode, Want::Each, &mut |_| Flow::Break(()));
+            let mut plain = Forcing::new(Clock::default());
+            plain.search(&kept.net, &kept.net.state(&board), mode, Outlook::Unknown, Want::Each);
+            assert_eq!(kept.forcing.found, plain.found, "{position}");
+            let _ = kept.forcing(&board, mode, Want::Best, &mut |_| Flow::Break(()));
+            assert_eq!(kept.forcing.found.first(), plain.found.first(), "{position}");
+            proofs += plain.found.len();
+        }
+    }
+    assert!(proofs > 100, "{proofs}");
+}
+
+#[test]
+fn each_inference_shown_follows_from_its_premises() {
+    let mut checked = 0;
+    for (position, step) in (7..9).flat_map(|seed| walk(seed, 1)) {
+        for nodes in step.chains.iter().map(|chain| &chain.inferences) {
+            for (place, node) in nodes.iter().enumerate().skip(1) {
+                assert!(
+                    !node.after.is_empty() && node.after.iter().all(|&earlier| earlier < place),
+                    "{step:?}"
+                );
+                let with = |holds| {
+                    node.after
+                        .iter()
+                        .map(|&earlier| &nodes[earlier])
+                        .filter(move |premise| premise.holds == holds)
+                };
+                let [true_ones, false_ones]: [Candidates; 2] =
+                    [true, false].map(|holds| with(holds).map(|premise| premise.candidate).collect());
+                let follows = around(node.candidate, false).any(|set| match node.holds {
+                    true => ((set & position.candidates()) - false_ones).iter().eq([node.candidate]),
+                    false => (set & true_ones).iter().any(|rival| rival != node.candidate),
+                });
+                assert!(follows || node.by.is_some(), "{node:?} of {step:?}");
+                checked += 1;
+            }
+        }
+    }
+    assert!(checked > 1000, "{checked}");
+}
