@@ -131,7 +131,10 @@ fn without_a_solution_the_clash_is_shown() {
     assert!(shown("1.1".into()).contains("1 is given twice in row 1"));
     assert!(shown("12345678.........9".into()).contains("r1c9 has no candidate"));
     assert!(shown("1234567..........9.......9".into()).contains("given twice"));
-    assert!(shown(format!("1234567.......8{:.<11}9{:.<8}8", "", "")).contains("after the singles"));
+    assert!(
+        shown(format!("{:.<33}{:.<10}{:.<17}{:.<10}8", "123456", "8", "9", "9"))
+            .contains("after the singles r1c7=7, r1c8 has no candidate")
+    );
     // 4 is a candidate of r1c2, but is not its digit.
     assert_ne!(start(EASTER_MONSTER).solution().get(Cell::at(0, 1)), Digit::new(4));
     assert!(shown(format!("14{}", &EASTER_MONSTER[2..])).contains("no grid has all of r1c1=1 r1c2=4"));

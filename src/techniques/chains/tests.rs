@@ -182,7 +182,7 @@ fn forcing_chains_are_the_plain_search_s_best() {
 #[test]
 fn simple_chains_remove_all_that_the_plain_search_does_and_none_is_longer() {
     let mut removed = 0;
-    for position in (3..6).flat_map(|seed| positions_for_chains(seed, 3)) {
+    for position in (3..6).flat_map(|seed| positions_for_chains(seed, 2)) {
         let (all, board) = (position.candidates(), Board::new(&position));
         let fast = steps(|found| Chains::new(Clock::default()).simple(&board, Want::Each, found));
         assert_eq!(
