@@ -34,7 +34,9 @@ JELLYFISH = [
 
 def trawl(puzzles: Iterable[str], *arguments: str) -> str:
     command = [os.environ.get("TRAWL", "trawl"), *arguments]
-    return subprocess.run(command, input="\n".join(puzzles), stdout=subprocess.PIPE, text=True, check=True).stdout
+    return subprocess.run(
+        command, input="\n".join(puzzles), stdout=subprocess.PIPE, text=True, check=True
+    ).stdout
 
 
 def rate(puzzles: Iterable[str], *options: str) -> list[float]:
@@ -122,7 +124,10 @@ def uncovered(eleven: Sequence[Row]) -> None:
     for limit in [None, *LIMITS]:
         later = scan([row["puzzle"] for row in sample], "--after", limit) if limit else sample
         pairs = list(zip(sample, later, strict=True))
-        cells: list[object] = [limit or "basics", f"{statistics.mean(row['candidates'] for row in later):.1f}"]
+        cells: list[object] = [
+            limit or "basics",
+            f"{statistics.mean(row['candidates'] for row in later):.1f}",
+        ]
         for flag in FLAGS:
             gained = sum(new[flag] and not old[flag] for old, new in pairs)
             lost = sum(old[flag] and not new[flag] for old, new in pairs)
@@ -136,8 +141,13 @@ def jellyfish() -> None:
         "## The five jellyfish puzzles\n\n"
         "champagne's thread of 2012 reports that these rate 5.2, and 8.3 to 8.5 with fish switched off.\n"
     )
-    lines = [trawl(JELLYFISH, "rate", "--format=%r (%R)", *more).splitlines() for more in ([], ["--disable=fish"])]
-    table(["Puzzle", "ER", "With `--disable fish`"], zip((f"`{line}`" for line in JELLYFISH), *lines, strict=True))
+    lines = [
+        trawl(JELLYFISH, "rate", "--format=%r (%R)", *more).splitlines() for more in ([], ["--disable=fish"])
+    ]
+    table(
+        ["Puzzle", "ER", "With `--disable fish`"],
+        zip((f"`{line}`" for line in JELLYFISH), *lines, strict=True),
+    )
 
 
 def main() -> None:

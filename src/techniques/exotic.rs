@@ -55,7 +55,10 @@ impl Findings {
             let context = unique
                 .map(|unique| Context::later(unique, position))
                 .or_else(|| Context::of_position(position));
-            let mut keep = |finding| Flow::Continue(self.found.push(finding));
+            let mut keep = |finding| {
+                self.found.push(finding);
+                Flow::Continue(())
+            };
             context.map(|context| findings(&context, &[family], &mut keep));
         }
         self.found.iter().filter(|finding| technique(&finding.evidence) == Some(wanted)).try_for_each(

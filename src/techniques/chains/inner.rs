@@ -100,13 +100,13 @@ impl<const W: usize> Inner<W> {
                 subsets::each_naked(&state.marks, 2, |pair| pattern(Technique::NakedPair, pair.naked_lock()))
             }
             Rule::XWing => fish::each(&state.marks, 2, |lock, _| pattern(Technique::XWing, lock)),
-            Rule::Simple => Flow::Continue(self.simple_chains(net, state)),
-            Rule::Forcing(mode) => Flow::Continue(self.forcing_chains(net, state, mode)),
+            Rule::Simple => return self.simple_chains(net, state),
+            Rule::Forcing(mode) => return self.forcing_chains(net, state, mode),
         };
         &self.found
     }
 
-    fn simple_chains(&mut self, net: &Net<W>, state: &State<W>) {
+    fn simple_chains(&mut self, net: &Net<W>, state: &State<W>) -> &[Deduction<W>] {
         self.simple.search(net, state, Want::Each);
         for chain in &self.simple.found {
             let (mut support, mut signature) = (Bits::NONE, mix(0, chain.start.index()));
@@ -123,9 +123,10 @@ impl<const W: usize> Inner<W> {
             let (technique, removes) = (chain.technique, chain.removes);
             self.found.push(Deduction { technique, removes, support, weight: chain.nodes, signature });
         }
+        &self.found
     }
 
-    fn forcing_chains(&mut self, net: &Net<W>, state: &State<W>, mode: Mode) {
+    fn forcing_chains(&mut self, net: &Net<W>, state: &State<W>, mode: Mode) -> &[Deduction<W>] {
         let forcing = self.forcing.get_or_insert_with(|| Forcing::new(self.clock));
         let outlook = match mode {
             Mode::Static => {
@@ -181,5 +182,6 @@ impl<const W: usize> Inner<W> {
                 signature,
             });
         }
+        &self.found
     }
 }

@@ -286,7 +286,7 @@ impl<const W: usize> SimpleChains<W> {
             open[ranks[..16].iter().filter(|&&other| other <= rank).count().saturating_sub(1)] |=
                 net.only[id];
         }
-        (0..15).rev().for_each(|half| open[half] = open[half] | open[half + 1]);
+        (0..15).rev().for_each(|half| open[half] |= open[half + 1]);
         let links = &self.links.all[self.link_range(pass)];
         let starts = links
             .iter()

@@ -3,7 +3,7 @@
 //! If every open cell has two candidates, and every digit has two places in each house that lacks
 //! it, then the candidates left over by one solution are a second.
 
-use super::super::board::{Board, cells_at, houses_of, peers_in_order, shared_houses, size};
+use super::super::board::{Board, cells_at, peers_in_order, shared_houses, size};
 use super::super::sets::each_set;
 use super::super::step::{Why, listed};
 use super::super::{Flow, Found, Hint, Technique};
@@ -13,7 +13,7 @@ use crate::grid::{Candidate, Candidates, Cell, Cells, Digit, Digits, House, Hous
 fn guardians(board: &Board) -> Option<(Candidates, Cell)> {
     let rich = board.position().open() - board.cells_with(2);
     let (mut guardians, mut first) = (Candidates::default(), None);
-    for house in houses_of(Cell::at(0, 0)).into_iter().map(House::kind).flat_map(HouseKind::houses) {
+    for house in [HouseKind::Box, HouseKind::Row, HouseKind::Column].into_iter().flat_map(HouseKind::houses) {
         for (digit, places) in Digit::all().zip(board.marks.of_house(house)) {
             if !matches!(size(places), 0 | 2) {
                 let suspects = cells_at(house, places) & rich;

@@ -31,17 +31,15 @@ pub(crate) fn loops(board: &Board, found: Found<'_>) -> Flow {
     for start in board.cells_with(2) {
         walk.digits = board.digits(start);
         walk.usable = walk.digits.iter().fold(Cells::ALL, |cells, digit| cells & board.places(digit));
-        if walk.prune(start) {
-            walk.visit(start, None, [Houses::none(); 2], Digits::none(), 0);
-        }
+        walk.visit(start, None, [Houses::none(); 2], Digits::none(), 0);
     }
     offer(board, &walk.escapes, found)
 }
 
 impl Walk<'_> {
-    /// Whether the start has a usable cell beside it in each of its houses, as a loop needs.
-    fn prune(&self, start: Cell) -> bool {
-        start.houses().iter().all(|house| house.cells().meets(self.usable.without(start)))
+    /// Whether a cell has a usable cell beside it in each of its houses, as a loop needs.
+    fn may_pass(&self, cell: Cell) -> bool {
+        cell.houses().iter().all(|house| house.cells().meets(self.usable.without(cell)))
     }
 
     /// `visited` has the houses of the cells of this cell's parity, then of the other.
@@ -54,7 +52,7 @@ impl Walk<'_> {
         guarded: usize,
     ) {
         let own: Houses = cell.houses().into_iter().collect();
-        if visited[0].meets(own) || !self.prune(cell) {
+        if visited[0].meets(own) || !self.may_pass(cell) {
             return;
         }
         let visited = [visited[1], visited[0] | own];

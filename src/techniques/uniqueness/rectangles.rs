@@ -7,7 +7,7 @@
 use super::super::board::{Board, shared_houses};
 use super::super::{Flow, Found};
 use super::deadly::{Deadly, Escape, Way, offer};
-use crate::grid::{Cell, Cells, Digit, Digits, House, Houses, Puzzle};
+use crate::grid::{Cell, Cells, Digit, Digits, House, Houses, Position, Puzzle};
 
 /// Each rectangle's corners, going round.
 fn corners() -> impl Iterator<Item = [Cell; 4]> {
@@ -23,10 +23,7 @@ fn corners() -> impl Iterator<Item = [Cell; 4]> {
 
 pub(crate) fn rectangles(board: &Board, givens: Option<&Puzzle>, found: Found<'_>) -> Flow {
     // Where each digit could stand at the outset.
-    let mut possible = board.position().candidates();
-    if let Some(givens) = givens {
-        possible = crate::grid::Position::new(givens).candidates();
-    }
+    let possible = givens.map_or(board.position().candidates(), |givens| Position::new(givens).candidates());
     let mut escapes = Vec::new();
     for corners in corners() {
         let cells: Cells = corners.into_iter().collect();
