@@ -14,7 +14,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-import pyarrow.parquet
+import pyarrow.parquet  # type: ignore[import-untyped]
 
 Row = dict[str, Any]
 
@@ -22,7 +22,7 @@ SEED = 1
 SAMPLE = 200
 GROUP = 40
 FLAGS = ["exocet", "junior_exocet", "double_exocet", "domino_loop", "rank0", "multi_fish", "tridagon"]
-LIMITS = ["8.4", "9.4", "10.0", "10.5"]
+BARE = 600
 JELLYFISH = [
     "1.......2.3..4..5...25.67....89.15......7......74.52....16.79...6..9..1.9.......8",
     "1.......2.3..4..5...67.81....12.34.............28.46....74.63...1..8..7.9.......4",
@@ -58,6 +58,10 @@ def choose(rows: Sequence[Row], count: int) -> list[Row]:
     return random.Random(SEED).sample(rows, min(count, len(rows)))
 
 
+def without_pattern(rows: Iterable[Row]) -> list[Row]:
+    return [row for row in rows if not any(row[flag] for flag in FLAGS)]
+
+
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     for row in [header, ["---"] * len(header), *rows]:
         print("| " + " | ".join(map(str, row)) + " |")
@@ -87,7 +91,7 @@ def falls(eleven: Sequence[Row], data: Path) -> None:
     def having(flag: str, *but: str) -> list[Row]:
         return choose([row for row in eleven if row[flag] and not any(row[other] for other in but)], GROUP)
 
-    bare = choose([row for row in eleven if not any(row[flag] for flag in FLAGS)], GROUP)
+    bare = choose(without_pattern(eleven), GROUP)
     symmetric = scan((data / "labelled/symmetric.txt").read_text().splitlines())
     tridagons = choose(scan((data / "hardest/te3-mith-1000.txt").read_text().splitlines()), 10)
     groups = [
@@ -106,34 +110,38 @@ def falls(eleven: Sequence[Row], data: Path) -> None:
         "those with a flag. The last two are from the examples on sudokuwiki's page on Gurth's theorem and from "
         "1,000 of mith's puzzles of depth 3. Each is rated without and with `--enable`, the patterns at their "
         "[default ratings](../docs/rating.md#patterns-as-techniques). A puzzle that needs a pattern can't fall "
-        "below that pattern's rating, which is our choice; whether it still needs nested chains, from 9.5, "
-        "does not depend on that choice.\n"
+        "below that pattern's rating, which is our choice. One that ends below 9.5 needs no nested chain.\n"
     )
     header = ["Puzzles with", "n", "Enabled", "Median ER", "With it", "Mean fall", "Most"]
     table([*header, "Fall 1.0 or more", "Same", "Rise", "End below 9.5"], (fall(*group) for group in groups))
 
 
-def uncovered(eleven: Sequence[Row]) -> None:
-    sample = choose(eleven, SAMPLE)
-    print(
-        "## What chains uncover\n\n"
-        f"The same {SAMPLE} puzzles, scanned with `--after`. A cell gives the puzzles with the flag, then how "
-        "many of them lacked it in the position that basics leave (+), and how many have lost it (-).\n"
-    )
+def uncovered(sample: Sequence[Row], limits: Sequence[str]) -> None:
     rows: list[list[object]] = []
-    for limit in [None, *LIMITS]:
+    for limit in [None, *limits]:
         later = scan([row["puzzle"] for row in sample], "--after", limit) if limit else sample
         pairs = list(zip(sample, later, strict=True))
-        cells: list[object] = [
-            limit or "basics",
-            f"{statistics.mean(row['candidates'] for row in later):.1f}",
-        ]
+        candidates = statistics.mean(row["candidates"] for row in later)
+        cells: list[object] = [limit or "basics", f"{candidates:.1f}"]
         for flag in FLAGS:
             gained = sum(new[flag] and not old[flag] for old, new in pairs)
             lost = sum(old[flag] and not new[flag] for old, new in pairs)
-            cells.append(f"{sum(row[flag] for row in later)}" + (f" (+{gained}, -{lost})" if limit else ""))
-        rows.append([*cells, sum(not any(row[flag] for flag in FLAGS) for row in later)])
+            change = f" (+{gained}, -{lost})" if gained or lost else ""
+            cells.append(f"{sum(row[flag] for row in later)}{change}")
+        rows.append([*cells, len(without_pattern(later))])
     table(["After", "Mean candidates", *(f"`{flag}`" for flag in FLAGS), "None of these"], rows)
+
+
+def after(eleven: Sequence[Row]) -> None:
+    print(
+        "## What chains uncover\n\n"
+        f"The same {SAMPLE} puzzles, scanned with `--after`. A cell gives the puzzles with the flag. Brackets "
+        "give how many have gained (+) or lost (-) it since basics, where any has.\n"
+    )
+    uncovered(choose(eleven, SAMPLE), ["8.4", "9.4", "10.0", "10.5"])
+    bare = without_pattern(eleven)
+    print(f"A sample of {BARE} of the {len(bare):,} in eleven's list that have none of these after basics:\n")
+    uncovered(choose(bare, BARE), ["9.4", "10.5"])
 
 
 def jellyfish() -> None:
@@ -161,7 +169,7 @@ def main() -> None:
     )
     eleven = scan((data / "hardest/eleven-26370.txt").read_text().splitlines())
     falls(eleven, data)
-    uncovered(eleven)
+    after(eleven)
     jellyfish()
 
 
