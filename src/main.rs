@@ -1,7 +1,7 @@
 //! The `trawl` command.
 
 // Rows are made on one thread and freed on another, which jemalloc does without contention.
-#[cfg(not(target_env = "msvc"))]
+#[cfg(any(target_os = "linux", target_os = "macos"))]
 #[global_allocator]
 static ALLOCATOR: tikv_jemallocator::Jemalloc = tikv_jemallocator::Jemalloc;
 
