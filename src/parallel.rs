@@ -26,6 +26,10 @@ pub(crate) fn map_in_order<T: Send, R: Send>(
     work: impl Fn(T) -> R + Sync,
     take: impl FnMut(R) -> Result<()>,
 ) -> Result<()> {
+    if threads.get() == 1 {
+        // Handing results to another thread would only cost time, and take from a second core.
+        return items.map(work).try_for_each(take);
+    }
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.get()).stack_size(8 << 20).build();
     let pool = pool.with_context(|| format!("cannot start {threads} threads"))?;
     // Each batch queues a place for its results before it is begun. That keeps the order, and
