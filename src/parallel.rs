@@ -14,6 +14,8 @@ use rayon::iter::{ParallelBridge, ParallelIterator};
 /// that the threads finish together.
 const BATCH_TIME: Duration = Duration::from_millis(4);
 const LARGEST_BATCH: usize = 256;
+/// The stack of every thread that does work, in bytes.
+pub(crate) const STACK: usize = 8 << 20;
 
 /// Runs `work` on each item on so many threads, and gives the results to `take` in the items' order,
 /// on the calling thread. An error from `take` stops the work.
@@ -30,7 +32,7 @@ pub(crate) fn map_in_order<T: Send, R: Send>(
         // Handing results to another thread would only cost time, and take from a second core.
         return items.map(work).try_for_each(take);
     }
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.get()).stack_size(8 << 20).build();
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.get()).stack_size(STACK).build();
     let pool = pool.with_context(|| format!("cannot start {threads} threads"))?;
     // Each batch queues a place for its results before it is begun. That keeps the order, and
     // bounds how far the work runs ahead of a slow item.

@@ -116,7 +116,10 @@ pub fn main() -> ExitCode {
         progress::interrupted();
         crate::output::abandon_and_exit(130)
     });
-    match command.run() {
+    // Windows gives the first thread a stack of only 1 MiB.
+    let runner = std::thread::Builder::new().stack_size(crate::parallel::STACK).spawn(|| command.run());
+    let outcome = runner.map(|runner| runner.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+    match outcome.unwrap_or_else(|error| Err(error.into())) {
         Ok(()) => ExitCode::SUCCESS,
         // Whoever reads our output, `head` perhaps, has had enough.
         Err(error) if error.chain().any(is_closed_pipe) => ExitCode::SUCCESS,

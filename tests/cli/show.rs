@@ -75,8 +75,7 @@ fn pattern_narrows_by_pattern_flag_or_family() {
         ["sk_loop", "v_loop_scenarios", "msls"]
     );
     assert!(patterns(&format!("{EASTER_MONSTER} --pattern tridagon")).is_empty());
-    let chains = patterns(&format!("{H1521} --pattern virus-chain"));
-    assert!(chains.iter().all(|pattern| pattern == "virus_chain"));
+    assert_eq!(patterns(&format!("{H1521} --pattern virus-chain")), ["virus_chain"; 2]);
     assert!(!patterns(H1521).contains(&"virus_chain".into()));
     Folder::new().run(&format!("show {H1521} --pattern shark")).says(2, "choose from abi_loop");
 }
