@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
 use super::arguments::{InputArgs, ThreadArgs};
@@ -13,7 +13,7 @@ use crate::grid::Digits;
 use crate::input::Record;
 use crate::parallel;
 use crate::render::text;
-use crate::solve::{Floors, Templates, floors};
+use crate::solve::{FLOORS_WORK_LIMIT, Floors, Templates, floors};
 
 /// Count the combinations of a set of digits and show what they rule out, or rank all the sets
 #[derive(clap::Args)]
@@ -74,6 +74,12 @@ fn show(record: &Record, args: &Args) -> Result<String> {
     let count = |digits| floors(position, &templates, digits);
     parallel::map_in_order(sets.into_iter(), args.threads.get(), count, |found| {
         ranked.push(found.with_context(|| record.place())?);
+        let work: u64 = ranked.iter().map(|set| set.work).sum();
+        ensure!(
+            work <= 10 * FLOORS_WORK_LIMIT,
+            "{}: too many combinations to rank all the sets; name the digits",
+            record.place()
+        );
         Ok(())
     })?;
     ranked.sort_by_key(|set| {

@@ -62,7 +62,9 @@ impl Scan {
         })?;
         let metadata = Metadata::new(self.options.describe(), self.shard, inputs.fingerprints()?);
         let saved = self.saved(&journal, &metadata, watcher)?;
+        // A finished table may hold the rows that `--strict` refuses.
         if self.resume
+            && !self.strict
             && saved.is_none()
             && !inputs.has_pipe()
             && let Some(rows) = self.finished(&metadata)?

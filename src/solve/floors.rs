@@ -4,7 +4,7 @@ use super::Templates;
 use crate::grid::{Candidates, Cells, Digit, Digits, Position};
 
 /// How many templates may be tried for one set of digits: a few seconds' work.
-const WORK_LIMIT: u64 = 2_000_000_000;
+pub(crate) const WORK_LIMIT: u64 = 2_000_000_000;
 
 /// What the combinations of a set of digits allow.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
@@ -16,6 +16,9 @@ pub struct Floors {
     pub combinations: u64,
     /// What all of those rule out. No logic within these floors can remove more.
     pub potential: Candidates,
+    /// How many templates were tried.
+    #[serde(skip)]
+    pub(crate) work: u64,
 }
 
 /// A set of digits has more combinations than can be counted in a few seconds.
@@ -49,7 +52,7 @@ pub fn floors(
         return Err(TooManyCombinations(digits));
     }
     let kept = search.used | Candidates::product(!digits, search.spare);
-    Ok(Floors { digits, combinations, potential: position.candidates() - kept })
+    Ok(Floors { digits, combinations, potential: position.candidates() - kept, work: search.work })
 }
 
 type List = (Digit, std::ops::Range<usize>);

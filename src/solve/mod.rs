@@ -17,6 +17,7 @@ mod unique;
 
 pub use basics::{Contradiction, basics};
 pub use count::{Solutions, solutions};
+pub(crate) use floors::WORK_LIMIT as FLOORS_WORK_LIMIT;
 pub use floors::{Floors, TooManyCombinations, floors};
 pub use minimal::is_minimal;
 pub(crate) use minimal::is_needed;

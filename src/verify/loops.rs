@@ -80,8 +80,8 @@ impl Verifier {
     pub(super) fn virus_chain(&self, chain: &VirusChain) -> Proven {
         let VirusChain { pairs, links, ends } = chain;
         require!(
-            !links.is_empty() && pairs.len() == links.len() + 1,
-            "there is not one link between each two pairs"
+            pairs.len() >= 3 && pairs.len() == links.len() + 1,
+            "there are not three pairs or more with a link between each two"
         );
         let digits: Vec<Digits> =
             [ends[0]].into_iter().chain(links.iter().map(|link| link.digits)).chain([ends[1]]).collect();

@@ -1,6 +1,6 @@
 //! Truths and links as a user types them, or pastes them from XSudo or from the forum.
 
-use super::{Rejection, Verifier};
+use super::{Rejection, Verifier, plain};
 use crate::grid::{Candidates, Constraint, NotationError};
 
 /// Sets, each with how often it counts.
@@ -12,6 +12,8 @@ pub(crate) struct Logic {
     pub links: Sets,
     /// What the text says that it removes.
     pub claimed: Candidates,
+    /// And what it says is placed then.
+    pub assigned: Candidates,
 }
 
 /// Blocks of logic, each with the number of its first line.
@@ -67,6 +69,15 @@ fn heading(line: &str) -> Option<(Part, &str)> {
     Some((part, rest.trim_start_matches([' ', '\t', '=', ':'])))
 }
 
+fn goes_on(part: Part, line: &str) -> bool {
+    let line = line.trim().as_bytes();
+    if part == Part::Eliminations {
+        matches!(line, [b'r' | b'R', b'1'..=b'9', ..] | [b'1'..=b'9', b'r' | b'R', ..])
+    } else {
+        !line.is_empty()
+    }
+}
+
 /// Finds the blocks of logic in a text, each with its line, and returns the text without them.
 /// An error names its line.
 pub(crate) fn blocks(text: &str) -> Result<(Blocks, String), (u64, NotationError)> {
@@ -77,8 +88,10 @@ pub(crate) fn blocks(text: &str) -> Result<(Blocks, String), (u64, NotationError
         if opened.is_some_and(|(part, _)| part == Part::Truths) {
             blocks.push((number, Logic::default()));
         }
-        // A list goes on over the next line if it has not begun, or ends in a comma or inside braces.
-        let part = opened.or(unfinished.map(|(part, _)| (part, line)).filter(|_| !line.trim().is_empty()));
+        // A list goes on over the next line if it has not begun, or ends in a comma or inside
+        // braces. Eliminations go on for as long as lines look like them.
+        let part =
+            opened.or(unfinished.map(|(part, _)| (part, line)).filter(|&(part, _)| goes_on(part, line)));
         let (Some((part, list)), Some((_, logic))) = (part, blocks.last_mut()) else {
             unfinished = None;
             rest.extend([line, "\n"]);
@@ -93,10 +106,16 @@ pub(crate) fn blocks(text: &str) -> Result<(Blocks, String), (u64, NotationError
         match part {
             Part::Truths => logic.truths.extend(sets(list).map_err(wrong)?),
             Part::Links => logic.links.extend(sets(list).map_err(wrong)?),
-            // `r4c2=5` is an assignment that follows from the eliminations.
             Part::Eliminations => {
-                let words: Vec<&str> = list.split([' ', ',']).filter(|word| !word.contains('=')).collect();
-                logic.claimed |= words.join(" ").parse().map_err(wrong)?;
+                for word in list.split([' ', '\t', ',']) {
+                    match word.split_once('=') {
+                        Some((cells, digit)) => {
+                            logic.assigned |= format!("{digit}{cells}").parse().map_err(wrong)?
+                        }
+                        None => logic.claimed |= word.parse().map_err(wrong)?,
+                    }
+                }
+                unfinished = unfinished.or(line.contains("<>").then_some((part, false)));
             }
         }
         rest.push('\n');
@@ -119,6 +138,14 @@ impl Verifier {
         let placed = logic.claimed.iter().find(|claim| self.position.value(claim.cell) == Some(claim.digit));
         if let Some(placed) = placed {
             return Err(Rejection(format!("it is rank 0, but does not remove {placed}, which is placed")));
+        }
+        if !logic.assigned.is_empty() {
+            let mut after = self.position.clone();
+            after.eliminate(&eliminations);
+            let placed: Candidates =
+                plain::basics(&after).map(|after| after.placed().givens().collect()).unwrap_or_default();
+            let unplaced = logic.assigned - placed;
+            require!(unplaced.is_empty(), "it is rank 0, but basics do not then place {unplaced}");
         }
         let mut sets: Vec<Constraint> = truths.iter().map(|&(set, _)| set).collect();
         let overlap = self.overlap(&sets);

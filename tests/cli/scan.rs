@@ -185,3 +185,11 @@ fn findings_join_to_their_puzzles_and_say_when_they_are_cut() {
         assert_eq!(column(&folder.rows("f.parquet"), "cut"), json!(vec![cut; limit]));
     }
 }
+
+#[test]
+fn strict_is_not_satisfied_by_a_finished_table() {
+    let folder = Folder::new();
+    folder.write("list.txt", format!("{FATA_MORGANA}\n{}\n", &FATA_MORGANA[1..]));
+    folder.run("scan list.txt -o table.parquet").ok();
+    folder.run("scan list.txt -o table.parquet --resume --strict").says(1, "list.txt:2");
+}

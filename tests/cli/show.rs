@@ -118,6 +118,12 @@ fn verify_checks_json_and_tables_and_names_what_it_rejects() {
     folder.pipe("verify", json.replacen("sk_loop", "shark", 1)).says(1, "rejected: 1 of 10");
     folder.pipe("verify", &json[..json.len() - 9]).says(1, "line 2");
     folder.pipe("verify", "").says(1, "no findings");
+    folder.pipe("verify", json.replace("\"puzzle\"", "\"puzle\"")).says(1, "missing field `puzzle`");
+
+    folder.write("wrong.json", json.replacen("\"2r4c2\"", "\"1r4c2\"", 1));
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    assert_eq!(folder.command("verify wrong.json").stdout(writer).output().unwrap().status.code(), Some(1));
 }
 
 #[test]
@@ -162,6 +168,15 @@ fn verify_judges_truths_and_links_as_typed_or_pasted() {
         .pipe("verify", format!("{H1521}\n{}", BLOCK.replace("r69c8<>5", "r69c8<>6")))
         .says(1, "rejected");
     assert!(boast.stdout.contains("does not remove 6r6c8 6r9c8"));
+    for (claim, reason) in
+        [("r69c8<>5\nr1c3<>1", "does not remove 1r1c3"), ("r69c8<>5, r1c1=5", "do not then place 5r1c1")]
+    {
+        let run = folder
+            .pipe("verify", format!("{H1521}\n{}", BLOCK.replace("r69c8<>5", claim)))
+            .says(1, "rejected");
+        assert!(run.stdout.contains(reason), "{run:?}");
+    }
+    folder.run(&format!("verify {H1521}")).says(2, "--truths");
     let forum = format!(
         "{H1521}\nsets\n12459R4 12459R7 12459C4 12459C7\nlinksets\n125B5 459B6 249B8 125B9 r1c7 r2c4 r3c4 r3c7 r4c2 r4c3 r7c1 r7c3\n"
     );

@@ -19,6 +19,8 @@ use crate::verify::Verifier;
 struct Shown {
     source: Option<String>,
     line: Option<u64>,
+    /// It must be there, if only as null: a position by itself is taken on trust.
+    #[serde(deserialize_with = "Option::deserialize")]
     puzzle: Option<Puzzle>,
     position: Option<Position>,
     findings: Vec<Value>,
@@ -47,11 +49,11 @@ impl Shown {
         Ok(verifier)
     }
 
-    fn check(self, number: u64) -> Checked {
+    fn check(self, name: &str, number: u64) -> Checked {
         let verifier = self.verifier();
         let place = match (self.source, self.line) {
-            (Some(source), Some(line)) => format!("{source}:{line}"),
-            _ => format!("puzzle {number}"),
+            (Some(source), Some(line)) => format!("{name}, object {number}, from {source}:{line}"),
+            _ => format!("{name}, object {number}"),
         };
         let one = |finding: Value| {
             let pattern = finding["pattern"].as_str().unwrap_or("no pattern").to_owned();
@@ -80,7 +82,7 @@ impl Report {
     pub(super) fn json(&mut self, name: &str, text: impl Read + Send, threads: NonZeroUsize) -> Result<()> {
         let objects = serde_json::Deserializer::from_reader(text).into_iter::<Shown>().zip(1..);
         self.findings(name, objects, threads, |(shown, number)| {
-            Ok(shown.with_context(|| name.to_owned())?.check(number))
+            Ok(shown.with_context(|| name.to_owned())?.check(name, number))
         })
     }
 
@@ -110,12 +112,14 @@ impl Report {
         parallel::map_in_order(puzzles, threads, work, |checked| {
             let (place, verdicts) = checked?;
             count += 1;
+            self.checked += verdicts.len() as u64;
             for ((pattern, verdict), number) in verdicts.into_iter().zip(1..) {
                 let Err(reason) = verdict.map_err(|error| format!("{error:#}")) else {
                     accepted += 1;
                     continue;
                 };
                 rejected += 1;
+                self.rejected += 1;
                 match self.format {
                     Format::Text => {
                         writeln!(self.output, "{place}: finding {number} ({pattern}) is rejected: {reason}")?
@@ -140,8 +144,7 @@ impl Report {
                 json!({"file": name, "accepted": accepted, "rejected": rejected, "puzzles": count})
             )?,
         }
-        self.checked += accepted + rejected;
-        self.rejected += rejected;
+
         Ok(())
     }
 }

@@ -6,6 +6,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde_json::json;
 
 use super::{Format, Report};
+use crate::cli::progress;
 use crate::input::{Content, Record, read_bytes};
 use crate::render::text;
 use crate::verify::Verifier;
@@ -31,6 +32,12 @@ impl Report {
     /// Each block is judged in the last position above it, or else in the first below.
     pub(super) fn post(&mut self, name: &str, text: impl Read) -> Result<()> {
         let (blocks, rest) = read(name, text)?;
+        let others = rest.lines().filter(|line| line.trim_start().starts_with("=> r")).count();
+        if others > 0 {
+            progress::say(&format!(
+                "{name}: {others} findings without truths are not checked; `show --format json` gives them in a form that is"
+            ));
+        }
         // What `show` indents is commentary, in which a symmetry's morphed puzzle may stand.
         let is_show = rest.lines().any(|line| line.starts_with("Basics"));
         let rest: String = rest

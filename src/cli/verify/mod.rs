@@ -10,9 +10,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::Usage;
 use super::arguments::{InputArgs, ThreadArgs};
 use super::output::Output;
+use super::{Usage, is_closed_pipe};
+use crate::grid::Puzzle;
 use crate::table::{Kind, Table};
 use crate::verify::typed::{self, Logic};
 
@@ -68,25 +69,33 @@ struct Report {
 
 pub(super) fn run(args: Args) -> Result<()> {
     let mut report = Report { output: Output::standard(), format: args.format, checked: 0, rejected: 0 };
+    let checked = check_all(args, &mut report);
+    let written = report.output.finish();
+    // The exit status is the verdict, so here a closed pipe must not pass for success.
+    match checked {
+        Err(error) if !error.chain().any(is_closed_pipe) => Err(error),
+        _ if report.rejected > 0 => bail!("rejected: {} of {}", report.rejected, report.checked),
+        Err(_) => bail!("the output was closed before everything was checked"),
+        Ok(()) => written,
+    }
+}
+
+fn check_all(args: Args, report: &mut Report) -> Result<()> {
     let given = given_logic(&args)?;
     if !given.is_empty() {
         for record in (InputArgs { files: args.files, no_mmap: false }).open()?.records() {
             let record = record?;
             given.iter().try_for_each(|logic| report.logic(&record.place(), &record, logic))?;
         }
-    } else if args.files.is_empty() && io::stdin().is_terminal() {
-        bail!(Usage("name a file of findings, or a puzzle with --truths and --links".into()));
-    } else {
-        let standard_input = [PathBuf::from("-")];
-        for path in if args.files.is_empty() { &standard_input } else { &args.files[..] } {
-            check_file(path, &args, &mut report)?;
-        }
+        return Ok(());
     }
-    report.output.finish()?;
-    if report.rejected > 0 {
-        bail!("rejected: {} of {}", report.rejected, report.checked);
+    let is_puzzle = |file: &PathBuf| !file.exists() && file.to_string_lossy().parse::<Puzzle>().is_ok();
+    if (args.files.is_empty() && io::stdin().is_terminal()) || args.files.iter().any(is_puzzle) {
+        bail!(Usage("name a file of findings, or a puzzle with --truths and --links or with --logic".into()));
     }
-    Ok(())
+    let standard_input = [PathBuf::from("-")];
+    let files = if args.files.is_empty() { &standard_input } else { &args.files[..] };
+    files.iter().try_for_each(|path| check_file(path, &args, report))
 }
 
 fn given_logic(args: &Args) -> Result<Vec<Logic>> {
@@ -132,6 +141,11 @@ fn check_file(path: &Path, args: &Args, report: &mut Report) -> Result<()> {
         return report.table(&name, &Table::open(path, Kind::Findings)?, threads);
     }
     let is_json = head.trim_ascii_start().starts_with(b"{");
+    anyhow::ensure!(
+        !head.trim_ascii_start().starts_with(b"[{"),
+        "{name}: a JSON list; give one object to a line, as `show` does"
+    );
+    anyhow::ensure!(!head.contains(&0), "{name}: packed or binary; unpack it, or pipe it in unpacked");
     let text = BufReader::new(io::Cursor::new(head).chain(text));
     if is_json { report.json(&name, text, threads) } else { report.post(&name, text) }
 }

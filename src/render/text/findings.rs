@@ -39,7 +39,11 @@ fn size(certificate: &Certificate) -> String {
         (false, true) => "not pure: truths overlap",
         (false, false) => "not pure: sets count more than once",
     };
-    format!("{} truths, {purity}", certificate.truths.len())
+    format!(
+        "{} {}truths, {purity}",
+        certificate.truths.len(),
+        if certificate.weights.is_empty() { "" } else { "different " }
+    )
 }
 
 fn frame(name: &str, fish: &MultiFish) -> String {

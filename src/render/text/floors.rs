@@ -7,7 +7,7 @@ use crate::solve::Floors;
 
 /// The floor grid, the number of combinations and the potential.
 pub(crate) fn floors(position: &Position, floors: &Floors) -> String {
-    let Floors { digits, combinations, potential } = floors;
+    let Floors { digits, combinations, potential, .. } = floors;
     let list = if potential.is_empty() { String::new() } else { format!(" --> {}", eliminations(potential)) };
     let grid = floor_grid(position, *digits);
     format!("Floors {digits}\n{grid}\nCombinations: {combinations}\nPotential: {}{list}\n", potential.len())
