@@ -11,7 +11,12 @@ pub(super) struct Condition(Expr);
 impl Condition {
     pub(super) fn new(text: &str, schema: &Schema) -> Result<Self> {
         let check = || {
-            let condition = Self(engine::guard(|| polars::sql::sql_expr(text))?);
+            // Parsed as it was typed first, so that an error's place is right.
+            let _ = engine::guard(|| polars::sql::sql_expr(text))?;
+            // Outside brackets, polars would take the last word of `exocet rank0` for a new name.
+            let whole = format!("({}\n)", super::sql::mend(text)?);
+            let whole = engine::guard(|| polars::sql::sql_expr(whole)).ok();
+            let condition = Self(whole.context("there is more after the condition: is an AND missing?")?);
             if let Some(wrong) = condition.columns().into_iter().find(|name| !schema.contains(name)) {
                 return Err(NoColumn(wrong).among(schema.iter_names()));
             }

@@ -64,8 +64,20 @@ fn explain(error: &PolarsError) -> anyhow::Error {
         _ if text.starts_with("unexpected value while building Series") => {
             anyhow!("the values of a list must be of one type: write 11.0 beside 11.2, and not 11")
         }
-        _ => anyhow!("{text}"),
+        // For what it does not support, polars prints the whole syntax tree.
+        _ => match text.char_indices().nth(300) {
+            Some((end, _)) => anyhow!("{}...", &text[..end]),
+            None => anyhow!("{text}"),
+        },
     }
+}
+
+/// A column's values to sort or group by. serate's 0.0 and 20.0 are no ratings, and so are null.
+pub(super) fn ranked(column: &str) -> Expr {
+    if !["er", "ep", "ed"].contains(&column) {
+        return col(column);
+    }
+    when(col(column).neq(lit(0.0)).and(col(column).neq(lit(20.0)))).then(col(column)).otherwise(lit(NULL))
 }
 
 /// A name that is no column's.

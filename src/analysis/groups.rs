@@ -55,7 +55,7 @@ impl<'a> Split<'a> {
     }
 
     fn key(&self) -> Expr {
-        let column = col(self.column);
+        let column = super::engine::ranked(self.column);
         match self.band {
             // 11.2 / 0.1 falls just short of 112.
             Some(band) => {

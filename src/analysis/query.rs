@@ -19,6 +19,11 @@ pub(crate) struct Query {
 
 impl Query {
     pub fn new(sql: &str, puzzles: &Tables, findings: Option<&Tables>) -> Result<Self> {
+        for found in findings.iter().flat_map(|findings| &findings.members) {
+            let same_scan =
+                puzzles.members.iter().any(|own| own.table.metadata.inputs == found.table.metadata.inputs);
+            anyhow::ensure!(same_scan, "{}: these findings are of other input than the puzzles", found.name);
+        }
         // Parsed as it was typed, so that an error's place is right.
         engine::guard(|| extract_table_identifiers(sql, false, true))?;
         let mentioned = puzzles.schema.iter_names().filter(|column| mentions(sql, column));

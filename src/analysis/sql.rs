@@ -126,6 +126,48 @@ impl Tokens {
             }
         }
     }
+
+    /// polars makes `null IS NOT TRUE` null, where SQL makes it true. `<=>` is never null.
+    fn spell_out_truth_tests(&mut self) {
+        for start in 0..self.words.len() {
+            let negated = self.is(start + 1, "not");
+            let value = start + 1 + usize::from(negated);
+            if self.is(start, "is") && self.is(value, "true false") {
+                self.texts[start].0 = "<=>".into();
+                if negated {
+                    self.texts[start + 1].0.clear();
+                    self.texts[value].0.push_str(" = FALSE");
+                }
+            }
+        }
+    }
+
+    /// polars sums a constant once, and not once for each row.
+    fn count_constant_sums(&mut self) {
+        for start in 0..self.words.len() {
+            let bare =
+                self.calls(start, "sum") && self.is(start + 3, ")") && !self.is(start + 4, "filter over");
+            if let Some(constant) = bare.then(|| self.words[start + 2].parse::<i64>().ok()).flatten() {
+                self.texts[start].0 = "count".into();
+                self.texts[start + 2].0 = "*".into();
+                self.texts[start + 3].0 = format!(") * CAST({constant} AS BIGINT)");
+            }
+        }
+    }
+
+    /// `ORDER BY er DESC` is meant to begin with the highest rating, not with the unrated.
+    fn put_nulls_last(&mut self) {
+        for index in 0..self.words.len() {
+            let depth = self.depths[index];
+            let mut before = (0..index).rev().take_while(|&other| self.depths[other] >= depth);
+            if self.is(index, "desc")
+                && !self.is(index + 1, "nulls")
+                && before.any(|other| self.depths[other] == depth && self.is(other, "select"))
+            {
+                self.texts[index].0.push_str(" NULLS LAST");
+            }
+        }
+    }
 }
 
 /// Whether the query has this name or keyword, outside texts and comments.
@@ -136,7 +178,10 @@ pub(super) fn mentions(sql: &str, word: &str) -> bool {
 pub(super) fn mend(sql: &str) -> Result<String> {
     let mut tokens = Tokens::new(sql);
     tokens.number_aggregate_keys()?;
+    tokens.count_constant_sums();
     tokens.sign_counts();
+    tokens.spell_out_truth_tests();
+    tokens.put_nulls_last();
     Ok(tokens.texts.into_iter().flat_map(<[String; 2]>::from).collect())
 }
 
@@ -174,7 +219,7 @@ mod tests {
         for (sql, numbered) in [
             (
                 "SELECT a, count(*) FROM t ORDER BY COUNT( * ) DESC, a",
-                "SELECT a, (count(*) + 0) FROM t ORDER BY 2 DESC, a",
+                "SELECT a, (count(*) + 0) FROM t ORDER BY 2 DESC NULLS LAST, a",
             ),
             (
                 "(SELECT avg(a) + 1, avg(a) AS m FROM t ORDER BY avg(a))",

@@ -47,6 +47,19 @@ impl Tables {
             let name = path.display().to_string();
             let table = Table::open(path, kind)?;
             ensure!(!paths[..index].iter().any(|other| is_same(other, path)), "{name}: given twice");
+            let same_rows = members.iter().find(|other| {
+                let (own, other) = (&table, &other.table);
+                // A shard beside a copy of itself, or beside the whole of its scan.
+                let shards = [own.metadata.shard, other.metadata.shard];
+                own.metadata.difference(&other.metadata).is_none()
+                    && match shards {
+                        [Some(one), Some(another)] => one == another,
+                        [one, another] => one != another,
+                    }
+            });
+            if let Some(other) = same_rows {
+                bail!("{name}: its rows are in {} too", other.name);
+            }
             if let Some(shard) = table.metadata.shard {
                 note(&format!("{name} is only shard {shard} of its scan; its folder reads as the whole"));
             }

@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::Usage;
 use super::tables::{self, TableArgs};
@@ -42,7 +41,7 @@ pub(super) struct Args {
     columns: Vec<String>,
 
     /// The flags whose findings a post or gallery shows [default: those in --where, or one finding of each family]
-    #[arg(long, value_name = "FLAG", value_delimiter = ',', value_parser = flag(), hide_possible_values = true)]
+    #[arg(long, value_name = "FLAG", value_delimiter = ',', value_parser = flag, hide_possible_values = true)]
     pattern: Vec<Flag>,
 
     /// Write to this file, and not to standard output
@@ -56,9 +55,14 @@ Examples:
   trawl export hardest.parquet --where sk_loop --sort -er,clues --limit 3 --format post
   trawl export hardest.parquet --where msls --sample 12 --seed 1 -o gallery.html";
 
-fn flag() -> impl TypedValueParser<Value = Flag> {
-    let named = |name: String| Flag::ALL.iter().copied().find(|flag| flag.name() == name).ok_or("not a flag");
-    PossibleValuesParser::new(Flag::ALL.iter().map(|flag| flag.name())).try_map(named)
+fn flag(typed: &str) -> Result<Flag, String> {
+    let name = typed.to_lowercase().replace('-', "_");
+    let names = || Flag::ALL.iter().map(|flag| flag.name()).collect::<Vec<_>>().join(", ");
+    Flag::ALL
+        .iter()
+        .copied()
+        .find(|flag| flag.name() == name)
+        .ok_or_else(|| format!("choose from {}", names()))
 }
 
 pub(super) fn run(args: Args) -> Result<()> {

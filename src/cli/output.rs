@@ -54,3 +54,8 @@ impl Write for Output {
         self.with(|output| output.flush())
     }
 }
+
+/// The format that a file's extension names.
+pub(super) fn format_of<Format: clap::ValueEnum>(path: &Path) -> Option<Format> {
+    Format::from_str(path.extension()?.to_str()?, true).ok()
+}

@@ -8,7 +8,7 @@ use askama::Template;
 use serde::Serialize;
 
 use super::arguments::{InputArgs, ThreadArgs};
-use super::output::Output;
+use super::output::{self, Output};
 use super::subject::{Failures, Subject};
 use crate::grid::{Position, Puzzle};
 use crate::input::{Content, Record};
@@ -36,8 +36,9 @@ pub(super) struct Args {
     #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = Selection::name)]
     pattern: Vec<&'static str>,
 
-    #[arg(long, value_enum, default_value_t = Format::Text)]
-    format: Format,
+    /// The form of the result [default: text, unless -o ends in .json, .svg or .html]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
 
     /// Write to this file and not to standard output
     #[arg(short, long, value_name = "FILE")]
@@ -83,8 +84,9 @@ pub(super) fn run(args: Args) -> Result<()> {
     let inputs = args.input.open()?;
     args.output.iter().try_for_each(|path| inputs.refuse_output(path))?;
     let mut output = Output::create(args.output.as_deref())?;
+    let format = args.format.or_else(|| output::format_of(args.output.as_deref()?)).unwrap_or(Format::Text);
     let selection = Selection::new(&args.pattern);
-    let [opening, gap, closing] = match args.format {
+    let [opening, gap, closing] = match format {
         Format::Text => ["", "\n\n", ""].map(String::from),
         Format::Json | Format::Svg => Default::default(),
         Format::Html => pictures::frame().map(|[opening, closing]| [opening, "\n".into(), closing])?,
@@ -93,7 +95,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     let (mut groups, mut boards) = (Vec::new(), 0);
     let work = |(index, record): (usize, Result<Record, _>)| {
         record.map(|record| {
-            let shown = parallel::catch(|| show(&record, index + 1, &selection, args.format));
+            let shown = parallel::catch(|| show(&record, index + 1, &selection, format));
             shown.unwrap_or_else(|panic| {
                 Err(anyhow!("{}: a fault in trawl; please report it: {panic}", record.place()))
             })
@@ -118,7 +120,7 @@ pub(super) fn run(args: Args) -> Result<()> {
         Ok(())
     })?;
     if failures.any_used() {
-        if args.format == Format::Svg {
+        if format == Format::Svg {
             writeln!(output, "{}", Sheet(&groups))?;
         }
         output.write_all(closing.as_bytes())?;

@@ -56,7 +56,7 @@ pub(super) struct WhereArgs {
 #[derive(clap::Args)]
 pub(super) struct IntervalArgs {
     /// The rows are a random sample of a larger collection: give Wilson intervals
-    #[arg(long, visible_alias = "sample")]
+    #[arg(long)]
     intervals: bool,
 
     /// The confidence of the intervals
@@ -94,6 +94,14 @@ pub(super) struct AnswerArgs {
 
 impl AnswerArgs {
     pub fn write<A: Answer>(&self, tables: &Tables, answer: impl FnOnce() -> Result<A>) -> Result<()> {
+        if self
+            .output
+            .as_ref()
+            .and_then(|path| path.extension())
+            .is_some_and(|end| end.eq_ignore_ascii_case("parquet"))
+        {
+            return Err(super::Usage("`trawl query -o` writes Parquet".into()).into());
+        }
         let mut output = output(tables, self.output.as_deref())?;
         let format = self.format.or_else(|| Format::of_file(self.output.as_ref()?));
         answer()?.write(format.unwrap_or(Format::Text), &mut output)?;

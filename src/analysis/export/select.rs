@@ -54,7 +54,7 @@ impl Selection {
     fn arrange(&self, mut frame: LazyFrame) -> LazyFrame {
         if !self.sort.is_empty() {
             let columns: Vec<_> =
-                self.sort.iter().map(|key| col(key.column.as_str())).chain([col(ROW)]).collect();
+                self.sort.iter().map(|key| engine::ranked(&key.column)).chain([col(ROW)]).collect();
             let ways = self.sort.iter().map(|key| key.descending).chain([false]);
             let options = SortMultipleOptions::new().with_order_descending_multi(ways).with_nulls_last(true);
             frame = frame.sort_by_exprs(columns, options);

@@ -110,3 +110,39 @@ fn a_wrong_name_gets_the_nearest() {
         assert_eq!(run(&folder, "query t.parquet", sql).says(1, words).stdout, "");
     }
 }
+
+#[test]
+fn sql_that_polars_would_answer_otherwise_means_what_it_does_elsewhere() {
+    let folder = scanned();
+    let one = |sql: &str| json(run(&folder, "query t.parquet --format json", sql))[0]["n"].clone();
+    let count = |condition: &str| one(&format!("SELECT count(*) AS n FROM puzzles WHERE {condition}"));
+    assert_ne!(count("exocet IS NULL"), 0);
+    assert_eq!(count("exocet IS NOT TRUE AND line > 0"), count("NOT exocet OR exocet IS NULL"));
+    assert_eq!(count("NOT exocet IS FALSE"), count("exocet OR exocet IS NULL"));
+    assert_eq!(one("SELECT sum(1) AS n FROM puzzles"), count("line > 0"));
+    assert_eq!(one("SELECT er AS n FROM puzzles ORDER BY er DESC"), one("SELECT max(er) AS n FROM puzzles"));
+    run(&folder, "stats t.parquet --where", "exocet rank0").says(1, "is an AND missing?");
+}
+
+#[test]
+fn rows_are_not_counted_twice_nor_joined_to_another_scan() {
+    let folder = Folder::new();
+    folder.write("list.txt", crate::common::morphs(4));
+    folder.run("scan list.txt -o parts/1.parquet --shard 1/1 --only loop").ok();
+    folder.run("stats parts parts/1.parquet").says(1, "its rows are in parts too");
+    folder.write("list.txt", crate::common::morphs(3));
+    folder.run("scan list.txt -o t.parquet --findings f.parquet --only loop").ok();
+    run(&folder, "query parts --findings f.parquet", "SELECT * FROM findings").says(1, "other input");
+}
+
+#[test]
+fn a_puzzle_that_serate_gave_up_on_is_not_the_hardest() {
+    let folder = Folder::new();
+    let (fata_morgana, golden_nugget) = (crate::common::FATA_MORGANA, crate::common::GOLDEN_NUGGET);
+    folder
+        .write("list.txt", format!("{fata_morgana} ED=20.0/20.0/20.0\n{golden_nugget} ED=11.9/11.9/11.3\n"));
+    folder.run("scan list.txt -o t.parquet --only loop").ok();
+    let hardest = folder.run("export t.parquet --sort -er --limit 1").ok().stdout;
+    assert!(hardest.contains(golden_nugget) && !hardest.contains(fata_morgana));
+    assert!(!folder.run("stats t.parquet --by er").ok().stdout.contains("20.0-"));
+}
