@@ -16,6 +16,8 @@ pub mod patterns;
 pub mod rate;
 mod render;
 mod scan;
+#[cfg(feature = "analysis")]
+mod search;
 pub mod solve;
 mod table;
 pub mod techniques;

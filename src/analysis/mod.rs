@@ -8,9 +8,9 @@ pub(crate) mod export;
 mod groups;
 mod histogram;
 mod list;
+mod nulls;
 mod query;
 pub(crate) mod report;
-#[allow(dead_code, reason = "for `trawl search`")]
 pub(crate) mod row_filter;
 mod rows;
 pub(crate) mod sheet;
@@ -21,6 +21,7 @@ mod tables;
 
 pub(crate) use attach::{Attachment, On};
 pub(crate) use groups::By;
+pub(crate) use nulls::treats_null_as_unknown;
 pub(crate) use query::Query;
 pub(crate) use tables::Tables;
 

@@ -11,10 +11,10 @@ use indicatif::HumanCount;
 
 use super::Usage;
 use super::arguments::ThreadArgs;
-use super::canonical::progress_beside;
 use super::output::Output;
-use super::progress::say;
+use super::progress::{Progress, say};
 use crate::generate::{Automorphism, Generator, Request, Run, Shape};
+use crate::techniques::Rating;
 
 /// Make random puzzles with exactly one solution, one to a line
 #[derive(clap::Args)]
@@ -40,13 +40,17 @@ pub(super) struct Args {
     #[arg(long, value_name = "RANGE", allow_hyphen_values = true, value_parser = |text: &str| range(text, 0_usize, 81))]
     clues: Option<RangeInclusive<usize>>,
 
+    /// The Sudoku Explainer rating (ER): 7.2, 4.5-6.5, 8.5- or -3.0
+    #[arg(long, value_name = "RANGE", allow_hyphen_values = true, value_parser = |text: &str| range(text, Rating(0), Rating::MAX))]
+    rating: Option<RangeInclusive<Rating>>,
+
     /// Only puzzles that basics solve: singles, locked candidates and subsets, with no guessing
     #[arg(long)]
     logic: bool,
 
-    /// Give up after so many attempts in a row have failed
-    #[arg(long, value_name = "N", default_value_t = 100_000, value_parser = clap::value_parser!(u64).range(1..))]
-    attempts: u64,
+    /// Give up after so many attempts in a row have failed [default: 100000, or 10000 with --rating]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    attempts: Option<u64>,
 
     /// Write to this file rather than to standard output
     #[arg(short, long, value_name = "FILE")]
@@ -82,8 +86,9 @@ fn range<T: FromStr + PartialOrd + Copy + Display>(
 }
 
 pub(super) fn run(args: Args) -> Result<()> {
-    let Args { count, shape, automorphism, clues, logic, attempts, .. } = args;
-    let generator = Generator::new(Request { shape, automorphism, clues, logic });
+    let Args { count, shape, automorphism, clues, rating, logic, attempts, .. } = args;
+    let attempts = attempts.unwrap_or(if rating.is_some() { 10_000 } else { 100_000 });
+    let generator = Generator::new(Request { shape, automorphism, clues, rating, logic });
     let generator = generator.map_err(|cause| Usage(cause.to_string()))?;
     let mut output = Output::create(args.output.as_deref())?;
     let seed = args.seed.unwrap_or_else(|| {
@@ -91,7 +96,7 @@ pub(super) fn run(args: Args) -> Result<()> {
         say(&format!("--seed {seed}"));
         seed
     });
-    let progress = progress_beside(args.output.as_deref(), Some(count));
+    let progress = Progress::beside(args.output.as_deref(), Some(count));
     let made = generator.run(&Run { seed, count, attempts, threads: args.threads.get() }, |puzzle| {
         writeln!(output, "{puzzle}")?;
         match &progress {

@@ -8,6 +8,7 @@ mod dedupe;
 #[cfg(feature = "analysis")]
 mod export;
 mod floors;
+mod forms;
 mod generate;
 mod ladder;
 mod manual;
@@ -20,6 +21,8 @@ mod rate;
 #[cfg(feature = "analysis")]
 mod report;
 mod scan;
+#[cfg(feature = "analysis")]
+mod search;
 mod show;
 mod solve;
 #[cfg(feature = "analysis")]
@@ -70,6 +73,8 @@ enum Command {
     Canonical(canonical::Args),
     Dedupe(dedupe::Args),
     Generate(generate::Args),
+    #[cfg(feature = "analysis")]
+    Search(search::Args),
     Completions(manual::CompletionsArgs),
     Man(manual::ManArgs),
 }
@@ -97,6 +102,8 @@ impl Command {
             Self::Canonical(args) => canonical::run(args),
             Self::Dedupe(args) => dedupe::run(args),
             Self::Generate(args) => generate::run(args),
+            #[cfg(feature = "analysis")]
+            Self::Search(args) => search::run(args),
             Self::Completions(args) => manual::completions(&args, Cli::command()),
             Self::Man(args) => manual::man(&args, Cli::command()),
         }

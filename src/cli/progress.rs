@@ -1,6 +1,7 @@
 //! Standard error: messages, and a progress bar when it is a terminal.
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
+use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
@@ -61,6 +62,12 @@ impl Progress {
             *shown() = Some(bar.clone());
         }
         Self(bar)
+    }
+
+    /// `None` if the results, which go to `output`, would be printed over the bar.
+    pub fn beside(output: Option<&Path>, total: Option<u64>) -> Option<Self> {
+        let is_shared = output.is_none_or(|path| path == "-") && io::stdout().is_terminal();
+        (!is_shared).then(|| Self::new(0, total))
     }
 
     /// Over all the records of `inputs`. If the bar is shown they are counted meanwhile, which takes

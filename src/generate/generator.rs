@@ -10,10 +10,17 @@ use super::dig::Dig;
 use super::fill::{shuffle, solved_grid};
 use super::symmetry::{Automorphism, Shape, orbits};
 use crate::grid::{Cells, Morph, Puzzle};
-use crate::parallel;
+use crate::rate::rate_up_to;
+use crate::techniques::Rating;
+use crate::{parallel, solve};
 
 /// Proved by McGuire, Tugemann and Civario in 2012.
 const FEWEST_CLUES: usize = 17;
+
+/// That of a hidden quad, the hardest of the basics.
+const HARDEST_BASIC: Rating = Rating(54);
+/// That of Sudoku Explainer's easiest step.
+const EASIEST: Rating = Rating(10);
 
 /// What the puzzles must be like.
 #[derive(Clone, Debug, Default)]
@@ -22,6 +29,7 @@ pub(crate) struct Request {
     pub automorphism: Option<Automorphism>,
     /// Without it, as few as the order of removal allows.
     pub clues: Option<RangeInclusive<usize>>,
+    pub rating: Option<RangeInclusive<Rating>>,
     /// Whether basics must solve them.
     pub logic: bool,
 }
@@ -62,6 +70,15 @@ impl Generator {
             let possible = (FEWEST_CLUES..=81).any(|count| clues.contains(&count) && sums >> count & 1 == 1);
             ensure!(possible, "that symmetry does not allow that number of clues");
         }
+        if let Some(rating) = &request.rating {
+            let may_be_solved = request.clues.as_ref().is_some_and(|clues| clues.contains(&81));
+            ensure!(
+                *rating.end() >= EASIEST || may_be_solved,
+                "no puzzle with an empty cell is rated below {EASIEST}"
+            );
+            let is_basic = *rating.start() <= HARDEST_BASIC;
+            ensure!(is_basic || !request.logic, "no puzzle that basics solve is rated above {HARDEST_BASIC}");
+        }
         Ok(Self { request, symmetry, orbits })
     }
 
@@ -101,7 +118,15 @@ impl Generator {
                 dig = rest;
             }
         }
-        (dig.clues.len() <= most).then_some(dig.puzzle)
+        (dig.clues.len() <= most && self.has_rating(&dig.puzzle)).then_some(dig.puzzle)
+    }
+
+    fn has_rating(&self, puzzle: &Puzzle) -> bool {
+        let Some(range) = &self.request.rating else { return true };
+        solve::unique(puzzle).is_ok_and(|unique| {
+            let too_easy = *range.start() > HARDEST_BASIC && unique.position().open().is_empty();
+            !too_easy && rate_up_to(&unique, *range.end()).is_some_and(|ratings| range.contains(&ratings.er))
+        })
     }
 }
 

@@ -3,7 +3,11 @@
 mod dig;
 mod fill;
 mod generator;
+#[cfg(feature = "analysis")]
+mod neighbours;
 mod symmetry;
 
 pub(crate) use generator::{Generator, Request, Run};
+#[cfg(feature = "analysis")]
+pub(crate) use neighbours::Neighbourhood;
 pub(crate) use symmetry::{Automorphism, Shape};

@@ -51,15 +51,14 @@ fn resuming_notices_other_columns() {
 fn the_published_depths_are_met() {
     let folder = Folder::new();
     let lists = [
-        ("rated/controlled-bias.txt", 1, 21_375, &[0, 1][..]),
-        ("hardest/eleven-26370.txt", 1, 26_370, &[2]),
-        ("hardest/te3-mith-1000.txt", 1, 1000, &[3]),
+        ("rated/controlled-bias.txt", 21_375, &[0, 1][..]),
+        ("hardest/eleven-26370.txt", 26_370, &[2]),
+        ("hardest/te3-mith-1000.txt", 1000, &[3]),
     ];
-    for (list, step, count, depths) in lists {
+    for (list, count, depths) in lists {
         let Some(path) = shared(list) else { continue };
-        let text = std::fs::read_to_string(path).unwrap();
-        let sample = text.lines().step_by(step).collect::<Vec<_>>().join("\n");
-        folder.pipe("scan -o t.parquet --only tridagon --with te-depth", sample).ok();
+        let text = std::fs::read(path).unwrap();
+        folder.pipe("scan -o t.parquet --only tridagon --with te-depth", text).ok();
         let rows = folder.rows("t.parquet");
         let met: std::collections::BTreeSet<_> =
             rows.iter().map(|row| row["te_depth"].as_i64().unwrap()).collect();

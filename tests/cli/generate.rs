@@ -103,12 +103,22 @@ fn clues_and_logic_are_kept_to() {
 }
 
 #[test]
+fn the_rating_is_kept_to() {
+    for (range, tenths) in [("-1.5", 10..=15), ("4.2", 42..=42), ("6.6-7.2", 66..=72)] {
+        for made in generate(5, &format!("--rating {range}")) {
+            assert!(tenths.contains(&sudoku_trawl::rate::rate(&made).er.tenths()), "{range}");
+        }
+    }
+}
+
+#[test]
 fn a_request_that_cannot_be_met_ends_with_a_message() {
     let folder = Folder::new();
     folder.run("generate --clues 16").says(2, "fewer than 17");
     folder.run("generate --clues 26-27 --shape quarter-turn").says(2, "does not allow");
     folder.run("generate --clues 30-20").says(2, "30 is more than 20");
     folder.run("generate --clues 82").says(2, "from 0 to 81");
+    folder.run("generate --logic --rating 7-").says(2, "above 5.4");
     folder.write("out.txt", "earlier");
     folder.run("generate --clues 17 --attempts 50 -o out.txt").says(1, "made 0 of 1: 50 attempts");
     assert_eq!(folder.read("out.txt"), b"earlier");

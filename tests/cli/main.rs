@@ -13,5 +13,7 @@ mod print;
 mod rate;
 mod resume;
 mod scan;
+#[cfg(feature = "analysis")]
+mod search;
 mod show;
 mod solve;

@@ -1,0 +1,105 @@
+//! `trawl search`
+
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+
+use crate::common::{EASTER_MONSTER, FATA_MORGANA, Folder, GOLDEN_NUGGET, Run, morphs};
+
+fn seeded() -> Folder {
+    let folder = Folder::new();
+    folder.write("seeds.txt", [FATA_MORGANA, GOLDEN_NUGGET, EASTER_MONSTER].join("\n"));
+    folder
+}
+
+fn search(folder: &Folder, condition: &str, options: &str) -> Run {
+    folder
+        .command(&format!("search seeds.txt {options}"))
+        .args(["--where", condition])
+        .output()
+        .unwrap()
+        .into()
+}
+
+#[test]
+fn the_finds_are_the_new_neighbours_whose_rows_pass() {
+    let folder = seeded();
+    folder.run("search seeds.txt -o all.txt").says(0, "3 of 3 searched around: no neighbour is left");
+    folder.run("scan all.txt -o all.parquet --with te-depth,minimal,minlex").ok();
+    let rows = folder.rows("all.parquet");
+    let seeds = folder.run("canonical seeds.txt").ok().stdout;
+    let forms: BTreeSet<_> = rows.iter().map(|row| row["minlex"].as_str().unwrap()).collect();
+    assert!(forms.len() == rows.len() && seeds.lines().all(|seed| !forms.contains(seed)));
+
+    type Test = fn(&Value) -> bool;
+    let cases: [(&str, Test); 5] = [
+        ("te_depth IN (2, 3) AND exocet_eliminations BETWEEN 1 AND 99", |row| {
+            row["te_depth"] == 2 && row["exocet_eliminations"] != 0
+        }),
+        ("exocet AND te_depth = 2", |row| row["exocet"] == true && row["te_depth"] == 2),
+        ("NOT minimal OR rank0", |row| row["minimal"] == false || row["rank0"] == true),
+        // These are false of a row that is not filled in yet.
+        ("te_depth IS NOT NULL AND exocet IS TRUE", |row| row["exocet"] == true),
+        ("COALESCE(te_depth, 0) > 1", |row| row["te_depth"] == 2),
+    ];
+    for (condition, test) in cases {
+        let expected: Vec<_> =
+            rows.iter().filter(|row| test(row)).map(|row| row["puzzle"].as_str().unwrap()).collect();
+        assert!(!expected.is_empty() && expected.len() < rows.len(), "{condition}");
+        assert_eq!(
+            search(&folder, condition, "").ok().stdout.lines().collect::<Vec<_>>(),
+            expected,
+            "{condition}"
+        );
+    }
+}
+
+#[test]
+fn neither_threads_nor_a_stop_change_the_finds() {
+    let folder = seeded();
+    let run = |options: &str| search(&folder, "exocet", &format!("--feed-back {options}"));
+    let whole = run("--count 150 --threads 1").ok().stdout;
+    assert_eq!(whole.lines().count(), 150);
+    assert!(search(&folder, "exocet", "").ok().stdout.lines().count() < 150);
+    run("--count 20 --threads 3 -o out.txt --resume").ok();
+    run("--count 90 --threads 2 -o out.txt --resume").says(0, "resuming: 20 found");
+    // As a kill leaves it: finds that the state does not count, and the last of them cut short.
+    folder.write("out.txt", &whole[..82 * 95 + 40]);
+    run("--count 150 -o out.txt --resume").says(0, "resuming: 95 found");
+    assert_eq!(String::from_utf8(folder.read("out.txt")).unwrap(), whole);
+}
+
+#[test]
+fn only_the_same_search_is_resumed() {
+    let folder = seeded();
+    search(&folder, "true", "--count 5 -o out.txt").ok();
+    let finds = folder.read("out.txt");
+    search(&folder, "exocet", "-o out.txt --resume").says(1, "other options (--where");
+    search(&folder, "true", &format!("{} -o out.txt --resume", "1".repeat(81))).says(1, "other seeds");
+    assert_eq!(folder.read("out.txt"), finds);
+    folder.write("out.txt", morphs(5));
+    search(&folder, "true", "-o out.txt --resume").says(1, "has been changed");
+    folder.write("other.txt", morphs(5));
+    search(&folder, "true", "-o other.txt --resume").says(1, "no other.txt.search");
+    search(&folder, "true", "-o seeds.txt").says(1, "also an input");
+}
+
+#[test]
+fn known_puzzles_are_no_finds() {
+    let folder = seeded();
+    let all = folder.run("search seeds.txt").ok().stdout;
+    folder.write("known.txt", folder.pipe("canonical", &all[..82 * 4]).ok().stdout);
+    assert_eq!(folder.run("search seeds.txt --subtract known.txt").ok().stdout, all[82 * 4..]);
+}
+
+#[test]
+fn a_request_that_cannot_be_met_ends_with_a_message() {
+    let folder = seeded();
+    search(&folder, "te_depth = 9", "--feed-back").says(0, "0 found");
+    search(&folder, "clues < 17", "--count 1").says(1, "no neighbour is left");
+    search(&folder, "false", "--remove 8 --add 3 --time 0.2s --count 1").says(1, "the time is up");
+    search(&folder, "er > 11", "").says(1, "`own_er`");
+    search(&folder, "exocett", "").says(1, "did you mean `exocet`");
+    search(&folder, "true", "--remove 0 --add 0").says(2, "no new puzzle");
+    search(&folder, "true", "--time soon").says(2, "such as 10m");
+}
