@@ -4,6 +4,7 @@
 mod analysis;
 mod collections;
 mod common;
+mod datasets;
 mod dedupe;
 mod extras;
 mod generate;

@@ -1,0 +1,50 @@
+//! The generated collections in `datasets/`.
+
+use std::path::Path;
+
+use sudoku_trawl::patterns::Flag;
+
+use crate::common::{Folder, shared};
+
+/// The four collections, of which all but the rare one are thinned to every `step`th puzzle.
+fn generated(step: usize) -> String {
+    let mut lines = String::new();
+    for (name, step) in [("ordinary", step), ("symmetric", step), ("hard", step), ("rare", 1)] {
+        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("datasets/{name}.txt"));
+        lines.extend(
+            std::fs::read_to_string(path).unwrap().lines().step_by(step).flat_map(|line| [line, "\n"]),
+        );
+    }
+    lines
+}
+
+#[test]
+fn they_have_every_flag_that_any_known_puzzle_has() {
+    let folder = Folder::new();
+    folder.pipe("scan --strict -o t.parquet", generated(10)).ok();
+    let rows = folder.rows("t.parquet");
+    for flag in Flag::ALL.iter().filter(|&&flag| flag != Flag::SixBoxLoop) {
+        assert!(rows.iter().any(|row| row[flag.name()] == true), "{flag}");
+    }
+}
+
+#[test]
+fn their_seed_still_makes_them() {
+    let made = Folder::new().run("generate --count 100 --seed 1").ok().stdout;
+    assert!(!made.is_empty() && generated(1).starts_with(&made));
+}
+
+#[test]
+fn none_is_a_morph_of_another() {
+    Folder::new().pipe("dedupe", generated(1)).says(0, " kept, 0 repeated\n");
+}
+
+#[test]
+#[ignore = "slow unless optimised"]
+fn none_is_a_morph_of_a_puzzle_in_the_public_collections() {
+    let Some(collections) = shared("") else { return };
+    let folder = Folder::new();
+    folder.write("all.txt", generated(1));
+    let output = folder.command("dedupe all.txt --subtract").arg(collections).output().unwrap();
+    assert_eq!(String::from_utf8(output.stdout).unwrap(), generated(1));
+}
