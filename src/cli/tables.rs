@@ -94,6 +94,7 @@ pub(super) struct AnswerArgs {
 
 impl AnswerArgs {
     pub fn write<A: Answer>(&self, tables: &Tables, answer: impl FnOnce() -> Result<A>) -> Result<()> {
+        let mut output = output(tables, self.output.as_deref())?;
         if self
             .output
             .as_ref()
@@ -102,7 +103,6 @@ impl AnswerArgs {
         {
             return Err(super::Usage("`trawl query -o` writes Parquet".into()).into());
         }
-        let mut output = output(tables, self.output.as_deref())?;
         let format = self.format.or_else(|| Format::of_file(self.output.as_ref()?));
         answer()?.write(format.unwrap_or(Format::Text), &mut output)?;
         output.finish()

@@ -128,6 +128,7 @@ fn sql_that_polars_would_answer_otherwise_means_what_it_does_elsewhere() {
 fn rows_are_not_counted_twice_nor_joined_to_another_scan() {
     let folder = Folder::new();
     folder.write("list.txt", crate::common::morphs(4));
+    std::fs::create_dir(folder.path("parts")).unwrap();
     folder.run("scan list.txt -o parts/1.parquet --shard 1/1 --only loop").ok();
     folder.run("stats parts parts/1.parquet").says(1, "its rows are in parts too");
     folder.write("list.txt", crate::common::morphs(3));
