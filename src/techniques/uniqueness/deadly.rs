@@ -200,7 +200,7 @@ impl Escape {
             Way::Confined(house, digit) => (
                 Houses::of(house),
                 format!(
-                    "of {guarded}, the only places for {digit} in {}, the other holds neither",
+                    "of {guarded}, the only places for {digit} in {}, one is {digit} and the other neither",
                     house.name()
                 ),
             ),
