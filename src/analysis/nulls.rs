@@ -11,7 +11,8 @@ use super::engine;
 /// Fails if the answer for a row depends on the other rows.
 pub(crate) fn treats_null_as_unknown(text: &str) -> Result<bool> {
     use BooleanFunction::{IsIn, Not};
-    let condition = engine::guard(|| polars::sql::sql_expr(text))?;
+    let mended = super::sql::mend(text)?;
+    let condition = engine::guard(|| polars::sql::sql_expr(mended))?;
     let spans_rows = |part: &Expr| match part {
         // The list after `IN` is an aggregate too, but of constants.
         Expr::Agg(_) => part.into_iter().any(|inner| matches!(inner, Expr::Column(_))),
@@ -40,7 +41,14 @@ mod tests {
         for text in ["a AND NOT b OR c + 1 >= 2", "c IN (1, 2) AND a = true", "c BETWEEN 1 AND 2"] {
             assert!(treats_null_as_unknown(text).unwrap(), "{text}");
         }
-        for text in ["a IS NOT NULL", "COALESCE(a, false)", "CASE WHEN a THEN b ELSE false END", "c <=> 1"] {
+        for text in [
+            "a IS NOT NULL",
+            "a IS TRUE",
+            "a IS NOT FALSE",
+            "COALESCE(a, false)",
+            "CASE WHEN a THEN b ELSE false END",
+            "c <=> 1",
+        ] {
             assert!(!treats_null_as_unknown(text).unwrap(), "{text}");
         }
         assert!(treats_null_as_unknown("c < AVG(c)").is_err());

@@ -78,7 +78,8 @@ impl Search {
     ) -> Result<(End, Standing)> {
         let (start, time, threads) = (Instant::now(), self.time, self.threads.get());
         let stop = move || start.elapsed() >= time;
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(8 << 20).build();
+        let pool =
+            rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(crate::parallel::STACK).build();
         let pool = pool.with_context(|| format!("cannot start {threads} threads"))?;
         let mut parents = std::mem::take(&mut self.seeds);
         for form in pool.install(|| finds.par_iter().map(Puzzle::minlex).collect::<Vec<_>>()) {
