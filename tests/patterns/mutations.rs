@@ -65,7 +65,9 @@ fn puzzles() -> Vec<Puzzle> {
         "gp-h1521",
     ];
     let symmetric = read("9.....8...7..6......5..4..3.....35...4..9..2...61....42..5.........8..7...1..6..5");
-    names.into_iter().map(example).chain([symmetric]).collect()
+    // From our generated collections: an extended exocet, a partial one, a tridagon and a fish.
+let generated = [".1....3...3.7.8.92.2...5...9.....63....25...71.4........8.....97..3..58.....6....","....7.96...2...7.......8...48.....5.9...2....5...6..4..74..5...8.3.........39.6..","....96.8.8.94.5.7656.7..9...48....677.56.489.69..78....5...963...68.7159...5..72.","...12.7.......7..4.1......34......3.5...7...9..36.....6.1....9...95.31..74...8..."];
+names.into_iter().map(example).chain([symmetric]).chain(generated.map(read)).collect()
 }
 
 #[test]
@@ -106,7 +108,7 @@ fn changed_evidence_is_rejected_unless_it_is_another_true_finding() {
             }
         }
     }
-    assert!(rejected > 1000 && patterns.len() >= 15, "{rejected} {patterns:?}");
+    assert!(rejected > 1000 && patterns.len() >= 19, "{rejected} {patterns:?}");
 }
 
 #[test]
