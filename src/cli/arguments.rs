@@ -34,6 +34,15 @@ impl InputArgs {
     }
 }
 
+/// The formats of a subcommand that draws nothing and makes no table.
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub(super) enum Format {
+    /// For people
+    Text,
+    /// One object to a line
+    Json,
+}
+
 #[derive(clap::Args)]
 pub(super) struct ThreadArgs {
     /// How many threads do the work [default: one for each core]

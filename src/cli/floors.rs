@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
-use super::arguments::{InputArgs, ThreadArgs};
+use super::arguments::{Format, InputArgs, ThreadArgs};
 use super::output::Output;
 use super::subject::{Failures, Subject};
 use crate::grid::Digits;
@@ -33,12 +33,6 @@ pub(super) struct Args {
 
     #[command(flatten)]
     threads: ThreadArgs,
-}
-
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Format {
-    Text,
-    Json,
 }
 
 fn some_digits(text: &str) -> Result<Digits, &'static str> {

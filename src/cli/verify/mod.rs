@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::arguments::{InputArgs, ThreadArgs};
+use super::arguments::{Format, InputArgs, ThreadArgs};
 use super::output::Output;
 use super::{Usage, is_closed_pipe};
 use crate::grid::Puzzle;
@@ -50,13 +50,6 @@ pub(super) struct Args {
 
     #[command(flatten)]
     threads: ThreadArgs,
-}
-
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Format {
-    Text,
-    /// One object to a line
-    Json,
 }
 
 /// What has been checked so far, and where the verdicts go.
