@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::Usage;
 use super::arguments::{InputArgs, ThreadArgs};
 use super::ladder::{LadderArgs, start};
-use super::output::Output;
+use super::output::{self, Output};
 use super::subject::Failures;
 use crate::grid::{Cells, Position, Puzzle};
 use crate::input::{Content, Record};
@@ -52,8 +52,9 @@ pub(super) struct Args {
     #[command(flatten)]
     ladder: LadderArgs,
 
-    #[arg(long, value_enum, default_value_t = Format::Text)]
-    format: Format,
+    /// The form of the result [default: text, unless -o ends in .json or .html]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
 
     /// Write to this file and not to standard output
     #[arg(short, long, value_name = "FILE")]
@@ -103,6 +104,12 @@ enum Answer {
     },
 }
 
+impl Args {
+    fn format(&self) -> Format {
+        self.format.or_else(|| output::format_of(self.output.as_deref()?)).unwrap_or(Format::Text)
+    }
+}
+
 pub(super) fn run(args: Args) -> Result<()> {
     let ladder = ladder(&args)?;
     let inputs = args.input.open()?;
@@ -117,14 +124,14 @@ pub(super) fn run(args: Args) -> Result<()> {
         })
     };
     let mut records = inputs.records();
-    let ahead: Vec<_> = records.by_ref().take(if args.format == Format::Html { 2 } else { 0 }).collect();
+    let ahead: Vec<_> = records.by_ref().take(if args.format() == Format::Html { 2 } else { 0 }).collect();
     if let [Ok(_), Ok(second)] = &ahead[..] {
         return Err(Usage(format!("{}: a second puzzle, but a page is for one", second.place())).into());
     }
     parallel::map_in_order(ahead.into_iter().chain(records), args.threads.get(), work, |reported| {
         let (text, outcome) = reported?;
         if let Some(text) = text {
-            let gap = if !std::mem::take(&mut first) && args.format == Format::Text { "\n\n" } else { "" };
+            let gap = if !std::mem::take(&mut first) && args.format() == Format::Text { "\n\n" } else { "" };
             write!(output, "{gap}{text}")?;
             output.flush()?;
         }
@@ -168,7 +175,7 @@ fn report(record: &Record, ladder: &Ladder, args: &Args) -> (Option<String>, Res
         Content::Position { givens, .. } => givens.as_ref(),
         Content::Unreadable(_) => None,
     };
-    let text = match args.format {
+    let text = match args.format() {
         Format::Text => {
             let heading =
                 puzzle.map_or_else(|| format!("The position at {}", record.place()), Puzzle::to_string);

@@ -106,7 +106,8 @@ fn verify_checks_json_and_tables_and_names_what_it_rejects() {
             .contains("10 findings accepted, 0 rejected, in 2 puzzles")
     );
     folder.run("verify table.parquet").says(1, "where one of findings is needed");
-    let json = folder.run("show list.txt --format json").ok().stdout;
+    folder.run("show list.txt -o shown.json").ok();
+    let json = String::from_utf8(folder.read("shown.json")).unwrap();
     let utf16: Vec<u8> = format!("\u{feff}{json}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert!(folder.pipe("verify", utf16).ok().stdout.contains("10 findings accepted"));
     let run = folder.pipe("verify", json.replacen("\"2r4c2\"", "\"1r4c2\"", 1)).says(1, "rejected: 1 of 10");
