@@ -5,7 +5,8 @@
 
 `grow` repeats the rows of a scan of rated puzzles, each time under another morph, which leaves every
 flag true to its puzzle. Both programs write their answer to a file, and the answers are compared.
-trawl's time includes starting the process; DuckDB's does not.
+trawl's time is that of its whole process. DuckDB runs within this one, and has two times: from opening
+a database to closing it, and for the query alone.
 """
 
 import argparse
@@ -79,12 +80,15 @@ def run_trawl(command: list[str], output: Path) -> tuple[float, int]:
     return seconds, usage.ru_maxrss >> 10
 
 
-def run_duckdb(table: Path, sql: str, options: str, output: Path) -> float:
+def run_duckdb(table: Path, sql: str, options: str, output: Path) -> tuple[float, float]:
+    """Seconds in all, and for the query alone."""
+    opened = time.perf_counter()
     with duckdb.connect() as connection:
         connection.read_parquet(str(table)).create_view("puzzles")
         start = time.perf_counter()
         connection.execute(f"COPY ({sql}) TO '{output}' ({options})")
-        return time.perf_counter() - start
+        query = time.perf_counter() - start
+    return time.perf_counter() - opened, query
 
 
 def cases(flags: list[str]) -> dict[str, tuple[list[str], str]]:
@@ -126,7 +130,7 @@ def agree(arguments: list[str], ours: Path, theirs: Path) -> bool:
 def compare_times(table: Path, trawl: str, repeats: int, only: str) -> None:
     flags = [field.name for field in pq.read_schema(table) if field.type == pa.bool_()]
     print(f"{pq.read_metadata(table).num_rows:,} rows; medians of {repeats}; DuckDB {duckdb.__version__}")
-    print(f"{'':16} {'trawl s':>8} {'DuckDB s':>8} {'ratio':>6} {'lines':>8} {'trawl MB':>8}")
+    print(f"{'':16} {'trawl s':>8} {'DuckDB s':>8} {'ratio':>6} {'query s':>8} {'ratio':>6} {'lines':>8}")
     with tempfile.TemporaryDirectory() as folder:
         ours, theirs = Path(folder, "ours"), Path(folder, "theirs")
         for name, (arguments, sql) in cases(flags).items():
@@ -137,16 +141,17 @@ def compare_times(table: Path, trawl: str, repeats: int, only: str) -> None:
             command += [] if arguments[0] == "export" else ["--format", "csv"]
             options = "FORMAT csv, HEADER false, QUOTE ''" if is_lines else "FORMAT csv"
             runs = [
-                (*run_trawl(command, ours), run_duckdb(table, sql, options, theirs)) for _ in range(repeats)
+                (*run_trawl(command, ours), *run_duckdb(table, sql, options, theirs)) for _ in range(repeats)
             ]
             if not agree(arguments, ours, theirs):
                 raise SystemExit(f"{name}: the answers differ")
-            own, memory, other = map(statistics.median, zip(*runs, strict=True))
+            own, _, other, query = map(statistics.median, zip(*runs, strict=True))
             count = ours.read_bytes().count(b"\n")
-            print(f"{name:16} {own:8.3f} {other:8.3f} {own / other:6.2f} {count:8} {memory:8.0f}", flush=True)
+            ratios = f"{other:8.3f} {own / other:6.2f} {query:8.3f} {own / query:6.2f}"
+            print(f"{name:16} {own:8.3f} {ratios} {count:8}", flush=True)
         if only in "report":
             own, memory = run_trawl([trawl, "report", str(table), "-o", "-"], ours)
-            print(f"{'report':16} {own:8.3f} {'':24} {memory:8}")
+            print(f"{'report':16} {own:8.3f} in {memory} MB")
 
 
 def main() -> None:
