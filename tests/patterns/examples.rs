@@ -236,3 +236,14 @@ fn symmetry_is_of_givens_and_not_of_shape() {
         Some(true)
     );
 }
+
+#[test]
+fn where_no_shape_fits_there_is_a_general_certificate() {
+    // The only such puzzle among 25,000 from our generator.
+    let puzzle = read("9......5.3.......8.2..1.36.1...9.........2..46.9..47...5.94..1....8......3...7..2");
+    let mut findings = findings_of(&puzzle);
+    findings.retain(|finding| finding.evidence.family() == Family::Rank0);
+    assert_eq!(findings.iter().map(Finding::pattern).collect::<Vec<_>>(), ["rank0", "rank0_total"]);
+    assert!(findings[0].is_pure() == Some(false) && findings[1].eliminations.len() == 13);
+    findings.iter().for_each(|finding| Verifier::of_puzzle(&puzzle).unwrap().check(finding).unwrap());
+}
