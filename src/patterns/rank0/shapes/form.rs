@@ -1,6 +1,6 @@
 //! The shapes that are searched for, and the best certificate of one so far.
 
-use crate::grid::{Candidate, Digits, HouseKind, Houses};
+use crate::grid::{Candidate, Constraint, Digits, HouseKind, Houses};
 use crate::patterns::rank0::weights::Weights;
 
 /// How many branches the search may take to a first certificate before the SAT solver takes over.
@@ -29,6 +29,15 @@ pub(super) struct Found {
     pub digits: Digits,
     pub lines: Houses,
     pub weights: Weights,
+}
+
+impl Found {
+    /// The digits less those that play no part, unless they are needed to make two.
+    pub fn working_digits(&self) -> Digits {
+        let digit_of = |(set, _)| if let Constraint::House(_, digit) = set { Some(digit) } else { None };
+        let working: Digits = self.weights.used().filter_map(digit_of).collect();
+        if working.len() >= 2 { working } else { self.digits }
+    }
 }
 
 pub(super) struct Best {

@@ -55,7 +55,7 @@ pub(super) fn detect(
     let mut report = |found: &Found, pattern: fn(MultiFish) -> Evidence| {
         found.weights.report(
             candidates,
-            |certificate| pattern(MultiFish::new(found.digits, found.lines, certificate)),
+            |certificate| pattern(MultiFish::new(found.working_digits(), found.lines, certificate)),
             sink,
         )
     };
