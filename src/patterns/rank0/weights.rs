@@ -31,6 +31,12 @@ impl Weights {
         in_houses.chain(Cell::all().map(Constraint::Cell)).zip(self.0).filter(|&(_, weight)| weight != 0)
     }
 
+    /// How many more links than truths a candidate lies in.
+    #[inline]
+    pub fn surplus(&self, candidate: Candidate) -> i128 {
+        Constraint::around(candidate).iter().map(|&set| i128::from(self[set])).sum()
+    }
+
     /// What the logic removes, or `None` if it is not rank 0. This count is the whole proof: the
     /// links hold as many true candidates as the truths, so none is to spare.
     pub fn eliminations(&self, candidates: &Candidates) -> Option<Candidates> {
@@ -40,11 +46,7 @@ impl Weights {
         let mut removed = Candidates::default();
         for digit in Digit::all() {
             for cell in candidates[digit] {
-                let surplus: i128 = Constraint::around(Candidate { cell, digit })
-                    .iter()
-                    .map(|&set| i128::from(self[set]))
-                    .sum();
-                match surplus {
+                match self.surplus(Candidate { cell, digit }) {
                     ..0 => return None,
                     0 => {}
                     1.. => removed[digit].insert(cell),

@@ -1,7 +1,8 @@
 //! A position as the shapes see it: what stays, and what a shape is wanted to remove.
 
-use crate::grid::{Candidate, Candidates, Cell, Cells, Digit, Digits};
+use crate::grid::{Candidates, Cell, Cells, Digit, Digits};
 use crate::patterns::rank0::decide::{Limit, strongest};
+use crate::patterns::rank0::weights::Weights;
 
 pub(super) struct Board {
     pub candidates: Candidates,
@@ -64,10 +65,9 @@ impl Board {
         (!wanted.is_empty()).then(|| Self::new(&self.candidates, &self.solution, &removable, wanted))
     }
 
-    /// What can still be removed by logic that leaves this candidate.
-    pub fn removable_without(&self, kept: Candidate) -> Candidates {
-        let weights = strongest(&self.candidates, &self.solution, Digits::ALL, &[Limit::Keep(kept)]);
-        weights.map(|weights| weights.proven(&self.candidates)).unwrap_or_default()
+    /// One certificate for all that rank-0 logic can remove within these limits.
+    pub fn strongest(&self, limits: &[Limit]) -> Option<Weights> {
+        strongest(&self.candidates, &self.solution, Digits::ALL, limits)
     }
 
     #[inline]

@@ -1,6 +1,6 @@
 //! Each shape's definition as clauses for a SAT solver: the slow, plain twin of the cover search.
 //!
-//! It costs a few milliseconds where that search costs microseconds, but it learns from its dead
+//! It costs a millisecond or two where that search costs microseconds, but it learns from its dead
 //! ends. So it takes over on the clue-rich positions in which the search goes round in circles.
 
 use std::collections::BTreeMap;
@@ -9,7 +9,8 @@ use batsat::{BasicSolver, Lit, SolverInterface, lbool};
 
 use super::board::Board;
 use super::form::{Found, Overlap, Shape};
-use crate::grid::{Candidate, Constraint, Digit, Digits, House, HouseKind, Houses};
+use super::order::Precedence;
+use crate::grid::{Candidate, Constraint, Digit, House, HouseKind, Houses};
 use crate::patterns::rank0::weights::Weights;
 
 #[derive(Default)]
@@ -24,22 +25,13 @@ struct Clauses {
 }
 
 /// A certificate of this shape, if there is one. With `reduced`, none has only some of its truths.
-/// `scopes`, unless empty, are the only sets of digits left to try, each with its narrowed board.
-pub(super) fn solve(
-    board: &Board,
-    shape: Shape,
-    scopes: &[(Digits, &Board)],
-    reduced: bool,
-) -> Option<Found> {
+/// `order` changes only how long it takes.
+pub(super) fn solve(board: &Board, shape: Shape, order: &[Precedence], reduced: bool) -> Option<Found> {
     let mut clauses = Clauses::default();
     clauses.choose_frame(shape);
     clauses.choose_sets(board, shape);
     clauses.count(board, shape);
-    if shape == Shape::Msls {
-        clauses.order_removals(board);
-    } else if !scopes.is_empty() {
-        clauses.choose_scope(scopes);
-    }
+    clauses.order_removals(order);
     let first = clauses.solve();
     if reduced {
         std::iter::successors(first, |found| clauses.solve_with_fewer_truths(found)).last()
@@ -148,34 +140,10 @@ impl Clauses {
         self.add(&board.wanted.iter().map(|candidate| self.removed[&candidate]).collect::<Vec<_>>());
     }
 
-    /// Passes on what the linear programs for each set of digits have shown.
-    fn choose_scope(&mut self, scopes: &[(Digits, &Board)]) {
-        let mut some_scope = Vec::new();
-        for &(digits, narrowed) in scopes {
-            let chosen = self.variable();
-            let in_set = Digit::all()
-                .zip(&self.digits)
-                .map(|(digit, &literal)| if digits.contains(digit) { literal } else { !literal });
-            let staying =
-                narrowed.staying.iter().filter_map(|candidate| Some(!*self.removed.get(&candidate)?));
-            in_set
-                .chain(staying)
-                .collect::<Vec<_>>()
-                .into_iter()
-                .for_each(|literal| self.add(&[!chosen, literal]));
-            some_scope.push(chosen);
-        }
-        self.add(&some_scope);
-    }
-
-    /// Most eliminations follow from others and cannot be had without them. The solver would take
-    /// long to find that out.
-    fn order_removals(&mut self, board: &Board) {
-        let removed = self.removed.clone();
-        for (&first, &literal) in &removed {
-            let without = board.removable_without(first);
-            for (_, &later) in removed.iter().filter(|(later, _)| !without.contains(**later)) {
-                self.add(&[!later, literal]);
+    fn order_removals(&mut self, order: &[Precedence]) {
+        for Precedence { first, later } in order {
+            for later in later.iter().filter(|later| later != first) {
+                self.add(&[!self.removed[&later], self.removed[first]]);
             }
         }
     }

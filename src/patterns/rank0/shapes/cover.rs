@@ -1,7 +1,8 @@
 //! The search behind multi-fish and MSLS: given the truths in lines, choose links and cell truths.
 //!
-//! It grows a certificate from one candidate that it demands be removed. Whatever is undecided counts as unused, and it branches
-//! only on a link that some candidate needs, so it never wanders among sets that play no part.
+//! It grows a certificate from one candidate that it demands be removed. Whatever is undecided counts
+//! as unused, and it branches only on a link that some candidate needs, so it never wanders among
+//! sets that play no part.
 
 use super::board::{Board, Scope};
 use super::form::{Best, Found};
@@ -83,8 +84,7 @@ impl<'a> Cover<'a> {
             state.links[digit.index()].may = houses - self.lines;
             self.line_truths += (houses & self.lines).len();
         }
-        best.begin_turn();
-        if self.line_truths >= best.truths || !best.spend(self.scope.digits) || !self.propagate(&mut state) {
+        if self.line_truths >= best.truths || !best.spend(1) || !self.propagate(&mut state) {
             return;
         }
         // A digit outside the scope can only be removed by a cell link.
@@ -93,14 +93,11 @@ impl<'a> Cover<'a> {
         {
             let mut with = state;
             with.link_cells.sure.insert(cell);
-            best.begin_turn();
             self.grow(with, None, best);
-            if state.link_cells.sure.contains(cell) {
+            if best.is_spent() || state.link_cells.sure.contains(cell) {
                 return;
             }
-            if !best.is_turn_over() {
-                state.link_cells.may.remove(cell);
-            }
+            state.link_cells.may.remove(cell);
         }
         for digit in self.scope.digits {
             let most_links = link_tally(state.links[digit.index()].may, state.link_cells.may);
@@ -109,11 +106,11 @@ impl<'a> Cover<'a> {
                 & exceeds(&most_links, &self.truth_tally(digit, state.truth_cells.sure))
             {
                 self.demand = Some(Candidate { cell, digit });
-                best.begin_turn();
                 self.grow(state, None, best);
-                if !best.is_turn_over() {
-                    self.exact[digit].insert(cell);
+                if best.is_spent() {
+                    return;
                 }
+                self.exact[digit].insert(cell);
             }
         }
     }
@@ -128,7 +125,7 @@ impl<'a> Cover<'a> {
 
     /// `cause` is the candidate whose link was just decided.
     fn grow(&self, mut state: State, mut cause: Option<Candidate>, best: &mut Best) {
-        while !best.has_given_up(self.scope.digits) && best.spend(self.scope.digits) {
+        while best.spend(1) {
             if !self.propagate(&mut state) {
                 cause.into_iter().for_each(|cause| *best.trouble(cause) += 1);
                 return;

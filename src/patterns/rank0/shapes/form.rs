@@ -4,9 +4,10 @@ use crate::grid::{Candidate, Constraint, Digits, HouseKind, Houses};
 use crate::patterns::rank0::weights::Weights;
 
 /// How many branches the search may take to a first certificate before the SAT solver takes over.
-const BUDGET: usize = 30_000;
-/// How many of them may go to one demand before its digits are left to the SAT solver.
-const TURN: usize = 500;
+/// They cost about as much as the solver does.
+const BUDGET: usize = 2_000;
+/// The same when a small certificate is wanted, for the search finds smaller ones than the solver.
+const LONG_BUDGET: usize = 20_000;
 /// How many more it may spend on a smaller one.
 const PATIENCE: usize = 5_000;
 
@@ -46,10 +47,6 @@ pub(super) struct Best {
     pub truths: usize,
     pub smallest: bool,
     branches: usize,
-    /// What is left of the present turn.
-    turn: usize,
-    /// The sets of digits for which a turn was cut short.
-    pub unsettled: Vec<Digits>,
     /// How many dead ends each candidate has led to.
     troubles: [[u32; 81]; 9],
 }
@@ -61,29 +58,15 @@ impl Best {
             found: None,
             truths: usize::MAX,
             smallest,
-            branches: BUDGET,
-            turn: 0,
-            unsettled: Vec::new(),
+            branches: if smallest { LONG_BUDGET } else { BUDGET },
             troubles: [[0; 81]; 9],
         }
     }
 
-    pub fn begin_turn(&mut self) {
-        self.turn = TURN;
-    }
-
-    /// Counts a branch of a search on these digits. False once the turn is over.
-    pub fn spend(&mut self, digits: Digits) -> bool {
-        self.branches = self.branches.saturating_sub(1);
-        self.turn = self.turn.saturating_sub(1);
-        if self.is_turn_over() && self.unsettled.last() != Some(&digits) {
-            self.unsettled.push(digits);
-        }
-        !self.is_turn_over()
-    }
-
-    pub fn is_turn_over(&self) -> bool {
-        self.turn == 0 || self.is_spent()
+    /// Counts so many branches. False once they have run out.
+    pub fn spend(&mut self, branches: usize) -> bool {
+        self.branches = self.branches.saturating_sub(branches);
+        !self.is_spent()
     }
 
     pub fn is_spent(&self) -> bool {
@@ -92,12 +75,7 @@ impl Best {
 
     /// Whether the search stopped with neither a certificate nor a proof that there is none.
     pub fn is_undecided(&self) -> bool {
-        !self.unsettled.is_empty() && self.found.is_none()
-    }
-
-    /// Whether these digits are left to the SAT solver already.
-    pub fn has_given_up(&self, digits: Digits) -> bool {
-        self.is_undecided() && self.unsettled.last() == Some(&digits)
+        self.is_spent() && self.found.is_none()
     }
 
     pub fn trouble(&mut self, candidate: Candidate) -> &mut u32 {

@@ -11,6 +11,7 @@ mod form;
 mod frames;
 mod msls;
 mod multi_fish;
+mod order;
 #[cfg(test)]
 mod tests;
 
@@ -71,12 +72,7 @@ fn settle(boards: &Boards<'_>, shape: Shape, best: Best) -> Option<Found> {
     if !best.is_undecided() {
         return best.found;
     }
-    if shape == Shape::Msls {
-        return clauses::solve(boards.whole, shape, &[], best.smallest);
-    }
-    let scopes: Vec<_> =
-        best.unsettled.iter().filter_map(|&digits| Some((digits, boards.within(digits)?))).collect();
-    if scopes.is_empty() { None } else { clauses::solve(boards.whole, shape, &scopes, best.smallest) }
+    clauses::solve(boards.whole, shape, boards.order(), best.smallest)
 }
 
 /// With `all`, the best multi-fish in rows and the best in columns. Without, any one.

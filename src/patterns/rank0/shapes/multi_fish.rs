@@ -7,10 +7,13 @@ use super::board::{Board, Scope};
 use super::cover::Cover;
 use super::form::{Best, Overlap};
 use super::frames::{Frames, chutes};
+use super::order::{Precedence, precedences};
 use crate::grid::{Cells, Digits, HouseKind, Houses};
 
 /// When more frames than this pass the sieve, it pays to decide rank 0 again for their digits alone.
 const FEW_FRAMES: usize = 12;
+/// That costs about as much as so many branches of the search.
+const NARROWING: usize = 40;
 
 /// Fours first, as nearly every multi-fish in a hard puzzle has four digits.
 pub(super) static DIGIT_SETS: LazyLock<Vec<Digits>> = LazyLock::new(|| {
@@ -20,15 +23,20 @@ pub(super) static DIGIT_SETS: LazyLock<Vec<Digits>> = LazyLock::new(|| {
         .collect()
 });
 
-/// The board, and what it has been narrowed to for some sets of digits.
+/// The board, and what linear programs have shown of it so far. All the shapes share that.
 pub(super) struct Boards<'a> {
     pub whole: &'a Board,
     within: [OnceCell<Option<Box<Board>>>; 512],
+    order: OnceCell<Vec<Precedence>>,
 }
 
 impl<'a> Boards<'a> {
     pub fn new(whole: &'a Board) -> Self {
-        Self { whole, within: [const { OnceCell::new() }; 512] }
+        Self { whole, within: [const { OnceCell::new() }; 512], order: OnceCell::new() }
+    }
+
+    pub fn order(&self) -> &[Precedence] {
+        self.order.get_or_init(|| precedences(self.whole))
     }
 
     pub fn within(&self, digits: Digits) -> Option<&Board> {
@@ -41,6 +49,10 @@ impl<'a> Boards<'a> {
             let (mut board, mut scope) = (self.whole, self.whole.scope(digits));
             frames.sieve(board, &scope, &mut passed);
             if passed.len() > FEW_FRAMES {
+                let fresh = self.within[usize::from(digits.0)].get().is_none();
+                if fresh && best.found.is_none() && !best.spend(NARROWING) {
+                    return;
+                }
                 let Some(narrowed) = self.within(digits) else { continue };
                 (board, scope) = (narrowed, narrowed.scope(digits));
                 frames.sieve(board, &scope, &mut passed);
@@ -53,11 +65,8 @@ impl<'a> Boards<'a> {
                 passed.iter().filter(|lines| !(lines.meets(idle) && lines.len() > 2 && parallel(**lines)))
             {
                 try_frame(board, scope, lines, overlap, best);
-                if best.is_spent() && best.found.is_some() {
+                if best.is_spent() {
                     return;
-                }
-                if best.has_given_up(digits) {
-                    break;
                 }
             }
         }
@@ -67,6 +76,9 @@ impl<'a> Boards<'a> {
     /// some digits holds for any five that include them, and only fives need be tried.
     pub fn try_chutes(&self, kind: HouseKind, best: &mut Best) {
         for &digits in DIGIT_SETS.iter().filter(|digits| digits.len() == 5) {
+            if best.is_spent() {
+                return;
+            }
             let known = self.within[usize::from(digits.0)].get();
             if let Some(board) = known.map_or(Some(self.whole), Option::as_deref) {
                 chutes(kind)

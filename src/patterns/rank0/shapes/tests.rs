@@ -4,6 +4,7 @@ use super::board::Board;
 use super::form::{Best, Overlap, Shape};
 use super::frames::{COLUMNS, RECTANGLES, ROWS};
 use super::multi_fish::{Boards, DIGIT_SETS, try_frame};
+use super::order::{Precedence, precedences};
 use super::{clauses, msls};
 use crate::grid::{Candidate, Candidates, Cells, Constraint, Digits, HouseKind, Houses};
 use crate::patterns::rank0::decide::strongest;
@@ -37,7 +38,7 @@ fn the_search_agrees_with_the_sat_solver() {
             Shape::Rectangle(Overlap::Allowed),
             Shape::Msls,
         ]) {
-            let mut best = Best::new(false);
+            let mut best = Best::new(true);
             match shape {
                 Shape::Lines(kind) => {
                     boards.try_frames(
@@ -50,18 +51,34 @@ fn the_search_agrees_with_the_sat_solver() {
                 Shape::Rectangle(overlap) => boards.try_frames(&RECTANGLES, overlap, &mut best),
                 Shape::Msls => msls::search(&board, &mut best),
             }
+            let solved = clauses::solve(&board, shape, &[], yes % 2 == 0);
+            assert_eq!(clauses::solve(&board, shape, boards.order(), false).is_some(), solved.is_some());
+            assert!(solved.iter().all(|found| !found.weights.proven(&board.candidates).is_empty()));
             if !best.is_undecided() {
-                let solved = clauses::solve(&board, shape, &[], yes % 2 == 0);
-                let scopes: Vec<_> =
-                    DIGIT_SETS.iter().filter_map(|&digits| Some((digits, boards.within(digits)?))).collect();
-                assert_eq!(clauses::solve(&board, shape, &scopes, false).is_some(), solved.is_some());
                 assert_eq!(solved.is_some(), best.found.is_some(), "{shape:?} {}", board.candidates);
-                assert!(solved.iter().all(|found| !found.weights.proven(&board.candidates).is_empty()));
                 *if solved.is_some() { &mut yes } else { &mut no } += 1;
             }
         }
     }
     assert!(yes > 30 && no > 5, "{yes} {no}");
+}
+
+#[test]
+fn certificates_keep_the_order_of_eliminations() {
+    let (mut bound, mut free) = (0, 0);
+    for (board, solution) in boards(5).take(12) {
+        let order = precedences(&board);
+        for &digits in DIGIT_SETS.iter().step_by(5) {
+            let Some(weights) = strongest(&board.candidates, &solution, digits, &[]) else { continue };
+            let removed = weights.proven(&board.candidates);
+            for Precedence { first, later } in &order {
+                let follows = !(removed & *later).is_empty();
+                assert_eq!(removed.contains(*first), follows, "{first} {}", board.candidates);
+                *if follows { &mut bound } else { &mut free } += usize::from(later.len() > 1);
+            }
+        }
+    }
+    assert!(bound > 100 && free > 100, "{bound} {free}");
 }
 
 #[test]
