@@ -158,7 +158,6 @@ fn begin<S: Simd>(simd: S, lanes: &mut Board<S::u32s>, fresh: S::mask32s, board:
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::generate::{Generator, Request};
     use crate::grid::{Candidate, Cell, Digit, House, Morph, Position, Puzzle};
     use crate::solve::{singles, unique};
 
@@ -242,8 +241,8 @@ mod tests {
 
     #[test]
     fn the_depth_is_that_of_the_definition() {
-        let generator = Generator::new(Request::default()).unwrap();
-        let generated = (0..60).filter_map(|attempt| generator.attempt(3, attempt));
+        let mut random = fastrand::Rng::with_seed(3);
+        let generated = (0..60).map(|_| *crate::testing::puzzle(&mut random).puzzle());
         let mut counts = [0; 3];
         for puzzle in generated.chain([HARD.parse().unwrap()]) {
             let solves = |&depth: &usize| plain(Position::new(&puzzle), depth).unwrap().open().is_empty();
