@@ -7,8 +7,9 @@ use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
 use super::arguments::{Format, InputArgs, ThreadArgs};
-use super::output::Output;
-use super::subject::{Failures, Subject};
+use super::failures::Failures;
+use super::output::OutputArgs;
+use super::subject::Subject;
 use crate::grid::Digits;
 use crate::input::Record;
 use crate::parallel;
@@ -28,8 +29,8 @@ pub(super) struct Args {
     #[arg(value_parser = some_digits)]
     digits: Option<Digits>,
 
-    #[arg(long, value_enum, default_value_t = Format::Text)]
-    format: Format,
+    #[command(flatten)]
+    output: OutputArgs<Format>,
 
     #[command(flatten)]
     threads: ThreadArgs,
@@ -44,19 +45,22 @@ fn some_digits(text: &str) -> Result<Digits, &'static str> {
 
 pub(super) fn run(args: Args) -> Result<()> {
     let inputs = InputArgs { files: vec![args.puzzle.clone()], no_mmap: false }.open()?;
-    let (mut output, mut failures) = (Output::standard(), Failures::default());
+    let (mut output, mut failures) = (args.output.create(&inputs)?, Failures::default());
+    let format = args.output.format().unwrap_or(Format::Text);
     for record in inputs.records() {
-        let gap = if args.format == Format::Text && failures.any_used() { "\n" } else { "" };
-        if let Some(shown) = failures.sift(show(&record?, &args)) {
+        let gap = if format == Format::Text && failures.any_used() { "\n" } else { "" };
+        if let Some(shown) = failures.sift(show(&record?, &args, format)) {
             write!(output, "{gap}{shown}")?;
             output.flush()?;
         }
     }
-    output.finish()?;
+    if failures.any_used() {
+        output.finish()?;
+    }
     failures.finish()
 }
 
-fn show(record: &Record, args: &Args) -> Result<String> {
+fn show(record: &Record, args: &Args, format: Format) -> Result<String> {
     let subject = Subject::new(record)?;
     let position = subject.context()?.position();
     let templates = Templates::new(position);
@@ -79,7 +83,7 @@ fn show(record: &Record, args: &Args) -> Result<String> {
     ranked.sort_by_key(|set| {
         (std::cmp::Reverse(set.potential.len()), set.digits.len(), set.digits.to_string())
     });
-    if args.format == Format::Json {
+    if format == Format::Json {
         let shown = json!({"source": *record.source, "line": record.line, "puzzle": subject.puzzle(), "floors": ranked});
         return Ok(format!("{shown}\n"));
     }

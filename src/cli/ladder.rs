@@ -1,11 +1,9 @@
-//! What `solve` and `rate` share: the choice of techniques, and a record as the start of a path.
+//! The options with which `solve` and `rate` choose their techniques.
 
 use anyhow::{Context, Result, bail};
 
 use super::Usage;
-use crate::input::{Content, Record};
-use crate::rate::{Ladder, Start};
-use crate::solve::unique;
+use crate::rate::Ladder;
 use crate::techniques::{Family, Rating, Technique};
 
 #[derive(clap::Args)]
@@ -53,22 +51,9 @@ impl LadderArgs {
                 let family = techniques[0].family().name();
                 return Err(Usage(format!("--exotic-rating has no effect without --enable {family}")).into());
             }
-            ladder = techniques.iter().fold(ladder, |ladder, &technique| ladder.rated(technique, *rating));
+            ladder =
+                techniques.iter().fold(ladder, |ladder, &technique| ladder.with_rating(technique, *rating));
         }
         Ok(ladder)
     }
-
-    pub fn disables(&self, family: Family) -> bool {
-        self.disable.concat().contains(&family)
-    }
-}
-
-/// An error that is about the number of solutions holds a [`NotUnique`](crate::solve::NotUnique).
-pub(super) fn start(record: &Record) -> Result<Start> {
-    let start = match &record.content {
-        Content::Puzzle(puzzle) => unique(puzzle).map(|unique| Start::new(&unique)),
-        Content::Position { position, givens } => Start::of_position(position, givens.as_ref()),
-        Content::Unreadable(cause) => bail!("{}: {cause}", record.place()),
-    };
-    start.with_context(|| record.place())
 }

@@ -7,6 +7,7 @@ mod compare;
 mod dedupe;
 #[cfg(feature = "analysis")]
 mod export;
+mod failures;
 mod floors;
 mod forms;
 mod generate;

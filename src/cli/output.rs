@@ -4,8 +4,12 @@ use std::io::{self, BufWriter, Stdout, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use clap::ValueEnum;
 
+use crate::input::Inputs;
 use crate::output::{AtomicFile, cannot_write};
+
+const STANDARD_FAILED: &str = "cannot write to standard output";
 
 /// Standard output, or a file that appears only on [`finish`](Self::finish).
 ///
@@ -31,16 +35,16 @@ impl Output {
 
     pub fn finish(self) -> Result<()> {
         match self {
-            Self::Standard(mut output) => output.flush().context("cannot write to standard output"),
+            Self::Standard(mut output) => output.flush().context(STANDARD_FAILED),
             Self::File(file, _) => file.commit(),
         }
     }
 
     fn with<T>(&mut self, act: impl FnOnce(&mut dyn Write) -> io::Result<T>) -> io::Result<T> {
+        let named = |error: io::Error, name: &str| io::Error::new(error.kind(), format!("{name}: {error}"));
         match self {
-            Self::Standard(output) => act(output),
-            Self::File(file, path) => act(file)
-                .map_err(|error| io::Error::new(error.kind(), format!("{}: {error}", cannot_write(path)))),
+            Self::Standard(output) => act(output).map_err(|error| named(error, STANDARD_FAILED)),
+            Self::File(file, path) => act(file).map_err(|error| named(error, &cannot_write(path))),
         }
     }
 }
@@ -55,7 +59,29 @@ impl Write for Output {
     }
 }
 
-/// The format that a file's extension names.
-pub(super) fn format_of<Format: clap::ValueEnum>(path: &Path) -> Option<Format> {
-    Format::from_str(path.extension()?.to_str()?, true).ok()
+/// `--format` and `-o`, for a subcommand that reads puzzles.
+#[derive(clap::Args)]
+pub(super) struct OutputArgs<Format: ValueEnum + Send + Sync + 'static> {
+    /// The form of the result [default: the one that the name after -o ends in, or else text]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
+
+    /// Write to this file and not to standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+impl<Format: ValueEnum + Send + Sync + 'static> OutputArgs<Format> {
+    /// The output, which is none of the inputs.
+    pub fn create(&self, inputs: &Inputs) -> Result<Output> {
+        self.output.iter().try_for_each(|path| inputs.refuse_output(path))?;
+        Output::create(self.output.as_deref())
+    }
+
+    /// The format that `--format` or the file's name asks for.
+    pub fn format(&self) -> Option<Format> {
+        self.format
+            .clone()
+            .or_else(|| Format::from_str(self.output.as_ref()?.extension()?.to_str()?, true).ok())
+    }
 }

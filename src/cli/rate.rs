@@ -10,8 +10,10 @@ use anyhow::{Context, Result, anyhow};
 use clap::ArgAction;
 
 use super::arguments::{InputArgs, ThreadArgs};
-use super::ladder::{LadderArgs, start};
+use super::failures::guarded;
+use super::ladder::LadderArgs;
 use super::progress::{self, Progress};
+use super::subject::start;
 use crate::input::Record;
 use crate::output::cannot_write;
 use crate::parallel;
@@ -95,9 +97,7 @@ pub(super) fn run(mut args: Args) -> Result<()> {
     let work = |record: Result<Record, _>| {
         record.map(|record| {
             let began = Instant::now();
-            let fault =
-                |panic| Err(anyhow!("{}: a fault in trawl; please report it: {panic}", record.place()));
-            let ratings = parallel::catch(|| rate(&record, &ladder, limits)).unwrap_or_else(fault);
+            let ratings = guarded(&record, || rate(&record, &ladder, limits));
             (record, ratings, began.elapsed())
         })
     };

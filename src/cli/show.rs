@@ -1,17 +1,17 @@
 //! `trawl show`: the findings of each puzzle, with their proofs.
 
 use std::io::Write;
-use std::path::PathBuf;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 use askama::Template;
 use serde::Serialize;
 
 use super::arguments::{InputArgs, ThreadArgs};
-use super::output::{self, Output};
-use super::subject::{Failures, Subject};
+use super::failures::{Failures, guarded};
+use super::output::OutputArgs;
+use super::subject::{Subject, givens};
 use crate::grid::{Position, Puzzle};
-use crate::input::{Content, Record};
+use crate::input::Record;
 use crate::parallel;
 use crate::patterns::{Finding, Selection};
 use crate::render::pictures::{self, Pictures};
@@ -36,13 +36,8 @@ pub(super) struct Args {
     #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = Selection::name)]
     pattern: Vec<&'static str>,
 
-    /// The form of the result [default: text, unless -o ends in .json, .svg or .html]
-    #[arg(long, value_enum)]
-    format: Option<Format>,
-
-    /// Write to this file and not to standard output
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    output: OutputArgs<Format>,
 
     #[command(flatten)]
     threads: ThreadArgs,
@@ -82,9 +77,8 @@ struct Shown<'a> {
 
 pub(super) fn run(args: Args) -> Result<()> {
     let inputs = args.input.open()?;
-    args.output.iter().try_for_each(|path| inputs.refuse_output(path))?;
-    let mut output = Output::create(args.output.as_deref())?;
-    let format = args.format.or_else(|| output::format_of(args.output.as_deref()?)).unwrap_or(Format::Text);
+    let mut output = args.output.create(&inputs)?;
+    let format = args.output.format().unwrap_or(Format::Text);
     let selection = Selection::new(&args.pattern);
     let [opening, gap, closing] = match format {
         Format::Text => ["", "\n\n", ""].map(String::from),
@@ -94,12 +88,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     let (mut failures, mut opening) = (Failures::default(), Some(opening));
     let (mut groups, mut boards) = (Vec::new(), 0);
     let work = |(index, record): (usize, Result<Record, _>)| {
-        record.map(|record| {
-            let shown = parallel::catch(|| show(&record, index + 1, &selection, format));
-            shown.unwrap_or_else(|panic| {
-                Err(anyhow!("{}: a fault in trawl; please report it: {panic}", record.place()))
-            })
-        })
+        record.map(|record| guarded(&record, || show(&record, index + 1, &selection, format)))
     };
     parallel::map_in_order(inputs.records().enumerate(), args.threads.get(), work, |shown| {
         match failures.sift(shown?) {
@@ -138,10 +127,7 @@ fn show(record: &Record, number: usize, selection: &Selection, format: Format) -
         name: title(record),
         place: record.place(),
         puzzle: subject.puzzle(),
-        givens: match &record.content {
-            Content::Position { givens, .. } => givens.as_ref(),
-            _ => subject.puzzle(),
-        },
+        givens: givens(record),
         position: context.position(),
         findings: &findings,
         cut,

@@ -5,6 +5,8 @@ use anyhow::{Context as _, Result, bail};
 use crate::grid::{Position, Puzzle};
 use crate::input::{Content, Record};
 use crate::patterns::Context;
+use crate::rate::Start;
+use crate::render::title::heading;
 use crate::solve::{self, Unique};
 
 /// A puzzle with exactly one solution, or pencil marks as they stand.
@@ -47,46 +49,26 @@ impl Subject {
     pub fn heading(&self, record: &Record) -> String {
         let named = [&record.fields.label, &record.fields.author].into_iter().flatten().map(String::as_str);
         let name: String = named.collect::<Vec<_>>().join(", ").chars().filter(|c| !c.is_control()).collect();
-        let puzzle =
-            self.puzzle().map_or_else(|| format!("The position at {}", record.place()), Puzzle::to_string);
+        let puzzle = heading(self.puzzle(), &record.place());
         if name.is_empty() { puzzle } else { format!("{puzzle}  # {name}") }
     }
 }
 
-/// Counts the records that could not be used, so that one bad line does not cost the rest.
-#[derive(Default)]
-pub(super) struct Failures {
-    first: Option<anyhow::Error>,
-    failed: u64,
-    seen: u64,
+/// Where its path begins. An error about the number of solutions holds a [`solve::NotUnique`].
+pub(super) fn start(record: &Record) -> Result<Start> {
+    let start = match &record.content {
+        Content::Puzzle(puzzle) => solve::unique(puzzle).map(|unique| Start::new(&unique)),
+        Content::Position { position, givens } => Start::of_position(position, givens.as_ref()),
+        Content::Unreadable(cause) => bail!("{}: {cause}", record.place()),
+    };
+    start.with_context(|| record.place())
 }
 
-impl Failures {
-    /// The value, or `None` once the error has been noted.
-    pub fn sift<T>(&mut self, result: Result<T>) -> Option<T> {
-        self.seen += 1;
-        self.failed += u64::from(result.is_err());
-        // The first error waits for a second record: if it is alone, it is the program's last word.
-        if let Some(error) = self.first.take() {
-            super::progress::say(&format!("{error:#}"));
-        }
-        match result {
-            Ok(value) => return Some(value),
-            Err(error) if self.seen == 1 => self.first = Some(error),
-            Err(error) => super::progress::say(&format!("{error:#}")),
-        }
-        None
-    }
-
-    pub fn any_used(&self) -> bool {
-        self.seen > self.failed
-    }
-
-    pub fn finish(self) -> Result<()> {
-        match self.first {
-            Some(error) => Err(error),
-            None if self.failed > 0 => bail!("{} of {} puzzles were left out", self.failed, self.seen),
-            None => Ok(()),
-        }
+/// The givens, if they are known.
+pub(super) fn givens(record: &Record) -> Option<&Puzzle> {
+    match &record.content {
+        Content::Puzzle(puzzle) => Some(puzzle),
+        Content::Position { givens, .. } => givens.as_ref(),
+        Content::Unreadable(_) => None,
     }
 }

@@ -81,7 +81,7 @@ const RUNGS: &[(Rung, &[Technique])] = {
         (Rung::Aligned(3), &[AlignedTriple]),
         (Rung::Forcing(Mode::Nishio), &[Nishio]),
         (Rung::Forcing(Mode::Static), &[CellForcing, HouseForcing]),
-        (Rung::Forcing(Mode::Dynamic(0)), &[Dynamic]),
+        (Rung::Forcing(Mode::Dynamic(0)), &[DynamicForcing]),
         (Rung::Forcing(Mode::Dynamic(1)), &[DynamicPlus]),
         (Rung::Forcing(Mode::Dynamic(2)), &[NestedChains]),
         (Rung::Forcing(Mode::Dynamic(3)), &[NestedForcing]),
@@ -91,6 +91,9 @@ const RUNGS: &[(Rung, &[Technique])] = {
 };
 
 /// The techniques that a solver may use.
+///
+/// Begin with [`explainer`](Self::explainer) or [`extended`](Self::extended). Neither has the
+/// pattern detectors: `.with(Family::EXOTIC)` adds them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Ladder {
     /// A bit for each family.
@@ -131,15 +134,21 @@ impl Ladder {
 
     /// With another rating for an exotic technique. The other techniques' ratings are fixed.
     #[must_use]
-    pub fn rated(mut self, technique: Technique, rating: Rating) -> Self {
+    pub fn with_rating(mut self, technique: Technique, rating: Rating) -> Self {
         self.exotic.iter_mut().filter(|entry| entry.1 == technique).for_each(|entry| entry.0 = rating);
         self.exotic.sort_unstable();
         self
     }
 
     /// Whether a family is enabled.
-    pub fn has(&self, family: Family) -> bool {
+    pub(crate) fn has(&self, family: Family) -> bool {
         self.families >> family as u32 & 1 == 1
+    }
+
+    /// Whether it can make a step of this technique.
+    pub(crate) fn finds(&self, technique: Technique) -> bool {
+        self.rungs().any(|(_, techniques)| techniques.contains(&technique))
+            || self.exotic().any(|(_, exotic)| exotic == technique)
     }
 
     pub(super) fn rungs(&self) -> impl Iterator<Item = (Rung, &'static [Technique])> {

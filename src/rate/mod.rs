@@ -22,6 +22,8 @@ mod start;
 
 pub(crate) use dead_end::dead_end;
 pub use ladder::Ladder;
+pub(crate) use path::Choices;
 pub use path::Path;
-pub use ratings::{Demand, Limits, Outcome, Ratings, rate, rate_up_to};
+pub(crate) use ratings::rate_up_to;
+pub use ratings::{Demand, Limits, Outcome, Ratings, rate};
 pub use start::Start;

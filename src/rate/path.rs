@@ -22,6 +22,20 @@ pub struct Path {
     pub ratings: Ratings,
 }
 
+/// Steps that all apply in `position`, which is `after` so many steps of the path.
+#[derive(Serialize)]
+pub(crate) struct Choices {
+    pub position: Position,
+    pub after: usize,
+    pub steps: Vec<Step>,
+}
+
+impl Choices {
+    pub fn at(start: &Start, steps: Vec<Step>) -> Self {
+        Self { position: start.position.clone(), after: 0, steps }
+    }
+}
+
 const EXPLAINED: Choice = Choice { limit: Rating::MAX, strict: false, explain: true };
 
 impl Ladder {
@@ -52,25 +66,24 @@ impl Ladder {
         self.collect(&mut Solver::new(self, start, Clock::default()), None)
     }
 
-    /// The steps of one technique at the first position of the path where it applies, and how many
-    /// steps lead there.
-    pub fn steps_of(&self, start: &Start, technique: Technique) -> Option<(usize, Vec<Step>)> {
+    /// The steps of one technique at the first position of the path where it applies.
+    pub(crate) fn steps_of(&self, start: &Start, technique: Technique) -> Option<Choices> {
         let mut solver = Solver::new(self, start, Clock::default());
-        let mut made = 0;
+        let mut after = 0;
         while !solver.is_solved() {
             let steps = self.collect(&mut solver, Some(technique));
             if !steps.is_empty() {
-                return Some((made, steps));
+                return Some(Choices { position: solver.board.position().clone(), after, steps });
             }
             let chosen = solver.choose(Choice { explain: false, ..EXPLAINED })?;
             solver.make(&chosen);
-            made += 1;
+            after += 1;
         }
         None
     }
 
     /// The position left when no step up to a rating remains.
-    pub fn after(&self, start: &Start, limit: Rating) -> Position {
+    pub(crate) fn after(&self, start: &Start, limit: Rating) -> Position {
         let mut solver = Solver::new(self, start, Clock::default());
         while !solver.is_solved()
             && let Some(chosen) = solver.choose(Choice { limit, strict: true, explain: false })

@@ -54,6 +54,17 @@ pub enum Demand {
 }
 
 /// When to give up. The default is never.
+///
+/// ```
+/// use sudoku_trawl::rate::{Ladder, Limits, Outcome, Start};
+///
+/// let puzzle = "1.......2.3..4..5...25.67....89.15......7......74.52....16.79...6..9..1.9.......8";
+/// let start = Start::new(&sudoku_trawl::solve::unique(&puzzle.parse()?)?);
+/// let mut limits = Limits::default();
+/// limits.ceiling = Some("5.0".parse()?);
+/// assert!(matches!(Ladder::explainer().rate(&start, limits), Outcome::Unsolved(_)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct Limits {
@@ -84,7 +95,7 @@ impl Outcome {
     }
 
     /// The ratings as serate gives them: ER is 20.0 if unsolved, and all are 0.0 after a timeout.
-    pub fn as_serate(self) -> Ratings {
+    pub(crate) fn as_serate(self) -> Ratings {
         match self {
             Self::Rated(ratings) => ratings,
             Self::Unsolved(ratings) => Ratings { er: Rating::MAX, er_technique: None, ..ratings },
@@ -136,13 +147,15 @@ impl Ladder {
     }
 }
 
-/// Sudoku Explainer's ratings of a puzzle. ER is 20.0 if its techniques do not solve it.
+/// Sudoku Explainer's ratings of a puzzle. ER is [`Rating::MAX`] if its techniques do not solve it.
+///
+/// [`Ladder::rate`] takes other techniques, pencil marks and limits.
 pub fn rate(unique: &Unique) -> Ratings {
     Ladder::explainer().rate(&Start::new(unique), Limits::default()).as_serate()
 }
 
 /// Sudoku Explainer's ratings, or `None` as soon as ER is known to be above `ceiling`.
-pub fn rate_up_to(unique: &Unique, ceiling: Rating) -> Option<Ratings> {
+pub(crate) fn rate_up_to(unique: &Unique, ceiling: Rating) -> Option<Ratings> {
     Ladder::explainer()
         .rate(&Start::new(unique), Limits { ceiling: Some(ceiling), ..Limits::default() })
         .rated()

@@ -1,9 +1,11 @@
 //! Results as people read them.
 
-pub(crate) mod path;
+pub(crate) mod answer;
+mod evidence;
+mod path;
 pub(crate) mod pdf;
 pub(crate) mod pictures;
-pub(crate) mod player;
+mod player;
 pub(crate) mod serate;
 pub(crate) mod svg;
 pub(crate) mod text;

@@ -5,10 +5,12 @@ use std::fmt::Write;
 use super::text::{eliminations, finding, pencil_marks};
 use crate::grid::Position;
 use crate::rate::Path;
-use crate::techniques::{Chain, Step};
+use crate::techniques::{Chain, Inference, Step};
+
+pub(super) const NOTHING_TO_SOLVE: &str = "There is nothing to solve";
 
 /// Such as `r4c2=5` or `r4c23<>7`.
-pub(crate) fn effect(step: &Step) -> String {
+pub(super) fn effect(step: &Step) -> String {
     let placed = step.placements.iter().map(|placed| format!("{}={}", placed.cell, placed.digit));
     let removed = (!step.eliminations.is_empty()).then(|| eliminations(&step.eliminations));
     placed.chain(removed).collect::<Vec<_>>().join(", ")
@@ -20,7 +22,7 @@ fn chain(chain: &Chain) -> String {
         let inference = &chain.inferences[place];
         format!("{}{}", if inference.holds { '+' } else { '-' }, inference.candidate)
     };
-    let node = |(place, inference): (usize, &crate::techniques::Inference)| {
+    let node = |(place, inference): (usize, &Inference)| {
         let premises =
             || inference.after.iter().map(|&earlier| literal(earlier)).collect::<Vec<_>>().join(" ");
         match inference.by {
@@ -32,6 +34,12 @@ fn chain(chain: &Chain) -> String {
     chain.inferences.iter().enumerate().map(node).collect::<Vec<_>>().join(" ")
 }
 
+/// The lines that back a step's reason: its chains, or its pattern's argument.
+pub(super) fn evidence(position: &Position, step: &Step) -> Vec<String> {
+    let pattern = step.finding.as_ref().map(|found| finding(position, found)).unwrap_or_default();
+    step.chains.iter().map(chain).chain(pattern.lines().map(Into::into)).collect()
+}
+
 /// A line with the rating, the technique and the effect, then the reason and the evidence.
 fn step(text: &mut String, number: usize, position: &Position, step: &Step) {
     let pattern = if step.cells.len() > 1 && step.chains.is_empty() {
@@ -40,46 +48,43 @@ fn step(text: &mut String, number: usize, position: &Position, step: &Step) {
         String::new()
     };
     let _ = writeln!(text, "{number:>3}. {:>4} {}{pattern} => {}", step.rating, step.technique, effect(step));
-    let evidence = step.finding.as_ref().map(|found| finding(position, found)).unwrap_or_default();
-    let lines = [step.reason.clone()].into_iter().chain(step.chains.iter().map(chain));
-    for line in lines.chain(evidence.lines().map(Into::into)) {
+    for line in [step.reason.clone()].into_iter().chain(evidence(position, step)) {
         let _ = writeln!(text, "          {line}");
     }
 }
 
 /// Steps that all apply in one position.
-pub(crate) fn choices(position: &Position, steps: &[Step]) -> String {
+pub(super) fn choices(position: &Position, steps: &[Step]) -> String {
     let mut text = String::new();
     steps.iter().enumerate().for_each(|(index, each)| step(&mut text, index + 1, position, each));
     text
 }
 
 /// The steps, then how the path ends.
-pub(crate) fn path(start: &Position, path: &Path) -> String {
+pub(super) fn path(start: &Position, path: &Path) -> String {
     let (mut text, mut position) = (String::new(), start.clone());
     for (index, each) in path.steps.iter().enumerate() {
         step(&mut text, index + 1, &position, each);
         each.apply(&mut position);
     }
-    let count = path.steps.len();
-    match (path.solved, path.ratings.er_technique) {
-        (true, Some(hardest)) => {
-            format!(
-                "{text}\nSolved in {}. The hardest: {hardest}, {}.\n{}\n",
-                steps(count),
-                path.ratings.er,
-                position.placed()
-            )
-        }
-        (true, None) => "There is nothing to solve.\n".into(),
-        (false, _) => format!(
-            "{text}\nAfter {} no enabled technique applies:\n\n{}",
-            steps(count),
-            pencil_marks(&position)
-        ),
+    let ending = ending(path);
+    match (path.solved, path.steps.is_empty()) {
+        (true, true) => format!("{ending}.\n"),
+        (true, false) => format!("{text}\n{ending}.\n{}\n", position.placed()),
+        (false, _) => format!("{text}\n{ending}:\n\n{}", pencil_marks(&position)),
     }
 }
 
-pub(crate) fn steps(count: usize) -> String {
+/// A sentence without its full stop.
+pub(super) fn ending(path: &Path) -> String {
+    let count = steps(path.steps.len());
+    match (path.solved, path.ratings.er_technique) {
+        (true, Some(hardest)) => format!("Solved in {count}. The hardest: {hardest}, {}", path.ratings.er),
+        (true, None) => NOTHING_TO_SOLVE.into(),
+        (false, _) => format!("After {count} no enabled technique applies"),
+    }
+}
+
+pub(super) fn steps(count: usize) -> String {
     format!("{count} step{}", if count == 1 { "" } else { "s" })
 }

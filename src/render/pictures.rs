@@ -4,6 +4,7 @@ use askama::Template;
 
 use super::svg::{Board, Group};
 use super::text;
+use super::title::heading;
 use crate::grid::{Position, Puzzle};
 use crate::patterns::Finding;
 
@@ -31,14 +32,8 @@ impl Pictures<'_> {
         Board::new(self.givens, self.position)
     }
 
-    /// The finding's text without its title.
-    fn argument(&self, finding: &Finding) -> String {
-        let text = text::finding(self.position, finding);
-        text.lines()
-            .skip(1)
-            .map(|line| line.strip_prefix("  ").unwrap_or(line))
-            .collect::<Vec<_>>()
-            .join("\n")
+    fn proof(&self, finding: &Finding) -> String {
+        text::proof(self.position, finding).join("\n")
     }
 
     /// A board for each finding, or the bare board if there is none.
@@ -50,8 +45,7 @@ impl Pictures<'_> {
         let drawn =
             self.findings.iter().map(|each| self.board().finding(each).title(named(&text::title(each))));
         let bare = self.findings.is_empty().then(|| self.board().title(named("No pattern found")));
-        let mut heading =
-            self.puzzle.map_or_else(|| format!("The position at {}", self.place), Puzzle::to_string);
+        let mut heading = heading(self.puzzle, &self.place);
         if self.cut {
             heading += &format!(" There are more: the list is cut at {} findings.", self.findings.len());
         }

@@ -9,7 +9,7 @@ use crate::rate::Path;
 use crate::techniques::Step;
 
 /// The puzzle that a page is about.
-pub(crate) struct Subject<'a> {
+pub(super) struct Subject<'a> {
     pub title: String,
     pub givens: Option<&'a Puzzle>,
     /// Where the page begins.
@@ -42,9 +42,7 @@ impl Player<'_> {
 
 impl<'a> Stage<'a> {
     fn new(step: &'a Step, position: &Position) -> Self {
-        // The text begins with a line for the effect and one for the reason.
-        let text = path::choices(position, std::slice::from_ref(step));
-        let evidence = text.lines().skip(2).map(str::trim_start).collect::<Vec<_>>().join("\n");
+        let evidence = path::evidence(position, step).join("\n");
         Self { step, evidence, overlay: Overlay(Figure::of_step(step, position)) }
     }
 }
@@ -65,14 +63,7 @@ impl Subject<'_> {
             stages.push(Stage::new(step, &position));
             step.apply(&mut position);
         }
-        let count = path::steps(stages.len());
-        let ending = Some(match (path.solved, path.ratings.er_technique) {
-            (true, Some(hardest)) => {
-                format!("Solved in {count}. The hardest: {hardest}, {}.", path.ratings.er)
-            }
-            (true, None) => "There is nothing to solve.".into(),
-            (false, _) => format!("After {count} no enabled technique applies."),
-        });
+        let ending = Some(path::ending(path) + ".");
         Player { subject: self, solution, stages, opening: "The start", ending }.render()
     }
 
@@ -88,9 +79,7 @@ impl Subject<'_> {
     }
 
     /// Why there is no path, with the board as it stands or with two of its solutions.
-    pub fn refusal(&self, message: &str, solutions: &[Puzzle]) -> askama::Result<String> {
-        let differ =
-            Cells::ALL.filter(|cell| solutions.windows(2).any(|two| two[0].get(cell) != two[1].get(cell)));
+    pub fn refusal(&self, message: &str, solutions: &[Puzzle], differ: Cells) -> askama::Result<String> {
         let clash = self.givens.and_then(Puzzle::clash);
         let mut figure = Figure::default();
         figure.add(Mark::Cells(differ, Pen::Dashed), "Where the two solutions differ");

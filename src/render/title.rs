@@ -1,6 +1,12 @@
-//! What to call a puzzle above its picture.
+//! What to call a puzzle above its text or picture.
 
+use crate::grid::Puzzle;
 use crate::input::{Content, Record};
+
+/// The givens, or where the pencil marks were read.
+pub(crate) fn heading(puzzle: Option<&Puzzle>, place: &str) -> String {
+    puzzle.map_or_else(|| format!("The position at {place}"), Puzzle::to_string)
+}
 
 /// The label, author and rating that its file gives; failing those, the rest of its line.
 pub(crate) fn title(record: &Record) -> Option<String> {

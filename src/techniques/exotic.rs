@@ -18,11 +18,11 @@ fn technique(evidence: &Evidence) -> Option<Technique> {
         Evidence::SkLoop(_) | Evidence::VLoop(_) | Evidence::DominoLoop(_) | Evidence::SixBoxLoop(_) => {
             Technique::DominoLoop
         }
-        Evidence::VLoopScenarios(_) => Technique::LoopScenarios,
+        Evidence::VLoopScenarios(_) => Technique::VLoopScenarios,
         Evidence::MultiFishLines(_) | Evidence::MultiFishRectangle(_) => Technique::MultiFish,
         Evidence::Msls(_) => Technique::Msls,
         Evidence::Rank0(_) | Evidence::Rank0Total(_) => Technique::GeneralRank0,
-        Evidence::Symmetry(_) => Technique::Symmetry,
+        Evidence::Symmetry(_) => Technique::SymmetryOfGivens,
         Evidence::Tridagon(_) => Technique::Tridagon,
         _ => return None,
     })
@@ -104,7 +104,7 @@ fn reason(technique: Technique, finding: &Finding) -> String {
         (Technique::DominoLoop, _) => {
             format!("The loop {cells} uses every digit of its links, which leave the rest of their houses.")
         }
-        (Technique::LoopScenarios, _) => {
+        (Technique::VLoopScenarios, _) => {
             format!("Every way to fill one pair of the V loop {cells} removes these candidates.")
         }
         (Technique::Tridagon, _) => {

@@ -1,7 +1,9 @@
-//! The techniques of a human solver, a family to a file, and the [`Step`]s that they make.
+//! The [`Technique`]s of a human solver, their [`Rating`]s, and the [`Step`]s that they make.
 //!
-//! Each hands its hints to a callback in the order in which Sudoku Explainer 1.2.1 would offer
-//! them. `docs/rating.md` states that order.
+//! [`rate::Ladder`](crate::rate::Ladder) finds the steps.
+
+// A family to a file. Each search hands its hints to a callback in the order in which Sudoku
+// Explainer 1.2.1 would offer them. `docs/rating.md` states that order.
 
 pub(crate) mod board;
 pub(crate) mod chains;

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use serde::{Serialize, Serializer};
 
-/// A rating from 0.0 to 20.0, in whole tenths.
+/// A rating from 0.0 to 20.0, in whole tenths. It is read and displayed as `7.2`, and in JSON is a number.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Rating(pub(crate) u8);
 

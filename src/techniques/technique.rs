@@ -26,7 +26,7 @@ macro_rules! techniques {
             }
         }
 
-        /// A kind of step. In JSON it is its [`name`](Self::name).
+        /// A kind of step. It is displayed as "XY-wing", and in JSON is its [`name`](Self::name).
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[non_exhaustive]
         pub enum Technique {
@@ -113,7 +113,7 @@ techniques! {
         HouseForcing "house_forcing" "House forcing chains" 80,
     }
     Dynamic "dynamic" {
-        Dynamic "dynamic_forcing" "Dynamic forcing chains" 85,
+        DynamicForcing "dynamic_forcing" "Dynamic forcing chains" 85,
         DynamicPlus "dynamic_plus" "Dynamic forcing chains with patterns" 90,
     }
     Nested "nested" {
@@ -123,14 +123,14 @@ techniques! {
         NestedTwice "nested_twice" "Dynamic forcing chains nested twice" 110,
     }
     Symmetry "symmetry" {
-        Symmetry "symmetry_of_givens" "Symmetry of givens" 70,
+        SymmetryOfGivens "symmetry_of_givens" "Symmetry of givens" 70,
     }
     Tridagon "tridagon" {
         Tridagon "tridagon" "Tridagon" 80,
     }
     Loop "loop" {
         DominoLoop "domino_loop" "Domino loop" 85,
-        LoopScenarios "v_loop_scenarios" "V loop scenarios" 92,
+        VLoopScenarios "v_loop_scenarios" "V loop scenarios" 92,
     }
     Exocet "exocet" {
         JuniorExocet "junior_exocet" "Junior exocet" 85,
@@ -152,7 +152,7 @@ impl Family {
     pub const EXOTIC: &[Self] = &[Self::Symmetry, Self::Tridagon, Self::Loop, Self::Exocet, Self::Rank0];
 
     /// The families that a name stands for: one, or all of `exotic`.
-    pub fn named(name: &str) -> Result<&'static [Self], UnknownName> {
+    pub(crate) fn named(name: &str) -> Result<&'static [Self], UnknownName> {
         let plain = plain(name);
         let one = Self::ALL.iter().find(|family| family.name() == plain).map(std::slice::from_ref);
         one.or((plain == "exotic").then_some(Self::EXOTIC)).ok_or_else(|| {
@@ -173,23 +173,23 @@ impl Technique {
         self.facts().1
     }
 
-    /// Its name in a sentence, such as "XY-wing". This is also how it is displayed.
-    pub const fn title(self) -> &'static str {
+    /// Its name in a sentence, such as "XY-wing".
+    pub(crate) const fn title(self) -> &'static str {
         self.facts().2
     }
 
-    /// The least rating of its steps. For an exotic technique this is a default.
+    /// The least rating of its steps. For one of an [exotic](Family::EXOTIC) family this is a default.
     pub const fn rating(self) -> Rating {
         Rating(self.facts().3)
     }
 
     /// Whether it is one of the pattern detectors.
-    pub fn is_exotic(self) -> bool {
+    pub(crate) fn is_exotic(self) -> bool {
         Family::EXOTIC.contains(&self.family())
     }
 }
 
-/// A name that is no technique's or family's.
+/// A name that is not known. The message lists those that are.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct UnknownName(String);

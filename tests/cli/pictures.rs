@@ -1,8 +1,7 @@
 //! The SVG and HTML of `show` and `solve`. What they draw is read in a browser, in `tests/python`.
 
 use crate::common::{FATA_MORGANA, Folder, GOLDEN_NUGGET};
-
-const SOLVED: &str = "123456789457189236689237145214573698376918452598624371731892564842365917965741823";
+use crate::rate::SOLVED;
 
 #[test]
 fn one_finding_is_one_board_that_a_page_can_inline() {

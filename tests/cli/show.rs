@@ -207,3 +207,22 @@ fn floors_prints_one_set_or_ranks_them_all() {
     );
     folder.run(&format!("floors {H1521} 30")).says(2, "digits from 1 to 9");
 }
+
+#[test]
+fn show_floors_and_solve_take_their_format_from_the_output_s_name() {
+    let folder = Folder::new();
+    folder.write("in.txt", H1521);
+    for (command, options) in [("show", ""), ("floors", "3678"), ("solve", "--next --disable nested")] {
+        let run = |input: &str, more: &str| folder.run(&format!("{command} {input} {options} {more}"));
+        for (output, format) in
+            [("out.JSON", "json"), ("out.txt", "text"), ("out.json --format text", "text")]
+        {
+            run("in.txt", &format!("-o {output}")).ok();
+            let expected = run("in.txt", &format!("--format {format}")).ok().stdout;
+            assert_eq!(folder.read(output.split(' ').next().unwrap()), expected.as_bytes(), "{command}");
+        }
+        run("in.txt", "-o in.txt").says(1, "also an input");
+        run(&H1521[1..], "-o in.txt").says(1, "80 cells");
+        assert_eq!(folder.read("in.txt"), H1521.as_bytes());
+    }
+}

@@ -6,7 +6,7 @@ use std::fs;
 use serde_json::{Value, json};
 use sudoku_trawl::grid::{Candidate, Candidates, Cell, Digit, Morph, Position, Puzzle};
 use sudoku_trawl::input::{Content, read_bytes};
-use sudoku_trawl::rate::{Ladder, Limits, Start, rate_up_to};
+use sudoku_trawl::rate::{Ladder, Limits, Start};
 use sudoku_trawl::solve::unique;
 use sudoku_trawl::techniques::{Family, Step, Technique};
 
@@ -93,15 +93,20 @@ fn next_all_steps_and_one_technique_agree_with_the_path() {
     assert_eq!(exotic["steps"][0]["eliminations"].as_array().unwrap().len(), 13);
     Folder::new().run(&format!("solve {SOLVED} --technique z-wing")).says(2, "xyz_wing");
     Folder::new().run(&format!("solve {SOLVED} --technique bug_1 --disable uniqueness")).says(2, "disabled");
+    for extra in ["locked_pair", "hidden_rectangle"] {
+        let run = Folder::new().run(&format!("solve {SOLVED} --technique {extra} --explainer"));
+        run.says(2, &format!("Sudoku Explainer has no {extra}"));
+    }
 }
 
 #[test]
 fn a_naked_pair_names_its_house() {
-    let ladder = Ladder::explainer();
-    let (_, steps) =
-        generated(9).iter().find_map(|start| ladder.steps_of(start, Technique::NakedPair)).unwrap();
-    let house = steps[0].houses.single().unwrap();
-    assert!(steps[0].cells.is_subset(house.cells()) && steps[0].reason.contains(&house.name()), "{steps:?}");
+    let ladder = Ladder::explainer().without(Family::ALL).with(&[Family::Subsets]);
+    let starts = generated(9);
+    let mut steps = starts.iter().flat_map(|start| ladder.all_steps(start));
+    let step = steps.find(|step| step.technique == Technique::NakedPair).unwrap();
+    let house = step.houses.single().unwrap();
+    assert!(step.cells.is_subset(house.cells()) && step.reason.contains(&house.name()), "{step:?}");
 }
 
 #[test]
@@ -174,8 +179,13 @@ fn a_disabled_family_makes_no_step_and_the_rest_stay_sound() {
 fn a_ceiling_turns_down_just_the_harder_puzzles() {
     for seed in 0..5 {
         let unique = unique(&Morph::random(seed).puzzle(&JELLYFISH[seed as usize].parse().unwrap())).unwrap();
-        assert_eq!(rate_up_to(&unique, "5.1".parse().unwrap()), None);
-        assert_eq!(rate_up_to(&unique, "5.2".parse().unwrap()), Some(sudoku_trawl::rate::rate(&unique)));
+        let up_to = |ceiling: &str| {
+            let mut limits = Limits::default();
+            limits.ceiling = Some(ceiling.parse().unwrap());
+            Ladder::explainer().rate(&Start::new(&unique), limits).rated()
+        };
+        assert_eq!(up_to("5.1"), None);
+        assert_eq!(up_to("5.2"), Some(sudoku_trawl::rate::rate(&unique)));
     }
 }
 

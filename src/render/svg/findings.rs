@@ -1,7 +1,5 @@
 //! What to point out for each pattern.
 
-use std::fmt::Display;
-
 use super::figure::{Figure, Inset, Mark, Pen};
 use crate::grid::{
     Candidates, Cell, Cells, Constraint, Digit, Digits, House, HouseKind, Houses, Morph, Position,
@@ -9,6 +7,7 @@ use crate::grid::{
 use crate::patterns::{
     Certificate, ComplementaryPairs, Evidence, Exocet, Finding, Link, Loop, Symmetry, SymmetryClass, Tridagon,
 };
+use crate::render::evidence::{cycle, digit_cycles, s_cells_of, spaced};
 
 pub(super) fn figure(finding: &Finding, position: &Position) -> Figure {
     let mut figure = evidence(&finding.evidence, position);
@@ -51,11 +50,11 @@ impl Sketch<'_> {
             }
             Evidence::AbiLoop(abi) => {
                 self.exocets(&[abi.exocet]);
-                self.note(format!("Base pairs that force a deadly rectangle: {}", list(&abi.ruled_out)));
+                self.note(format!("Base pairs that force a deadly rectangle: {}", spaced(&abi.ruled_out)));
             }
             Evidence::ExocetScenarios(study) => {
                 self.exocets(&[study.exocet]);
-                self.note(format!("Base pairs that survive: {}", list(&study.survivors)));
+                self.note(format!("Base pairs that survive: {}", spaced(&study.survivors)));
             }
             Evidence::SkLoop(ring)
             | Evidence::VLoop(ring)
@@ -67,7 +66,7 @@ impl Sketch<'_> {
                     let index = study.ring.pairs.iter().position(|&pair| pair == each.pair)?;
                     Some(format!("{}:{}", letter(index), each.survivors.len()))
                 });
-                self.note(format!("Ways to fill each pair that survive: {}", list(counts)));
+                self.note(format!("Ways to fill each pair that survive: {}", spaced(counts)));
             }
             Evidence::VirusChain(chain) => self.chain(&chain.pairs, &chain.links, chain.ends),
             Evidence::Fish(fish) | Evidence::MultiFishLines(fish) | Evidence::MultiFishRectangle(fish) => {
@@ -114,7 +113,7 @@ impl Sketch<'_> {
         }
         let digits: Digits = exocets.iter().map(|exocet| exocet.digits).collect();
         let own: Cells = exocets.iter().map(|exocet| exocet.base | exocet.target_cells()).collect();
-        self.figure.add(Mark::Houses(lines, Pen::Shade), format!("Cross lines {}", list(lines)));
+        self.figure.add(Mark::Houses(lines, Pen::Shade), format!("Cross lines {}", spaced(lines)));
         let place = if s_cells.is_empty() { "base and targets" } else { "base, targets and S cells" };
         let held = self.position.candidates_among(digits, own | s_cells);
         self.figure.add(Mark::Candidates(held, Pen::Solid), format!("Base digits in the {place}"));
@@ -171,7 +170,7 @@ impl Sketch<'_> {
                 names.push(format!("{}{}", link.digits, link.house));
                 self.figure.label_house(link.house, format!("{}{}", link.digits, link.house), pen);
             }
-            self.figure.add(Mark::Candidates(held, pen), format!("Links in {name}: {}", list(names)));
+            self.figure.add(Mark::Candidates(held, pen), format!("Links in {name}: {}", spaced(names)));
         }
     }
 
@@ -188,7 +187,7 @@ impl Sketch<'_> {
         self.figure.add(Mark::Candidates(twice, Pen::Double), "Candidates in more than one truth");
         if !certificate.weights.is_empty() {
             let weights = certificate.weights.iter().map(|(set, weight)| format!("{set}×{weight}"));
-            self.note(format!("Counted more than once: {}", list(weights)));
+            self.note(format!("Counted more than once: {}", spaced(weights)));
         }
     }
 
@@ -206,7 +205,7 @@ impl Sketch<'_> {
                 names.push(text);
             }
         }
-        self.figure.add(Mark::Houses(houses, pen), format!("{name} in houses: {}", list(names)));
+        self.figure.add(Mark::Houses(houses, pen), format!("{name} in houses: {}", spaced(names)));
         let cells = Cells::ALL.filter(|cell| sets.contains(&Constraint::Cell(cell)));
         self.figure.add(Mark::Cells(cells, pen), format!("{name} in cells: {cells}"));
     }
@@ -232,11 +231,7 @@ impl Sketch<'_> {
             figure
         };
         self.figure = draw(&Morph::IDENTITY);
-        let cycles = Digit::all().map(|digit| cycle(digit, |digit| morph.digit(digit)));
-        let cycles = cycles.filter(|cycle| cycle.iter().min() == cycle.first());
-        let cycles =
-            cycles.map(|cycle| format!("({})", cycle.iter().map(Digit::to_string).collect::<String>()));
-        self.note(format!("Each digit becomes the next in its bracket: {}", list(cycles)));
+        self.note(format!("Each digit becomes the next in its bracket: {}", spaced(digit_cycles(morph))));
         let looks = match class {
             SymmetryClass::HalfTurn => "a half turn",
             SymmetryClass::QuarterTurn => "a quarter turn",
@@ -266,24 +261,8 @@ impl Sketch<'_> {
     }
 }
 
-/// The cells of the cross lines outside the base's band or stack.
-fn s_cells_of(exocet: &Exocet) -> Cells {
-    let in_columns = exocet.cross_lines.meets(HouseKind::Column.houses());
-    let chute = |cell: Cell| if in_columns { cell.row() / 3 } else { cell.column() / 3 };
-    exocet.cross_lines.cells().filter(|cell| Some(chute(cell)) != exocet.base.first().map(chute))
-}
-
-/// `start`, and what a permutation makes of it until it comes back.
-fn cycle<T: Copy + PartialEq>(start: T, next: impl Fn(T) -> T) -> Vec<T> {
-    std::iter::successors(Some(start), |&last| Some(next(last)).filter(|&image| image != start)).collect()
-}
-
 fn letter(index: usize) -> String {
     char::from(b'A' + (index % 26) as u8).to_string()
-}
-
-fn list(items: impl IntoIterator<Item = impl Display>) -> String {
-    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(" ")
 }
 
 #[cfg(test)]

@@ -1,28 +1,28 @@
 //! Each finding in words: a title, the argument, and the eliminations.
 
-use std::fmt::Display;
-
 use super::grids;
 use super::xsudo::{self, eliminations, houses};
-use crate::grid::{Digits, HouseKind, Houses, Position, write_order};
+use crate::grid::{Houses, Position, write_order};
 use crate::patterns::{
-    Certificate, Evidence, Exocet, ExocetKind, Finding, Form, Link, Loop, MultiFish, Symmetry, SymmetryClass,
-    Target,
+    Certificate, Evidence, Exocet, ExocetKind, Finding, Form, Link, Loop, LoopScenarios, MultiFish,
+    PartialExocet, Symmetry, SymmetryClass, Target, Tridagon, VirusChain,
 };
+use crate::render::evidence::{digit_cycles, s_cells_of, spaced};
 
 /// The title, then the rest indented. Every line has its line end.
 pub(crate) fn finding(position: &Position, finding: &Finding) -> String {
+    proof(position, finding).iter().fold(title(finding) + "\n", |text, line| text + "  " + line + "\n")
+}
+
+/// The lines under the title: the argument, then the eliminations.
+pub(crate) fn proof(position: &Position, finding: &Finding) -> Vec<String> {
     let mut lines = argument(position, &finding.evidence);
     match finding.evidence.certificate() {
         Some(certificate) => lines.extend(xsudo::block(certificate, &finding.eliminations)),
         None if finding.eliminations.is_empty() => lines.push("=> no elimination".into()),
         None => lines.push(format!("=> {}", eliminations(&finding.eliminations))),
     }
-    lines.iter().fold(title(finding) + "\n", |text, line| text + "  " + line + "\n")
-}
-
-fn spaced<T: Display>(items: impl IntoIterator<Item = T>) -> String {
-    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(" ")
+    lines
 }
 
 fn layout(exocet: &Exocet) -> String {
@@ -115,9 +115,8 @@ pub(crate) fn title(finding: &Finding) -> String {
 
 /// For each base digit, the houses that its S cells fit in.
 fn covers(position: &Position, exocet: &Exocet) -> String {
-    let band = ((exocet.base | exocet.target_cells()).houses() & HouseKind::Box.houses()).cells();
     let of_digit = exocet.digits.iter().map(|digit| {
-        let holding = (exocet.cross_lines.cells() - band) & position.places(digit);
+        let holding = s_cells_of(exocet) & position.places(digit);
         let choices =
             holding.houses().iter().map(Houses::of).chain(holding.houses().pairs().map(Houses::from_iter));
         let cover = choices.into_iter().find(|cover| holding.is_subset(cover.cells()));
@@ -138,69 +137,100 @@ fn ring(ring: &Loop) -> String {
         + " loop"
 }
 
-/// Such as `(19)(28)(5)`.
-fn cycles(relabelled: impl Fn(crate::grid::Digit) -> crate::grid::Digit) -> String {
-    let (mut text, mut left) = (String::new(), Digits::ALL);
-    while let Some(mut digit) = left.first() {
-        text.push('(');
-        while left.contains(digit) {
-            left.remove(digit);
-            text.push_str(&digit.to_string());
-            digit = relabelled(digit);
-        }
-        text.push(')');
-    }
-    text
+fn scenarios(study: &LoopScenarios) -> Vec<String> {
+    let cases = study.scenarios.iter().map(|cases| {
+        let fillings = cases.survivors.iter().map(|[one, other]| format!("{}{}", one.digit, other.digit));
+        format!("{} can be {}", cases.pair, spaced(fillings))
+    });
+    cases.chain(["What all fillings of some one pair remove, after the loop and basics:".into()]).collect()
+}
+
+fn virus_chain(chain: &VirusChain) -> Vec<String> {
+    let [first, last] = chain.ends;
+    let links = chain.links.iter().map(|link| format!("({}{})", link.digits, link.house));
+    let pairs = chain.pairs.iter().zip(links.chain([format!("({last})")]));
+    vec![
+        format!("({first}) {}", spaced(pairs.map(|(pair, link)| format!("{pair} {link}")))),
+        format!(
+            "If the first pair has neither of {first}, the last is {last}; \
+             if the last has neither of {last}, the first is {first}."
+        ),
+    ]
+}
+
+fn symmetry(Symmetry { morph, seen, .. }: &Symmetry) -> Vec<String> {
+    let mut lines = vec![
+        format!(
+            "{} rows 1-9 to {} and columns 1-9 to {}; relabel {}.",
+            if morph.transpose { "Transpose, then move" } else { "Move" },
+            write_order(morph.rows),
+            write_order(morph.columns),
+            digit_cycles(morph).collect::<String>(),
+        ),
+        "The only solution has this symmetry too, \
+         so a candidate that clashes with its own image is false."
+            .into(),
+        format!("Morphed so that it can be seen: {seen}"),
+    ];
+    lines.extend(grids::givens(seen).lines().map(String::from));
+    lines
 }
 
 fn argument(position: &Position, evidence: &Evidence) -> Vec<String> {
     const COPY: &str = "so the targets hold the same two digits as the base.";
+    const DOUBLE: &str =
+        "The first targets see the second base, so each digit is in just one base and one of its targets.";
+    const APART: &str = "No digit can be in both, so the four cells hold all four digits.";
+    const ABI: &str =
+        "Each of these pairs in the base forces a deadly rectangle, and the solution is unique.";
+    const RING: &str = "The ring's open cells need every link digit, so each leaves the rest of its house.";
     match evidence {
-        Evidence::JuniorExocet(exocet) | Evidence::TwinExocet(exocet) => vec![
-            format!("Cross lines {}; their S cells hold {}.", houses(exocet.cross_lines), covers(position, exocet)),
-            format!("A true base digit is needed three times and those give two at most, {COPY}"),
-        ],
-        Evidence::Exocet(_) | Evidence::ExocetProperty(_) => vec![format!("Every template of a base digit through the base meets a target, {COPY}")],
-        Evidence::DoubleExocet(_) => vec!["The first targets see the second base, so each digit is in just one base and one of its targets.".into()],
-        Evidence::PartialExocet(partial) => vec![format!("In the base, each of {} must be in a target; {} need not.", partial.passing, partial.exocet.digits - partial.passing)],
-        Evidence::ExtendedExocet(partial) => vec![format!("Templates take {} from the base to a target, and basics take {}, {COPY}", partial.passing, partial.exocet.digits - partial.passing)],
-        Evidence::ComplementaryPairs(_) => vec!["No digit can be in both, so the four cells hold all four digits.".into()],
-        Evidence::AlmostComplementaryPairs(pairs) => vec![format!("Only {} can be in both.", pairs.digits - pairs.passing)],
-        Evidence::AbiLoop(_) => vec!["Each of these pairs in the base forces a deadly rectangle, and the solution is unique.".into()],
-        Evidence::ExocetScenarios(study) => vec![format!("Base pairs that survive basics: {}. What all of them remove:", spaced(&study.survivors))],
-        Evidence::SkLoop(found) | Evidence::VLoop(found) | Evidence::DominoLoop(found) | Evidence::SixBoxLoop(found) => {
-            vec![ring(found), "The ring's open cells need every link digit, so each leaves the rest of its house.".into()]
-        }
-        Evidence::VLoopScenarios(study) => {
-            let cases = study.scenarios.iter().map(|cases| {
-                format!("{} can be {}", cases.pair, spaced(cases.survivors.iter().map(|[one, other]| format!("{}{}", one.digit, other.digit))))
-            });
-            cases.chain(["What all fillings of some one pair remove, after the loop and basics:".into()]).collect()
-        }
-        Evidence::VirusChain(chain) => {
-            let links = chain.links.iter().map(|link| format!("({}{})", link.digits, link.house)).chain([format!("({})", chain.ends[1])]);
+        Evidence::JuniorExocet(exocet) | Evidence::TwinExocet(exocet) => {
+            let (lines, covers) = (houses(exocet.cross_lines), covers(position, exocet));
             vec![
-                format!("({}) {}", chain.ends[0], spaced(chain.pairs.iter().zip(links).map(|(pair, link)| format!("{pair} {link}")))),
-                format!("If the first pair has neither of {0}, the last is {1}; if the last has neither of {1}, the first is {0}.", chain.ends[0], chain.ends[1]),
+                format!("Cross lines {lines}; their S cells hold {covers}."),
+                format!("A true base digit is needed three times and those give two at most, {COPY}"),
             ]
         }
-        Evidence::Symmetry(symmetry) => {
-            let morph = &symmetry.morph;
-            let mut lines = vec![
-                format!(
-                    "{} rows 1-9 to {} and columns 1-9 to {}; relabel {}.",
-                    if morph.transpose { "Transpose, then move" } else { "Move" },
-                    write_order(morph.rows),
-                    write_order(morph.columns),
-                    cycles(|digit| morph.digit(digit)),
-                ),
-                "The only solution has this symmetry too, so a candidate that clashes with its own image is false.".into(),
-                format!("Morphed so that it can be seen: {}", symmetry.seen),
-            ];
-            lines.extend(grids::givens(&symmetry.seen).lines().map(String::from));
-            lines
+        Evidence::Exocet(_) | Evidence::ExocetProperty(_) => {
+            vec![format!("Every template of a base digit through the base meets a target, {COPY}")]
         }
-        Evidence::Tridagon(tridagon) => vec![format!("{} cannot fill these cells, so a guardian is true: {}", tridagon.digits, tridagon.guardians)],
-        _ => Vec::new(),
+        Evidence::DoubleExocet(_) => vec![DOUBLE.into()],
+        Evidence::PartialExocet(PartialExocet { exocet, passing, .. }) => {
+            let rest = exocet.digits - *passing;
+            vec![format!("In the base, each of {passing} must be in a target; {rest} need not.")]
+        }
+        Evidence::ExtendedExocet(PartialExocet { exocet, passing, .. }) => {
+            let rest = exocet.digits - *passing;
+            vec![format!(
+                "Templates take {passing} from the base to a target, and basics take {rest}, {COPY}"
+            )]
+        }
+        Evidence::ComplementaryPairs(_) => vec![APART.into()],
+        Evidence::AlmostComplementaryPairs(pairs) => {
+            vec![format!("Only {} can be in both.", pairs.digits - pairs.passing)]
+        }
+        Evidence::AbiLoop(_) => vec![ABI.into()],
+        Evidence::ExocetScenarios(study) => {
+            let survivors = spaced(&study.survivors);
+            vec![format!("Base pairs that survive basics: {survivors}. What all of them remove:")]
+        }
+        Evidence::SkLoop(found)
+        | Evidence::VLoop(found)
+        | Evidence::DominoLoop(found)
+        | Evidence::SixBoxLoop(found) => vec![ring(found), RING.into()],
+        Evidence::VLoopScenarios(study) => scenarios(study),
+        Evidence::VirusChain(chain) => virus_chain(chain),
+        Evidence::Symmetry(found) => symmetry(found),
+        Evidence::Tridagon(Tridagon { digits, guardians, .. }) => {
+            vec![format!("{digits} cannot fill these cells, so a guardian is true: {guardians}")]
+        }
+        // Their truths and links are the whole argument.
+        Evidence::Fish(_)
+        | Evidence::MultiFishLines(_)
+        | Evidence::MultiFishRectangle(_)
+        | Evidence::Msls(_)
+        | Evidence::Rank0(_)
+        | Evidence::Rank0Total(_) => Vec::new(),
     }
 }

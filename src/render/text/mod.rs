@@ -7,7 +7,7 @@ mod xsudo;
 
 use std::fmt::Write;
 
-pub(crate) use findings::{finding, title};
+pub(crate) use findings::{finding, proof, title};
 pub(crate) use floors::{floors, ranking};
 pub(crate) use grids::pencil_marks;
 pub(crate) use xsudo::{eliminations, verdict};

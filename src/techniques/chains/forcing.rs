@@ -44,7 +44,7 @@ impl Proof {
             (Mode::Static, Kind::Cases(..81)) => CellForcing,
             (Mode::Static, _) => HouseForcing,
             (Mode::Dynamic(level), _) => {
-                [Dynamic, DynamicPlus, NestedChains, NestedForcing, NestedDynamic, NestedTwice][level]
+                [DynamicForcing, DynamicPlus, NestedChains, NestedForcing, NestedDynamic, NestedTwice][level]
             }
         }
     }
