@@ -14,6 +14,7 @@ mod generate;
 mod ladder;
 mod manual;
 mod output;
+mod partial;
 mod print;
 mod progress;
 #[cfg(feature = "analysis")]

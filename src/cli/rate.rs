@@ -1,7 +1,5 @@
 //! `trawl rate`: ER, EP and ED, with the options of serate.
 
-use std::fs::File;
-use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -12,10 +10,10 @@ use clap::ArgAction;
 use super::arguments::{InputArgs, ThreadArgs};
 use super::failures::guarded;
 use super::ladder::LadderArgs;
+use super::partial::Lines;
 use super::progress::{self, Progress};
 use super::subject::start;
 use crate::input::Record;
-use crate::output::cannot_write;
 use crate::parallel;
 use crate::rate::{Demand, Ladder, Limits, Outcome, Ratings};
 use crate::render::serate;
@@ -45,7 +43,7 @@ pub(super) struct Args {
     #[arg(short, long, alias = "in", value_name = "FILE", allow_hyphen_values = true)]
     input: Option<PathBuf>,
 
-    /// Write to this file, line by line as the puzzles are rated
+    /// Write to this file. Until the last puzzle is rated, the lines are in FILE.partial
     #[arg(short, long, alias = "out", value_name = "FILE")]
     output: Option<PathBuf>,
 
@@ -87,12 +85,10 @@ pub(super) fn run(mut args: Args) -> Result<()> {
     let limits = Limits { demand, time: args.timeout, ceiling: None };
     args.puzzles.files.splice(..0, args.input);
     let inputs = Arc::new(args.puzzles.open()?);
-    let path = args.output.filter(|path| path != "-");
-    path.iter().try_for_each(|path| inputs.refuse_output(path))?;
-
-    // Rating can take days, so each line is written at once. The file is made with the first.
-    let mut output: Option<Box<dyn Write>> = None;
-    let failed = || path.as_deref().map_or("cannot write to standard output".into(), cannot_write);
+    args.output.iter().try_for_each(|path| inputs.refuse_output(path))?;
+    // Rating can take days.
+    inputs.probe()?;
+    let mut output = Lines::create(args.output.as_deref())?;
     let progress = Progress::over(&inputs, 0);
     let work = |record: Result<Record, _>| {
         record.map(|record| {
@@ -102,19 +98,15 @@ pub(super) fn run(mut args: Args) -> Result<()> {
         })
     };
     let mut number = 0;
-    parallel::map_in_order(inputs.share(0..u64::MAX), args.threads.get(), work, |rated| {
+    let done = parallel::map_in_order(inputs.share(0..u64::MAX), args.threads.get(), work, |rated| {
         let (record, ratings, time) = rated?;
         let ratings = ratings.inspect_err(|error| progress::say(&format!("{error:#}"))).unwrap_or_default();
         number += 1;
-        let output = match (&mut output, &path) {
-            (Some(output), _) => output,
-            (none, Some(path)) => none.insert(Box::new(File::create(path).with_context(failed)?)),
-            (none, None) => none.insert(Box::new(io::stdout())),
-        };
         let line = serate::line(&args.format, &record, number, &ratings, time);
         progress.advance(1);
-        progress.aside(|| output.write_all(line.as_bytes())).with_context(failed)
-    })
+        progress.aside(|| output.write(&line))
+    });
+    output.finish(done)
 }
 
 fn rate(record: &Record, ladder: &Ladder, limits: Limits) -> Result<Ratings> {

@@ -1,6 +1,9 @@
 //! `trawl rate`, and the ratings in `trawl scan`.
 
 use std::fs;
+use std::io::Write;
+use std::process::Stdio;
+use std::time::{Duration, Instant};
 
 use serde_json::json;
 
@@ -104,6 +107,38 @@ fn wrong_usage_is_explained_and_costs_no_file() {
     folder.run("rate in.txt --exotic-rating exocet=9").says(2, "--enable exocet");
     folder.run("rate in.txt --enable exotic --exotic-rating x-wing=9").says(2, "not exotic");
     folder.run("rate in.txt --enable exotic --exotic-rating msls=9.25").says(2, "not a rating");
+}
+
+#[test]
+fn a_run_that_is_killed_keeps_its_lines_and_the_earlier_file() {
+    let folder = Folder::new();
+    folder.write("out.txt", "earlier");
+    let mut run = folder.command("rate -f %r -o out.txt").stdin(Stdio::piped()).spawn().unwrap();
+    run.stdin.as_mut().unwrap().write_all((JELLYFISH.join("\n") + "\n").as_bytes()).unwrap();
+    let (lines, begun) = ("5.2\n".repeat(5), Instant::now());
+    while !fs::read_to_string(folder.path("out.txt.partial")).is_ok_and(|so_far| so_far == lines) {
+        assert!(run.try_wait().unwrap().is_none() && begun.elapsed().as_secs() < 120, "nothing was kept");
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    run.kill().unwrap();
+    run.wait().unwrap();
+    folder.pipe("rate -o out.txt", SOLVED).says(1, "out.txt.partial is in the way");
+    assert_eq!((folder.read("out.txt"), folder.read("out.txt.partial")), (b"earlier".into(), lines.into()));
+
+    fs::remove_file(folder.path("out.txt.partial")).unwrap();
+    folder.pipe("rate -f %r -o out.txt", SOLVED).ok();
+    assert_eq!((folder.read("out.txt"), folder.names()), (b"0.0\n".into(), vec!["out.txt".into()]));
+}
+
+#[test]
+fn a_wrong_input_is_refused_before_any_work_or_else_costs_no_line() {
+    let folder = Folder::new();
+    folder.write("in.txt", JELLYFISH[0]);
+    folder.write("prose.txt", "no puzzle here\n");
+    assert_eq!(folder.run("rate in.txt prose.txt").says(1, "prose.txt").stdout, "");
+    folder.pipe("rate in.txt - -f %r -o out.txt", "no puzzle here\n").says(1, "the lines so far are in");
+    assert_eq!(folder.read("out.txt.partial"), b"5.2\n");
+    assert!(!folder.path("out.txt").exists());
 }
 
 #[test]
