@@ -47,6 +47,10 @@ fn check(ladder: &Ladder, start: &Start, every: usize) -> Vec<Technique> {
             0 => ladder.all_steps(&Start::of_position(&position, start.givens()).unwrap()),
             _ => Vec::new(),
         };
+        // These come from a fresh start, with nothing kept from the steps before.
+        if let Some(first) = others.first().filter(|_| !Family::EXOTIC.contains(&step.technique.family())) {
+            assert_eq!(first, step, "{position}");
+        }
         for step in others.iter().chain([step]) {
             assert_sound(start, &position, step);
             seen.push(step.technique);

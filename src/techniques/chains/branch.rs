@@ -3,11 +3,11 @@
 //! True candidates are followed before false ones, each kind first come, first served. A literal
 //! keeps the first reason found for it. The first contradiction ends the branch.
 
-use super::super::Technique;
-use super::super::board::{Home, size};
 use super::bits::{Bits, Id, Table};
 use super::inner::Inner;
 use super::net::{Literal, Net, State};
+use crate::techniques::Technique;
+use crate::techniques::board::{Home, size};
 
 /// How a search draws conclusions.
 #[derive(Clone, Copy, PartialEq, Eq)]

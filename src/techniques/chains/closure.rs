@@ -4,10 +4,10 @@
 //! reached is worked out the cheapest way, and is kept: after a step it only needs extending. The
 //! exact search then follows just those assumptions that can take part in a hint.
 
-use super::super::board::{HOMES, Home, size};
 use super::bits::{Bits, vectorized};
 use super::links::Links;
 use super::net::{Literal, Net, State};
+use crate::techniques::board::{HOMES, Home, size};
 
 /// Singles; with patterns; with simple chains; with cell and house forcing chains.
 pub(super) const LEVELS: usize = 4;

@@ -1,12 +1,12 @@
 //! Chains as a step shows them.
 
-use super::super::board::constraint;
-use super::super::step::{Chain, Inference, Why};
 use super::branch::Cause;
 use super::forcing::{End, Forcing, Kind, Proof};
 use super::net::{Literal, Net, State};
 use super::simple::{Simple, SimpleChains};
 use crate::grid::{Constraint, Houses};
+use crate::techniques::board::constraint;
+use crate::techniques::step::{Chain, Inference, Why};
 
 fn why(chains: Vec<Chain>, houses: Houses, reason: String) -> Why {
     let candidates = chains.iter().flat_map(|chain| &chain.inferences).map(|node| node.candidate).collect();

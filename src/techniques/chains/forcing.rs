@@ -2,13 +2,13 @@
 
 use arrayvec::ArrayVec;
 
-use super::super::Technique;
-use super::super::board::{HOMES, Home, size};
 use super::bits::{Bits, Id, Table, vectorized};
 use super::branch::{Branch, Cause, Mode, Node, blank};
 use super::inner::Inner;
 use super::net::{Literal, Net, State};
 use super::{Clock, Outlook, Want};
+use crate::techniques::Technique;
+use crate::techniques::board::{HOMES, Home, size};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {

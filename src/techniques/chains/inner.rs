@@ -1,14 +1,14 @@
 //! The patterns and chains that a dynamic branch may use when singles give nothing more.
 
-use super::super::board::size;
-use super::super::sets::Lock;
-use super::super::{Flow, Technique, fish, locked, subsets};
 use super::bits::Bits;
 use super::branch::{Cause, Mode};
 use super::forcing::{Forcing, Kind};
 use super::net::{Literal, Net, State};
 use super::simple::SimpleChains;
 use super::{Clock, Outlook, Want};
+use crate::techniques::board::size;
+use crate::techniques::sets::Lock;
+use crate::techniques::{Flow, Technique, fish, locked, subsets};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Rule {

@@ -4,9 +4,9 @@
 //! symmetric. A strong link between c and d opposes whatever opposes c to whatever opposes d, so
 //! taking each link once closes it, as in Warshall's algorithm. What opposes itself is false.
 
-use super::super::board::{HOMES, Home};
 use super::bits::{Bits, Id, Table, vectorized};
 use super::net::{Net, State};
+use crate::techniques::board::{HOMES, Home};
 
 /// A constraint with just two candidates.
 #[derive(Clone, Copy)]

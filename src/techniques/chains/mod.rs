@@ -5,6 +5,7 @@
 //! links       what simple chains can remove           simple    the best such chains
 //! closure     what each assumption can reach          branch    how it gets there
 //! forcing     proofs from branches                    inner     what a branch may nest
+//! length      what length adds to a rating            explain   chains as a step shows them
 //! ```
 
 mod bits;
@@ -15,6 +16,8 @@ mod forcing;
 mod inner;
 mod length;
 mod links;
+#[cfg(test)]
+mod nesting_tests;
 mod net;
 mod simple;
 #[cfg(test)]

@@ -2,9 +2,9 @@
 //!
 //! One numbering serves for many steps, so that what is known of one position carries over.
 
-use super::super::board::{Board, HOMES, Home, Marks, bits, homes};
 use super::bits::{Bits, Id, Table};
 use crate::grid::{Candidate, Candidates, Cell, Digit};
+use crate::techniques::board::{Board, HOMES, Home, Marks, bits, homes};
 
 /// A candidate with a truth value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

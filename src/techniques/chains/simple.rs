@@ -5,13 +5,13 @@
 
 use std::sync::LazyLock;
 
-use super::super::Technique;
-use super::super::board::Home;
 use super::Want;
 use super::bits::{Bits, Id, Table, vectorized};
 use super::length;
 use super::links::Links;
 use super::net::{Literal, Net, State};
+use crate::techniques::Technique;
+use crate::techniques::board::Home;
 
 /// The links that a search may use.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -12,7 +12,7 @@ use crate::techniques::{Family, Step, Technique};
 const HARD: &str = "1......8...71....6.9.....5...56....7..17.4..5......34.57.2.............2..2.61...";
 
 /// The positions of a path, each with its step. The puzzle is a morph with some digits added.
-fn walk(seed: u64, added: usize) -> Vec<(Position, Step)> {
+pub(super) fn walk(seed: u64, added: usize) -> Vec<(Position, Step)> {
     let mut puzzle = Morph::random(seed).puzzle(&HARD.parse::<Puzzle>().unwrap());
     let solution = *unique(&puzzle).unwrap().solution();
     let spare = solution.givens().filter(|given| puzzle.get(given.cell).is_none());
@@ -142,7 +142,7 @@ fn plain_chain(all: Candidates, start: Fact, one_digit: bool) -> Option<usize> {
     None
 }
 
-fn steps(search: impl FnOnce(Found<'_>) -> Flow) -> Vec<Step> {
+pub(super) fn steps(search: impl FnOnce(Found<'_>) -> Flow) -> Vec<Step> {
     let mut steps = Vec::new();
     let _ = search(&mut |hint| {
         steps.push(hint.step());

@@ -3,11 +3,11 @@
 //! If every open cell has two candidates, and every digit has two places in each house that lacks
 //! it, then the candidates left over by one solution are a second.
 
-use super::super::board::{Board, cells_at, peers_in_order, shared_houses, size};
-use super::super::sets::each_set;
-use super::super::step::{Why, listed};
-use super::super::{Flow, Found, Hint, Technique};
 use crate::grid::{Candidate, Candidates, Cell, Cells, Digit, Digits, House, HouseKind, Houses, Set};
+use crate::techniques::board::{Board, cells_at, peers_in_order, shared_houses, size};
+use crate::techniques::sets::each_set;
+use crate::techniques::step::{Why, listed};
+use crate::techniques::{Flow, Found, Hint, Technique};
 
 /// The candidates without which the position is a grave, and the cell of the first one found.
 fn guardians(board: &Board) -> Option<(Candidates, Cell)> {

@@ -1,10 +1,10 @@
 //! A ring of cells that two digits would fill in two ways, and what its guardians prove.
 
-use super::super::board::{Board, bits, cells_at, shared_houses, size};
-use super::super::sets::each_set;
-use super::super::step::{Why, listed};
-use super::super::{Flow, Found, Hint, Rating, Technique};
 use crate::grid::{Candidates, Cell, Cells, Digit, Digits, House, Houses, Set};
+use crate::techniques::board::{Board, bits, cells_at, shared_houses, size};
+use crate::techniques::sets::each_set;
+use crate::techniques::step::{Why, listed};
+use crate::techniques::{Flow, Found, Hint, Rating, Technique};
 
 #[derive(Clone, Copy)]
 pub(super) struct Deadly {

@@ -5,10 +5,10 @@
 
 use arrayvec::ArrayVec;
 
-use super::super::board::{Board, houses_of, shared_houses};
-use super::super::{Flow, Found};
 use super::deadly::{Deadly, Escape, offer};
 use crate::grid::{Cell, Cells, Digits, HouseKind, Houses};
+use crate::techniques::board::{Board, houses_of, shared_houses};
+use crate::techniques::{Flow, Found};
 
 struct Walk<'a> {
     board: &'a Board,

@@ -4,10 +4,10 @@
 //! digits. That stays true when a candidate is already gone, or a cell is solved. Where the givens
 //! are not known, only cells that still have both digits are used.
 
-use super::super::board::{Board, shared_houses};
-use super::super::{Flow, Found};
 use super::deadly::{Deadly, Escape, Way, offer};
 use crate::grid::{Cell, Cells, Digit, Digits, House, Houses, Position, Puzzle};
+use crate::techniques::board::{Board, shared_houses};
+use crate::techniques::{Flow, Found};
 
 /// Each rectangle's corners, going round.
 fn corners() -> impl Iterator<Item = [Cell; 4]> {

@@ -1,0 +1,137 @@
+//! The two deepest levels of nesting, against the closures, which they do not use.
+
+use super::bits::Id;
+use super::branch::{Branch, Cause, blank};
+use super::inner::{Inner, Rule};
+use super::net::State;
+use super::tests::{steps, walk};
+use super::*;
+use crate::grid::{Candidates, Position};
+use crate::solve::solutions;
+use crate::techniques::Technique;
+
+/// What singles leave of `alive`, and what dynamic forcing chains of a level then remove at once.
+fn forced(net: &Net<4>, source: &State<4>, level: usize, alive: Bits<4>) -> Bits<4> {
+    let mut closures = Closures::new(source.clone());
+    closures.update(net, level, alive);
+    let left_by_any = |cases: &mut dyn Iterator<Item = Literal>| {
+        cases.fold(Bits::NONE, |left, case| left | closures.alive(level, case))
+    };
+    let either_way = alive.iter().map(|id| left_by_any(&mut [Literal::on(id), Literal::off(id)].into_iter()));
+    let open = net.members.iter().filter(|members| members.meets(source.alive));
+    let by_cases = open.map(|&members| left_by_any(&mut (members & alive).iter().map(Literal::on)));
+    either_way.chain(by_cases).fold(alive, |left, more| left & more)
+}
+
+/// What is left once those chains remove nothing more. After a contradiction, nothing.
+fn settled(net: &Net<4>, source: &State<4>, level: usize, mut alive: Bits<4>) -> Bits<4> {
+    loop {
+        match forced(net, source, level, alive) {
+            left if left == alive || left.is_empty() => return left,
+            left => alive = left,
+        }
+    }
+}
+
+/// A position that needs nested dynamic chains. Nothing less applies there without an assumption.
+fn deep_position() -> Position {
+    let mut path = walk(6, 0).into_iter();
+    path.rfind(|(_, step)| step.technique == Technique::NestedDynamic).unwrap().0
+}
+
+struct Bench {
+    net: Box<Net<4>>,
+    source: State<4>,
+    branch: Branch<4>,
+    inner: Box<Inner<4>>,
+}
+
+impl Bench {
+    fn new() -> Self {
+        let board = Board::new(&deep_position());
+        let net = Net::new(&board);
+        Self { source: net.state(&board), net, branch: Branch::new(), inner: Inner::new(Clock::default()) }
+    }
+
+    /// What a branch leaves, and what the closures of the level that it nests leave.
+    fn follow(&mut self, level: usize, nested: usize, assumption: Literal) -> [Bits<4>; 2] {
+        let Self { net, source, branch, inner } = self;
+        branch.follow(net, (source, &blank(source.alive)), Mode::Dynamic(level), assumption, Some(inner));
+        let gone = if assumption.on { net.rivals[assumption.id] } else { net.only[assumption.id] };
+        let left = if branch.clash.is_some() { Bits::NONE } else { source.alive - branch.off };
+        [left, settled(net, source, nested, source.alive - gone)]
+    }
+
+    /// The last branch's false nodes that a technique gave, each with its premises.
+    fn given_by(&self, wanted: Technique) -> impl Iterator<Item = (Id, Bits<4>)> {
+        let branch = &self.branch;
+        branch.nested.iter().filter_map(move |id| {
+            match branch.causes[usize::from(branch.node(Literal::off(id)).cause)] {
+                Cause::Inner { technique, premises, .. } if technique == wanted => {
+                    Some((id, branch.premises[usize::from(premises)]))
+                }
+                _ => None,
+            }
+        })
+    }
+}
+
+#[test]
+fn nested_dynamic_chains_reach_what_the_closures_do_and_list_all_their_premises() {
+    let mut bench = Bench::new();
+    let (alive, mut nested) = (bench.source.alive, 0);
+    for assumption in alive.iter().step_by(8).flat_map(|id| [Literal::on(id), Literal::off(id)]) {
+        let [left, closed] = bench.follow(4, 0, assumption);
+        assert_eq!(left, closed, "{assumption:?}");
+        for (id, premises) in bench.given_by(Technique::DynamicForcing).step_by(5) {
+            assert!(!forced(&bench.net, &bench.source, 0, alive - premises).has(id), "{assumption:?}");
+            nested += 1;
+        }
+    }
+    assert!(nested > 20, "{nested}");
+}
+
+#[test]
+fn chains_nested_twice_reach_what_the_closures_do_but_for_findings_without_parents() {
+    let mut bench = Bench::new();
+    let (mut further, mut short) = (0, 0);
+    for assumption in bench.source.alive.iter().step_by(36).map(Literal::off) {
+        let [once, _] = bench.follow(4, 0, assumption);
+        let [left, closed] = bench.follow(5, 2, assumption);
+        assert!((closed - left).is_empty() && (left - once).is_empty(), "{assumption:?}");
+        if left != once {
+            assert!(bench.given_by(Technique::NestedChains).next().is_some(), "{assumption:?}");
+            further += 1;
+        }
+        if left != closed {
+            let Bench { net, source, branch, inner } = &mut bench;
+            let mut state = State { alive: left, ..source.clone() };
+            for (home, mark) in branch.off.iter().flat_map(|id| net.homes[id].into_iter().zip(net.marks[id]))
+            {
+                state.marks.0[usize::from(home)] &= !mark;
+            }
+            let found = inner.deductions(net, source, &state, Rule::Forcing(Mode::Dynamic(2)));
+            assert!(!found.is_empty() && found.iter().all(|each| !each.support.meets(branch.off)));
+            short += 1;
+        }
+    }
+    assert!(further > 1 && short > 0, "{further} {short}");
+}
+
+#[test]
+#[ignore = "slow unless optimised"]
+fn steps_nested_twice_are_true_and_prove_more() {
+    let position = deep_position();
+    let truth: Candidates = solutions(&position, 1).examples[0].unwrap().givens().collect();
+    let (board, mut chains) = (Board::new(&position), Chains::new(Clock::default()));
+    let [once, twice] =
+        [4, 5].map(|level| steps(|found| chains.forcing(&board, Mode::Dynamic(level), Want::Each, found)));
+    for step in &twice {
+        assert!((step.eliminations & truth).is_empty() && (step.placements - truth).is_empty(), "{step:?}");
+        let shown = step.chains.iter().map(|chain| chain.inferences.len() as u32).sum();
+        assert!(step.rating >= Technique::NestedTwice.rating().plus(length::tenths(shown)), "{step:?}");
+    }
+    let [once, twice]: [Candidates; 2] =
+        [once, twice].map(|steps| steps.iter().map(|step| step.eliminations).collect());
+    assert!((once - twice).is_empty() && twice != once);
+}
