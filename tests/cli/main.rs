@@ -18,3 +18,4 @@ mod scan;
 mod search;
 mod show;
 mod solve;
+mod steps;
