@@ -12,6 +12,7 @@ mod frames;
 mod msls;
 mod multi_fish;
 mod order;
+mod sieve;
 #[cfg(test)]
 mod tests;
 

@@ -8,6 +8,7 @@ use super::cover::Cover;
 use super::form::{Best, Overlap};
 use super::frames::{Frames, chutes};
 use super::order::{Precedence, precedences};
+use super::sieve::{Sieve, sift};
 use crate::grid::{Cells, Digits, HouseKind, Houses};
 
 /// When more frames than this pass the sieve, it pays to decide rank 0 again for their digits alone.
@@ -44,10 +45,10 @@ impl<'a> Boards<'a> {
     }
 
     pub fn try_frames(&self, frames: &Frames, overlap: Overlap, best: &mut Best) {
-        let mut passed = Vec::new();
+        let (sieve, mut passed) = (Sieve::new(frames, self.whole), Vec::new());
         for &digits in DIGIT_SETS.iter() {
             let (mut board, mut scope) = (self.whole, self.whole.scope(digits));
-            frames.sieve(board, &scope, &mut passed);
+            sieve.sift(&scope, &mut passed);
             if passed.len() > FEW_FRAMES {
                 let fresh = self.within[usize::from(digits.0)].get().is_none();
                 if fresh && best.found.is_none() && !best.spend(NARROWING) {
@@ -55,7 +56,7 @@ impl<'a> Boards<'a> {
                 }
                 let Some(narrowed) = self.within(digits) else { continue };
                 (board, scope) = (narrowed, narrowed.scope(digits));
-                frames.sieve(board, &scope, &mut passed);
+                sift(frames, board, &scope, &mut passed);
             }
             let idle = if passed.is_empty() { Houses::none() } else { idle_lines(board, &scope) };
             let parallel = |lines: Houses| {

@@ -5,6 +5,7 @@ use super::form::{Best, Overlap, Shape};
 use super::frames::{COLUMNS, RECTANGLES, ROWS};
 use super::multi_fish::{Boards, DIGIT_SETS, try_frame};
 use super::order::{Precedence, precedences};
+use super::sieve::{Sieve, sift};
 use super::{clauses, msls};
 use crate::grid::{Candidate, Candidates, Cells, Constraint, Digits, HouseKind, Houses};
 use crate::patterns::rank0::decide::strongest;
@@ -89,19 +90,37 @@ fn the_sieve_and_the_narrowing_lose_no_frame() {
             let narrowed = board.within(digits);
             for frames in [&*ROWS, &*COLUMNS, &*RECTANGLES] {
                 let mut passed = Vec::new();
-                narrowed.iter().for_each(|board| frames.sieve(board, &board.scope(digits), &mut passed));
-                for &lines in frames.all() {
+                narrowed.iter().for_each(|board| sift(frames, board, &board.scope(digits), &mut passed));
+                let all: Vec<_> = frames.batches().iter().flat_map(|batch| &batch.frames).collect();
+                for &&lines in &all {
                     let expected = searched(&board, digits, lines);
                     let found = passed.contains(&lines)
                         && narrowed.as_ref().is_some_and(|board| searched(board, digits, lines));
                     assert_eq!(found, expected, "{digits} {lines:?}");
                     kept += usize::from(found);
                 }
-                dropped += frames.all().len() - passed.len();
+                dropped += all.len() - passed.len();
             }
         }
     }
     assert!(kept > 20 && dropped > 100 * kept, "{kept} {dropped}");
+}
+
+#[test]
+fn the_prepared_sieve_passes_what_the_plain_one_does() {
+    let mut total = 0;
+    for (board, _) in boards(8).take(12) {
+        for frames in [&*ROWS, &*COLUMNS, &*RECTANGLES] {
+            let (sieve, mut passed, mut expected) = (Sieve::new(frames, &board), Vec::new(), Vec::new());
+            for &digits in DIGIT_SETS.iter() {
+                sieve.sift(&board.scope(digits), &mut passed);
+                sift(frames, &board, &board.scope(digits), &mut expected);
+                assert_eq!(passed, expected, "{digits} {}", board.candidates);
+                total += passed.len();
+            }
+        }
+    }
+    assert!(total > 1000, "{total}");
 }
 
 /// Gives each truth's true candidate a link in every way, and counts.
@@ -126,7 +145,7 @@ fn the_cover_search_agrees_with_trying_every_link() {
         for &digits in DIGIT_SETS.iter().filter(|digits| digits.len() <= 3).step_by(3) {
             let (scope, mut passed, mut frames) = (board.scope(digits), Vec::new(), Vec::new());
             for list in [&*ROWS, &*RECTANGLES] {
-                list.sieve(&board, &scope, &mut passed);
+                sift(list, &board, &scope, &mut passed);
                 frames.extend(passed.iter().copied().step_by(7).take(3));
             }
             for lines in frames {
