@@ -1,5 +1,6 @@
 //! The detectors and the verifier, through the library's public interface.
 
+mod clue_rich;
 mod collections;
 mod constructed;
 mod examples;
