@@ -3,30 +3,27 @@
 //!
 //!     cargo bench --no-default-features --bench stages
 
+mod puzzles;
+
 use std::hint::black_box;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
-use sudoku_trawl::grid::{Morph, Position, Puzzle};
-use sudoku_trawl::input::{Content, Inputs, read_bytes};
+use sudoku_trawl::grid::{Morph, Position};
+use sudoku_trawl::input::read_bytes;
 use sudoku_trawl::patterns::{Context, Family, findings, survey};
 use sudoku_trawl::solve::{Templates, Unique, basics, solutions, unique};
 
 /// Enough that the processor cannot learn their branches by heart.
 const COUNT: usize = 1000;
 
-fn puzzles() -> Vec<Unique> {
-    let examples = concat!(env!("CARGO_MANIFEST_DIR"), "/datasets/examples.csv");
-    let path = std::env::var("TRAWL_BENCH").unwrap_or_else(|_| examples.into());
-    let records = Inputs::new([path]).unwrap().records().map(Result::unwrap);
-    let puzzles: Vec<Puzzle> = records
-        .filter_map(|record| if let Content::Puzzle(puzzle) = record.content { Some(puzzle) } else { None })
-        .collect();
+fn sample() -> Vec<Unique> {
+    let puzzles = puzzles::read();
     let morph = |index: usize| Morph::random(index as u64).puzzle(&puzzles[index * puzzles.len() / COUNT]);
     (0..COUNT).map(|index| unique(&morph(index)).expect("every puzzle has one solution")).collect()
 }
 
 fn stages(criterion: &mut Criterion) {
-    let puzzles = puzzles();
+    let puzzles = sample();
     let mut group = criterion.benchmark_group("stage");
     group.throughput(Throughput::Elements(COUNT as u64)).sample_size(10);
     let text: String = puzzles.iter().map(|unique| format!("{} 11.9 1.2 1.2\n", unique.puzzle())).collect();
