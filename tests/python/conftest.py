@@ -4,12 +4,15 @@ TRAWL names the binary. Chromium is found on PATH, or named by CHROMIUM.
 """
 
 import os
+import random
 import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import sync_playwright
+
+from examples import EASTER_MONSTER, FATA_MORGANA
 
 # Chromium would otherwise call its maker's servers at every start.
 QUIET = [
@@ -49,6 +52,24 @@ def trawl(binary, tmp_path):
         return done
 
     return run
+
+
+@pytest.fixture
+def write_list(tmp_path, monkeypatch):
+    """Writes list.csv in an empty working folder: a damaged line, then so many relabelled puzzles."""
+    monkeypatch.chdir(tmp_path)
+
+    puzzles = [FATA_MORGANA, EASTER_MONSTER]
+
+    def write(count):
+        rng = random.Random(1)
+        lines = ["puzzle,er,note", "1.2E+80,,damaged"]
+        for index in range(count):
+            labels = str.maketrans("123456789", "".join(rng.sample("123456789", 9)))
+            lines.append(f"{puzzles[index % 2].translate(labels)},11.2,n{index}")
+        Path("list.csv").write_text("\n".join(lines))
+
+    return write
 
 
 @pytest.fixture(scope="session")

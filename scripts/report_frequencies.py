@@ -360,7 +360,7 @@ def main() -> None:
         f"--{name} " + " \\\n    ".join(shlex.quote(str(path)) for path in paths)
         for name, paths in given.items()
     )
-    command = " \\\n  ".join(["python3 scripts/make_reports.py", *options])
+    command = " \\\n  ".join(["python3 scripts/report_frequencies.py", *options])
     text = page(sample, collections, ratings_chart(collections, out / "by-rating.svg"), command)
     thread_chart(sample, out / "thread.svg")
     collections_chart(collections, out / "collections.svg")

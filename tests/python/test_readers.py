@@ -1,7 +1,6 @@
 """Other programs read the tables, and count what the scan's summary counts."""
 
 import json
-import subprocess
 
 import duckdb
 import pyarrow as pa
@@ -12,18 +11,8 @@ import pytest
 @pytest.mark.parametrize("checkpoint", ["30", "0"])
 def test_pyarrow_and_duckdb_see_the_counts_of_the_summary(trawl, write_list, checkpoint):
     write_list(20)
-    words = [
-        trawl,
-        "scan",
-        "list.csv",
-        "-o",
-        "p.parquet",
-        "--findings",
-        "f.parquet",
-        "--checkpoint",
-        checkpoint,
-    ]
-    summary = subprocess.run(words, capture_output=True, text=True, check=True).stdout.splitlines()
+    done = trawl("scan", "list.csv", "-o", "p.parquet", "--findings", "f.parquet", "--checkpoint", checkpoint)
+    summary = done.stdout.splitlines()
     counts = {line.split()[0]: int(line.split()[1]) for line in summary if line.endswith("%")}
     table = pq.read_table("p.parquet")
     assert set(counts) == {field.name for field in table.schema if field.type == pa.bool_()}

@@ -14,17 +14,17 @@ import pyarrow.parquet as pq
 import pytest
 from distributed import Client, LocalCluster
 
-SCRIPTS = Path(__file__).resolve().parents[1]
+SCRIPTS = Path(__file__).resolve().parents[2] / "scripts"
 OPTIONS = ["--only", "loop"]
 
 
-def driver(trawl, *words):
+def driver(binary, *words):
     script = [sys.executable, SCRIPTS / "scan_dask.py"]
-    return [*script, "list.csv", "-o", "parts", "--trawl", trawl, *words]
+    return [*script, "list.csv", "-o", "parts", "--trawl", binary, *words]
 
 
-def unbroken(trawl, *words):
-    subprocess.run([trawl, "scan", "list.csv", "-o", "whole.parquet", *OPTIONS, *words], check=True)
+def unbroken(binary, *words):
+    subprocess.run([binary, "scan", "list.csv", "-o", "whole.parquet", *OPTIONS, *words], check=True)
     return pq.read_table("whole.parquet")
 
 
@@ -36,17 +36,17 @@ def run(words):
     return subprocess.run(words, capture_output=True, text=True, timeout=300, check=False)
 
 
-def test_a_local_cluster_by_default(trawl, write_list):
+def test_a_local_cluster_by_default(binary, write_list):
     write_list(100)
-    words = driver(trawl, "--shards", "12", "--findings", "found", "--", *OPTIONS)
+    words = driver(binary, "--shards", "12", "--findings", "found", "--", *OPTIONS)
     done = run(words)
     assert done.returncode == 0 and "list.csv:2: unreadable" in done.stderr, done
-    assert parts("parts").equals(unbroken(trawl, "--findings", "all.parquet"))
+    assert parts("parts").equals(unbroken(binary, "--findings", "all.parquet"))
     assert parts("found").equals(pq.read_table("all.parquet"))
 
     done = run([*words, "--only", "symmetry"])
     assert done.returncode == 1 and "other options" in done.stderr and "shards failed: 1, 2" in done.stderr
-    done = run(driver(trawl, "--shards", "5"))
+    done = run(driver(binary, "--shards", "5"))
     assert done.returncode == 1 and "other --shards" in done.stderr
 
 
@@ -84,7 +84,7 @@ def wait_for_second_run(scan):
 
 
 @pytest.mark.parametrize("killed", ["worker and scan", "worker", "scan"])
-def test_a_kill_in_mid_run(trawl, write_list, killed):
+def test_a_kill_in_mid_run(binary, write_list, killed):
     write_list(6000)
     loopback = {"dashboard_address": "127.0.0.1:0", "worker_dashboard_address": "127.0.0.1:0"}
     cluster = LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", **loopback)
@@ -100,7 +100,7 @@ def test_a_kill_in_mid_run(trawl, write_list, killed):
             "--checkpoint",
             "0.01",
         ]
-        running = subprocess.Popen(driver(trawl, *words), stderr=subprocess.PIPE, text=True)
+        running = subprocess.Popen(driver(binary, *words), stderr=subprocess.PIPE, text=True)
         try:
             scan = pause_a_scan_with_saved_work(worker)
             if "worker" in killed:
@@ -118,13 +118,13 @@ def test_a_kill_in_mid_run(trawl, write_list, killed):
             running.kill()
     assert running.returncode == 0, messages
     assert ("resuming after" if "scan" in killed else "waiting for it to end") in messages
-    assert parts("parts").equals(unbroken(trawl))
+    assert parts("parts").equals(unbroken(binary))
 
 
-def test_the_slurm_example(trawl, write_list):
+def test_the_slurm_example(binary, write_list):
     write_list(30)
     for task in range(1, 12):
         variables = {"SLURM_ARRAY_TASK_ID": str(task), "SLURM_ARRAY_TASK_COUNT": "11"}
-        variables["PATH"] = f"{Path(trawl).parent}{os.pathsep}{os.environ['PATH']}"
+        variables["PATH"] = f"{Path(binary).parent}{os.pathsep}{os.environ['PATH']}"
         subprocess.run([SCRIPTS / "scan.slurm", "my parts", "list.csv", *OPTIONS], env=variables, check=True)
-    assert parts("my parts").equals(unbroken(trawl))
+    assert parts("my parts").equals(unbroken(binary))

@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
-"""Writes the report on ratings: python3 reports/ratings.py DATA > reports/ratings.md
+"""Writes the report on ratings: python3 scripts/report_ratings.py DATA > reports/ratings.md
 
-DATA is the folder of the public collections. It needs pyarrow, and `trawl` on the PATH or in $TRAWL.
+DATA holds hardest/eleven-26370.txt, hardest/te3-mith-1000.txt and labelled/symmetric.txt.
+It needs pyarrow, and `trawl` on the PATH or in $TRAWL.
 """
 
 import os
@@ -164,7 +165,7 @@ def main() -> None:
     data = Path(sys.argv[1])
     print(
         "# Do chain raters overrate puzzles with a pattern?\n\n"
-        "Made by `python3 reports/ratings.py DATA > reports/ratings.md`, where `DATA` holds the public "
+        "Made by `python3 scripts/report_ratings.py DATA > reports/ratings.md`, where `DATA` holds the public "
         f"collections. Every sample is drawn by Python's `random.Random({SEED}).sample`, and every rating is ours.\n"
     )
     eleven = scan((data / "hardest/eleven-26370.txt").read_text().splitlines())
