@@ -1,7 +1,7 @@
 //! Lists of values kept outside a table: a rater's output, one value to a line, or another table's column.
 
-use std::fs::{self, File};
-use std::io::{self, Read};
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -9,14 +9,14 @@ use polars::prelude::*;
 
 use super::engine::{self, NoColumn};
 use crate::grid::Puzzle;
-use crate::input::{self, Content, Inputs, Record};
+use crate::input::{self, Content, Inputs, Record, Text};
 use crate::table::{Kind, Table};
 
 /// The longest line of a plain list. No puzzle's line is so short.
 const PLAIN_LINE: usize = 60;
 
-/// How much of a file is looked at to tell which kind of list it is.
-const HEAD: u64 = 64 << 10;
+/// The longest plain list, which is held in memory.
+const PLAIN_MEBIBYTES: u64 = 1024;
 
 /// What a list writes where it has no value.
 const NO_VALUE: [&str; 7] = ["-", "?", "na", "n/a", "nan", "null", "none"];
@@ -139,8 +139,10 @@ impl List {
         }
         let place = || path.display().to_string();
         if path.is_file() || path.is_dir() {
-            if path.is_file() && is_plain(File::open(path).with_context(place)?) {
-                return plain(name, &fs::read(path)?).with_context(place);
+            if path.is_file()
+                && let Some(text) = if_plain(&place(), BufReader::new(File::open(path).with_context(place)?))?
+            {
+                return plain(name, &text).with_context(place);
             }
             return of_puzzles(name, Inputs::new([path])?.records());
         }
@@ -150,9 +152,9 @@ impl List {
             false => File::open(path).and_then(|mut pipe| pipe.read_to_end(&mut bytes)),
         };
         read.with_context(place)?;
-        match is_plain(&bytes[..]) {
-            true => plain(name, &bytes).with_context(place),
-            false => of_puzzles(name, input::read_bytes(&place(), &bytes)?.into_iter().map(Ok)),
+        match if_plain(&place(), &bytes[..])? {
+            Some(text) => plain(name, &text).with_context(place),
+            None => of_puzzles(name, input::read_bytes(&place(), &bytes)?.into_iter().map(Ok)),
         }
     }
 }
@@ -179,35 +181,20 @@ fn of_table(name: &str, path: &Path, column: &str) -> Result<List> {
     read().with_context(|| path.display().to_string())
 }
 
-/// Unpacks gzip and zstd, and decodes what has a byte-order mark.
-fn text<'a>(file: impl Read + 'a) -> io::Result<impl Read + 'a> {
-    let mut file = io::BufReader::new(file);
-    let bytes: Box<dyn Read> = match io::BufRead::fill_buf(&mut file)? {
-        [0x1f, 0x8b, ..] => Box::new(flate2::bufread::MultiGzDecoder::new(file)),
-        [0x28, 0xb5, 0x2f, 0xfd, ..] => Box::new(zstd::Decoder::with_buffer(file)?),
-        _ => Box::new(file),
-    };
-    Ok(encoding_rs_io::DecodeReaderBytesBuilder::new().strip_bom(true).build(bytes))
-}
-
 /// The lines that count, with their numbers.
 fn lines(text: &str) -> impl Iterator<Item = (u64, &str)> {
-    let lines = text.lines().flat_map(|line| line.split('\r')).map(str::trim);
-    (1..).zip(lines).filter(|(_, line)| !line.is_empty() && !line.starts_with('#'))
+    (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty() && !line.starts_with('#'))
 }
 
-fn is_plain(file: impl Read) -> bool {
-    let mut head = Vec::new();
-    let read = text(file).and_then(|text| text.take(HEAD).read_to_end(&mut head));
-    let short = || lines(&String::from_utf8_lossy(&head)).all(|(_, line)| line.len() <= PLAIN_LINE);
-    read.is_ok() && !head.contains(&0) && short()
+/// All the text, if it begins as a plain list. What is wrong with any other, the reader of puzzles says.
+fn if_plain(place: &str, bytes: impl BufRead + Send) -> Result<Option<String>, input::Error> {
+    let is_plain = |text: &Text<'_>| lines(&text.head()).all(|(_, line)| line.len() <= PLAIN_LINE);
+    Text::new(place, bytes).ok().filter(is_plain).map(|text| text.whole(PLAIN_MEBIBYTES)).transpose()
 }
 
-fn plain(name: &str, bytes: &[u8]) -> Result<List> {
-    let mut decoded = Vec::new();
-    text(bytes)?.read_to_end(&mut decoded)?;
+fn plain(name: &str, text: &str) -> Result<List> {
     let mut entries = Entries::default();
-    for (line, text) in lines(&String::from_utf8_lossy(&decoded)) {
+    for (line, text) in lines(text) {
         ensure!(text.len() <= PLAIN_LINE, "line {line}: too long for a list of one value to a line");
         match three(text) {
             Some([er, ep, ed]) => entries.push(line, Value::Real(er), [Some(ep), Some(ed)]),

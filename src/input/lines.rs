@@ -4,6 +4,9 @@ use std::borrow::Cow;
 
 use super::LINE_LIMIT;
 
+/// UTF-8's byte-order mark.
+pub(super) const MARK: &[u8] = b"\xef\xbb\xbf";
+
 /// Splits at LF, CRLF and bare CR, wherever the pieces that it is fed happen to end.
 #[derive(Default)]
 pub(super) struct Lines {
@@ -44,7 +47,7 @@ impl Lines {
 /// UTF-8 where a line is that, else Windows-1252: lists are pasted together from both.
 pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
     // Joining files leaves their byte-order marks within, and DOS ends a file with Ctrl-Z.
-    let bytes = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
+    let bytes = bytes.strip_prefix(MARK).unwrap_or(bytes);
     let bytes = bytes.strip_suffix(b"\x1a").unwrap_or(bytes);
     match std::str::from_utf8(bytes) {
         Ok(text) => text.into(),

@@ -11,6 +11,7 @@
 //! # Ok::<(), sudoku_trawl::input::Error>(())
 //! ```
 
+mod decode;
 mod delimited;
 mod error;
 mod fields;
@@ -25,6 +26,7 @@ mod sink;
 mod source;
 #[cfg(test)]
 mod tests;
+mod text;
 mod token;
 mod unpack;
 #[cfg(feature = "analysis")]
@@ -34,6 +36,7 @@ pub use error::Error;
 pub use inputs::{Inputs, Records};
 pub use record::{Content, Fields, Record};
 pub(crate) use source::{Fingerprint, hex};
+pub(crate) use text::Text;
 #[cfg(feature = "analysis")]
 pub(crate) use write::LineWriter;
 

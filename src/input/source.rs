@@ -115,7 +115,7 @@ impl Source {
             Opened::File(file) => unpack::file(&self.name, file, sink),
             Opened::Stream(reader) => {
                 let mut reader = hashing(reader);
-                let has_record = unpack::stream(&self.name, &mut reader, 0, sink)?;
+                let has_record = unpack::stream(&self.name, Box::new(&mut reader), 0, sink)?;
                 self.hash_rest(reader).map_err(|error| Error::new(&self.name, error))?;
                 Ok(has_record)
             }
@@ -159,11 +159,11 @@ fn hashing<R: Read>(reader: R) -> BufReader<Hashing<R>> {
 
 enum Opened<'a> {
     File(FileReader),
-    Stream(Box<dyn Read + 'a>),
+    Stream(Box<dyn Read + Send + 'a>),
 }
 
 impl<'a> Opened<'a> {
-    fn into_reader(self) -> Box<dyn Read + 'a> {
+    fn into_reader(self) -> Box<dyn Read + Send + 'a> {
         match self {
             Self::File(file) => Box::new(file),
             Self::Stream(reader) => reader,

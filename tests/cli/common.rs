@@ -1,6 +1,7 @@
 //! A scratch folder to run `trawl` in, and tables read back as JSON.
 
 use std::fs::{self, File};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use arrow_array::Array;
@@ -25,6 +26,12 @@ pub const EASTER_MONSTER: &str =
 pub fn morphs(count: usize) -> String {
     let puzzles = [FATA_MORGANA, GOLDEN_NUGGET, EASTER_MONSTER].map(|text| text.parse::<Puzzle>().unwrap());
     (0..count).map(|seed| format!("{}\n", Morph::random(seed as u64).puzzle(&puzzles[seed % 3]))).collect()
+}
+
+pub fn gzip(bytes: impl AsRef<[u8]>) -> Vec<u8> {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    encoder.write_all(bytes.as_ref()).unwrap();
+    encoder.finish().unwrap()
 }
 
 /// A path in the public collections, which lie beside the checkout if anywhere.

@@ -19,3 +19,4 @@ mod search;
 mod show;
 mod solve;
 mod steps;
+mod verify;

@@ -1,25 +1,22 @@
 //! Judges truths and links that a user has typed or pasted.
 
-use std::io::{Read, Write};
+use std::io::Write;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde_json::json;
 
 use super::{Format, Report};
 use crate::cli::progress;
-use crate::input::{Content, Record, read_bytes};
+use crate::input::{Content, Record, Text, read_bytes};
 use crate::render::text;
 use crate::verify::Verifier;
 use crate::verify::typed::{self, Blocks, Logic};
 
-const LONGEST_TEXT: u64 = 64 << 20;
+const LONGEST_MEBIBYTES: u64 = 64;
 
 /// The blocks of logic in a text, each with its line, and the text without them.
-pub(super) fn read(name: &str, text: impl Read) -> Result<(Blocks, String)> {
-    let mut bytes = Vec::new();
-    text.take(LONGEST_TEXT + 1).read_to_end(&mut bytes).with_context(|| name.to_owned())?;
-    ensure!(bytes.len() as u64 <= LONGEST_TEXT, "{name}: a text of truths and links is limited to 64 MiB");
-    let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n").replace('\r', "\n");
+pub(super) fn read(name: &str, text: Text<'_>) -> Result<(Blocks, String)> {
+    let text = text.whole(LONGEST_MEBIBYTES)?;
     let (blocks, rest) = typed::blocks(&text).map_err(|(line, error)| anyhow!("{name}:{line}: {error}"))?;
     ensure!(
         !blocks.is_empty(),
@@ -30,7 +27,7 @@ pub(super) fn read(name: &str, text: impl Read) -> Result<(Blocks, String)> {
 
 impl Report {
     /// Each block is judged in the last position above it, or else in the first below.
-    pub(super) fn post(&mut self, name: &str, text: impl Read) -> Result<()> {
+    pub(super) fn post(&mut self, name: &str, text: Text<'_>) -> Result<()> {
         let (blocks, rest) = read(name, text)?;
         let others = rest.lines().filter(|line| line.trim_start().starts_with("=> r")).count();
         if others > 0 {

@@ -7,13 +7,13 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
-use encoding_rs_io::DecodeReaderBytesBuilder;
+use anyhow::{Context, Result, bail, ensure};
 
 use super::arguments::{Format, InputArgs, ThreadArgs};
 use super::output::Output;
 use super::{Usage, is_closed_pipe};
 use crate::grid::Puzzle;
+use crate::input::Text;
 use crate::table::{Kind, Table};
 use crate::verify::typed::{self, Logic};
 
@@ -102,7 +102,8 @@ fn given_logic(args: &Args) -> Result<Vec<Logic>> {
         }]);
     }
     let Some(path) = &args.logic else { return Ok(Vec::new()) };
-    let (blocks, _) = logic::read(&name_of(path), open_text(path)?)?;
+    let name = name_of(path);
+    let (blocks, _) = logic::read(&name, Text::new(&name, open(path)?)?)?;
     Ok(blocks.into_iter().map(|(_, logic)| logic).collect())
 }
 
@@ -110,14 +111,12 @@ fn name_of(path: &Path) -> String {
     if path == "-" { "standard input".into() } else { path.display().to_string() }
 }
 
-/// PowerShell saves what it redirects as UTF-16.
-fn open_text(path: &Path) -> Result<impl BufRead + Send + use<>> {
-    let bytes: Box<dyn Read + Send> = if path == "-" {
-        Box::new(io::stdin())
-    } else {
-        Box::new(File::open(path).with_context(|| name_of(path))?)
+fn open(path: &Path) -> Result<impl BufRead + Send + use<>> {
+    let bytes: Box<dyn Read + Send> = match path == "-" {
+        true => Box::new(io::stdin()),
+        false => Box::new(File::open(path).with_context(|| name_of(path))?),
     };
-    Ok(BufReader::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)))
+    Ok(BufReader::new(bytes))
 }
 
 fn check_file(path: &Path, args: &Args, report: &mut Report) -> Result<()> {
@@ -125,20 +124,16 @@ fn check_file(path: &Path, args: &Args, report: &mut Report) -> Result<()> {
     if path.is_dir() {
         return report.table(&name, &Table::open(path, Kind::Findings)?, threads);
     }
-    let mut text = open_text(path)?;
-    // The decoder hands on its first few bytes by themselves, so one read is not enough to judge by.
-    let mut head = Vec::new();
-    text.by_ref().take(4096).read_to_end(&mut head).with_context(|| name.clone())?;
-    if head.starts_with(b"PAR1") {
-        anyhow::ensure!(path.is_file(), "{name}: a Parquet table cannot be read from a pipe");
+    let mut bytes = open(path)?;
+    if bytes.fill_buf().with_context(|| name.clone())?.starts_with(b"PAR1") {
+        ensure!(path.is_file(), "{name}: a Parquet table cannot be read from a pipe");
         return report.table(&name, &Table::open(path, Kind::Findings)?, threads);
     }
-    let is_json = head.trim_ascii_start().starts_with(b"{");
-    anyhow::ensure!(
-        !head.trim_ascii_start().starts_with(b"[{"),
-        "{name}: a JSON list; give one object to a line, as `show` does"
-    );
-    anyhow::ensure!(!head.contains(&0), "{name}: packed or binary; unpack it, or pipe it in unpacked");
-    let text = BufReader::new(io::Cursor::new(head).chain(text));
-    if is_json { report.json(&name, text, threads) } else { report.post(&name, text) }
+    let text = Text::new(&name, bytes)?;
+    let start: Vec<_> = text.head().chars().filter(|c| !c.is_whitespace()).take(2).collect();
+    match start[..] {
+        ['{', ..] => report.json(&name, BufReader::new(text.into_bytes()), threads),
+        ['[', '{'] => bail!("{name}: a JSON list; give one object to a line, as `show` does"),
+        _ => report.post(&name, text),
+    }
 }

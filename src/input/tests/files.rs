@@ -3,7 +3,7 @@
 use std::fs;
 
 use super::*;
-use crate::input::{COLUMN_LIMIT, LINE_LIMIT, NESTING_LIMIT};
+use crate::input::{COLUMN_LIMIT, LINE_LIMIT, NESTING_LIMIT, Text};
 
 #[track_caller]
 fn refused(bytes: &[u8], words: &str) {
@@ -31,6 +31,18 @@ fn encodings_and_packings_give_the_same_records() {
     ];
     for (index, file) in files.iter().enumerate() {
         assert_eq!(read_bytes("list", file).unwrap(), expected, "{index}");
+        assert_eq!(Text::new("list", &file[..]).unwrap().whole(1).unwrap(), format!("{text}\n"), "{index}");
+    }
+}
+
+#[test]
+fn a_text_is_read_whole_up_to_its_limit() {
+    let whole = |bytes: &[u8]| Text::new("text", bytes)?.whole(1);
+    let long = "x".repeat((1 << 20) - 5);
+    assert_eq!(whole(format!("a\r\nb\r{long}").as_bytes()).unwrap(), format!("a\nb\n{long}\n"));
+    let packed = gzip(format!("a\r\nb\r{long}x").as_bytes());
+    for (bytes, words) in [(&packed[..], "over 1 MiB"), (&packed[..99], "damaged gzip"), (&zip(&[]), "unpack it")] {
+        assert!(whole(bytes).unwrap_err().to_string().contains(words), "{words}");
     }
 }
 

@@ -87,3 +87,11 @@ fn columns_of_one_table_or_two() {
     folder.run("compare t.parquet er author").says(1, "does not hold numbers");
     folder.run("compare t.parquet missing.txt").says(1, "missing.txt");
 }
+
+#[test]
+fn a_plain_list_is_decoded_as_puzzles_are() {
+    let folder = scanned();
+    folder.write("who.txt", crate::common::gzip(b"No\xebl\rNo\xe9l\rNo\xebl\r-\r-\r-\x1a"));
+    let rows = json(folder.run("export t.parquet --attach who=who.txt --format json --columns who"));
+    assert_eq!(column(rows.as_array().unwrap(), "who"), json!(["Noël", "Noél", "Noël", null, null, null]));
+}

@@ -1,0 +1,119 @@
+//! From a stream's bytes to its text: compression and encodings, known by content alone.
+
+use std::io::{self, BufRead, BufReader, Cursor, Read};
+
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use super::NESTING_LIMIT;
+use super::error::Cause;
+use super::token::is_cell;
+
+pub(super) type Stream<'a> = Box<dyn BufRead + Send + 'a>;
+
+/// How much text is parsed before its records are handed on.
+pub(super) const PIECE: usize = 64 << 10;
+
+enum Kind {
+    Text,
+    Utf16(&'static Encoding),
+    Gzip,
+    Zstd,
+    Zip,
+    Binary(&'static str),
+}
+
+fn kind(head: &[u8]) -> Kind {
+    let zeros = |from| head.iter().skip(from).step_by(2).filter(|&&byte| byte == 0).count();
+    let controls = head.iter().filter(|byte| matches!(byte, 0..=8 | 14..=25 | 28..=31)).count();
+    // A crash may leave a list with a tail of zeros.
+    let starts_with_puzzle = || head.get(..81).is_some_and(|start| start.iter().all(|&byte| is_cell(byte)));
+    match head {
+        [0x1f, 0x8b, ..] => Kind::Gzip,
+        [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => Kind::Zstd,
+        [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => Kind::Zip,
+        [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => Kind::Binary("UTF-32; save it as UTF-8"),
+        [0xff, 0xfe, ..] => Kind::Utf16(UTF_16LE),
+        [0xfe, 0xff, ..] => Kind::Utf16(UTF_16BE),
+        [b'%', b'P', b'D', b'F', ..] => Kind::Binary("a PDF"),
+        [b'P', b'A', b'R', b'1', 0x15, ..] => {
+            Kind::Binary("a Parquet table; `trawl export` lists its puzzles")
+        }
+        [0xd0, 0xcf, 0x11, 0xe0, ..] => Kind::Binary(OFFICE),
+        [0xfd, b'7', b'z', b'X', b'Z', ..] => Kind::Binary("xz data; unpack it first"),
+        [b'B', b'Z', b'h', _, b'1', b'A', b'Y', ..] => Kind::Binary("bzip2 data; unpack it first"),
+        [b'7', b'z', 0xbc, 0xaf, ..] => Kind::Binary("a 7z archive; unpack it first"),
+        [b'R', b'a', b'r', b'!', 0x1a, ..] => Kind::Binary("a RAR archive; unpack it first"),
+        _ if head.get(257..262) == Some(b"ustar") => Kind::Binary("a tar archive; unpack it first"),
+        _ if zeros(0) == 0 && zeros(1) * 3 > head.len() => Kind::Utf16(UTF_16LE),
+        _ if zeros(1) == 0 && zeros(0) * 3 > head.len() => Kind::Utf16(UTF_16BE),
+        _ if controls * 16 > head.len() && !starts_with_puzzle() => Kind::Binary("binary data"),
+        _ => Kind::Text,
+    }
+}
+
+pub(super) const OFFICE: &str = "a workbook or document; save it as CSV or text";
+
+/// Enough of the start to tell the kind. One who types a puzzle is not kept waiting for more.
+fn head(reader: &mut dyn BufRead) -> io::Result<Vec<u8>> {
+    let mut head = Vec::new();
+    while head.len() < 4096 && !(head.len() > 80 && head.ends_with(b"\n")) {
+        let bytes = reader.fill_buf()?;
+        let amount = bytes.len().min(4096 - head.len());
+        if amount == 0 {
+            break;
+        }
+        head.extend_from_slice(&bytes[..amount]);
+        reader.consume(amount);
+    }
+    Ok(head)
+}
+
+/// Names a decoder's format in its errors.
+struct Decoder<R>(&'static str, R);
+
+impl<R: Read> Read for Decoder<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.1.read(buffer).map_err(|error| match Cause::from(error) {
+            Cause::Io(error) if error.raw_os_error().is_some() => error,
+            Cause::Io(error) => io::Error::other(Cause::Damaged(self.0, error.to_string())),
+            named => io::Error::other(named),
+        })
+    }
+}
+
+pub(super) fn decoded<'a>(format: &'static str, decoder: impl Read + Send + 'a) -> Stream<'a> {
+    Box::new(BufReader::with_capacity(PIECE, Decoder(format, decoder)))
+}
+
+pub(super) fn is_zip(head: &[u8]) -> bool {
+    matches!(kind(&head[..head.len().min(4)]), Kind::Zip)
+}
+
+/// What lies under all the compression.
+pub(super) enum Inside<'a> {
+    Text(Stream<'a>),
+    /// With the layers of packing around its members.
+    Zip(Stream<'a>, usize),
+}
+
+/// Decodes what lies within `depth` layers of packing.
+pub(super) fn inside(mut stream: Stream<'_>, depth: usize) -> Result<Inside<'_>, Cause> {
+    let head = head(&mut stream)?;
+    let kind = kind(&head);
+    let stream = Cursor::new(head).chain(stream);
+    match kind {
+        Kind::Gzip | Kind::Zstd | Kind::Zip if depth == NESTING_LIMIT => {
+            Err(Cause::Refused(format!("packed more than {NESTING_LIMIT} layers deep")))
+        }
+        Kind::Gzip => inside(decoded("gzip", flate2::bufread::MultiGzDecoder::new(stream)), depth + 1),
+        Kind::Zstd => inside(decoded("zstd", zstd::Decoder::with_buffer(stream)?), depth + 1),
+        Kind::Zip => Ok(Inside::Zip(Box::new(stream), depth + 1)),
+        Kind::Utf16(encoding) => {
+            let decoder = DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(stream);
+            Ok(Inside::Text(decoded("UTF-16", decoder)))
+        }
+        Kind::Text => Ok(Inside::Text(Box::new(stream))),
+        Kind::Binary(what) => Err(Cause::Binary(what)),
+    }
+}
