@@ -49,4 +49,5 @@ mod table;
 pub mod techniques;
 #[cfg(test)]
 mod testing;
+mod usage;
 pub mod verify;

@@ -4,6 +4,11 @@ use anyhow::{Context, Result, ensure};
 use polars::prelude::*;
 
 use super::engine::{self, NoColumn};
+use crate::usage::Usage;
+
+pub(crate) fn wrong_condition(text: &str, cause: impl std::fmt::Display) -> anyhow::Error {
+    Usage(format!("--where `{text}`: {cause:#}")).into()
+}
 
 /// A condition that is known to fit some columns.
 pub(super) struct Condition(Expr);
@@ -26,7 +31,7 @@ impl Condition {
             ensure!(is_flag, "this is not true or false, as `er >= 11 AND NOT exocet` is");
             Ok(Self(condition.0.cast(DataType::Boolean)))
         };
-        check().with_context(|| format!("--where `{text}`"))
+        check().map_err(|error| wrong_condition(text, error))
     }
 
     /// The columns that it mentions, each once.

@@ -5,9 +5,12 @@ use std::sync::{Once, mpsc};
 use std::{panic, thread};
 
 use anyhow::{Context, Result, anyhow};
+use clap::ValueEnum;
 use polars::prelude::*;
 
 use crate::parallel;
+use crate::table::Extra;
+use crate::usage::Usage;
 
 /// The files as one frame. A name is only a name: no glob, address or `key=value` partition.
 pub(super) fn scan(parts: &[PathBuf]) -> Result<LazyFrame> {
@@ -89,26 +92,23 @@ impl NoColumn {
     /// The error, with the nearest of the names that there are.
     pub fn among<'a>(&self, names: impl IntoIterator<Item = &'a PlSmallStr>) -> anyhow::Error {
         let wrong = self.0.to_lowercase();
-        let option = match wrong.as_str() {
-            "own_er" | "own_ep" | "own_ed" => Some("rating"),
-            "exotic_er" => Some("exotic-rating"),
-            "te_depth" => Some("te-depth"),
-            "minlex" | "expanded" | "minimal" => Some(wrong.as_str()),
-            _ => None,
-        };
+        let adds = |extra: &&Extra| extra.columns().iter().any(|column| column.name == wrong);
+        let option = Extra::value_variants().iter().find(adds).and_then(Extra::to_possible_value);
         let names: Vec<_> = names.into_iter().map(PlSmallStr::as_str).collect();
         if let Some(option) = option.filter(|_| !names.contains(&wrong.as_str())) {
-            return anyhow!("{self}; `trawl scan --with {option}` adds it");
+            return Usage(format!("{self}; `trawl scan --with {}` adds it", option.get_name())).into();
         }
         let likeness = |name: &str| {
             let part = wrong.len() > 2 && name.contains(&wrong);
             strsim::normalized_damerau_levenshtein(&wrong, name) + if part { 0.5 } else { 0.0 }
         };
-        match names.into_iter().rev().max_by(|one, other| likeness(one).total_cmp(&likeness(other))) {
-            Some(name) if likeness(name) >= 0.5 => anyhow!("{self}; did you mean `{name}`?"),
-            Some(name) => anyhow!("{self}; the nearest is `{name}`. Text goes in 'single quotes'"),
-            None => anyhow!("{self}"),
-        }
+        let nearest = names.into_iter().rev().max_by(|one, other| likeness(one).total_cmp(&likeness(other)));
+        let advice = match nearest {
+            Some(name) if likeness(name) >= 0.5 => format!("; did you mean `{name}`?"),
+            Some(name) => format!("; the nearest is `{name}`. Text goes in 'single quotes'"),
+            None => String::new(),
+        };
+        Usage(format!("{self}{advice}")).into()
     }
 }
 

@@ -6,6 +6,7 @@ use polars::prelude::*;
 use super::Tables;
 use super::engine;
 use super::histogram::{Histogram, Marks};
+use crate::usage::Usage;
 
 /// The most groups of one table. More are a listing, which `query` makes.
 const GROUP_LIMIT: usize = 100_000;
@@ -46,10 +47,10 @@ impl<'a> Split<'a> {
         let (column, kind) = (by.column.as_str(), tables.column(&by.column)?.clone());
         ensure!(
             by.band.is_none() || kind.is_primitive_numeric(),
-            "--band needs numbers, and `{column}` has none"
+            Usage(format!("--band needs numbers, and `{column}` has none"))
         );
         if kind.is_integer() && by.band.is_some_and(|band| band.fract() != 0.0) {
-            bail!("`{column}` holds whole numbers, so --band must be one");
+            bail!(Usage(format!("`{column}` holds whole numbers, so --band must be one")));
         }
         Ok(Self { column, band: by.band.or(kind.is_float().then_some(RATING_BAND)), kind })
     }

@@ -20,6 +20,7 @@ pub(crate) mod stats;
 mod tables;
 
 pub(crate) use attach::{Attachment, On};
+pub(crate) use condition::wrong_condition;
 pub(crate) use groups::By;
 pub(crate) use nulls::treats_null_as_unknown;
 pub(crate) use query::Query;

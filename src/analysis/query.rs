@@ -10,6 +10,7 @@ use super::engine::{self, NoColumn};
 use super::sheet::Format;
 use super::sql::{mend, mentions};
 use super::{Tables, rows};
+use crate::usage::Usage;
 
 pub(crate) struct Query {
     frame: LazyFrame,
@@ -24,8 +25,9 @@ impl Query {
                 puzzles.members.iter().any(|own| own.table.metadata.inputs == found.table.metadata.inputs);
             anyhow::ensure!(same_scan, "{}: these findings are of other input than the puzzles", found.name);
         }
+        let wrong = |error: anyhow::Error| Usage(format!("{error:#}"));
         // Parsed as it was typed, so that an error's place is right.
-        engine::guard(|| extract_table_identifiers(sql, false, true))?;
+        engine::guard(|| extract_table_identifiers(sql, false, true)).map_err(wrong)?;
         let mentioned = puzzles.schema.iter_names().filter(|column| mentions(sql, column));
         mentioned.for_each(|column| puzzles.note_if_skipped(column));
 
@@ -42,9 +44,10 @@ impl Query {
                 .register(name, tables.frame()?.select(tables.schema.iter().map(column).collect::<Vec<_>>()));
             names.extend(tables.schema.iter_names().cloned());
         }
-        let mended = mend(sql)?;
+        let mended = mend(sql).map_err(wrong)?;
         let frame = engine::guard(|| context.execute(&mended));
-        let frame = frame.map_err(|error| advise(error, &names))?;
+        let frame = frame.and_then(|frame| engine::schema(&frame).map(|_| frame));
+        let frame = frame.map_err(|error| wrong(advise(error, &names)))?;
         Ok(Self { frame, names })
     }
 
@@ -61,7 +64,8 @@ impl Query {
 fn advise(error: anyhow::Error, names: &[PlSmallStr]) -> anyhow::Error {
     match error.downcast_ref::<NoColumn>() {
         Some(wrong) if names.iter().any(|name| *name == wrong.0) => {
-            anyhow::anyhow!("{wrong} at that point of the query: its table or subquery does not have it")
+            Usage(format!("{wrong} at that point of the query: its table or subquery does not have it"))
+                .into()
         }
         Some(wrong) => wrong.among(names),
         None if error.to_string().starts_with("relation '") => {

@@ -12,6 +12,7 @@ use super::engine::{self, NoColumn};
 use crate::grid::Puzzle;
 use crate::patterns::{Family, Flag};
 use crate::table::{Kind, Metadata, Table};
+use crate::usage::Usage;
 
 /// The column of each row's place among all the tables, counted from 0. Users never see it.
 pub(super) const ROW: &str = "#row";
@@ -116,7 +117,10 @@ impl Tables {
     /// Adds a column that has a value for every row.
     pub(super) fn add(&mut self, column: Column) -> Result<()> {
         let name = column.name();
-        ensure!(!self.schema.contains(name), "there is already a column `{name}`: choose another name");
+        ensure!(
+            !self.schema.contains(name),
+            Usage(format!("there is already a column `{name}`: choose another name"))
+        );
         self.schema.insert(name.clone(), column.dtype().clone());
         self.attached.push(column);
         Ok(())

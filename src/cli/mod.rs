@@ -39,6 +39,8 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+use crate::usage::Usage;
+
 /// Finds exocets, loops, rank-0 logic, symmetry and tridagons in Sudoku puzzles, by the million.
 #[derive(Parser)]
 #[command(name = "trawl", version, after_help = AFTER_HELP)]
@@ -111,11 +113,6 @@ impl Command {
         }
     }
 }
-
-/// Wrong usage that clap can't see. Like clap's own, it ends the program with status 2.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-struct Usage(String);
 
 /// Runs the program.
 pub fn main() -> ExitCode {

@@ -14,7 +14,11 @@ use super::parser::Parser;
 use super::sink::Sink;
 
 /// Reads what allows seeking, and says whether it had any record.
-pub(super) fn file(name: &str, mut file: impl BufRead + Seek + Send, sink: &mut Sink<'_>) -> Result<bool, Error> {
+pub(super) fn file(
+    name: &str,
+    mut file: impl BufRead + Seek + Send,
+    sink: &mut Sink<'_>,
+) -> Result<bool, Error> {
     match decode::is_zip(file.fill_buf().map_err(|error| Error::new(name, error))?) {
         true => archive(name, file, 1, sink),
         false => stream(name, Box::new(file), 0, sink),
@@ -22,7 +26,12 @@ pub(super) fn file(name: &str, mut file: impl BufRead + Seek + Send, sink: &mut 
 }
 
 /// Reads what lies within `depth` layers of packing, and says whether it had any record.
-pub(super) fn stream(name: &str, bytes: Stream<'_>, depth: usize, sink: &mut Sink<'_>) -> Result<bool, Error> {
+pub(super) fn stream(
+    name: &str,
+    bytes: Stream<'_>,
+    depth: usize,
+    sink: &mut Sink<'_>,
+) -> Result<bool, Error> {
     let failed = |cause: Cause| Error::new(name, cause);
     match decode::inside(bytes, depth).map_err(failed)? {
         Inside::Text(mut bytes) => text(name, &mut *bytes, sink).map_err(failed),
@@ -44,7 +53,12 @@ fn spool(reader: impl Read) -> io::Result<File> {
     Ok(file)
 }
 
-fn archive(name: &str, file: impl Read + Seek + Send, depth: usize, sink: &mut Sink<'_>) -> Result<bool, Error> {
+fn archive(
+    name: &str,
+    file: impl Read + Seek + Send,
+    depth: usize,
+    sink: &mut Sink<'_>,
+) -> Result<bool, Error> {
     let failed = |name: &str, error| match error {
         ZipError::UnsupportedArchive(_) | ZipError::CompressionMethodNotSupported(_) => {
             Error::new(name, Cause::Refused(format!("{error}; unpack it first")))

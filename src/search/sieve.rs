@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use anyhow::{Context as _, Result, anyhow, bail};
+use anyhow::{Result, anyhow};
 use clap::ValueEnum;
 use rayon::prelude::*;
 
 use crate::analysis::row_filter::RowFilter;
-use crate::analysis::treats_null_as_unknown;
+use crate::analysis::{treats_null_as_unknown, wrong_condition};
 use crate::grid::Puzzle;
 use crate::input::{Content, Record};
 use crate::parallel;
@@ -38,11 +38,12 @@ impl Sieve {
     pub fn new(condition: &str) -> Result<Self> {
         let filter = RowFilter::new(condition, table::columns(Extra::value_variants(), &[]))?;
         let decides_early =
-            treats_null_as_unknown(condition).with_context(|| format!("--where `{condition}`"))?;
+            treats_null_as_unknown(condition).map_err(|error| wrong_condition(condition, error))?;
         if let Some(name) = filter.columns().find(|name| OF_THE_FILE.contains(name)) {
             let hint =
                 if name.len() == 2 { format!("; trawl's rating is `own_{name}`") } else { String::new() };
-            bail!("--where `{condition}`: `{name}` comes from a file, and a new puzzle has none{hint}");
+            let cause = format!("`{name}` comes from a file, and a new puzzle has none{hint}");
+            return Err(wrong_condition(condition, cause));
         }
         let mentions = |name: &str| filter.columns().any(|column| column == name);
         let needs = |family: &Family| {

@@ -98,8 +98,8 @@ fn a_request_that_cannot_be_met_ends_with_a_message() {
     search(&folder, "te_depth = 9", "--feed-back").says(0, "0 found");
     search(&folder, "clues < 17", "--count 1").says(1, "no neighbour is left");
     search(&folder, "false", "--remove 8 --add 3 --time 0.2s --count 1").says(1, "the time is up");
-    search(&folder, "er > 11", "").says(1, "`own_er`");
-    search(&folder, "exocett", "").says(1, "did you mean `exocet`");
+    search(&folder, "er > 11", "").says(2, "`own_er`");
+    search(&folder, "exocett", "").says(2, "did you mean `exocet`");
     search(&folder, "true", "--remove 0 --add 0").says(2, "no new puzzle");
     search(&folder, "true", "--time soon").says(2, "such as 10m");
 }

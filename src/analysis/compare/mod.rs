@@ -14,6 +14,7 @@ pub(crate) use self::sources::{Field, Sources};
 use super::attach::Joined;
 use super::list::{is_rating, number};
 use super::{Tables, engine};
+use crate::usage::Usage;
 
 /// The whole answer. Its fields are those of `--format json`.
 #[derive(Serialize)]
@@ -83,7 +84,10 @@ impl Comparison {
         let Sources { tables, columns } = sources;
         for (name, _) in raters {
             let is_source = columns.contains(name) || tables.lists.iter().any(|list| list.name == *name);
-            ensure!(is_source, "--rater: no source is called `{name}`; there are {}", columns.join(", "));
+            ensure!(
+                is_source,
+                Usage(format!("--rater: no source is called `{name}`; there are {}", columns.join(", ")))
+            );
         }
         let mut sources: Vec<_> = columns.iter().map(|name| Source::new(name, tables, raters)).collect();
         let mut rows = 0;

@@ -10,6 +10,7 @@ use polars::prelude::*;
 use crate::analysis::list::{List, table_column};
 use crate::analysis::{Attachment, Note, On, Tables};
 use crate::table::Kind;
+use crate::usage::Usage;
 
 /// Which of serate's three ratings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -133,15 +134,18 @@ impl Sources {
             let kind = self.tables.column(name)?;
             // A column of a CSV that we have no name for is text, whatever it holds.
             let is_unnamed = *kind == DataType::String && name.starts_with("input_");
-            ensure!(kind.is_primitive_numeric() || is_unnamed, "`{name}` does not hold numbers");
-            ensure!(!self.columns[..index].contains(name), "`{name}` is named twice");
+            ensure!(
+                kind.is_primitive_numeric() || is_unnamed,
+                Usage(format!("`{name}` does not hold numbers"))
+            );
+            ensure!(!self.columns[..index].contains(name), Usage(format!("`{name}` is named twice")));
         }
         if self.columns.len() < 2 {
             let found = self.columns.first().map_or("none".into(), |name| format!("only `{name}`"));
-            bail!(
+            bail!(Usage(format!(
                 "two sources of ratings are needed, and there is {found}: name a column, a rater's file or \
                  OTHER.parquet:COLUMN, or scan with `--with rating`"
-            );
+            )));
         }
         Ok(())
     }

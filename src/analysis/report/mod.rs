@@ -18,6 +18,7 @@ use super::stats::{self, Stats};
 use super::tables::Member;
 use super::{By, Tables};
 use crate::patterns::Flag;
+use crate::usage::Usage;
 
 /// Bands of ratings, the finest first. The first that makes no more than `BANDS` is taken.
 const WIDTHS: [f64; 4] = [0.1, 0.2, 0.5, 1.0];
@@ -83,7 +84,7 @@ impl Breakdown {
             None => "er",
         };
         let kind = tables.column(column).context("--rating")?;
-        ensure!(kind.is_primitive_numeric(), "--rating: `{column}` does not hold numbers");
+        ensure!(kind.is_primitive_numeric(), Usage(format!("--rating: `{column}` does not hold numbers")));
         let mut band = options.band.unwrap_or(if kind.is_float() { WIDTHS[0] } else { 1.0 });
         let mut stats = split(tables, column, Some(band), options.confidence)?;
         let starts = || stats.groups.iter().filter_map(|group| group.start).filter(|&start| is_rating(start));

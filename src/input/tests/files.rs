@@ -41,7 +41,9 @@ fn a_text_is_read_whole_up_to_its_limit() {
     let long = "x".repeat((1 << 20) - 5);
     assert_eq!(whole(format!("a\r\nb\r{long}").as_bytes()).unwrap(), format!("a\nb\n{long}\n"));
     let packed = gzip(format!("a\r\nb\r{long}x").as_bytes());
-    for (bytes, words) in [(&packed[..], "over 1 MiB"), (&packed[..99], "damaged gzip"), (&zip(&[]), "unpack it")] {
+    for (bytes, words) in
+        [(&packed[..], "over 1 MiB"), (&packed[..99], "damaged gzip"), (&zip(&[]), "unpack it")]
+    {
         assert!(whole(bytes).unwrap_err().to_string().contains(words), "{words}");
     }
 }

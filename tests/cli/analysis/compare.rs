@@ -82,9 +82,9 @@ fn columns_of_one_table_or_two() {
     let other = compare(&folder, "t.parquet t.parquet:ed");
     assert_eq!(pick(&other["pairs"][0], &["first", "second"]), json!(["er", "t_ed"]));
     assert!(folder.run("compare t.parquet er ep --where er>20").ok().stdout.contains("No puzzle has both"));
-    folder.run("compare t.parquet").says(1, "two sources of ratings are needed");
-    folder.run("compare t.parquet er own_er").says(1, "--with rating");
-    folder.run("compare t.parquet er author").says(1, "does not hold numbers");
+    folder.run("compare t.parquet").says(2, "two sources of ratings are needed");
+    folder.run("compare t.parquet er own_er").says(2, "--with rating");
+    folder.run("compare t.parquet er author").says(2, "does not hold numbers");
     folder.run("compare t.parquet missing.txt").says(1, "missing.txt");
 }
 

@@ -59,7 +59,7 @@ fn sorting_puts_nulls_last_and_keeps_ties_in_order() {
     let bare = folder.run("export t.parquet --where sk_loop --format puzzles").ok().stdout;
     assert_eq!(bare, format!("{EASTER_MONSTER}\n"));
     assert_eq!(folder.run("export t.parquet --where six_box_loop").says(0, "no row matches").stdout, "");
-    folder.run("export t.parquet --sort lin").says(1, "did you mean `line`?");
+    folder.run("export t.parquet --sort lin").says(2, "did you mean `line`?");
     folder.run("export t.parquet --columns er").says(2, "--columns goes with");
 }
 

@@ -53,7 +53,7 @@ fn findings_join_to_puzzles() {
                WHERE pattern = 'junior_exocet' AND line = 1";
     let rows = json(run(&folder, "query t.parquet --findings f.parquet --format json", sql));
     assert_eq!(rows, json!([{"er": 11.2, "eliminations": ["2r4c2", "4r4c2"]}]));
-    run(&folder, "query t.parquet", sql).says(1, "--findings");
+    run(&folder, "query t.parquet", sql).says(2, "--findings");
     run(&folder, "query f.parquet", sql).says(1, "a table of findings");
     run(&folder, "query t.parquet", "SELECT count(*) FROM puzzles WHERE rank0").says(0, "without the rank0");
 }
@@ -90,7 +90,7 @@ fn groups_sort_by_their_aggregates() {
         assert!(rows.as_array().unwrap().iter().map(|row| &row["author"]).eq(authors.split(' ')), "{rows}");
     }
     run(&folder, "query t.parquet", "SELECT er FROM puzzles GROUP BY er ORDER BY count(*)")
-        .says(1, "also SELECT it");
+        .says(2, "also SELECT it");
 }
 
 #[test]
@@ -107,7 +107,7 @@ fn a_wrong_name_gets_the_nearest() {
         ("SELECT min(er), max(er) FROM puzzles", "name them with AS"),
         ("SELEKT 1", "SELEKT"),
     ] {
-        assert_eq!(run(&folder, "query t.parquet", sql).says(1, words).stdout, "");
+        assert_eq!(run(&folder, "query t.parquet", sql).says(2, words).stdout, "");
     }
 }
 
@@ -121,7 +121,7 @@ fn sql_that_polars_would_answer_otherwise_means_what_it_does_elsewhere() {
     assert_eq!(count("NOT exocet IS FALSE"), count("exocet OR exocet IS NULL"));
     assert_eq!(one("SELECT sum(1) AS n FROM puzzles"), count("line > 0"));
     assert_eq!(one("SELECT er AS n FROM puzzles ORDER BY er DESC"), one("SELECT max(er) AS n FROM puzzles"));
-    run(&folder, "stats t.parquet --where", "exocet rank0").says(1, "is an AND missing?");
+    run(&folder, "stats t.parquet --where", "exocet rank0").says(2, "is an AND missing?");
 }
 
 #[test]

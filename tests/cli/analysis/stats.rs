@@ -104,7 +104,7 @@ fn lists_are_attached_by_line_or_by_puzzle() {
         folder.write("b.txt", list);
         folder.run("stats t.parquet --attach b=b.txt").says(1, words);
     }
-    folder.run("stats t.parquet --attach er=list.txt").says(1, "already a column `er`");
+    folder.run("stats t.parquet --attach er=list.txt").says(2, "already a column `er`");
 }
 
 #[test]
@@ -120,13 +120,13 @@ fn labels_stay_text() {
 #[test]
 fn what_is_wrong_is_said() {
     let folder = scanned();
-    folder.run("stats t.parquet --by autor").says(1, "did you mean `author`?");
-    folder.run("stats t.parquet --where exocett").says(1, "did you mean `exocet`?");
-    folder.run("stats t.parquet --where ER>11").says(1, "did you mean `er`?");
-    folder.run("stats t.parquet --distinct expanded").says(1, "--with expanded");
-    folder.run("stats t.parquet --where er").says(1, "not true or false");
-    folder.run("stats t.parquet --where er>").says(1, "--where `er>`");
-    folder.run("stats t.parquet --by author --band 2").says(1, "--band needs numbers");
+    folder.run("stats t.parquet --by autor").says(2, "did you mean `author`?");
+    folder.run("stats t.parquet --where exocett").says(2, "did you mean `exocet`?");
+    folder.run("stats t.parquet --where ER>11").says(2, "did you mean `er`?");
+    folder.run("stats t.parquet --distinct expanded").says(2, "--with expanded");
+    folder.run("stats t.parquet --where er").says(2, "not true or false");
+    folder.run("stats t.parquet --where er>").says(2, "--where `er>`");
+    folder.run("stats t.parquet --by author --band 2").says(2, "--band needs numbers");
     folder.run("stats t.parquet ./t.parquet").says(1, "given twice");
     folder.run("stats t.parquet -o t.parquet").says(1, "the output is also an input");
     folder.run("stats t.parquet -o s.parquet").says(2, "writes Parquet");
