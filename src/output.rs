@@ -5,8 +5,10 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use tempfile::TempPath;
+
+use crate::usage::Usage;
 
 /// The temporary files now in use, to be removed on Ctrl-C.
 static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
@@ -37,6 +39,29 @@ pub(crate) fn target(path: &Path) -> PathBuf {
 
 fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// The endings by which other programs choose how to open a file.
+const ENDINGS: &[&str] =
+    &["csv", "gz", "htm", "html", "json", "md", "parquet", "pdf", "svg", "tsv", "txt", "xlsx", "zip", "zst"];
+
+/// Those that suit a list of puzzles.
+pub(crate) const LIST_ENDINGS: &[&str] = &["txt", "csv", "tsv"];
+
+/// A file's ending, in lower case.
+pub(crate) fn ending(path: &Path) -> Option<String> {
+    Some(path.extension()?.to_str()?.to_lowercase())
+}
+
+/// Fails if the name promises a format that is none of `own`. An unknown ending promises nothing.
+pub(crate) fn check_ending(path: &Path, own: &[&str]) -> Result<()> {
+    let ending = ending(path).unwrap_or_default();
+    let (name, choice) = (path.display(), own.join(", ."));
+    ensure!(
+        own.contains(&&*ending) || !ENDINGS.contains(&&*ending),
+        Usage(format!("{name}: this subcommand writes no .{ending} file, only .{choice}"))
+    );
+    Ok(())
 }
 
 /// How a message about a failed write begins.

@@ -23,7 +23,7 @@ pub(crate) use attach::{Attachment, On};
 pub(crate) use condition::wrong_condition;
 pub(crate) use groups::By;
 pub(crate) use nulls::treats_null_as_unknown;
-pub(crate) use query::Query;
+pub(crate) use query::{Query, Target};
 pub(crate) use tables::Tables;
 
 /// Where to send what the user should know, though the answer stands.

@@ -12,6 +12,13 @@ use super::sql::{mend, mentions};
 use super::{Tables, rows};
 use crate::usage::Usage;
 
+/// What a result is written as.
+#[derive(Clone, Copy)]
+pub(crate) enum Target {
+    Rows(Format),
+    Parquet,
+}
+
 pub(crate) struct Query {
     frame: LazyFrame,
     /// The columns of its tables, for a wrong name to be measured against.
@@ -51,11 +58,11 @@ impl Query {
         Ok(Self { frame, names })
     }
 
-    /// Writes the result, as Parquet if there is no format. Returns the number of its rows.
-    pub fn write(self, format: Option<Format>, output: &mut dyn Write) -> Result<u64> {
-        let written = match format {
-            Some(format) => rows::write(self.frame, format, output),
-            None => rows::write_parquet(self.frame, output),
+    /// Writes the result, and returns the number of its rows.
+    pub fn write(self, target: Target, output: &mut dyn Write) -> Result<u64> {
+        let written = match target {
+            Target::Rows(format) => rows::write(self.frame, format, output),
+            Target::Parquet => rows::write_parquet(self.frame, output),
         };
         written.map_err(|error| advise(error, &self.names))
     }

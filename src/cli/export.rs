@@ -49,6 +49,14 @@ pub(super) struct Args {
     output: Option<PathBuf>,
 }
 
+const FORMS: &[(&str, Form)] = &[
+    ("txt", Form::Lines),
+    ("csv", Form::Csv),
+    ("json", Form::Json),
+    ("html", Form::Gallery),
+    ("htm", Form::Gallery),
+];
+
 const EXAMPLES: &str = "\
 Examples:
   trawl export hardest.parquet --where \"double_exocet AND NOT rank0\" > doubles.txt
@@ -66,15 +74,9 @@ fn flag(typed: &str) -> Result<Flag, String> {
 }
 
 pub(super) fn run(args: Args) -> Result<()> {
-    let extension = args.output.as_ref().and_then(|path| Some(path.extension()?.to_str()?.to_lowercase()));
-    let form = match (args.format, extension.as_deref()) {
-        (Some(form), _) => form,
-        (None, Some("csv")) => Form::Csv,
-        (None, Some("json")) => Form::Json,
-        (None, Some("html" | "htm")) => Form::Gallery,
-        (None, Some("parquet")) => return Err(Usage("`trawl query -o` writes Parquet".into()).into()),
-        (None, _) => Form::Lines,
-    };
+    let tables = args.tables.open()?;
+    let mut output = tables::output(&tables, args.output.as_deref())?;
+    let form = tables::chosen(args.format, args.output.as_deref(), FORMS)?.unwrap_or(Form::Lines);
     if !args.columns.is_empty() && !matches!(form, Form::Csv | Form::Json) {
         return Err(Usage("--columns goes with --format csv or json".into()).into());
     } else if !args.pattern.is_empty() && !matches!(form, Form::Post | Form::Gallery) {
@@ -82,8 +84,6 @@ pub(super) fn run(args: Args) -> Result<()> {
             Usage("--pattern goes with --format post or gallery; --where picks the puzzles".into()).into()
         );
     }
-    let tables = args.tables.open()?;
-    let mut output = tables::output(&tables, args.output.as_deref())?;
     let sample = args.sample.map(|size| (size, args.seed));
     let selection = Selection { sample, sort: args.sort, limit: args.limit };
     Export { selection, form, columns: args.columns, patterns: args.pattern }.write(&tables, &mut output)?;

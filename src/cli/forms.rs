@@ -9,6 +9,7 @@ use super::output::Output;
 use super::progress::{Progress, say};
 use crate::dedupe::{Canonical, PuzzleSet};
 use crate::input::{Inputs, Record};
+use crate::output::{LIST_ENDINGS, check_ending};
 
 /// How many bad lines are named.
 const MESSAGES: u64 = 100;
@@ -45,6 +46,7 @@ impl Common {
         let inputs = self.input.open()?;
         if let Some(path) = &self.output {
             others.into_iter().chain([&inputs]).try_for_each(|inputs| inputs.refuse_output(path))?;
+            check_ending(path, LIST_ENDINGS)?;
         }
         Ok((inputs, Output::create(self.output.as_deref())?))
     }

@@ -14,6 +14,7 @@ use super::arguments::ThreadArgs;
 use super::output::Output;
 use super::progress::{Progress, say};
 use crate::generate::{Automorphism, Generator, Request, Run, Shape};
+use crate::output::{LIST_ENDINGS, check_ending};
 use crate::techniques::Rating;
 
 /// Make random puzzles with exactly one solution, one to a line
@@ -90,6 +91,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     let attempts = attempts.unwrap_or(if rating.is_some() { 10_000 } else { 100_000 });
     let generator = Generator::new(Request { shape, automorphism, clues, rating, logic });
     let generator = generator.map_err(|cause| Usage(cause.to_string()))?;
+    args.output.iter().try_for_each(|path| check_ending(path, LIST_ENDINGS))?;
     let mut output = Output::create(args.output.as_deref())?;
     let seed = args.seed.unwrap_or_else(|| {
         let seed = fastrand::u32(..).into();

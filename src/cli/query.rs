@@ -9,7 +9,7 @@ use super::Usage;
 use super::progress::say;
 use super::tables::{self, AttachArgs};
 use crate::analysis::sheet::Format;
-use crate::analysis::{Query, Tables};
+use crate::analysis::{Query, Tables, Target};
 use crate::table::Kind;
 
 /// Ask a table anything in SQL
@@ -27,11 +27,11 @@ pub(super) struct Args {
     #[command(flatten)]
     attach: AttachArgs,
 
-    /// The form of the result [default: text]
+    /// The form of the result [default: text, unless -o ends in .csv, .json, .md or .parquet]
     #[arg(long, value_enum)]
     format: Option<Format>,
 
-    /// Write to this file: Parquet, unless there is a --format or it ends in .csv, .json, .md or .txt
+    /// Write to this file, and not to standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 }
@@ -55,8 +55,10 @@ pub(super) fn run(args: Args) -> Result<()> {
     let file = args.output.as_deref().filter(|&path| path != "-");
     file.iter().try_for_each(|path| findings.refuse_output(path))?;
     let mut output = tables::output(&puzzles, file)?;
-    let format = args.format.or_else(|| file.map_or(Some(Format::Text), Format::of_file));
-    let rows = query.write(format, &mut output)?;
+    let as_rows = tables::FORMATS.iter().map(|&(ending, format)| (ending, Target::Rows(format)));
+    let endings: Vec<_> = as_rows.chain([("parquet", Target::Parquet)]).collect();
+    let target = tables::chosen(args.format.map(Target::Rows), file, &endings)?;
+    let rows = query.write(target.unwrap_or(Target::Rows(Format::Text)), &mut output)?;
     output.finish()?;
     match (file, rows) {
         (Some(path), 1) => say(&format!("{}: 1 row", path.display())),

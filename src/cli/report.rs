@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use super::tables::{self, IntervalArgs, TableArgs, band};
 use crate::analysis::report::{self, Options};
+use crate::output::check_ending;
 
 /// Write one offline page of charts, tables and drawn examples. Several tables count as one
 #[derive(clap::Args)]
@@ -46,6 +47,7 @@ Examples:
 pub(super) fn run(args: Args) -> Result<()> {
     let tables = args.tables.open()?;
     let mut output = tables::output(&tables, Some(&args.output))?;
+    check_ending(&args.output, &["html", "htm"])?;
     let options = Options {
         title: args.title,
         rating: args.rating,

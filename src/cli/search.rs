@@ -15,7 +15,7 @@ use super::progress::{ON_INTERRUPT, Progress, say};
 use crate::dedupe::{Canonical, PuzzleSet};
 use crate::generate::Neighbourhood;
 use crate::input::Content;
-use crate::output::is_device;
+use crate::output::{LIST_ENDINGS, check_ending, is_device};
 use crate::search::{End, Journal, Search, Sieve, Standing};
 
 const REPORT_EVERY: Duration = Duration::from_secs(30);
@@ -89,6 +89,7 @@ impl Args {
         let (inputs, known) = (self.input.open()?, self.subtract.open(&self.input)?);
         if let Some(path) = &self.output {
             [&inputs, &known].iter().try_for_each(|inputs| inputs.refuse_output(path))?;
+            check_ending(path, LIST_ENDINGS)?;
         }
         inputs.probe()?;
         let mut bad = BadLines::default();

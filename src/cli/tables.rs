@@ -8,7 +8,12 @@ use super::output::Output;
 use super::progress::say;
 use crate::analysis::sheet::{Answer, Format};
 use crate::analysis::{Attachment, Tables};
+use crate::output::{check_ending, ending};
 use crate::table::Kind;
+
+/// The endings that name a format.
+pub(super) const FORMATS: &[(&str, Format)] =
+    &[("txt", Format::Text), ("csv", Format::Csv), ("json", Format::Json), ("md", Format::Markdown)];
 
 #[derive(clap::Args)]
 pub(super) struct TableArgs {
@@ -95,15 +100,7 @@ pub(super) struct AnswerArgs {
 impl AnswerArgs {
     pub fn write<A: Answer>(&self, tables: &Tables, answer: impl FnOnce() -> Result<A>) -> Result<()> {
         let mut output = output(tables, self.output.as_deref())?;
-        if self
-            .output
-            .as_ref()
-            .and_then(|path| path.extension())
-            .is_some_and(|end| end.eq_ignore_ascii_case("parquet"))
-        {
-            return Err(super::Usage("`trawl query -o` writes Parquet".into()).into());
-        }
-        let format = self.format.or_else(|| Format::of_file(self.output.as_ref()?));
+        let format = chosen(self.format, self.output.as_deref(), FORMATS)?;
         answer()?.write(format.unwrap_or(Format::Text), &mut output)?;
         output.finish()
     }
@@ -113,4 +110,15 @@ impl AnswerArgs {
 pub(super) fn output(tables: &Tables, path: Option<&Path>) -> Result<Output> {
     path.iter().try_for_each(|path| tables.refuse_output(path))?;
     Output::create(path)
+}
+
+/// The format asked for, or else the one that the output's name has among these `endings`.
+pub(super) fn chosen<F: Copy>(
+    asked: Option<F>,
+    path: Option<&Path>,
+    endings: &[(&str, F)],
+) -> Result<Option<F>> {
+    let Some(path) = path.filter(|_| asked.is_none()) else { return Ok(asked) };
+    check_ending(path, &endings.iter().map(|&(own, _)| own).collect::<Vec<_>>())?;
+    Ok(ending(path).and_then(|ending| Some(endings.iter().find(|(own, _)| *own == ending)?.1)))
 }

@@ -109,6 +109,7 @@ impl Scan {
     fn check_outputs(&self, inputs: &Inputs) -> Result<()> {
         for (path, _) in self.outputs().filter(|(path, _)| !output::is_device(path)) {
             inputs.refuse_output(path)?;
+            output::check_ending(path, &["parquet"])?;
             AtomicFile::create(path)?;
         }
         let twice = self.findings.as_deref().map(output::target) == Some(output::target(&self.output));

@@ -5,7 +5,6 @@ pub(super) mod escape;
 mod writer;
 
 use std::io::Write;
-use std::path::Path;
 
 use anyhow::Result;
 use serde::Serialize;
@@ -20,19 +19,6 @@ pub(crate) enum Format {
     Json,
     Markdown,
     Bbcode,
-}
-
-impl Format {
-    /// The one that a file's name asks for.
-    pub fn of_file(path: &Path) -> Option<Self> {
-        Some(match path.extension()?.to_str()?.to_lowercase().as_str() {
-            "txt" => Self::Text,
-            "csv" => Self::Csv,
-            "json" => Self::Json,
-            "md" => Self::Markdown,
-            _ => return None,
-        })
-    }
 }
 
 /// A small table, held whole.

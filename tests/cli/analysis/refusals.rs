@@ -63,3 +63,30 @@ fn a_newer_format() {
     folder.write("bad.parquet", bytes);
     all_refuse(&folder, "format version is 2");
 }
+
+#[test]
+fn an_output_whose_name_promises_another_format() {
+    let folder = scanned();
+    let (names, sql) = (folder.names(), "SELECT line FROM puzzles LIMIT 1");
+    run(&folder, "query t.parquet -o q.HTML", sql)
+        .says(2, "no .html file, only .txt, .csv, .json, .md, .parquet");
+    for arguments in [
+        "stats t.parquet -o out.parquet",
+        "compare t.parquet er ep -o out.xlsx",
+        "export t.parquet -o out.parquet",
+        "report t.parquet -o out.pdf",
+        "scan list.txt -o out.csv",
+        "scan list.txt -o out.parquet --findings out.json",
+        "canonical list.txt -o out.txt.gz",
+        "dedupe list.txt -o out.zip",
+        "generate -o out.pdf",
+        "search list.txt --count 1 -o out.parquet",
+    ] {
+        folder.run(arguments).says(2, "this subcommand writes no .");
+    }
+    assert_eq!(folder.names(), names);
+    run(&folder, "query t.parquet -o q.log", sql).ok();
+    assert_eq!(folder.read("q.log"), b"line\n----\n   1\n");
+    run(&folder, "query t.parquet --format csv -o q.html", sql).ok();
+    assert_eq!(folder.read("q.html"), b"line\n1\n");
+}

@@ -129,6 +129,5 @@ fn what_is_wrong_is_said() {
     folder.run("stats t.parquet --by author --band 2").says(2, "--band needs numbers");
     folder.run("stats t.parquet ./t.parquet").says(1, "given twice");
     folder.run("stats t.parquet -o t.parquet").says(1, "the output is also an input");
-    folder.run("stats t.parquet -o s.parquet").says(2, "writes Parquet");
     folder.run("stats list.txt").says(1, "list.txt: not a Parquet file");
 }
