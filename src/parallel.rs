@@ -17,6 +17,16 @@ const LARGEST_BATCH: usize = 256;
 /// The stack of every thread that does work, in bytes.
 pub(crate) const STACK: usize = 8 << 20;
 
+/// One thread for each core.
+pub(crate) fn cores() -> NonZeroUsize {
+    thread::available_parallelism().unwrap_or(NonZeroUsize::MIN)
+}
+
+pub(crate) fn pool(threads: NonZeroUsize) -> Result<rayon::ThreadPool> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.get()).stack_size(STACK).build();
+    pool.with_context(|| format!("cannot start {threads} threads"))
+}
+
 /// Runs `work` on each item on so many threads, and gives the results to `take` in the items' order,
 /// on the calling thread. An error from `take` stops the work.
 ///
@@ -32,8 +42,7 @@ pub(crate) fn map_in_order<T: Send, R: Send>(
         // Handing results to another thread would only cost time, and take from a second core.
         return items.map(work).try_for_each(take);
     }
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.get()).stack_size(STACK).build();
-    let pool = pool.with_context(|| format!("cannot start {threads} threads"))?;
+    let pool = pool(threads)?;
     // Each batch queues a place for its results before it is begun. That keeps the order, and
     // bounds how far the work runs ahead of a slow item.
     let (queue, places) = mpsc::sync_channel(64 + 4 * threads.get());

@@ -17,6 +17,7 @@ pub(crate) mod sheet;
 mod specimen;
 mod sql;
 pub(crate) mod stats;
+mod study;
 mod tables;
 
 pub(crate) use attach::{Attachment, On};

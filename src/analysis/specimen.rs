@@ -1,29 +1,26 @@
-//! A row's puzzle, searched again for the findings behind its flags.
-
-use std::cmp::Reverse;
-use std::ops::ControlFlow;
+//! A table's row, read back as a puzzle with what is known of it.
 
 use anyhow::Result;
 use polars::prelude::*;
 
-use crate::grid::{Position, Puzzle};
-use crate::input::Fields;
-use crate::patterns::{self, Context, Family, Finding, Flag};
-use crate::render::svg::Board;
-use crate::solve::{self, Unique};
-
-/// How many findings of a family are looked through. A clue-rich puzzle can have thousands.
-const FINDINGS: usize = 1000;
+use super::Tables;
+use super::tables::ROW;
+use crate::grid::Puzzle;
+use crate::input::{Content, Fields, Record};
+use crate::patterns::Flag;
+use crate::render::title::title;
+use crate::techniques::Rating;
 
 /// What a row says of its puzzle.
 #[derive(Clone)]
 pub(super) struct Specimen {
     pub puzzle: Puzzle,
-    /// `file:line`
-    pub place: String,
-    pub fields: Fields,
+    /// Its place and fields.
+    pub record: Record,
     /// Those that are true.
     pub flags: Vec<Flag>,
+    /// The scan's `--after`, which decides the position that the flags are of.
+    pub after: Option<Rating>,
     /// Why it has no flags, if its status is not `ok`.
     pub message: Option<String>,
 }
@@ -47,17 +44,19 @@ pub(super) fn fields(batch: &DataFrame) -> Result<impl Iterator<Item = Fields>> 
 
 impl Specimen {
     /// One for each row, or none where the row has no puzzle.
-    pub fn read(batch: &DataFrame) -> Result<Vec<Option<Self>>> {
+    pub fn read(tables: &Tables, batch: &DataFrame) -> Result<Vec<Option<Self>>> {
         let text = |name| anyhow::Ok(batch.column(name)?.str()?);
         let (puzzles, sources, messages) = (text("puzzle")?, text("source")?, text("message")?);
-        let lines = batch.column("line")?.i64()?;
+        let (lines, rows) = (batch.column("line")?.i64()?, batch.column(ROW)?.idx()?);
         let column = |flag: &Flag| Some((*flag, batch.column(flag.name()).ok()?.try_bool()?));
         let flags: Vec<_> = Flag::ALL.iter().filter_map(column).collect();
         let specimen = |(row, fields)| {
+            let (puzzle, line) = (puzzles.get(row)?.parse().ok()?, lines.get(row)?.try_into().ok()?);
+            let record = Record::new(sources.get(row)?.into(), line, String::new(), Content::Puzzle(puzzle));
             Some(Self {
-                puzzle: puzzles.get(row)?.parse().ok()?,
-                place: format!("{}:{}", sources.get(row)?, lines.get(row)?),
-                fields,
+                puzzle,
+                record: Record { fields, ..record },
+                after: tables.member_with(rows.get(row)?)?.after(),
                 flags: flags
                     .iter()
                     .filter(|(_, all)| all.get(row) == Some(true))
@@ -71,78 +70,8 @@ impl Specimen {
 
     /// Its label, author and rating, as far as they are known; or else its place.
     pub fn title(&self) -> String {
-        let Fields { label, author, er, .. } = &self.fields;
-        let parts = [
-            label.clone(),
-            author.as_ref().map(|name| format!("by {name}")),
-            er.map(|er| format!("ER {er:?}")),
-        ];
-        let parts: Vec<_> = parts.into_iter().flatten().collect();
-        if label.is_none() && author.is_none() {
-            return [std::slice::from_ref(&self.place), &parts].concat().join(", ");
-        }
-        parts.join(", ")
-    }
-
-    /// The most telling finding for each of the `wanted` flags that it has. If it has none of
-    /// them, the same for each family that it has.
-    pub fn study(&self, wanted: &[Flag]) -> Study {
-        let Some(unique) = solve::unique(&self.puzzle).ok().filter(|_| self.message.is_none()) else {
-            return Study { unique: None, findings: Vec::new() };
-        };
-        let wanted: Vec<_> = wanted.iter().copied().filter(|flag| self.flags.contains(flag)).collect();
-        let flags = if wanted.is_empty() { &self.flags } else { &wanted };
-        let (context, mut findings) = (Context::new(&unique), Vec::new());
-        for &family in Family::ALL {
-            let own: Vec<_> = flags.iter().copied().filter(|flag| flag.family() == family).collect();
-            let all = if own.is_empty() { Vec::new() } else { search(&context, family) };
-            for flags in own.chunks(if wanted.is_empty() { usize::MAX } else { 1 }) {
-                let best = best(&all, flags).filter(|best| !findings.contains(*best));
-                findings.extend(best.cloned());
-            }
-        }
-        Study { unique: Some(unique), findings }
-    }
-}
-
-fn search(context: &Context<'_>, family: Family) -> Vec<Finding> {
-    let mut all = Vec::new();
-    let _ = patterns::findings(context, &[family], |finding| {
-        all.push(finding);
-        if all.len() < FINDINGS { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-    });
-    all
-}
-
-/// Of the findings that raise one of the flags: one that goes by a flag's own name, then the one
-/// that removes most, then the smallest. The total of all rank-0 logic is too large to read.
-fn best<'a>(all: &'a [Finding], flags: &[Flag]) -> Option<&'a Finding> {
-    let raising =
-        all.iter().filter(|finding| finding.evidence.flags().iter().any(|flag| flags.contains(flag)));
-    raising.min_by_key(|finding| {
-        let is_total = matches!(finding.evidence, patterns::Evidence::Rank0Total(_));
-        let is_named = flags.iter().any(|flag| flag.name() == finding.pattern());
-        (is_total, !is_named, Reverse(finding.eliminations.len()), finding.size())
-    })
-}
-
-pub(super) struct Study {
-    /// None unless the puzzle has exactly one solution.
-    pub unique: Option<Unique>,
-    pub findings: Vec<Finding>,
-}
-
-impl Study {
-    /// An `svg` element for each finding, or one of the bare board if there is none.
-    pub fn pictures(&self, puzzle: &Puzzle) -> Vec<String> {
-        let position =
-            self.unique.as_ref().map_or_else(|| Position::new(puzzle), |unique| unique.position().clone());
-        let board = || Board::new(Some(puzzle), &position);
-        let draw = |finding| board().finding(finding).title(Finding::pattern(finding)).to_string();
-        if self.findings.is_empty() {
-            vec![board().to_string()]
-        } else {
-            self.findings.iter().map(draw).collect()
-        }
+        let Fields { label, author, .. } = &self.record.fields;
+        let place = (label.is_none() && author.is_none()).then(|| self.record.place());
+        place.into_iter().chain(title(&self.record)).collect::<Vec<_>>().join(", ")
     }
 }

@@ -1,5 +1,6 @@
 //! The tables that a command names, read as one.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -12,6 +13,7 @@ use super::engine::{self, NoColumn};
 use crate::grid::Puzzle;
 use crate::patterns::{Family, Flag};
 use crate::table::{Kind, Metadata, Table};
+use crate::techniques::Rating;
 use crate::usage::Usage;
 
 /// The column of each row's place among all the tables, counted from 0. Users never see it.
@@ -77,6 +79,9 @@ impl Tables {
             rows = total.with_context(|| format!("at most {} rows can be read at once", IdxSize::MAX))?;
             members.push(Member { name, table, offset, frame, schema: own });
         }
+        if members.iter().any(|member| member.after() != members[0].after()) {
+            note("the tables were scanned with different --after, so their flags are of different positions");
+        }
         Ok(Self { members, schema, attached: Vec::new(), lists: Vec::new(), condition: None, note })
     }
 
@@ -114,6 +119,11 @@ impl Tables {
         self.members.iter().map(|member| member.table.rows as usize).sum()
     }
 
+    /// The member that has the row with this value of [`ROW`].
+    pub(super) fn member_with(&self, row: IdxSize) -> Option<&Member> {
+        self.members.iter().rfind(|member| member.offset <= row)
+    }
+
     /// Adds a column that has a value for every row.
     pub(super) fn add(&mut self, column: Column) -> Result<()> {
         let name = column.name();
@@ -146,6 +156,12 @@ impl Tables {
     /// What to call all of them together.
     pub(super) fn name(&self) -> String {
         self.members.iter().map(|member| member.name.as_str()).collect::<Vec<_>>().join(" + ")
+    }
+
+    /// The positions that their flags are of, in words.
+    pub(super) fn positions(&self) -> String {
+        let afters: BTreeSet<_> = self.members.iter().map(Member::after).collect();
+        afters.into_iter().map(position_searched).collect::<Vec<_>>().join(" or ")
     }
 
     /// The type of a column that the user named.
@@ -248,6 +264,11 @@ impl Member {
         self.schema.contains(column)
     }
 
+    /// The scan's `--after`.
+    pub fn after(&self) -> Option<Rating> {
+        self.table.metadata.options.get("after")?.to_string().parse().ok()
+    }
+
     /// The family that would have filled this column, if the scan left it out.
     pub fn skipped(&self, column: &str) -> Option<Family> {
         let of_flag = Flag::ALL.iter().find(|flag| flag.name() == column).map(|flag| flag.family());
@@ -255,5 +276,13 @@ impl Member {
             || Family::ALL.iter().copied().find(|family| family.eliminations_column() == Some(column));
         let run = self.table.metadata.options.get("families")?.as_array()?;
         of_flag.or_else(of_count).filter(|family| !run.iter().any(|name| name == family.name()))
+    }
+}
+
+/// The position that a scan with this `--after` searches, in words.
+pub(super) fn position_searched(after: Option<Rating>) -> String {
+    match after {
+        Some(rating) => format!("the position that the steps up to {rating} leave"),
+        None => "the position that basics leave".into(),
     }
 }

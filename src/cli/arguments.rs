@@ -53,7 +53,7 @@ pub(super) struct ThreadArgs {
 impl ThreadArgs {
     pub fn get(&self) -> NonZeroUsize {
         let asked = self.threads.and_then(|threads| NonZeroUsize::new(threads.into()));
-        asked.or_else(|| std::thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN)
+        asked.unwrap_or_else(crate::parallel::cores)
     }
 }
 

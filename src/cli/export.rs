@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::Usage;
 use super::tables::{self, TableArgs};
 use crate::analysis::export::{Export, Form, Selection, SortKey};
-use crate::patterns::Flag;
+use crate::patterns;
 
 /// Pull puzzles out of a table: as lines, CSV, JSON, a forum post or a page of pictures
 #[derive(clap::Args)]
@@ -40,9 +40,9 @@ pub(super) struct Args {
     #[arg(long, value_name = "COLUMN", value_delimiter = ',')]
     columns: Vec<String>,
 
-    /// The flags whose findings a post or gallery shows [default: those in --where, or one finding of each family]
-    #[arg(long, value_name = "FLAG", value_delimiter = ',', value_parser = flag, hide_possible_values = true)]
-    pattern: Vec<Flag>,
+    /// In a post or gallery, show all findings of these patterns, as `show` does [default: the best for each flag in --where, or else for each family]
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = patterns::Selection::name)]
+    pattern: Vec<&'static str>,
 
     /// Write to this file, and not to standard output
     #[arg(short, long, value_name = "FILE")]
@@ -62,16 +62,6 @@ Examples:
   trawl export hardest.parquet --where \"double_exocet AND NOT rank0\" > doubles.txt
   trawl export hardest.parquet --where sk_loop --sort -er,clues --limit 3 --format post
   trawl export hardest.parquet --where msls --sample 12 --seed 1 -o gallery.html";
-
-fn flag(typed: &str) -> Result<Flag, String> {
-    let name = typed.to_lowercase().replace('-', "_");
-    let names = || Flag::ALL.iter().map(|flag| flag.name()).collect::<Vec<_>>().join(", ");
-    Flag::ALL
-        .iter()
-        .copied()
-        .find(|flag| flag.name() == name)
-        .ok_or_else(|| format!("choose from {}", names()))
-}
 
 pub(super) fn run(args: Args) -> Result<()> {
     let tables = args.tables.open()?;

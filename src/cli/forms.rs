@@ -6,13 +6,10 @@ use anyhow::{Result, bail};
 
 use super::arguments::{InputArgs, ThreadArgs};
 use super::output::Output;
-use super::progress::{Progress, say};
+use super::progress::{MESSAGES, Progress, say};
 use crate::dedupe::{Canonical, PuzzleSet};
 use crate::input::{Inputs, Record};
 use crate::output::{LIST_ENDINGS, check_ending};
-
-/// How many bad lines are named.
-const MESSAGES: u64 = 100;
 
 /// What `canonical` and `dedupe` both take.
 #[derive(clap::Args)]

@@ -9,6 +9,9 @@ use indicatif::{HumanCount, ProgressBar, ProgressState, ProgressStyle};
 
 use crate::input::Inputs;
 
+/// How many bad lines of the input are named.
+pub(super) const MESSAGES: u64 = 100;
+
 /// The bar now shown. Messages come from any thread, and must not be drawn over.
 static BAR: Mutex<Option<ProgressBar>> = Mutex::new(None);
 

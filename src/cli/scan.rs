@@ -13,15 +13,12 @@ use indicatif::HumanCount;
 use super::Usage;
 use super::arguments::{FamilyArgs, InputArgs, ThreadArgs};
 use super::output::Output;
-use super::progress::{ON_INTERRUPT, Progress, say};
+use super::progress::{MESSAGES, ON_INTERRUPT, Progress, say};
 use crate::input::Inputs;
 use crate::patterns::{Family, Flag};
 use crate::scan::{FINDINGS_LIMIT, Options, Outcome, Scan, Tally, Watcher};
 use crate::table::{Extra, Row, Shard, Status};
 use crate::techniques::Rating;
-
-/// How many bad lines are named on standard error. The table has them all.
-const MESSAGES: u64 = 100;
 
 /// Look for patterns in every puzzle of a collection, and write a Parquet table with a row for each
 #[derive(clap::Args)]

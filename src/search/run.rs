@@ -7,7 +7,7 @@
 use std::num::NonZeroUsize;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -78,9 +78,7 @@ impl Search {
     ) -> Result<(End, Standing)> {
         let (start, time, threads) = (Instant::now(), self.time, self.threads.get());
         let stop = move || start.elapsed() >= time;
-        let pool =
-            rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(crate::parallel::STACK).build();
-        let pool = pool.with_context(|| format!("cannot start {threads} threads"))?;
+        let pool = crate::parallel::pool(self.threads)?;
         let mut parents = std::mem::take(&mut self.seeds);
         for form in pool.install(|| finds.par_iter().map(Puzzle::minlex).collect::<Vec<_>>()) {
             self.known.insert(&form);

@@ -5,29 +5,31 @@ use std::io::Write;
 use anyhow::{Result, ensure};
 use askama::Template;
 use polars::prelude::*;
-use rayon::prelude::*;
 
 use super::Tally;
 use crate::analysis::specimen::Specimen;
+use crate::analysis::study::{Shown, Study};
 use crate::analysis::{Tables, engine};
-use crate::patterns::Flag;
+use crate::parallel;
 
-/// The most puzzles on a page. A picture takes some 20 KB.
+/// The most puzzles on a page.
 const LIMIT: IdxSize = 1000;
+/// The most pictures, of which each takes some 20 KB.
+const PICTURES: usize = 5000;
 
 #[derive(Template)]
 #[template(path = "gallery.html")]
 struct Gallery<'a> {
     tables: String,
     condition: Option<&'a str>,
-    /// Each with its `svg` elements.
-    puzzles: Vec<(Specimen, Vec<String>)>,
+    positions: String,
+    puzzles: Vec<(Specimen, Study)>,
 }
 
 pub(super) fn write(
     tables: &Tables,
     frame: LazyFrame,
-    shown: &[Flag],
+    shown: &Shown,
     output: &mut dyn Write,
 ) -> Result<Tally> {
     let rows = engine::collect(frame.limit(LIMIT + 1))?;
@@ -36,12 +38,20 @@ pub(super) fn write(
         "a gallery holds {LIMIT} puzzles at most: add --limit or --sample"
     );
     let mut tally = Tally::default();
-    let specimens: Vec<_> = Specimen::read(&rows)?.into_iter().filter_map(|row| tally.count(row)).collect();
-    let draw = |specimen: Specimen| {
-        let pictures = specimen.study(shown).pictures(&specimen.puzzle);
-        (specimen, pictures)
-    };
-    let puzzles = specimens.into_par_iter().map(draw).collect();
-    Gallery { tables: tables.name(), condition: tables.condition(), puzzles }.write_into(output)?;
+    let specimens: Vec<_> =
+        Specimen::read(tables, &rows)?.into_iter().filter_map(|row| tally.count(row)).collect();
+    let (mut puzzles, mut pictures) = (Vec::new(), 0);
+    let study = |specimen| (Study::new(&specimen, shown), specimen);
+    parallel::map_in_order(specimens.into_iter(), parallel::cores(), study, |(study, specimen)| {
+        pictures += study.findings.len().max(1);
+        ensure!(
+            pictures <= PICTURES,
+            "a gallery holds {PICTURES} pictures at most: narrow --pattern, or add --limit"
+        );
+        puzzles.push((specimen, study));
+        Ok(())
+    })?;
+    let (condition, positions) = (tables.condition(), tables.positions());
+    Gallery { tables: tables.name(), condition, positions, puzzles }.write_into(output)?;
     Ok(tally)
 }

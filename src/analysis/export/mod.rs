@@ -11,9 +11,10 @@ use polars::prelude::*;
 
 pub(crate) use self::select::{Selection, SortKey};
 use super::sheet::Format;
+use super::study::Shown;
 use super::{Tables, engine, rows, specimen};
 use crate::input::LineWriter;
-use crate::patterns::Flag;
+use crate::patterns::{self, Flag};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Form {
@@ -39,8 +40,8 @@ pub(crate) struct Export {
     pub form: Form,
     /// For CSV and JSON. None means all.
     pub columns: Vec<String>,
-    /// The flags whose findings a post or gallery shows. None means those that the condition names.
-    pub patterns: Vec<Flag>,
+    /// The patterns that a post or gallery shows. None means the best of the flags that the condition names.
+    pub patterns: Vec<&'static str>,
 }
 
 impl Export {
@@ -54,7 +55,7 @@ impl Export {
             Form::Puzzles => puzzles(frame, output)?,
             Form::Csv => Tally::all(rows::write(frame.select(columns), Format::Csv, output)?),
             Form::Json => Tally::all(rows::write(frame.select(columns), Format::Json, output)?),
-            Form::Post => post::write(frame, &self.shown(tables), output)?,
+            Form::Post => post::write(tables, frame, &self.shown(tables), output)?,
             Form::Gallery => gallery::write(tables, frame, &self.shown(tables), output)?,
         };
         if tally.left_out > 0 {
@@ -68,10 +69,13 @@ impl Export {
         Ok(())
     }
 
-    fn shown(&self, tables: &Tables) -> Vec<Flag> {
+    fn shown(&self, tables: &Tables) -> Shown {
+        if !self.patterns.is_empty() {
+            return Shown::All(patterns::Selection::new(&self.patterns));
+        }
         let mentioned = tables.mentioned();
         let named = Flag::ALL.iter().copied().filter(|flag| mentioned.iter().any(|name| name == flag.name()));
-        if self.patterns.is_empty() { named.collect() } else { self.patterns.clone() }
+        Shown::Best(named.collect())
     }
 }
 

@@ -4,36 +4,43 @@ use std::io::Write;
 
 use anyhow::Result;
 use polars::prelude::*;
-use rayon::prelude::*;
 
 use super::Tally;
-use crate::analysis::engine;
 use crate::analysis::sheet::escape;
 use crate::analysis::specimen::Specimen;
-use crate::patterns::{Context, Flag};
+use crate::analysis::study::{Shown, Study};
+use crate::analysis::tables::position_searched;
+use crate::analysis::{Tables, engine};
+use crate::parallel;
 use crate::render::text;
 
-/// How many puzzles are searched before any is written.
-const AT_ONCE: usize = 256;
-
-pub(super) fn write(frame: LazyFrame, shown: &[Flag], output: &mut dyn Write) -> Result<Tally> {
+pub(super) fn write(
+    tables: &Tables,
+    frame: LazyFrame,
+    shown: &Shown,
+    output: &mut dyn Write,
+) -> Result<Tally> {
     let mut tally = Tally::default();
     engine::batches(frame, |batch| {
         let specimens: Vec<_> =
-            Specimen::read(&batch)?.into_iter().filter_map(|row| tally.count(row)).collect();
-        specimens.chunks(AT_ONCE).try_for_each(|specimens| {
-            let posts: String = specimens.par_iter().map(|specimen| post(specimen, shown)).collect();
-            Ok(output.write_all(posts.as_bytes())?)
-        })
+            Specimen::read(tables, &batch)?.into_iter().filter_map(|row| tally.count(row)).collect();
+        let write = |post: String| Ok(output.write_all(post.as_bytes())?);
+        parallel::map_in_order(specimens.iter(), parallel::cores(), |specimen| post(specimen, shown), write)
     })?;
     Ok(tally)
 }
 
-fn post(specimen: &Specimen, shown: &[Flag]) -> String {
-    let study = specimen.study(shown);
-    let body = match &study.unique {
-        Some(unique) => text::post(&Context::new(unique), &study.findings),
+fn post(specimen: &Specimen, shown: &Shown) -> String {
+    let study = Study::new(specimen, shown);
+    let mut body = match study.context() {
+        Some(context) if specimen.after.is_some() => {
+            format!("In {}:\n{}", position_searched(specimen.after), text::post(&context, &study.findings))
+        }
+        Some(context) => text::post(&context, &study.findings),
         None => escape::bbcode(specimen.message.as_deref().unwrap_or_default()) + "\n",
     };
+    if study.cut {
+        body += &format!("\nThese are the first {} findings only.\n", study.findings.len());
+    }
     format!("[b]{}[/b]\n[code]\n{}\n\n{body}[/code]\n\n", escape::bbcode(&specimen.title()), specimen.puzzle)
 }

@@ -6,8 +6,10 @@ use rayon::prelude::*;
 
 use crate::analysis::histogram::{Marks, Mask};
 use crate::analysis::specimen::Specimen;
+use crate::analysis::study::{Shown, Study};
 use crate::analysis::tables::ROW;
 use crate::analysis::{Tables, engine};
+use crate::parallel;
 use crate::patterns::{Evidence, Flag};
 
 pub(super) struct Example {
@@ -59,11 +61,11 @@ pub(super) fn find(tables: &Tables) -> Result<Vec<Example>> {
     let mut rows: Vec<_> = chosen.iter().map(|&(_, row)| row).collect();
     rows.sort_unstable();
     rows.dedup();
-    let specimens = Specimen::read(&engine::collect(tables.only(&rows)?)?)?;
+    let specimens = Specimen::read(tables, &engine::collect(tables.only(&rows)?)?)?;
     let example = |(flag, row): (Flag, IdxSize)| {
         let specimen = specimens.get(rows.binary_search(&row).ok()?)?.clone()?;
-        let picture = specimen.study(&[flag]).pictures(&specimen.puzzle).concat();
+        let picture = Study::new(&specimen, &Shown::Best(vec![flag])).pictures().concat();
         Some(Example { flag, specimen, picture })
     };
-    Ok(chosen.into_par_iter().filter_map(example).collect())
+    Ok(parallel::pool(parallel::cores())?.install(|| chosen.into_par_iter().filter_map(example).collect()))
 }

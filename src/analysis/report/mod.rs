@@ -41,6 +41,7 @@ pub(crate) struct Options {
 struct Report<'a> {
     title: String,
     condition: Option<&'a str>,
+    positions: String,
     rows: u64,
     statuses: Vec<(String, u64)>,
     frequencies: Vec<Bar>,
@@ -122,6 +123,7 @@ pub(crate) fn write(tables: &Tables, options: &Options, output: &mut dyn Write) 
     let report = Report {
         title: options.title.clone().unwrap_or_else(|| format!("Patterns in {}", tables.name())),
         condition: tables.condition(),
+        positions: tables.positions(),
         rows: all.rows,
         statuses: statuses.filter_map(|group| Some((group.value?, group.rows))).collect(),
         frequencies: charts::bars(&all.flags),

@@ -109,3 +109,14 @@ fn a_gallery_draws_each_puzzle_and_has_a_limit() {
     folder.run("export many.parquet -o g.html").says(1, "add --limit or --sample");
     assert_eq!(folder.read("g.html"), page.as_bytes());
 }
+
+#[test]
+fn pattern_picks_what_it_picks_in_show() {
+    let folder = scanned();
+    for name in ["loop", "V-loop", "v_loop_scenarios", "virus-chain", "rank0", "tridagon"] {
+        let post = folder.run(&format!("export t.parquet --where sk_loop --format post --pattern {name}"));
+        let shown = folder.run(&format!("show {EASTER_MONSTER} --pattern {name}")).ok().stdout;
+        let from_the_grid = &shown[shown.find("+--").unwrap()..];
+        assert!(post.ok().stdout.ends_with(&format!("\n{from_the_grid}[/code]\n\n")), "{name}");
+    }
+}
