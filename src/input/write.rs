@@ -1,19 +1,29 @@
 //! Writing puzzles as lines that read back with the same fields.
 
 use std::fmt::Write;
+use std::sync::Arc;
 
 use super::{Fields, delimited};
 
-/// Goes above the first puzzle whose fields fit no form without a header: an ER alone, say.
-/// To other programs it is a comment.
-const HEADER: &str = "#!puzzle;er;ep;ed;author;label;sequence;clues;rest\n";
-
-#[derive(Default)]
 pub(crate) struct LineWriter {
+    /// Goes above the first puzzle whose fields fit no form without one: an ER alone, say. To other
+    /// programs it is a comment.
+    header: String,
     is_under_header: bool,
 }
 
 impl LineWriter {
+    /// For puzzles that all have these [`Fields::columns`], in this order.
+    pub fn new(columns: &[Arc<str>]) -> Self {
+        // With its prefix, a name such as `er` is not taken for one of ours.
+        let names: String = columns.iter().map(|name| format!(";input_{name}")).collect();
+        let names = if names.is_empty() { ";clues" } else { &names };
+        Self {
+            header: format!("#!puzzle;er;ep;ed;author;label;sequence{names};rest\n"),
+            is_under_header: false,
+        }
+    }
+
     /// Appends a line that begins with the puzzle's 81 characters. It is the line as it was written
     /// if that says the same without its file, and else a line of champagne's database followed by
     /// that text. The reader itself is the judge.
@@ -34,10 +44,12 @@ impl LineWriter {
             }
             text.truncate(start + puzzle.len());
         }
-        database(fields, clues(), &extra.replace(['\n', '\r'], " "), text);
+        // Such a row stood under a header, and its columns are all that it had.
+        let rest = if fields.columns.iter().any(|(_, value)| value.is_some()) { "" } else { extra };
+        database(fields, clues(), &rest.replace(['\n', '\r'], " "), text);
         if !self.is_under_header && !reads_back(&text[start..]) {
             self.is_under_header = true;
-            text.insert_str(start, HEADER);
+            text.insert_str(start, &self.header);
         }
         text.push('\n');
     }
@@ -51,7 +63,10 @@ fn database(fields: &Fields, clues: usize, rest: &str, text: &mut String) {
     let [er, ep, ed] = [fields.er, fields.ep, fields.ed].map(rating);
     let [author, label] = [&fields.author, &fields.label].map(|name| name.as_deref().unwrap_or(""));
     let sequence = fields.sequence.map(|number| number.to_string()).unwrap_or_default();
-    for value in [&er, &ep, &ed, author, label, &sequence, &clues.to_string(), rest] {
+    let clues = fields.columns.is_empty().then(|| clues.to_string());
+    let others =
+        fields.columns.iter().map(|(_, value)| value.as_deref().unwrap_or("")).chain(clues.as_deref());
+    for value in [&er, &ep, &ed, author, label, &sequence].into_iter().chain(others).chain([rest]) {
         let _ = match value.contains([';', '"', '\t', '\n', '\r']) {
             true => write!(text, ";\"{}\"", value.replace('"', "\"\"")),
             false => write!(text, ";{value}"),
@@ -71,34 +86,41 @@ mod tests {
     /// Fata Morgana, by tarek.
     const PUZZLE: &str = "........3..1..56...9..4..7......9.5.7.......8.5.4.2....8..2..9...35..1..6........";
 
+    /// Names that the header has too.
+    const COLUMNS: [&str; 2] = ["er", "rest"];
+
     fn fields() -> impl Strategy<Value = Fields> {
         let rating = || option::weighted(0.8, (0..1250u32).prop_map(|n| f64::from(n - n % 5) / 100.0));
         let name = || option::of("[a-zé1=#\"<]([a-z0-9 ;,\t\"#=/.|]{0,6}[a-z1\";])?");
-        (rating(), rating(), rating(), name(), name(), option::of(0..9_999_999i64)).prop_map(
-            |(er, ep, ed, author, label, sequence)| Fields {
+        (rating(), rating(), rating(), name(), name(), option::of(0..9_999_999i64), [name(), name()])
+            .prop_map(|(er, ep, ed, author, label, sequence, others)| Fields {
                 er,
                 ep,
                 ed,
                 author,
                 label,
                 sequence,
-                columns: vec![],
-            },
-        )
+                columns: COLUMNS.map(Arc::from).into_iter().zip(others).collect(),
+            })
     }
 
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..Default::default() })]
 
         #[test]
-        fn any_fields_read_back(rows in prop::collection::vec((fields(), "([a1;,\" \n]|ED=9.0/1.2/1.2){0,5}"), 1..4)) {
-            let (mut writer, mut text) = (LineWriter::default(), String::new());
+        fn any_fields_read_back(
+            mut rows in prop::collection::vec((fields(), "([a1;,\" \n]|ED=9.0/1.2/1.2){0,5}"), 1..4),
+            columns in 0..=COLUMNS.len(),
+        ) {
+            rows.iter_mut().for_each(|(fields, _)| fields.columns.truncate(columns));
+            let (mut writer, mut text) = (LineWriter::new(&COLUMNS.map(Arc::from)[..columns]), String::new());
             rows.iter().for_each(|(fields, extra)| writer.write(PUZZLE, fields, Some(extra), &mut text));
             let records = read_bytes("list", text.as_bytes()).unwrap();
             prop_assert_eq!(records.len(), rows.len(), "{}", text);
-            for (record, (fields, _)) in records.into_iter().zip(rows) {
+            for (mut record, (fields, _)) in records.into_iter().zip(rows) {
+                record.fields.columns.truncate(fields.columns.len());
                 prop_assert_eq!(record.content, Content::Puzzle(PUZZLE.parse().unwrap()));
-                prop_assert_eq!(Fields { columns: vec![], ..record.fields }, fields, "{}", text);
+                prop_assert_eq!(record.fields, fields, "{}", text);
             }
         }
     }
@@ -114,7 +136,7 @@ mod tests {
         ] {
             let (line, mut text) = (format!("{PUZZLE}{rest}\n"), String::new());
             let record = &read_bytes("list", line.as_bytes()).unwrap()[0];
-            LineWriter::default().write(PUZZLE, &record.fields, record.extra.as_deref(), &mut text);
+            LineWriter::new(&[]).write(PUZZLE, &record.fields, record.extra.as_deref(), &mut text);
             assert_eq!(text, line);
         }
     }

@@ -51,7 +51,7 @@ impl Export {
         let columns = if columns.is_empty() { tables.columns() } else { columns };
         let frame = self.selection.frame(tables)?;
         let tally = match self.form {
-            Form::Lines => lines(frame, output)?,
+            Form::Lines => lines(tables, frame, output)?,
             Form::Puzzles => puzzles(frame, output)?,
             Form::Csv => Tally::all(rows::write(frame.select(columns), Format::Csv, output)?),
             Form::Json => Tally::all(rows::write(frame.select(columns), Format::Json, output)?),
@@ -115,12 +115,20 @@ fn puzzles(frame: LazyFrame, output: &mut dyn Write) -> Result<Tally> {
     Ok(tally)
 }
 
-fn lines(frame: LazyFrame, output: &mut dyn Write) -> Result<Tally> {
+fn lines(tables: &Tables, frame: LazyFrame, output: &mut dyn Write) -> Result<Tally> {
+    let texts = tables.schema.iter().filter(|(_, kind)| kind.is_string()).map(|(name, _)| name.as_str());
+    let (inputs, names): (Vec<_>, Vec<Arc<str>>) =
+        texts.filter_map(|column| Some((column, Arc::from(column.strip_prefix("input_")?)))).unzip();
     let columns = ["puzzle", "status", "extra", "er", "ep", "ed", "author", "label", "sequence"];
-    let (mut tally, mut writer, mut text) = (Tally::default(), LineWriter::default(), String::new());
-    engine::batches(frame.select(columns.map(col)), |batch| {
+    let columns: Vec<_> = columns.iter().chain(&inputs).copied().map(col).collect();
+    let (mut tally, mut writer, mut text) = (Tally::default(), LineWriter::new(&names), String::new());
+    engine::batches(frame.select(columns), |batch| {
+        let others = inputs.iter().map(|column| Ok(batch.column(column)?.str()?.iter()));
+        let mut others = others.collect::<Result<Vec<_>>>()?;
         let rest = specimen::fields(&batch)?.zip(batch.column("extra")?.str()?.iter());
-        for (puzzle, (fields, extra)) in givens(&batch)?.zip(rest) {
+        for (puzzle, (mut fields, extra)) in givens(&batch)?.zip(rest) {
+            let values = others.iter_mut().map(|values| values.next().flatten().map(String::from));
+            fields.columns.extend(names.iter().cloned().zip(values));
             let Some(puzzle) = tally.count(puzzle) else { continue };
             text.clear();
             writer.write(puzzle, &fields, extra, &mut text);

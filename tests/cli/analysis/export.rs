@@ -16,7 +16,9 @@ fn round_trip(folder: &Folder, table: &str) -> String {
     folder.pipe("scan - -o back.parquet --only symmetry", text.as_bytes()).ok();
     let (mut before, after) = (folder.rows(table), folder.rows("back.parquet"));
     before.retain(|row| row["status"] != "unreadable" && row["status"] != "position");
-    for name in ["puzzle", "er", "ep", "ed", "author", "label", "sequence"] {
+    let inputs =
+        before[0].as_object().unwrap().keys().map(String::as_str).filter(|name| name.starts_with("input_"));
+    for name in ["puzzle", "er", "ep", "ed", "author", "label", "sequence"].into_iter().chain(inputs) {
         assert_eq!(column(&after, name), column(&before, name), "{name}");
     }
     text
@@ -32,9 +34,11 @@ fn lines_read_back_with_the_same_fields() {
     let rows = format!("\"a;b\",{FATA_MORGANA},11.2,11,1.2,x\n\"two\nlines\",{GOLDEN_NUGGET},11.9,,,y\n");
     folder.write("list.csv", format!("name,puzzle,ER,EP,ED,note\n{rows}"));
     folder.run("scan list.csv -o c.parquet").ok();
-    assert!(
-        round_trip(&folder, "c.parquet").starts_with(&format!("{FATA_MORGANA};11.2;11.0;1.2;;\"a;b\";;21;"))
-    );
+    let header = "#!puzzle;er;ep;ed;author;label;sequence;input_note;rest";
+    let start = format!("{header}\n{FATA_MORGANA};11.2;11.0;1.2;;\"a;b\";;x;\n");
+    assert!(round_trip(&folder, "c.parquet").starts_with(&start));
+    folder.run("scan list.txt list.csv -o both.parquet --only symmetry").ok();
+    round_trip(&folder, "both.parquet");
 }
 
 #[test]
