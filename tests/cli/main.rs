@@ -4,6 +4,8 @@
 mod analysis;
 mod collections;
 mod common;
+#[path = "../common/data.rs"]
+mod data;
 mod datasets;
 mod dedupe;
 mod extras;

@@ -1,8 +1,6 @@
 //! The public collections, where they lie beside the checkout. The long checks are ignored by
 //! default: `.ci/run` runs them on a release build.
 
-use std::path::{Path, PathBuf};
-
 use rayon::prelude::*;
 use sudoku_trawl::grid::{Candidates, Morph, Puzzle};
 use sudoku_trawl::input::{Content, Inputs};
@@ -10,15 +8,8 @@ use sudoku_trawl::patterns::{Context, Family, Flag, Survey, survey};
 use sudoku_trawl::solve::unique;
 use sudoku_trawl::verify::Verifier;
 
+use crate::data::shared;
 use crate::{all_findings, read};
-
-fn shared(name: &str) -> Option<PathBuf> {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data").join(name);
-    path.exists().then_some(path).or_else(|| {
-        println!("skipped: the public collections are not at hand");
-        None
-    })
-}
 
 fn puzzles(name: &str) -> Option<Vec<Puzzle>> {
     let records = Inputs::new([shared(name)?]).unwrap().records();

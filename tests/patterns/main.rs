@@ -3,6 +3,8 @@
 mod clue_rich;
 mod collections;
 mod constructed;
+#[path = "../common/data.rs"]
+mod data;
 mod examples;
 mod mutations;
 
