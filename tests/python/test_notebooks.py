@@ -77,7 +77,9 @@ def test_the_reports_hold_counts_and_no_puzzle(binary, tmp_path):
     lists["ordinary"] = [JELLYFISH]
     for name, puzzles in lists.items():
         (tmp_path / f"{name}.txt").write_text("\n".join(puzzles))
-    script("report_frequencies.py", *(f"--{name}={name}.txt" for name in lists), "--trawl", binary, cwd=tmp_path)
+    script(
+        "report_frequencies.py", *(f"--{name}={name}.txt" for name in lists), "--trawl", binary, cwd=tmp_path
+    )
     files = {path.name: path.read_text() for path in (tmp_path / "reports").iterdir()}
     assert not any(puzzle in text for text in files.values() for puzzle in chain(*lists.values()))
     assert ["hard", "double_exocet", "1", "3"] in csv.reader(files["frequencies.csv"].splitlines())
