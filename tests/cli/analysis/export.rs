@@ -124,3 +124,23 @@ fn pattern_picks_what_it_picks_in_show() {
         assert!(post.ok().stdout.ends_with(&format!("\n{from_the_grid}[/code]\n\n")), "{name}");
     }
 }
+
+#[test]
+fn a_pattern_that_only_later_steps_uncover_is_shown_where_it_was_found() {
+    // From datasets/ordinary.txt.
+    let puzzle = ".24...6....6.4.......19...27....2..9.....93..9..53....2.....57...9........7.63...";
+    let folder = Folder::new();
+    folder.run(&format!("scan {puzzle} -o basics.parquet")).ok();
+    folder.run(&format!("scan {puzzle} -o later.parquet --after 6.6")).ok();
+    let run = folder.run("export basics.parquet later.parquet --format post --pattern multi-fish");
+    let posts = run.says(0, "different --after").stdout;
+    let (basics, later) = posts.split_once("[/code]").unwrap();
+    assert!(basics.contains("No pattern found") && !basics.contains("6.6"), "{basics}");
+    assert!(later.contains("steps up to 6.6") && later.contains("Truths"), "{later}");
+    for command in ["report later.parquet -o -", "export later.parquet --format gallery --where multi_fish"] {
+        let page = folder.run(command).ok().stdout;
+        assert!(page.contains("steps up to 6.6") && !page.contains("basics leave"), "{command}");
+        let mut pictures = page.split("<svg").skip(1).filter_map(|rest| rest.split("</svg>").next());
+        assert!(pictures.any(|svg| svg.contains("multi_fish_") && !svg.contains("class=")), "{command}");
+    }
+}
