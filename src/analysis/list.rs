@@ -196,12 +196,19 @@ fn plain(name: &str, text: &str) -> Result<List> {
     let mut entries = Entries::default();
     for (line, text) in lines(text) {
         ensure!(text.len() <= PLAIN_LINE, "line {line}: too long for a list of one value to a line");
+        let text = unquoted(text);
         match three(text) {
             Some([er, ep, ed]) => entries.push(line, Value::Real(er), [Some(ep), Some(ed)]),
             None => entries.push(line, Value::read(text), [None; 2]),
         }
     }
     entries.finish(name, None)
+}
+
+/// A value less what a spreadsheet saves around it: quotes, and the delimiters of empty columns.
+fn unquoted(line: &str) -> &str {
+    let value = line.trim_end_matches([',', ';', '\t', ' ']);
+    value.strip_prefix('"').and_then(|value| value.strip_suffix('"')).map_or(value, str::trim)
 }
 
 /// `10.8/10.8/9.6`, which serate writes when it is given no format.

@@ -95,3 +95,11 @@ fn a_plain_list_is_decoded_as_puzzles_are() {
     let rows = json(folder.run("export t.parquet --attach who=who.txt --format json --columns who"));
     assert_eq!(column(rows.as_array().unwrap(), "who"), json!(["Noël", "Noél", "Noël", null, null, null]));
 }
+
+#[test]
+fn a_plain_list_may_come_from_a_spreadsheet() {
+    let folder = scanned();
+    folder.write("b.csv", "\"11,2\"\n11.9,\n\"9\";;\n\"\"\n,\n10,5;\n");
+    let rows = json(folder.run("export t.parquet --attach b=b.csv --format json --columns b"));
+    assert_eq!(column(rows.as_array().unwrap(), "b"), json!([11.2, 11.9, 9.0, null, null, 10.5]));
+}
