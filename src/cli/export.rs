@@ -73,6 +73,10 @@ pub(super) fn run(args: Args) -> Result<()> {
         return Err(
             Usage("--pattern goes with --format post or gallery; --where picks the puzzles".into()).into()
         );
+    } else if let Some((_, twice)) =
+        args.columns.iter().enumerate().find(|(index, name)| args.columns[..*index].contains(name))
+    {
+        return Err(Usage(format!("--columns: `{twice}` is named twice")).into());
     }
     let sample = args.sample.map(|size| (size, args.seed));
     let selection = Selection { sample, sort: args.sort, limit: args.limit };

@@ -65,6 +65,7 @@ fn sorting_puts_nulls_last_and_keeps_ties_in_order() {
     assert_eq!(folder.run("export t.parquet --where six_box_loop").says(0, "no row matches").stdout, "");
     folder.run("export t.parquet --sort lin").says(2, "did you mean `line`?");
     folder.run("export t.parquet --columns er").says(2, "--columns goes with");
+    folder.run("export t.parquet --format csv --columns er,ep,er").says(2, "`er` is named twice");
 }
 
 #[test]
