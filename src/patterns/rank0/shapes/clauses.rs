@@ -5,6 +5,7 @@
 
 use std::collections::BTreeMap;
 
+use arrayvec::ArrayVec;
 use batsat::{BasicSolver, Lit, SolverInterface, lbool};
 
 use super::board::Board;
@@ -16,6 +17,8 @@ use crate::patterns::rank0::weights::Weights;
 #[derive(Default)]
 struct Clauses {
     solver: BasicSolver,
+    /// Room for the clause being added.
+    clause: Vec<Lit>,
     truths: BTreeMap<Constraint, Lit>,
     links: BTreeMap<Constraint, Lit>,
     digits: Vec<Lit>,
@@ -40,8 +43,16 @@ pub(super) fn solve(board: &Board, shape: Shape, order: &[Precedence], reduced: 
     }
 }
 
-fn negated(literals: &[Lit]) -> Vec<Lit> {
-    literals.iter().map(|&literal| !literal).collect()
+/// A number from 0 to 2: its nth literal holds when it is more than n.
+type Term = ArrayVec<Lit, 2>;
+
+/// What each term lacks of its greatest value.
+fn lacking(terms: &[Term]) -> ArrayVec<Term, 9> {
+    terms.iter().map(|term| term.iter().rev().map(|&literal| !literal).collect()).collect()
+}
+
+fn greatest(terms: &[Term]) -> usize {
+    terms.iter().map(|term| term.len()).sum()
 }
 
 impl Clauses {
@@ -50,23 +61,37 @@ impl Clauses {
     }
 
     fn add(&mut self, clause: &[Lit]) {
-        self.solver.add_clause_reuse(&mut clause.to_vec());
+        self.clause.clear();
+        self.clause.extend(clause);
+        self.solver.add_clause_reuse(&mut self.clause);
     }
 
-    /// At least `least` of the literals hold, unless `unless` does: so one does in each subset
-    /// that leaves out fewer.
-    fn at_least(&mut self, least: usize, literals: &[Lit], unless: Option<Lit>) {
-        let size = (literals.len() + 1).saturating_sub(least) as u32;
-        for subset in (0..1_u32 << literals.len()).filter(|subset| subset.count_ones() == size) {
-            let members = literals.iter().enumerate().filter(|(index, _)| subset >> index & 1 != 0);
-            self.solver.add_clause_reuse(&mut members.map(|(_, &literal)| literal).chain(unless).collect());
+    /// The terms add up to more than `sum`, unless one of `unless` holds. For each way to make
+    /// exactly that sum, a clause says that some term is greater.
+    fn more_than(&mut self, sum: usize, terms: &[Term], unless: &[Lit]) {
+        debug_assert!(sum <= greatest(terms));
+        let Some((term, rest)) = terms.split_first() else { return self.add(unless) };
+        for value in sum.saturating_sub(greatest(rest))..=sum.min(term.len()) {
+            let unless: ArrayVec<Lit, 9> = unless.iter().chain(term.get(value)).copied().collect();
+            self.more_than(sum - value, rest, &unless);
         }
     }
 
-    fn some_of_nine(&mut self, least: usize, most: usize) -> Vec<Lit> {
-        let chosen: Vec<Lit> = (0..9).map(|_| self.variable()).collect();
-        self.at_least(least, &chosen, None);
-        self.at_least(9 - most, &negated(&chosen), None);
+    fn at_least(&mut self, least: usize, terms: &[Term], unless: &[Lit]) {
+        if let Some(less) = least.checked_sub(1) {
+            self.more_than(less, terms, unless);
+        }
+    }
+
+    fn at_most(&mut self, most: usize, terms: &[Term], unless: &[Lit]) {
+        self.at_least(greatest(terms).saturating_sub(most), &lacking(terms), unless);
+    }
+
+    fn some_of_nine(&mut self, least: usize, most: usize) -> [Lit; 9] {
+        let chosen = [(); 9].map(|()| self.variable());
+        let terms = chosen.map(|literal| Term::from_iter([literal]));
+        self.at_least(least, &terms, &[]);
+        self.at_most(most, &terms, &[]);
         chosen
     }
 
@@ -76,7 +101,7 @@ impl Clauses {
             Shape::Lines(kind) => (vec![kind], 5),
             Shape::Rectangle(_) => (vec![HouseKind::Row, HouseKind::Column], 2),
         };
-        self.digits = self.some_of_nine(2, 5);
+        self.digits = self.some_of_nine(2, 5).into();
         for kind in kinds {
             let chosen = self.some_of_nine(2, most_lines);
             self.lines.extend(kind.houses().iter().zip(chosen));
@@ -115,25 +140,27 @@ impl Clauses {
         }
     }
 
-    /// A candidate's links less its truths are at least k just when its links and the truths that
-    /// it lacks number k more than all its possible truths.
+    /// Each of a candidate's sets counts 1 if it is a link, and 1 if it could be a truth and is not;
+    /// a link is never a truth. So the sum is the candidate's links, less its truths, plus `even`.
     fn count(&mut self, board: &Board, shape: Shape) {
         for candidate in board.candidates.iter() {
-            let among = |sets: &BTreeMap<Constraint, Lit>| -> Vec<Lit> {
-                Constraint::around(candidate).iter().filter_map(|set| sets.get(set).copied()).collect()
-            };
-            let (links, no_truths) = (among(&self.links), negated(&among(&self.truths)));
-            let surplus = [&links[..], &no_truths].concat();
-            self.at_least(no_truths.len(), &surplus, None);
+            let sets = Constraint::around(candidate);
+            let no_truths = sets.map(|set| self.truths.get(&set).map(|&truth| !truth));
+            let terms: [Term; 4] = std::array::from_fn(|index| {
+                no_truths[index].into_iter().chain(self.links.get(&sets[index]).copied()).collect()
+            });
+            let no_truths = no_truths.map(Term::from_iter);
+            let even = greatest(&no_truths);
+            self.at_least(even, &terms, &[]);
             if shape != Shape::Rectangle(Overlap::Allowed) {
-                self.at_least(no_truths.len() - 1, &no_truths, None);
+                self.at_least(even - 1, &no_truths, &[]);
             }
             if board.staying.contains(candidate) {
-                self.at_least(links.len(), &negated(&surplus), None);
+                self.at_most(even, &terms, &[]);
             } else {
                 let removed = self.variable();
-                self.at_least(no_truths.len() + 1, &surplus, Some(!removed));
-                self.at_least(links.len(), &negated(&surplus), Some(removed));
+                self.at_least(even + 1, &terms, &[!removed]);
+                self.at_most(even, &terms, &[removed]);
                 self.removed.insert(candidate, removed);
             }
         }
