@@ -30,6 +30,7 @@ macro_rules! require {
 }
 
 mod exocet;
+pub(crate) mod judge;
 mod loops;
 pub(crate) mod plain;
 mod rank0;

@@ -2,7 +2,7 @@
 
 use crate::grid::{Candidates, Cells, Constraint, Digit, Digits, House, HouseKind, Houses};
 use crate::patterns::Certificate;
-use crate::verify::typed::Verdict;
+use crate::verify::judge::Verdict;
 
 /// Such as `r4c23<>7, r69c5<>2`: what shares a row first, then the rest by columns.
 pub(crate) fn eliminations(candidates: &Candidates) -> String {
