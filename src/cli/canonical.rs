@@ -5,7 +5,7 @@ use std::io::Write;
 use anyhow::Result;
 use indicatif::HumanCount;
 
-use super::forms::Common;
+use super::canonical_forms::Common;
 use super::progress::say;
 
 /// Print each puzzle's minlex: the least string among its morphs, which all of them share

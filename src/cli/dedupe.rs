@@ -5,7 +5,7 @@ use std::io::Write;
 use anyhow::Result;
 use indicatif::HumanCount;
 
-use super::forms::{Common, SubtractArgs, forms};
+use super::canonical_forms::{Common, SubtractArgs, forms};
 use super::progress::say;
 use crate::dedupe::PuzzleSet;
 

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::Usage;
+use super::format::chosen;
 use super::tables::{self, TableArgs};
 use crate::analysis::export::{Export, Form, Selection, SortKey};
 use crate::patterns;
@@ -66,7 +67,7 @@ Examples:
 pub(super) fn run(args: Args) -> Result<()> {
     let tables = args.tables.open()?;
     let mut output = tables::output(&tables, args.output.as_deref())?;
-    let form = tables::chosen(args.format, args.output.as_deref(), FORMS)?.unwrap_or(Form::Lines);
+    let form = chosen(args.format, args.output.as_deref(), FORMS)?.unwrap_or(Form::Lines);
     if !args.columns.is_empty() && !matches!(form, Form::Csv | Form::Json) {
         return Err(Usage("--columns goes with --format csv or json".into()).into());
     } else if !args.pattern.is_empty() && !matches!(form, Form::Post | Form::Gallery) {

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::arguments::{Format, InputArgs, ThreadArgs};
 use super::failures::Failures;
-use super::output::OutputArgs;
+use super::format::OutputArgs;
 use super::subject::Subject;
 use crate::grid::Digits;
 use crate::input::Record;
@@ -46,7 +46,7 @@ fn some_digits(text: &str) -> Result<Digits, &'static str> {
 pub(super) fn run(args: Args) -> Result<()> {
     let inputs = InputArgs { files: vec![args.puzzle.clone()], no_mmap: false }.open()?;
     let (mut output, mut failures) = (args.output.create(&inputs)?, Failures::default());
-    let format = args.output.format().unwrap_or(Format::Text);
+    let format = args.output.format()?.unwrap_or(Format::Text);
     for record in inputs.records() {
         let gap = if format == Format::Text && failures.any_used() { "\n" } else { "" };
         if let Some(shown) = failures.sift(show(&record?, &args, format)) {

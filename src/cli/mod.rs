@@ -2,6 +2,7 @@
 
 mod arguments;
 mod canonical;
+mod canonical_forms;
 #[cfg(feature = "analysis")]
 mod compare;
 mod dedupe;
@@ -9,7 +10,7 @@ mod dedupe;
 mod export;
 mod failures;
 mod floors;
-mod forms;
+mod format;
 mod generate;
 mod ladder;
 mod manual;

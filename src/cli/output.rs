@@ -4,9 +4,7 @@ use std::io::{self, BufWriter, Stdout, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use clap::ValueEnum;
 
-use crate::input::Inputs;
 use crate::output::{AtomicFile, cannot_write};
 
 const STANDARD_FAILED: &str = "cannot write to standard output";
@@ -56,32 +54,5 @@ impl Write for Output {
 
     fn flush(&mut self) -> io::Result<()> {
         self.with(|output| output.flush())
-    }
-}
-
-/// `--format` and `-o`, for a subcommand that reads puzzles.
-#[derive(clap::Args)]
-pub(super) struct OutputArgs<Format: ValueEnum + Send + Sync + 'static> {
-    /// The form of the result [default: the one that the name after -o ends in, or else text]
-    #[arg(long, value_enum)]
-    format: Option<Format>,
-
-    /// Write to this file and not to standard output
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
-}
-
-impl<Format: ValueEnum + Send + Sync + 'static> OutputArgs<Format> {
-    /// The output, which is none of the inputs.
-    pub fn create(&self, inputs: &Inputs) -> Result<Output> {
-        self.output.iter().try_for_each(|path| inputs.refuse_output(path))?;
-        Output::create(self.output.as_deref())
-    }
-
-    /// The format that `--format` or the file's name asks for.
-    pub fn format(&self) -> Option<Format> {
-        self.format
-            .clone()
-            .or_else(|| Format::from_str(self.output.as_ref()?.extension()?.to_str()?, true).ok())
     }
 }

@@ -11,6 +11,7 @@ use super::output::Output;
 use super::progress::say;
 use crate::grid::{Candidates, Digits, Position, Puzzle};
 use crate::input::{Content, Record};
+use crate::output::check_ending;
 use crate::render::pdf::{GRIDS_ON_A_PAGE, Grid, Paper, sheets};
 use crate::render::title::title;
 use crate::solve::unique;
@@ -72,6 +73,7 @@ pub(super) fn run(args: Args) -> Result<()> {
         }
         None => read(&args, path)?,
     };
+    path.iter().try_for_each(|path| check_ending(path, &["pdf"]))?;
     output.write_all(&sheets(&grids, args.paper)?)?;
     output.finish()
 }

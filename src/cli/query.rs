@@ -6,6 +6,7 @@ use anyhow::Result;
 use indicatif::HumanCount;
 
 use super::Usage;
+use super::format::{chosen, endings};
 use super::progress::say;
 use super::tables::{self, AttachArgs};
 use crate::analysis::sheet::Format;
@@ -55,9 +56,9 @@ pub(super) fn run(args: Args) -> Result<()> {
     let file = args.output.as_deref().filter(|&path| path != "-");
     file.iter().try_for_each(|path| findings.refuse_output(path))?;
     let mut output = tables::output(&puzzles, file)?;
-    let as_rows = tables::FORMATS.iter().map(|&(ending, format)| (ending, Target::Rows(format)));
+    let as_rows = endings().into_iter().map(|(ending, format)| (ending, Target::Rows(format)));
     let endings: Vec<_> = as_rows.chain([("parquet", Target::Parquet)]).collect();
-    let target = tables::chosen(args.format.map(Target::Rows), file, &endings)?;
+    let target = chosen(args.format.map(Target::Rows), file, &endings)?;
     let rows = query.write(target.unwrap_or(Target::Rows(Format::Text)), &mut output)?;
     output.finish()?;
     match (file, rows) {

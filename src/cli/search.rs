@@ -9,7 +9,7 @@ use indicatif::HumanCount;
 
 use super::Usage;
 use super::arguments::{InputArgs, ThreadArgs};
-use super::forms::{BadLines, SubtractArgs, forms};
+use super::canonical_forms::{BadLines, SubtractArgs, forms};
 use super::output::Output;
 use super::progress::{ON_INTERRUPT, Progress, say};
 use crate::dedupe::{Canonical, PuzzleSet};

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::arguments::{InputArgs, ThreadArgs};
 use super::failures::{Failures, guarded};
-use super::output::OutputArgs;
+use super::format::OutputArgs;
 use super::subject::{Subject, givens};
 use crate::grid::{Position, Puzzle};
 use crate::input::Record;
@@ -78,7 +78,7 @@ struct Shown<'a> {
 pub(super) fn run(args: Args) -> Result<()> {
     let inputs = args.input.open()?;
     let mut output = args.output.create(&inputs)?;
-    let format = args.output.format().unwrap_or(Format::Text);
+    let format = args.output.format()?.unwrap_or(Format::Text);
     let selection = Selection::new(&args.pattern);
     let [opening, gap, closing] = match format {
         Format::Text => ["", "\n\n", ""].map(String::from),

@@ -8,8 +8,8 @@ use serde::Serialize;
 use super::Usage;
 use super::arguments::{InputArgs, ThreadArgs};
 use super::failures::{Failures, guarded};
+use super::format::OutputArgs;
 use super::ladder::LadderArgs;
-use super::output::OutputArgs;
 use super::subject::{givens, start};
 use crate::grid::{Position, Puzzle};
 use crate::input::{Content, Record};
@@ -82,7 +82,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     let ladder = ladder(&args)?;
     let inputs = args.input.open()?;
     let mut output = args.output.create(&inputs)?;
-    let format = args.output.format().unwrap_or(Format::Text);
+    let format = args.output.format()?.unwrap_or(Format::Text);
     let (mut failures, mut first) = (Failures::default(), true);
     let work = |record: Result<Record, _>| {
         record.map(|record| guarded(&record, || report(&record, &ladder, &args, format)))

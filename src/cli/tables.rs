@@ -4,16 +4,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use super::format::OutputArgs;
 use super::output::Output;
 use super::progress::say;
 use crate::analysis::sheet::{Answer, Format};
 use crate::analysis::{Attachment, Tables};
-use crate::output::{check_ending, ending};
 use crate::table::Kind;
-
-/// The endings that name a format.
-pub(super) const FORMATS: &[(&str, Format)] =
-    &[("txt", Format::Text), ("csv", Format::Csv), ("json", Format::Json), ("md", Format::Markdown)];
 
 #[derive(clap::Args)]
 pub(super) struct TableArgs {
@@ -88,19 +84,14 @@ fn confidence(text: &str) -> Result<f64, &'static str> {
 
 #[derive(clap::Args)]
 pub(super) struct AnswerArgs {
-    /// The form of the result [default: text, unless -o ends in .csv, .json or .md]
-    #[arg(long, value_enum)]
-    format: Option<Format>,
-
-    /// Write to this file, and not to standard output
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    to: OutputArgs<Format>,
 }
 
 impl AnswerArgs {
     pub fn write<A: Answer>(&self, tables: &Tables, answer: impl FnOnce() -> Result<A>) -> Result<()> {
-        let mut output = output(tables, self.output.as_deref())?;
-        let format = chosen(self.format, self.output.as_deref(), FORMATS)?;
+        let mut output = output(tables, self.to.output.as_deref())?;
+        let format = self.to.format()?;
         answer()?.write(format.unwrap_or(Format::Text), &mut output)?;
         output.finish()
     }
@@ -110,15 +101,4 @@ impl AnswerArgs {
 pub(super) fn output(tables: &Tables, path: Option<&Path>) -> Result<Output> {
     path.iter().try_for_each(|path| tables.refuse_output(path))?;
     Output::create(path)
-}
-
-/// The format asked for, or else the one that the output's name has among these `endings`.
-pub(super) fn chosen<F: Copy>(
-    asked: Option<F>,
-    path: Option<&Path>,
-    endings: &[(&str, F)],
-) -> Result<Option<F>> {
-    let Some(path) = path.filter(|_| asked.is_none()) else { return Ok(asked) };
-    check_ending(path, &endings.iter().map(|&(own, _)| own).collect::<Vec<_>>())?;
-    Ok(ending(path).and_then(|ending| Some(endings.iter().find(|(own, _)| *own == ending)?.1)))
 }

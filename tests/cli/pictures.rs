@@ -52,3 +52,22 @@ fn a_path_page_is_for_one_puzzle() {
         folder.pipe("solve --format html", format!("{SOLVED}\n{SOLVED}\n")).says(2, ":2: a second puzzle");
     assert_eq!(run.stdout, "");
 }
+
+#[test]
+fn the_ending_of_the_output_picks_its_format_or_is_refused() {
+    let folder = Folder::new();
+    folder.write("in.txt", FATA_MORGANA);
+    for arguments in [
+        "show in.txt -o out.pdf",
+        "solve in.txt --next -o out.svg",
+        "floors in.txt 136 -o out.html",
+        "print in.txt -o out.txt",
+    ] {
+        folder.run(arguments).says(2, "this subcommand writes no .");
+    }
+    assert_eq!(folder.names(), ["in.txt"]);
+    folder.run("show in.txt -o out.HTM").ok();
+    assert!(folder.read("out.HTM").to_ascii_lowercase().starts_with(b"<!doctype html"));
+    folder.run("show in.txt --format json -o out.pdf").ok();
+    assert!(folder.read("out.pdf").starts_with(b"{"));
+}
