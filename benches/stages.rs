@@ -6,8 +6,8 @@
 mod puzzles;
 
 use std::hint::black_box;
+use std::time::Instant;
 
-use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use sudoku_trawl::grid::{Morph, Position};
 use sudoku_trawl::input::read_bytes;
 use sudoku_trawl::patterns::{Context, Family, findings, survey};
@@ -22,17 +22,22 @@ fn sample() -> Vec<Unique> {
     (0..COUNT).map(|index| unique(&morph(index)).expect("every puzzle has one solution")).collect()
 }
 
-fn stages(criterion: &mut Criterion) {
-    let puzzles = sample();
-    let mut group = criterion.benchmark_group("stage");
-    group.throughput(Throughput::Elements(COUNT as u64)).sample_size(10);
-    let text: String = puzzles.iter().map(|unique| format!("{} 11.9 1.2 1.2\n", unique.puzzle())).collect();
-    group.bench_function("read", |bench| {
-        bench.iter(|| assert_eq!(read_bytes("list", text.as_bytes()).unwrap().len(), COUNT))
-    });
-    let mut stage = |name: &str, work: &dyn Fn(&Unique)| {
-        group.bench_function(name, |bench| bench.iter(|| puzzles.iter().for_each(work)));
+/// Prints the least of ten times.
+fn time(name: &str, work: &dyn Fn()) {
+    let once = |_| {
+        let start = Instant::now();
+        work();
+        start.elapsed()
     };
+    let least = (0..10).map(once).min().unwrap_or_default();
+    println!("{name:12}{:8.1} µs a puzzle", least.as_secs_f64() * 1e6 / COUNT as f64);
+}
+
+fn main() {
+    let puzzles = sample();
+    let text: String = puzzles.iter().map(|unique| format!("{} 11.9 1.2 1.2\n", unique.puzzle())).collect();
+    time("read", &|| assert_eq!(read_bytes("list", text.as_bytes()).unwrap().len(), COUNT));
+    let stage = |name: &str, work: &dyn Fn(&Unique)| time(name, &|| puzzles.iter().for_each(work));
     stage("basics", &|unique| {
         assert_eq!(basics(&Position::new(unique.puzzle())).as_ref(), Ok(unique.position()))
     });
@@ -52,6 +57,3 @@ fn stages(criterion: &mut Criterion) {
         });
     });
 }
-
-criterion_group!(benches, stages);
-criterion_main!(benches);

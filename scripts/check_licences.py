@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Checks that every crate that can be built into trawl, on any platform, has a permissive licence."""
+"""Checks that every crate that can be built into trawl or its Python package has a permissive licence."""
 
 import subprocess
 import sys
@@ -41,6 +41,7 @@ def main() -> None:
         "cargo",
         "tree",
         "--locked",
+        "--workspace",
         "--edges=normal",
         "--target=all",
         "--prefix=none",

@@ -7,6 +7,7 @@ Options after `--` go to `trawl scan`. Run the same command again to finish a sc
 """
 
 import argparse
+import logging
 import os
 import shutil
 import subprocess
@@ -15,10 +16,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from dask.system import CPU_COUNT
 from distributed import Client, LocalCluster, as_completed
 
 # How often a shard is run again after its process was killed. Dask itself does so for a lost worker.
 RETRIES = 3
+
+# The exit status of trawl after SIGTERM.
+TERMINATED = 143
 
 
 def positive(text: str) -> int:
@@ -41,10 +46,14 @@ def parse(words: list[str]) -> argparse.Namespace:
     add("--trawl", metavar="PATH", help="the program (default: on PATH, or in target/release)")
     cluster = parser.add_mutually_exclusive_group().add_argument
     cluster("--scheduler", metavar="ADDRESS", help="a running cluster whose workers see the same files")
-    cluster("--workers", type=positive, metavar="N", help="size of the local cluster (default: all cores)")
+    cluster(
+        "--workers", type=positive, metavar="N", help="size of the local cluster (default: the cores allowed)"
+    )
     end = words.index("--") if "--" in words else len(words)
     arguments = parser.parse_args(words[:end])
     arguments.options = words[end + 1 :]
+    if any(word.partition("=")[0] == "--findings" for word in arguments.options):
+        parser.error("put --findings FOLDER before `--`, so that each shard gets a file of its own")
     for name in arguments.files:
         if not (Path(name).is_file() or Path(name).is_dir()):
             parser.error(f"{name} is not a file or a folder")
@@ -91,18 +100,20 @@ def run_shard(words: list[str], folder: str) -> tuple[int, str]:
     from one that was killed, and leaves a finished part alone.
     """
     done = subprocess.run(words, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, check=False)
-    if done.returncode < 0:
-        raise ChildProcessError(f"trawl was killed by signal {-done.returncode}")
+    if done.returncode < 0 or done.returncode == TERMINATED:
+        raise ChildProcessError(f"trawl was killed by signal {abs(done.returncode) % 128}")
     return done.returncode, done.stderr.decode(errors="replace")
 
 
 @contextmanager
 def connect(arguments: argparse.Namespace) -> Iterator[Client]:
     if arguments.scheduler:
+        # It logs a traceback for each try at a lost scheduler, which `scan` reports in a sentence.
+        logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
         with Client(arguments.scheduler) as client:
             yield client
         return
-    workers = arguments.workers or max(1, (os.cpu_count() or 1) // arguments.threads)
+    workers = arguments.workers or max(1, CPU_COUNT // arguments.threads)
     # A worker only waits for its trawl, so one process with a thread for each is enough.
     cluster = LocalCluster(
         n_workers=1,
@@ -127,6 +138,11 @@ def scan(arguments: argparse.Namespace) -> list[int]:
             for index in range(1, arguments.shards + 1)
         }
         for count, future in enumerate(as_completed(shards), 1):
+            if future.cancelled():
+                raise ConnectionError(
+                    f"the scheduler was lost with {count - 1} of {len(shards)} shards ended; "
+                    "once it runs again, the same command goes on from here"
+                )
             error = future.exception()
             status, messages = (1, f"scan-dask: {error}") if error else future.result()
             # What is wrong with the input, every shard says.

@@ -20,14 +20,19 @@ pub(crate) enum Canonical {
 impl Canonical {
     /// The record's canonical form, or why it has none.
     pub fn of(self, record: &Record) -> Result<Puzzle, String> {
-        match (&record.content, self) {
-            (Content::Puzzle(puzzle), Self::Minlex) => Ok(puzzle.minlex()),
-            (Content::Puzzle(puzzle), Self::Expanded) => match solve::singles(puzzle) {
-                Ok(expanded) => Ok(expanded.minlex()),
-                Err(_) => Err("singles lead to a contradiction".into()),
-            },
-            (Content::Position { .. }, _) => Err("pencil marks, not givens".into()),
-            (Content::Unreadable(cause), _) => Err(cause.clone()),
+        Ok(self.puzzle(record)?.minlex())
+    }
+
+    /// The form under the morph that makes the solution least.
+    pub fn by_solution(self, record: &Record) -> Result<Puzzle, String> {
+        let solution = *unique_of(record)?.solution();
+        Ok(self.puzzle(record)?.solution_minlex(&solution))
+    }
+
+    fn puzzle(self, record: &Record) -> Result<Puzzle, String> {
+        match self {
+            Self::Minlex => givens(record).copied(),
+            Self::Expanded => expansion(record),
         }
     }
 
@@ -45,6 +50,24 @@ impl Canonical {
             take(record, form)
         })
     }
+}
+
+fn givens(record: &Record) -> Result<&Puzzle, String> {
+    match &record.content {
+        Content::Puzzle(puzzle) => Ok(puzzle),
+        Content::Position { .. } => Err("pencil marks, not givens".into()),
+        Content::Unreadable(cause) => Err(cause.clone()),
+    }
+}
+
+/// The record's puzzle with its singles filled in, or why there is none.
+pub(crate) fn expansion(record: &Record) -> Result<Puzzle, String> {
+    solve::singles(givens(record)?).map_err(|_| "singles lead to a contradiction".into())
+}
+
+/// The record's puzzle with its only solution, or why there is none.
+pub(crate) fn unique_of(record: &Record) -> Result<solve::Unique, String> {
+    solve::unique(givens(record)?).map_err(|cause| cause.to_string())
 }
 
 /// Twelve cells as a decimal number fit in five bytes. The whole puzzle is kept and not a hash of

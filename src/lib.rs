@@ -31,19 +31,27 @@
 #[cfg(feature = "analysis")]
 mod analysis;
 #[doc(hidden)]
+pub mod binding;
+mod braids;
+mod caller;
+mod catalogue;
+#[doc(hidden)]
 pub mod cli;
 mod dedupe;
 mod generate;
 pub mod grid;
 pub mod input;
+mod mine;
 mod output;
 mod parallel;
+mod part;
 pub mod patterns;
 pub mod rate;
 mod render;
 mod scan;
 #[cfg(feature = "analysis")]
 mod search;
+mod simd;
 pub mod solve;
 mod table;
 pub mod techniques;

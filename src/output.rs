@@ -26,6 +26,12 @@ pub(crate) fn abandon_and_exit(code: i32) -> ! {
     std::process::exit(code)
 }
 
+/// Ctrl-C waits until the step is done.
+pub(crate) fn uninterrupted<T>(step: impl FnOnce() -> T) -> T {
+    let _held = unfinished();
+    step()
+}
+
 /// Whether a path is a device or a pipe, which can be written to but must not be replaced.
 pub(crate) fn is_device(path: &Path) -> bool {
     fs::metadata(path).is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir())
@@ -42,8 +48,10 @@ fn folder_of(path: &Path) -> &Path {
 }
 
 /// The endings by which other programs choose how to open a file.
-const ENDINGS: &[&str] =
-    &["csv", "gz", "htm", "html", "json", "md", "parquet", "pdf", "svg", "tsv", "txt", "xlsx", "zip", "zst"];
+const ENDINGS: &[&str] = &[
+    "csv", "gif", "gz", "htm", "html", "jpeg", "jpg", "json", "md", "parquet", "pdf", "png", "svg", "tsv",
+    "txt", "webp", "xlsx", "zip", "zst",
+];
 
 /// Those that suit a list of puzzles.
 pub(crate) const LIST_ENDINGS: &[&str] = &["txt", "csv", "tsv"];

@@ -1,14 +1,17 @@
 //! A parallel map that keeps the order and holds little in memory.
 
+use std::collections::VecDeque;
 use std::num::NonZeroUsize;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::sync::mpsc;
+use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError, mpsc};
 use std::time::{Duration, Instant};
-use std::{iter, thread};
+use std::{iter, mem, thread};
 
 use anyhow::{Context, Result};
 use rayon::iter::{ParallelBridge, ParallelIterator};
+
+use crate::caller::{self, Stopped};
 
 /// A batch should take about this long: enough to hide the cost of handing it over, and so little
 /// that the threads finish together.
@@ -23,7 +26,9 @@ pub(crate) fn cores() -> NonZeroUsize {
 }
 
 pub(crate) fn pool(threads: NonZeroUsize) -> Result<rayon::ThreadPool> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.get()).stack_size(STACK).build();
+    let caller = caller::current();
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.get()).stack_size(STACK);
+    let pool = pool.start_handler(move |_| caller::work_for(caller.clone())).build();
     pool.with_context(|| format!("cannot start {threads} threads"))
 }
 
@@ -36,48 +41,120 @@ pub(crate) fn map_in_order<T: Send, R: Send>(
     mut items: impl Iterator<Item = T> + Send,
     threads: NonZeroUsize,
     work: impl Fn(T) -> R + Sync,
-    take: impl FnMut(R) -> Result<()>,
+    mut take: impl FnMut(R) -> Result<()>,
 ) -> Result<()> {
+    let work = |item| {
+        caller::stop_if_asked();
+        work(item)
+    };
     if threads.get() == 1 {
         // Handing results to another thread would only cost time, and take from a second core.
         return items.map(work).try_for_each(take);
     }
+    let (work, waiting) = (&work, &Mutex::new(VecDeque::new()));
+    let mut next_batch = move |size: usize| -> Option<Batch<'_>> {
+        let first = items.next()?;
+        let more = items.size_hint().0.min(size - 1);
+        let batch: Vec<T> = iter::once(first).chain(items.by_ref().take(more)).collect();
+        let results = Arc::new(Mutex::new(Vec::new()));
+        lock(waiting).push_back(Arc::clone(&results));
+        Some(Box::new(move |stopped| {
+            let count = batch.len();
+            *lock(&results) = batch.into_iter().take_while(|_| !stopped.load(Relaxed)).map(work).collect();
+            count
+        }))
+    };
+    let mut take_batch = || {
+        let results = lock(waiting).pop_front().unwrap_or_default();
+        let results = mem::take(&mut *lock(&results));
+        results.into_iter().try_for_each(&mut take)
+    };
+    run_in_order(threads, &mut next_batch, &mut take_batch)
+}
+
+/// The work on some items, which ends early once the flag is set. It returns how many there were.
+type Batch<'a> = Box<dyn FnOnce(&AtomicBool) -> usize + Send + 'a>;
+
+/// Calls `take` once for each batch, in their order, when that batch is done. This knows no type of
+/// item, so that its threads and channels are compiled once and not for every caller.
+fn run_in_order<'a>(
+    threads: NonZeroUsize,
+    next_batch: &mut (dyn FnMut(usize) -> Option<Batch<'a>> + Send),
+    take: &mut dyn FnMut() -> Result<()>,
+) -> Result<()> {
     let pool = pool(threads)?;
-    // Each batch queues a place for its results before it is begun. That keeps the order, and
-    // bounds how far the work runs ahead of a slow item.
+    // Each batch queues a place before it is begun. That keeps the order, and bounds how far the
+    // work runs ahead of a slow item.
     let (queue, places) = mpsc::sync_channel(64 + 4 * threads.get());
     let (size, stopped) = (&AtomicUsize::new(1), &AtomicBool::new(false));
     let batches = iter::from_fn(move || {
-        let first = items.next()?;
-        let more = items.size_hint().0.min(size.load(Relaxed) - 1);
-        let batch: Vec<T> = iter::once(first).chain(items.by_ref().take(more)).collect();
-        let (results, place) = mpsc::sync_channel(1);
+        let batch = next_batch(size.load(Relaxed))?;
+        let (done, place) = mpsc::sync_channel(1);
         queue.send(place).ok()?;
-        Some((batch, results))
+        Some((batch, done))
     });
-    let run = |(batch, results): (Vec<T>, mpsc::SyncSender<Vec<R>>)| {
-        let (start, count) = (Instant::now(), batch.len());
-        let done = batch.into_iter().take_while(|_| !stopped.load(Relaxed)).map(&work).collect();
+    let run = |(batch, done): (Batch<'a>, mpsc::SyncSender<()>)| {
+        let start = Instant::now();
+        let count = batch(stopped);
         let fitting = BATCH_TIME.as_nanos() * count as u128 / start.elapsed().as_nanos().max(1);
         let largest = LARGEST_BATCH.min(2 * size.load(Relaxed));
         size.store(fitting.clamp(1, largest as u128) as usize, Relaxed);
-        results.send(done).ok()
+        done.send(()).ok()
     };
     thread::scope(|scope| {
         let workers = scope.spawn(|| pool.install(|| batches.par_bridge().try_for_each(run)));
-        let taken = places.into_iter().map_while(|place| place.recv().ok()).flatten().try_for_each(take);
+        let taken = places.into_iter().map_while(|place| place.recv().ok()).try_for_each(|()| take());
         stopped.store(true, Relaxed);
         workers.join().unwrap_or_else(|panic| panic::resume_unwind(panic));
         taken
     })
 }
 
+/// No lock is held during work, so a panic leaves none of them half changed.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Items that never keep us waiting, so that [`map_in_order`] may batch them freely.
+pub(crate) struct Ready<I>(pub I);
+
+impl<I: Iterator> Iterator for Ready<I> {
+    type Item = I::Item;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.0.next()
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (LARGEST_BATCH, None)
+    }
+}
+
 /// Turns a panic into its message, so that a fault of ours on one puzzle costs that puzzle only.
 pub(crate) fn catch<R>(work: impl FnOnce() -> R) -> Result<R, String> {
     panic::catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
+        if panic.is::<Stopped>() {
+            panic::resume_unwind(panic);
+        }
         let text = panic.downcast_ref::<String>().map(String::as_str);
         text.or_else(|| panic.downcast_ref::<&str>().copied()).unwrap_or("a panic").into()
     })
+}
+
+/// The same for a call into parquet or polars, which panic on some bad input. Their panics are not
+/// printed, for the caller makes an error of them.
+pub(crate) fn catch_library<R>(work: impl FnOnce() -> R) -> Result<R, String> {
+    static HUSH: Once = Once::new();
+    HUSH.call_once(|| {
+        let usual = panic::take_hook();
+        panic::set_hook(Box::new(move |info| {
+            let file = info.location().map_or("", |place| place.file());
+            if !["arrow-", "bytes-", "parquet-", "polars-"].iter().any(|name| file.contains(name)) {
+                usual(info);
+            }
+        }));
+    });
+    catch(work)
 }
 
 #[cfg(test)]

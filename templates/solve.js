@@ -8,10 +8,12 @@ const row = (cell) => Math.floor(cell / 9);
 const column = (cell) => cell % 9;
 const box = (cell) => 3 * Math.floor(cell / 27) + Math.floor(column(cell) / 3);
 const name = (cell) => `r${row(cell) + 1}c${column(cell) + 1}`;
+const written = ({ cell, digit }) => `${digit}${name(cell)}`;
 const PEERS = CELLS.map((a) => CELLS.filter((b) => a !== b && [row, column, box].some((of) => of(a) === of(b))));
 
-const { givens, placed, marks, solution } = byId("player").dataset;
+const { givens, placed, marks, solution, choices } = byId("player").dataset;
 const stages = all("#path > li");
+const buttonOf = (item) => item.querySelector("button");
 const squares = all("#board [data-cell]");
 const values = all("#board [data-part=values] text");
 const pencilMarks = all("#board [data-part=marks] text");
@@ -38,7 +40,8 @@ function pathBoard() {
     kind: +givens[cell] ? "given" : +placed[cell] ? "placed" : "open",
     marks: new Set(+placed[cell] ? [] : DIGITS.filter((digit) => marks[9 * cell + digit - 1] !== ".")),
   }));
-  for (const { dataset } of stages.slice(0, stage)) {
+  // Choices are all made in the first position.
+  for (const { dataset } of choices === undefined ? stages.slice(0, stage) : []) {
     candidates(dataset.removes).forEach(({ cell, digit }) => board[cell].marks.delete(digit));
     candidates(dataset.places).forEach((candidate) => place(board, candidate, "placed"));
   }
@@ -114,10 +117,31 @@ function verdict(board) {
   return faults.join(" ") || (board.every(({ digit }) => digit) ? "Solved." : "");
 }
 
+/** Takes off the step what lies on marks that the reader has removed, and says what the step has left to do. */
+function fitStep(board) {
+  const isThere = ({ cell, digit }) => board[cell].marks.has(digit);
+  for (const shape of all("#board [data-on]")) {
+    shape.classList.toggle("gone", !candidates(shape.dataset.on).every(isThere));
+  }
+  const isPlaced = ({ cell, digit }) => board[cell].digit === digit;
+  const isRemoved = (candidate) => !isThere(candidate) && !isPlaced(candidate);
+  const effects = { removes: ["Removed", isRemoved], places: ["Placed", isPlaced] };
+  const gone = Object.entries(effects).flatMap(([effect, [word, isReached]]) => {
+    const whole = candidates(stages[stage].dataset[effect]);
+    const left = whole.filter((each) => !isReached(each));
+    const text = left.length > 8 ? `${left.length} candidates` : left.map(written).join(" ") || "nothing more";
+    all(`#legend [data-says=${effect}]`).forEach((line) => (line.textContent = `${word}: ${text}`));
+    return whole.filter(isReached);
+  });
+  byId("already").textContent = gone.length ? `Your moves have already settled ${gone.map(written).join(" ")}.` : "";
+}
+
 function draw() {
   const board = shownBoard();
-  // A step is drawn on its pencil marks, so it brings them with it.
-  const showsMarks = byId("all-marks").checked || stages[stage].querySelector("template") !== null;
+  fitStep(board);
+  // Without the other marks, a step still shows those that it is drawn on.
+  const used = new Set(all("#board [data-on]").flatMap((shape) => shape.dataset.on.split(" ")));
+  const isWanted = (cell, digit) => byId("all-marks").checked || cell === selected || used.has(written({ cell, digit }));
   board.forEach(({ digit, kind, marks }, cell) => {
     squares[cell].classList.toggle("selected", cell === selected);
     squares[cell].classList.toggle("peer", selected !== null && PEERS[selected].includes(cell));
@@ -125,7 +149,7 @@ function draw() {
     values[cell].textContent = digit || "";
     values[cell].setAttribute("class", kind);
     for (const mark of DIGITS) {
-      const isShown = marks.has(mark) && (showsMarks || cell === selected);
+      const isShown = marks.has(mark) && isWanted(cell, mark);
       pencilMarks[9 * cell + mark - 1].classList.toggle("shown", isShown);
     }
   });
@@ -137,19 +161,22 @@ function draw() {
 }
 
 function goTo(wanted) {
+  const hadFocus = byId("path").contains(document.activeElement);
   stages[stage].removeAttribute("aria-current");
   stage = Math.max(0, Math.min(stages.length - 1, wanted));
   const item = stages[stage];
   item.setAttribute("aria-current", "step");
+  // The list is one stop for Tab, however long it is.
+  stages.forEach((each) => (buttonOf(each).tabIndex = each === item ? 0 : -1));
+  if (hadFocus) buttonOf(item).focus({ preventScroll: true });
   const drawing = item.querySelector("template")?.content.cloneNode(true);
   for (const slot of all("#player [data-slot]")) {
     slot.replaceChildren(...(drawing?.querySelector(`[data-for=${slot.dataset.slot}]`)?.childNodes ?? []));
   }
-  byId("step").textContent = item.querySelector("button").textContent;
-  byId("why").scrollTop = 0;
-  // The list scrolls, and the page stays where it is.
-  byId("path").scrollTop = item.offsetTop - byId("path").clientHeight / 2;
+  byId("step").textContent = buttonOf(item).textContent;
+  byId("path").scrollTop = item.offsetTop - (byId("path").clientHeight - item.clientHeight) / 2;
   draw();
+  byId("step").scrollIntoView({ block: "nearest" });
 }
 
 function select(cell) {
@@ -176,13 +203,7 @@ function undo() {
 }
 
 async function copy() {
-  try {
-    await navigator.clipboard.writeText(byId("position").value);
-    byId("done").textContent = "Copied.";
-  } catch {
-    byId("position").select();
-    byId("done").textContent = document.execCommand("copy") ? "Copied." : "Press Ctrl+C to copy it.";
-  }
+  byId("done").textContent = `${await copyText(byId("position"))}.`;
 }
 
 function save() {
@@ -217,6 +238,7 @@ const KEYS = {
   n: BUTTONS.next,
   u: undo,
 };
+const LIST_KEYS = { ArrowUp: BUTTONS.back, ArrowDown: BUTTONS.next };
 
 function actionOf(event) {
   const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
@@ -226,7 +248,7 @@ function actionOf(event) {
   // keyboards give digits only with Shift, and signs without.
   if (/^[1-9]$/.test(key)) return () => enter(+key, byId("cross").checked);
   if (/^Digit[1-9]$/.test(event.code)) return () => enter(+event.code[5], true);
-  return KEYS[key];
+  return (event.target.closest("#path") && LIST_KEYS[key]) || KEYS[key];
 }
 
 document.addEventListener("keydown", (event) => {
@@ -238,6 +260,6 @@ document.addEventListener("keydown", (event) => {
 Object.entries(BUTTONS).forEach(([id, action]) => byId(id).addEventListener("click", action));
 all("#pad [value]").forEach((key) => key.addEventListener("click", () => enter(+key.value, byId("cross").checked)));
 squares.forEach((square, cell) => square.addEventListener("click", () => select(cell)));
-stages.forEach((item, index) => item.querySelector("button").addEventListener("click", () => goTo(index)));
+stages.forEach((item, index) => buttonOf(item).addEventListener("click", () => goTo(index)));
 ["all-marks", "form"].forEach((id) => byId(id).addEventListener("change", draw));
 goTo(0);

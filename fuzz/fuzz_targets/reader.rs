@@ -1,9 +1,10 @@
-//! Feeds the reader any bytes, and checks what it promises of its records.
+//! Feeds the readers of puzzles and of pattern files any bytes, and checks what is promised of records.
 
 #![no_main]
 
 use libfuzzer_sys::fuzz_target;
 use sudoku_trawl::input::{Content, Record, read_bytes};
+use sudoku_trawl::patterns::is_pattern_file;
 
 /// Golden Nugget, by tarek.
 const PUZZLE: &str = ".......39.....1..5..3.5.8....8.9...6.7...2...1..4.......9.8..5..2....6..4..7.....";
@@ -31,7 +32,10 @@ const WORDS: [&str; 16] = [
 fn check(bytes: &[u8]) -> Option<Vec<Record>> {
     let records = read_bytes("input", bytes).ok()?;
     assert!(records.iter().any(|record| !matches!(record.content, Content::Unreadable(_))));
-    assert!(records.windows(2).all(|two| two[0].source != two[1].source || two[0].line < two[1].line));
+    // A table's rows have the lines that it gives them.
+    let is_ordered =
+        records.windows(2).all(|two| two[0].source != two[1].source || two[0].line < two[1].line);
+    assert!(is_ordered || bytes.starts_with(b"PAR1"));
     for record in &records {
         if !matches!(record.content, Content::Puzzle(_)) {
             assert_eq!(record.extra.as_ref(), Some(&record.text));
@@ -43,6 +47,9 @@ fn check(bytes: &[u8]) -> Option<Vec<Record>> {
 }
 
 fuzz_target!(|bytes: &[u8]| {
+    if bytes.starts_with(b"[[p") || bytes.starts_with(b"#") {
+        is_pattern_file(bytes);
+    }
     let Some(shorthand) = bytes.strip_prefix(b"T") else {
         check(bytes);
         return;
@@ -56,6 +63,7 @@ fuzz_target!(|bytes: &[u8]| {
             None => text.push(char::from(byte)),
         }
     }
+    is_pattern_file(text.as_bytes());
     let text = text.replace("ustar", "");
     let records = check(text.as_bytes());
     assert_eq!(records, check(text.replace('\n', "\r\n").as_bytes()));

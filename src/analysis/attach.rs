@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use polars::prelude::*;
 use rayon::prelude::*;
 use serde::Serialize;
 
+use super::Tables;
 use super::list::{List, is_rating, table_column};
-use super::{Tables, engine};
 use crate::grid::Puzzle;
 
 /// How many of the lines that found no row are named.
@@ -126,13 +126,13 @@ impl Tables {
     pub(super) fn join(&mut self, attachment: &Attachment, list: List, on: On) -> Result<()> {
         let Attachment { name, path } = attachment.clone();
         let mut columns: Vec<_> = list.columns.into_iter().map(without_marks).collect();
-        let (entries, rows) = (list.lines.len(), self.rows());
+        let (entries, rows) = (list.lines.len(), self.height());
         let (unrated, unreadable) = (columns[0].null_count() as u64, list.unreadable);
         let mut joined = Joined { entries: entries as u64, unrated, unreadable, ..Joined::default() };
         if let Some(mut keys) = list.puzzles {
             keys.par_iter_mut().for_each(|puzzle| *puzzle = on.key(*puzzle));
             let places = places(&keys, &columns[0], &mut joined)?;
-            let taken = self.look_up(&places, on).with_context(|| self.name())?;
+            let taken = self.look_up(&places, on)?;
             let mut used = vec![false; entries];
             taken.iter().flatten().for_each(|place| used[place as usize] = true);
             let unmatched = || (0..entries).filter(|&index| !used[index] && !used[places[&keys[index]]]);
@@ -157,8 +157,9 @@ impl Tables {
     fn look_up(&self, places: &PlHashMap<&Puzzle, usize>, on: On) -> Result<IdxCa> {
         let is_stored = on == On::Minlex && self.members.iter().all(|member| member.has("minlex"));
         let (column, on) = if is_stored { ("minlex", On::Puzzle) } else { ("puzzle", on) };
-        let mut taken = Vec::with_capacity(self.rows());
-        engine::batches(self.frame()?.select([col(column)]), |batch| {
+        let mut taken = Vec::with_capacity(self.height());
+        self.need(column)?;
+        self.matching().batches(&[column], |batch| {
             let texts: Vec<_> = batch.column(column)?.str()?.iter().collect();
             let place = |text: Option<&str>| Some(*places.get(&on.key(text?.parse().ok()?))? as IdxSize);
             taken.par_extend(texts.into_par_iter().map(place));

@@ -1,11 +1,15 @@
-//! Splitting rows by the value of a column, and counting the flags of each group.
+//! Splitting rows by the values of one column or two, and counting the flags of each group.
+
+use std::collections::BTreeMap;
 
 use anyhow::{Result, bail, ensure};
 use polars::prelude::*;
 
 use super::Tables;
-use super::engine;
-use super::histogram::{Histogram, Marks};
+use super::histogram::{Histogram, MarkedRows, Marks};
+use super::list::ranked;
+use super::rows::Rows;
+use super::value::{Value, values};
 use crate::usage::Usage;
 
 /// The most groups of one table. More are a listing, which `query` makes.
@@ -14,8 +18,6 @@ const GROUP_LIMIT: usize = 100_000;
 /// The width of a band of ratings, unless the user gives one.
 const RATING_BAND: f64 = 0.5;
 
-const KEY: &str = "#key";
-
 /// What to split the rows by.
 pub(crate) struct By {
     pub column: String,
@@ -23,7 +25,33 @@ pub(crate) struct By {
     pub band: Option<f64>,
 }
 
-/// What the rows of a group share. Groups come in this order.
+impl By {
+    /// From `--by` and `--band`. Of two columns, one width is for the one with decimals, or else the first.
+    pub fn parse(text: &str, bands: &[f64], tables: &Tables) -> Result<Vec<Self>> {
+        // A column of the input may have a comma in its name.
+        let names: Vec<_> = if tables.schema().contains(text) {
+            vec![text]
+        } else {
+            text.split(',').map(str::trim).collect()
+        };
+        ensure!(names.len() <= 2, Usage("--by takes one column or two; `query` groups by more".into()));
+        ensure!(names.len() < 2 || names[0] != names[1], Usage(format!("--by names `{}` twice", names[0])));
+        ensure!(
+            bands.len() <= names.len(),
+            Usage("--band has more widths than --by has columns; decimals take a point, as in 0.5".into())
+        );
+        let has_decimals = |name: &&str| tables.schema().get(name).is_some_and(DataType::is_float);
+        let skipped = names.iter().position(has_decimals).filter(|_| bands.len() == 1).unwrap_or(0);
+        let band = |index: usize| bands.get(index.checked_sub(skipped)?).copied();
+        Ok(names
+            .iter()
+            .enumerate()
+            .map(|(index, &name)| Self { column: name.into(), band: band(index) })
+            .collect())
+    }
+}
+
+/// What the rows of a group share in one column. Groups come in this order.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Key {
     /// A whole number, or the number of a band.
@@ -55,16 +83,18 @@ impl<'a> Split<'a> {
         Ok(Self { column, band: by.band.or(kind.is_float().then_some(RATING_BAND)), kind })
     }
 
-    fn key(&self) -> Expr {
-        let column = super::engine::ranked(self.column);
-        match self.band {
-            // 11.2 / 0.1 falls just short of 112.
+    /// Whole numbers, or else text.
+    fn keys(&self, batch: &DataFrame) -> Result<Series> {
+        let column = ranked(batch.column(self.column)?);
+        Ok(match self.band {
             Some(band) => {
-                (column.cast(DataType::Float64) / lit(band) + lit(1e-7)).floor().cast(DataType::Int64)
+                // 11.2 / 0.1 falls just short of 112.
+                let number = |value: f64| value.is_finite().then(|| (value / band + 1e-7).floor() as i64);
+                column.cast(&DataType::Float64)?.f64()?.iter().map(|value| number(value?)).collect()
             }
-            None if self.kind.is_integer() => column.cast(DataType::Int64),
-            None => column.cast(DataType::String),
-        }
+            None if self.kind.is_integer() => column.cast(&DataType::Int64)?,
+            None => column.cast(&DataType::String)?,
+        })
     }
 
     /// The least value of a group of numbers.
@@ -97,58 +127,78 @@ fn round(value: f64) -> f64 {
     (value * 1e6).round() / 1e6
 }
 
-/// The groups of a frame, in order. Without a split there is one, however few its rows.
+/// The groups of the rows, in order, each with its key for each of at most two splits. Without a
+/// split there is one, however few its rows.
 ///
 /// With `distinct`, only the first row of each value in that column counts within a group.
 pub(super) fn count(
-    frame: LazyFrame,
+    rows: &Rows,
     flags: &[String],
-    split: Option<&Split<'_>>,
+    splits: &[Split<'_>],
     distinct: Option<&str>,
-) -> Result<Vec<(Key, Combinations)>> {
-    let mut frame = split.iter().fold(frame, |frame, split| frame.with_column(split.key().alias(KEY)));
-    let key = split.map(|_| KEY);
-    if let Some(distinct) = distinct {
-        // Two rows without a value are not known to be relatives.
-        let lone = frame.clone().filter(col(distinct).is_null());
-        let subset = cols(key.into_iter().chain([distinct]));
-        let first = frame.filter(col(distinct).is_not_null()).unique(Some(subset), UniqueKeepStrategy::First);
-        frame = engine::stack(vec![first, lone])?;
-    }
-    let columns: Vec<_> = flags.iter().map(String::as_str).chain(key).map(col).collect();
-    let (mut keys, mut histogram) = (Keys::default(), Histogram::new());
-    if split.is_none() {
-        keys.number(None);
-    }
-    engine::batches(frame.select(columns), |batch| {
-        let marks = Marks::read(&batch, flags)?.into_iter();
-        match key.map(|key| batch.column(key)).transpose()? {
-            None => marks.for_each(|marks| histogram.add(0, marks)),
-            Some(column) if column.dtype().is_string() => {
-                column
-                    .str()?
-                    .iter()
-                    .zip(marks)
-                    .for_each(|(text, marks)| histogram.add(keys.text(text), marks));
+) -> Result<Vec<(Vec<Key>, Combinations)>> {
+    let columns: Vec<_> = flags
+        .iter()
+        .map(String::as_str)
+        .chain(splits.iter().map(|split| split.column))
+        .chain(distinct)
+        .collect();
+    let (mut keys, mut histogram) = (<[Keys; 2]>::default(), Histogram::<[usize; 2]>::default());
+    let (mut pairs, mut seen) = (PlHashSet::new(), PlHashSet::new());
+    let prepare = |batch: DataFrame| {
+        let own = splits.iter().map(|split| split.keys(&batch)).collect::<Result<Vec<_>>>()?;
+        Ok((MarkedRows::read(&batch, flags)?, own, batch))
+    };
+    rows.map(&columns, prepare, |(marks, own, batch)| {
+        // A row's group is the numbers of its keys.
+        let mut groups = vec![[0; 2]; batch.height()];
+        for (side, (own, keys)) in own.iter().zip(&mut keys).enumerate() {
+            let places = groups.iter_mut().map(|group| &mut group[side]);
+            if own.dtype().is_string() {
+                own.str()?.iter().zip(places).for_each(|(text, place)| *place = keys.text(text));
+            } else {
+                own.i64()?.iter().zip(places).for_each(|(number, place)| *place = keys.number(number));
             }
-            Some(column) => {
-                column
-                    .i64()?
-                    .iter()
-                    .zip(marks)
-                    .for_each(|(own, marks)| histogram.add(keys.number(own), marks));
+        }
+        if splits.len() > 1 {
+            pairs.extend(groups.iter().copied());
+        }
+        let rows = groups.into_iter().zip(histogram.number(marks));
+        match distinct {
+            None => rows.for_each(|(group, marks)| histogram.add(group, marks)),
+            Some(distinct) => {
+                for ((group, marks), value) in
+                    rows.zip(values(batch.column(distinct)?.as_materialized_series())?)
+                {
+                    let value: Box<str> = match value {
+                        // Two rows without a value are not known to be relatives.
+                        Value::Null => {
+                            histogram.add(group, marks);
+                            continue;
+                        }
+                        Value::Text(text) => text.into(),
+                        other => format!("{other:?}").into(),
+                    };
+                    if seen.insert((group, value)) {
+                        histogram.add(group, marks);
+                    }
+                }
             }
         }
         ensure!(
-            keys.all.len() <= GROUP_LIMIT,
+            keys[0].all.len().max(pairs.len()) <= GROUP_LIMIT,
             "--by makes over {GROUP_LIMIT} groups; try --band, or `query`"
         );
-        Ok(())
+        Ok(true)
     })?;
-    let mut groups: Vec<_> = keys.all.into_iter().map(|key| (key, Combinations::new())).collect();
+    let mut numbered = BTreeMap::from_iter(splits.is_empty().then_some(([0; 2], Combinations::new())));
     for (group, marks, rows) in histogram.sorted() {
-        groups[group].1.push((marks, rows));
+        numbered.entry(group).or_default().push((marks, rows));
     }
+    let keys_of =
+        |group: [usize; 2]| (0..splits.len()).map(|side| keys[side].all[group[side]].clone()).collect();
+    let mut groups: Vec<(Vec<Key>, _)> =
+        numbered.into_iter().map(|(group, combinations)| (keys_of(group), combinations)).collect();
     groups.sort_by(|one, other| one.0.cmp(&other.0));
     Ok(groups)
 }

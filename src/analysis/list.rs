@@ -7,10 +7,10 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use polars::prelude::*;
 
-use super::engine::{self, NoColumn};
+use super::{Tables, frame};
 use crate::grid::Puzzle;
 use crate::input::{self, Content, Inputs, Record, Text};
-use crate::table::{Kind, Table};
+use crate::table::Kind;
 
 /// The longest line of a plain list. No puzzle's line is so short.
 const PLAIN_LINE: usize = 60;
@@ -25,6 +25,14 @@ const NO_VALUE: [&str; 7] = ["-", "?", "na", "n/a", "nan", "null", "none"];
 /// turned down.
 pub(super) fn is_rating(value: f64) -> bool {
     value != 0.0 && value != 20.0 && value.is_finite()
+}
+
+/// A column's values to sort or group by. serate's 0.0 and 20.0 are no ratings, and so are null.
+pub(super) fn ranked(column: &Column) -> Series {
+    match column.try_f64().filter(|_| ["er", "ep", "ed"].contains(&column.name().as_str())) {
+        Some(reals) => reals.iter().map(|real| real.filter(|&real| is_rating(real))).collect(),
+        None => column.as_materialized_series().clone(),
+    }
 }
 
 /// With a decimal point or comma.
@@ -160,25 +168,19 @@ impl List {
 }
 
 fn of_table(name: &str, path: &Path, column: &str) -> Result<List> {
-    let table = Table::open(path, Kind::Puzzles)?;
-    let read = || {
-        let frame = engine::scan(&table.parts)?;
-        let schema = engine::schema(&frame)?;
-        if !schema.contains(column) {
-            return Err(NoColumn(column.into()).among(schema.iter_names()));
-        }
-        let frame = frame.filter(col("puzzle").is_not_null());
-        let rows = engine::collect(frame.select([col("puzzle"), col("line"), col(column).alias("value")]))?;
-        let puzzles = rows["puzzle"].str()?.iter().flatten().map(str::parse).collect::<Result<_, _>>()?;
-        Ok(List {
-            columns: vec![rows["value"].clone().with_name(name.into())],
-            puzzles: Some(puzzles),
-            lines: rows["line"].i64()?.iter().map(|line| line.unwrap_or(0) as u64).collect(),
-            unreadable: table.rows.saturating_sub(rows.height() as u64),
-            has_rater_form: false,
-        })
-    };
-    read().with_context(|| path.display().to_string())
+    let tables = Tables::open(&[path.into()], Kind::Puzzles, |_| ())?;
+    tables.need("puzzle")?;
+    tables.column(column).map_err(|error| error.context(path.display().to_string()))?;
+    let all = tables.matching().collect(&["puzzle", "line", column])?;
+    let rows = frame::filter(&all, &all["puzzle"].is_not_null())?;
+    let puzzles = rows["puzzle"].str()?.iter().flatten().map(str::parse).collect::<Result<_, _>>();
+    Ok(List {
+        columns: vec![rows[column].clone().with_name(name.into())],
+        puzzles: Some(Context::with_context(puzzles, || path.display().to_string())?),
+        lines: rows["line"].i64()?.iter().map(|line| line.unwrap_or(0) as u64).collect(),
+        unreadable: (all.height() - rows.height()) as u64,
+        has_rater_form: false,
+    })
 }
 
 /// The lines that count, with their numbers.

@@ -3,12 +3,14 @@
 mod attach;
 pub(crate) mod compare;
 mod condition;
-mod engine;
+mod convert;
 pub(crate) mod export;
+mod for_scan;
+mod frame;
 mod groups;
 mod histogram;
 mod list;
-mod nulls;
+mod names;
 mod query;
 pub(crate) mod report;
 pub(crate) mod row_filter;
@@ -19,13 +21,16 @@ mod sql;
 pub(crate) mod stats;
 mod study;
 mod tables;
+mod value;
+mod write;
 
 pub(crate) use attach::{Attachment, On};
 pub(crate) use condition::wrong_condition;
+pub(crate) use for_scan::{attached, picked};
 pub(crate) use groups::By;
-pub(crate) use nulls::treats_null_as_unknown;
-pub(crate) use query::{Query, Target};
+pub(crate) use query::Query;
 pub(crate) use tables::Tables;
+pub(crate) use write::Target;
 
 /// Where to send what the user should know, though the answer stands.
 pub(crate) type Note = fn(&str);

@@ -1,83 +1,77 @@
 //! SQL over the tables `puzzles` and `findings`.
 
+use std::cell::RefCell;
+use std::collections::btree_map::{BTreeMap, Entry};
 use std::io::Write;
 
-use anyhow::Result;
-use polars::prelude::*;
-use polars::sql::{SQLContext, extract_table_identifiers};
+use anyhow::{Result, bail};
 
-use super::engine::{self, NoColumn};
-use super::sheet::Format;
-use super::sql::{mend, mentions};
-use super::{Tables, rows};
-use crate::usage::Usage;
+use super::tables::Member;
+use super::write::{Target, write};
+use super::{Tables, sql};
+use crate::patterns::Family;
 
-/// What a result is written as.
-#[derive(Clone, Copy)]
-pub(crate) enum Target {
-    Rows(Format),
-    Parquet,
-}
+pub(crate) struct Query(sql::Query);
 
-pub(crate) struct Query {
-    frame: LazyFrame,
-    /// The columns of its tables, for a wrong name to be measured against.
-    names: Vec<PlSmallStr>,
+/// Refuses the findings of other puzzles, and warns where a missing finding could pass for "none".
+fn check_findings(puzzles: &Tables, findings: &Tables) -> Result<()> {
+    let may_match = |own: &Member, found: &Member| {
+        let [own, found] = [own, found].map(|member| &member.table);
+        let hashes =
+            [own, found].map(|table| table.metadata.inputs.iter().map(|input| (&input.name, &input.sha256)));
+        let [mut of_own, mut of_found] = hashes;
+        // A table that has grown has the inputs of its earlier findings first.
+        !own.has_metadata || !found.has_metadata || of_found.all(|input| of_own.next() == Some(input))
+    };
+    for found in &findings.members {
+        let name = &found.name;
+        let Some(own) = puzzles.members.iter().find(|own| may_match(own, found)) else {
+            bail!("{name}: these findings are of other input than the puzzles");
+        };
+        for family in Family::ALL.iter().filter(|&&family| found.skips(family)) {
+            (puzzles.note)(&format!(
+                "{name} was scanned without the {family} detectors, so it lacks their findings"
+            ));
+        }
+        if own.table.has_metadata && found.table.has_metadata && own.after() != found.after() {
+            (puzzles.note)(&format!("{name} and {} were scanned with different --after", own.name));
+        }
+    }
+    for own in &puzzles.members {
+        let matching = findings.members.iter().filter(|found| may_match(own, found));
+        let inputs = |found: &Member| {
+            if found.table.has_metadata { found.table.metadata.inputs.len() } else { usize::MAX }
+        };
+        if let Some(input) = own.table.metadata.inputs.get(matching.map(inputs).max().unwrap_or(0)) {
+            (puzzles.note)(&format!("--findings has none for the rows of {} in {}", input.name, own.name));
+        }
+    }
+    Ok(())
 }
 
 impl Query {
-    pub fn new(sql: &str, puzzles: &Tables, findings: Option<&Tables>) -> Result<Self> {
-        for found in findings.iter().flat_map(|findings| &findings.members) {
-            let same_scan =
-                puzzles.members.iter().any(|own| own.table.metadata.inputs == found.table.metadata.inputs);
-            anyhow::ensure!(same_scan, "{}: these findings are of other input than the puzzles", found.name);
-        }
-        let wrong = |error: anyhow::Error| Usage(format!("{error:#}"));
-        // Parsed as it was typed, so that an error's place is right.
-        engine::guard(|| extract_table_identifiers(sql, false, true)).map_err(wrong)?;
-        let mentioned = puzzles.schema.iter_names().filter(|column| mentions(sql, column));
-        mentioned.for_each(|column| puzzles.note_if_skipped(column));
-
-        // polars would sum 32-bit numbers in 32 bits, which ten million rows can overflow.
-        let has_sum = mentions(sql, "sum") || mentions(sql, "total");
-        let column = |(name, kind): (&PlSmallStr, &DataType)| match kind {
-            DataType::Int32 if has_sum => col(name.clone()).cast(DataType::Int64),
-            _ => col(name.clone()),
+    pub fn new(text: &str, puzzles: &Tables, findings: Option<&Tables>) -> Result<Self> {
+        findings.iter().try_for_each(|findings| check_findings(puzzles, findings))?;
+        let tables = [("puzzles", Some(puzzles)), ("findings", findings)];
+        let tables: Vec<_> =
+            tables.into_iter().filter_map(|(name, tables)| Some((name, tables?.matching()))).collect();
+        let files = RefCell::new(BTreeMap::<String, Tables>::new());
+        let open = |path: &str| {
+            Ok(match files.borrow_mut().entry(path.into()) {
+                Entry::Occupied(known) => known.get().matching(),
+                Entry::Vacant(new) => new.insert(Tables::open_any(path.as_ref(), puzzles.note)?).matching(),
+            })
         };
-        let (mut context, mut names) = (SQLContext::new(), Vec::new());
-        for (name, tables) in [("puzzles", Some(puzzles)), ("findings", findings)] {
-            let Some(tables) = tables else { continue };
-            context
-                .register(name, tables.frame()?.select(tables.schema.iter().map(column).collect::<Vec<_>>()));
-            names.extend(tables.schema.iter_names().cloned());
+        let query = sql::Query::new(text, &sql::Catalog { tables, open: Some(&open) })?;
+        for tables in [puzzles].into_iter().chain(files.borrow().values()) {
+            let named = query.named.iter().filter(|column| tables.schema().contains(column));
+            named.for_each(|column| tables.note_if_skipped(column));
         }
-        let mended = mend(sql).map_err(wrong)?;
-        let frame = engine::guard(|| context.execute(&mended));
-        let frame = frame.and_then(|frame| engine::schema(&frame).map(|_| frame));
-        let frame = frame.map_err(|error| wrong(advise(error, &names)))?;
-        Ok(Self { frame, names })
+        Ok(Self(query))
     }
 
     /// Writes the result, and returns the number of its rows.
     pub fn write(self, target: Target, output: &mut dyn Write) -> Result<u64> {
-        let written = match target {
-            Target::Rows(format) => rows::write(self.frame, format, output),
-            Target::Parquet => rows::write_parquet(self.frame, output),
-        };
-        written.map_err(|error| advise(error, &self.names))
-    }
-}
-
-fn advise(error: anyhow::Error, names: &[PlSmallStr]) -> anyhow::Error {
-    match error.downcast_ref::<NoColumn>() {
-        Some(wrong) if names.iter().any(|name| *name == wrong.0) => {
-            Usage(format!("{wrong} at that point of the query: its table or subquery does not have it"))
-                .into()
-        }
-        Some(wrong) => wrong.among(names),
-        None if error.to_string().starts_with("relation '") => {
-            anyhow::anyhow!("{error}; the tables are `puzzles` and, with --findings F.parquet, `findings`")
-        }
-        None => error,
+        write(self.0.headings.clone(), &|take| self.0.run(take), target, output)
     }
 }

@@ -1,12 +1,10 @@
 //! A `--where` condition on rows that are in no file yet.
 
-use anyhow::{Result, bail};
-use arrow_array::cast::AsArray;
-use arrow_array::types::{Float64Type, Int32Type, Int64Type};
-use arrow_schema::DataType as Arrow;
+use anyhow::{Context, Result};
 use polars::prelude::*;
 
-use super::condition::Condition;
+use super::sql::Condition;
+use super::{condition, convert};
 use crate::table;
 
 pub(crate) struct RowFilter<R> {
@@ -18,9 +16,9 @@ pub(crate) struct RowFilter<R> {
 impl<R> RowFilter<R> {
     /// Fails unless `text` is an SQL condition on these columns.
     pub fn new(text: &str, mut columns: Vec<table::Column<R>>) -> Result<Self> {
-        let condition = Condition::new(text, frame(&columns, &[])?.schema())?;
+        let condition = condition::parse(text, frame(&columns, &[])?.schema(), None)?;
         let mentioned = condition.columns();
-        columns.retain(|column| mentioned.contains(&column.name));
+        columns.retain(|column| mentioned.iter().any(|name| *name == column.name));
         Ok(Self { condition, columns })
     }
 
@@ -29,25 +27,25 @@ impl<R> RowFilter<R> {
         self.columns.iter().map(|column| column.name.as_str())
     }
 
+    /// Whether a value that is true or false while some columns are null stays so whatever they
+    /// come to hold.
+    pub fn treats_null_as_unknown(&self) -> bool {
+        self.condition.treats_null_as_unknown()
+    }
+
     /// The condition's value in each row, by SQL's logic: `None` where nulls leave it open.
     /// A call has a fixed cost, so give it hundreds of rows at a time.
     pub fn test(&self, rows: &[R]) -> Result<Vec<Option<bool>>> {
-        self.condition.values(frame(&self.columns, rows)?)
+        self.condition.values(&frame(&self.columns, rows)?)
     }
 }
 
 fn frame<R>(columns: &[table::Column<R>], rows: &[R]) -> Result<DataFrame> {
     let convert = |column: &table::Column<R>| {
         let values = column.values(rows);
-        let converted = match values.data_type() {
-            Arrow::Boolean => BooleanChunked::from_iter(values.as_boolean()).into_column(),
-            Arrow::Int32 => Int32Chunked::from_iter(values.as_primitive::<Int32Type>()).into_column(),
-            Arrow::Int64 => Int64Chunked::from_iter(values.as_primitive::<Int64Type>()).into_column(),
-            Arrow::Float64 => Float64Chunked::from_iter(values.as_primitive::<Float64Type>()).into_column(),
-            Arrow::Utf8 => StringChunked::from_iter(values.as_string::<i32>()).into_column(),
-            other => bail!("the column `{}` holds {other}, which no condition can test", column.name),
-        };
-        Ok(converted.with_name(column.name.as_str().into()))
+        let kind =
+            convert::kind(values.data_type()).context("a column's type is one that no condition can test")?;
+        Ok(convert::to_series(&values, &kind)?.with_name(column.name.as_str().into()).into_column())
     };
     Ok(DataFrame::new(rows.len(), columns.iter().map(convert).collect::<Result<_>>()?)?)
 }
@@ -74,5 +72,29 @@ mod tests {
         assert_eq!(filter("true").unwrap().test(&rows).unwrap(), [Some(true); 4]);
         assert_eq!(filter("author = 'tarek'").unwrap().test(&rows).unwrap(), [Some(true); 4]);
         assert!(format!("{:#}", filter("clue < 23").err().unwrap()).contains("did you mean `clues`?"));
+    }
+
+    #[test]
+    fn only_plain_logic_may_be_decided_early() {
+        for text in [
+            "exocet AND NOT exocet OR clues + 1 >= 2",
+            "clues IN (1, 2) AND exocet = true",
+            "clues BETWEEN 1 AND 2",
+            "abs(clues) IN (1, 2, 3, 4, 5, 6, 7, 8, 9, 10)",
+        ] {
+            assert!(filter(text).unwrap().treats_null_as_unknown(), "{text}");
+        }
+        for text in [
+            "exocet IS NOT NULL",
+            "exocet IS TRUE",
+            "exocet IS NOT FALSE",
+            "COALESCE(exocet, false)",
+            "CASE WHEN exocet THEN exocet ELSE false END",
+            "clues <=> 1",
+            "greatest(clues, 1) > 2",
+        ] {
+            assert!(!filter(text).unwrap().treats_null_as_unknown(), "{text}");
+        }
+        assert!(filter("clues < AVG(clues)").is_err());
     }
 }

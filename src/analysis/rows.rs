@@ -1,90 +1,222 @@
-//! A frame's rows, written in any format as they come.
+//! Some rows of the tables, read only when they are asked for, and only in the columns asked for.
 
-use std::io::Write;
+use std::sync::mpsc;
+use std::thread;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use polars::prelude::*;
 
-use super::engine;
-use super::sheet::{Cell, Format, RowWriter};
+use super::{convert, frame, names};
+use crate::parallel;
+use crate::part::Part;
+use crate::table::Kind;
 
-/// The rows of a row group in the Parquet that we write.
-const GROUP_ROWS: usize = 1 << 17;
+/// The column of each row's place among all the tables, counted from 0. Users never see it.
+pub(super) const ROW: &str = "#row";
 
-type Cells<'a> = Box<dyn Iterator<Item = Cell<'a>> + 'a>;
+/// The most row groups that are decoded at once. Each may take 100 MB.
+const READERS: usize = 6;
 
-/// Writes the rows, and returns how many there were.
-pub(super) fn write(frame: LazyFrame, format: Format, output: &mut dyn Write) -> Result<u64> {
-    let header = engine::schema(&frame)?.iter_names().map(ToString::to_string).collect();
-    let (mut writer, mut rows) = (RowWriter::new(format, header, output), 0);
-    engine::batches(frame, |batch| {
-        let columns: Vec<_> = batch.columns().iter().map(widen).collect::<Result<_>>()?;
-        let mut columns: Vec<_> = columns.iter().map(cells).collect();
-        let mut row = Vec::new();
-        rows += batch.height() as u64;
-        (0..batch.height()).try_for_each(|_| {
-            row.clear();
-            row.extend(columns.iter_mut().filter_map(Iterator::next));
-            writer.row(&row)
-        })
-    })?;
-    writer.finish()?;
-    Ok(rows)
+/// A row group, or the rows of a list, which have attached columns only.
+#[derive(Clone)]
+pub(super) struct Piece {
+    pub stored: Option<(Arc<Part>, usize)>,
+    /// The value of [`ROW`] in its first row.
+    pub first: IdxSize,
+    pub height: usize,
 }
 
-/// In one piece, and of a type that [`cells`] reads fast if there is one that loses nothing.
-fn widen(column: &Column) -> Result<Series> {
-    let series = column.as_materialized_series().rechunk();
-    Ok(match series.dtype() {
-        kind if kind.is_integer() => series.strict_cast(&DataType::Int64).unwrap_or(series),
-        kind if kind.is_float() || kind.is_decimal() => series.cast(&DataType::Float64)?,
-        _ => series,
-    })
+type Test = dyn Fn(&DataFrame) -> Result<BooleanChunked> + Send + Sync;
+
+/// Which rows to keep. The other columns are decoded for those rows alone.
+#[derive(Clone)]
+pub(super) struct Filter {
+    pub columns: Vec<PlSmallStr>,
+    pub test: Arc<Test>,
 }
 
-fn cells(series: &Series) -> Cells<'_> {
-    fn each<'a, T>(
-        values: impl Iterator<Item = Option<T>> + 'a,
-        cell: impl Fn(T) -> Cell<'a> + 'a,
-    ) -> Cells<'a> {
-        Box::new(values.map(move |value| value.map_or(Cell::Null, &cell)))
+#[derive(Clone, Default)]
+pub(super) struct Rows {
+    pub pieces: Vec<Piece>,
+    /// The columns of all. One that a file lacks is null in its rows.
+    pub schema: Schema,
+    /// Columns from outside, with a value for every row.
+    pub attached: Vec<Column>,
+    filter: Option<Filter>,
+    limit: Option<usize>,
+    /// The place of each row among those that pass the filter, if they are not in the tables' order.
+    order: Option<Vec<IdxSize>>,
+}
+
+impl Rows {
+    pub fn with_filter(&self, filter: Option<Filter>) -> Self {
+        Self { filter, ..self.clone() }
     }
-    if let Some(flags) = series.try_bool() {
-        each(flags.downcast_as_array().iter(), Cell::Flag)
-    } else if let Some(numbers) = series.try_i64() {
-        each(numbers.downcast_as_array().iter(), |&number| Cell::Whole(number))
-    } else if let Some(numbers) = series.try_f64() {
-        each(numbers.downcast_as_array().iter(), |&number| Cell::Real(number))
-    } else if let Some(texts) = series.try_str() {
-        each(texts.downcast_as_array().iter(), |text| Cell::Text(text.into()))
-    } else {
-        Box::new(series.iter().map(|value| match value {
-            AnyValue::Null => Cell::Null,
-            AnyValue::List(items) => {
-                let items = widen(&items.clone().into_column()).unwrap_or(items);
-                Cell::List(cells(&items).map(Cell::into_owned).collect())
+
+    /// The first so many.
+    pub fn limit(mut self, limit: usize) -> Self {
+        match &mut self.order {
+            Some(order) => order.truncate(limit),
+            None => self.limit = Some(self.limit.map_or(limit, |earlier| earlier.min(limit))),
+        }
+        self
+    }
+
+    /// The rows with these values of [`ROW`], which differ, in the order given.
+    pub fn only(&self, rows: &[IdxSize]) -> Self {
+        let mut sorted = rows.to_vec();
+        sorted.sort_unstable();
+        let place = |row: &IdxSize| sorted.partition_point(|other| other < row) as IdxSize;
+        let order = (sorted != rows).then(|| rows.iter().map(place).collect());
+        let mut pieces = self.pieces.clone();
+        pieces.retain(|piece| place(&piece.first) < place(&(piece.first + piece.height as IdxSize)));
+        let test = move |piece: &DataFrame| {
+            let first = piece.column(ROW)?.idx()?.iter().flatten().next().unwrap_or(0);
+            let mut mask = vec![false; piece.height()];
+            let later = &sorted[sorted.partition_point(|&row| row < first)..];
+            let places = later.iter().map(|row| (row - first) as usize);
+            places.take_while(|&place| place < piece.height()).for_each(|place| mask[place] = true);
+            Ok(BooleanChunked::from_slice(PlSmallStr::EMPTY, &mask))
+        };
+        let filter = Some(Filter { columns: vec![ROW.into()], test: Arc::new(test) });
+        Self { pieces, order, limit: None, ..self.with_filter(filter) }
+    }
+
+    pub fn collect(&self, columns: &[impl AsRef<str>]) -> Result<DataFrame> {
+        let mut batches = Vec::new();
+        self.batches(columns, |batch| {
+            batches.push(batch);
+            Ok(())
+        })?;
+        frame::stack(batches)
+    }
+
+    /// Hands the rows to `take` in order, a batch at a time, so that a table may be larger than
+    /// memory. There is a first batch even if there is no row.
+    pub fn batches(
+        &self,
+        columns: &[impl AsRef<str>],
+        mut take: impl FnMut(DataFrame) -> Result<()>,
+    ) -> Result<()> {
+        self.map(columns, Ok, |batch| take(batch).map(|()| true)).map(drop)
+    }
+
+    /// The same, after `work` has been done on each batch on the thread that read it. `take` says
+    /// whether to go on, and so does the result.
+    pub fn map<T: Send>(
+        &self,
+        columns: &[impl AsRef<str>],
+        work: impl Fn(DataFrame) -> Result<T> + Sync,
+        mut take: impl FnMut(T) -> Result<bool>,
+    ) -> Result<bool> {
+        let mut names = Vec::<PlSmallStr>::new();
+        for name in columns.iter().map(AsRef::as_ref) {
+            names.extend((!names.iter().any(|own| own == name)).then(|| name.into()));
+        }
+        let work = |batch| frame::guard(|| work(batch));
+        if let Some(order) = &self.order {
+            let all = Self { order: None, ..self.clone() }.collect(&names)?;
+            return take(work(frame::take(&all, &frame::indices(order.clone()))?)?);
+        }
+        let nothing = [Piece { stored: None, first: 0, height: 0 }];
+        let pieces = if self.pieces.is_empty() { &nothing } else { &self.pieces[..] };
+        let read = |piece: &Piece, limit| frame::guard(|| self.read(piece, &names, limit));
+        if let Some(mut left) = self.limit {
+            for piece in pieces {
+                let batch = read(piece, Some(left))?;
+                left -= batch.height();
+                if !take(work(batch)?)? {
+                    return Ok(false);
+                } else if left == 0 {
+                    break;
+                }
             }
-            other => Cell::text(&other.str_value()),
-        }))
+            return Ok(true);
+        }
+        in_order(pieces, &|piece| work(read(piece, None)?), &mut take)
+    }
+
+    fn read(&self, piece: &Piece, names: &[PlSmallStr], limit: Option<usize>) -> Result<DataFrame> {
+        let whole = match &self.filter {
+            None => self.columns(piece, names, None)?,
+            Some(filter) => {
+                let tested = self.columns(piece, &filter.columns, None)?;
+                let mask = (filter.test)(&tested)?;
+                let rest: Vec<_> =
+                    names.iter().filter(|name| !filter.columns.contains(name)).cloned().collect();
+                let tested = frame::filter(&frame::keep(&tested, |name| names.contains(name))?, &mask)?;
+                frame::select(
+                    &frame::widen(tested, self.columns(piece, &rest, Some(&mask))?.into_columns())?,
+                    names,
+                )?
+            }
+        };
+        let height = limit.map_or(whole.height(), |limit| limit.min(whole.height()));
+        Ok(DataFrame::new(height, whole.columns().iter().map(|column| column.slice(0, height)).collect())?)
+    }
+
+    fn columns(
+        &self,
+        piece: &Piece,
+        names: &[PlSmallStr],
+        mask: Option<&BooleanChunked>,
+    ) -> Result<DataFrame> {
+        let height = mask.map_or(piece.height, BooleanChunked::num_trues);
+        let mask = mask.filter(|_| height < piece.height);
+        let has = |part: &Part, name: &str| self.schema.contains(name) && part.has(name);
+        let stored =
+            piece.stored.as_ref().filter(|(part, _)| height > 0 && names.iter().any(|name| has(part, name)));
+        let wanted: Vec<_> = names.iter().map(PlSmallStr::as_str).collect();
+        let batches = stored.map(|(part, group)| part.read(*group, &wanted, mask.map(convert::to_selection)));
+        let batches = batches.transpose()?.unwrap_or_default();
+        let chosen = |all: Column| mask.map_or(Ok(all.clone()), |mask| all.filter(mask));
+        let column = |name: &PlSmallStr| {
+            if name == ROW {
+                let rows = (piece.first..piece.first + piece.height as IdxSize).collect();
+                return Ok(chosen(IdxCa::from_vec(name.clone(), rows).into_column())?);
+            }
+            if let Some(all) = self.attached.iter().find(|column| column.name() == name) {
+                return Ok(chosen(all.slice(piece.first.into(), piece.height))?);
+            }
+            let kind = self.schema.get(name).cloned().or_else(|| names::usual_type(Kind::Puzzles, name));
+            let kind = kind.with_context(|| format!("there is no column `{name}`"))?;
+            let Some((part, _)) = stored.filter(|(part, _)| has(part, name)) else {
+                return Ok(Series::full_null(name.clone(), height, &kind).into_column());
+            };
+            let mut series = Series::new_empty(name.clone(), &kind);
+            for array in batches.iter().filter_map(|batch| batch.column_by_name(name)) {
+                let more = convert::to_series(array, &kind);
+                series.append_owned(
+                    more.with_context(|| format!("{}: the column `{name}`", part.path.display()))?,
+                )?;
+            }
+            Ok(series.into_column())
+        };
+        Ok(DataFrame::new(height, names.iter().map(column).collect::<Result<_>>()?)?)
     }
 }
 
-/// Writes the rows as Parquet, and returns how many there were.
-pub(super) fn write_parquet(frame: LazyFrame, output: &mut dyn Write) -> Result<u64> {
-    let schema = engine::schema(&frame)?;
-    let mut writer = ParquetWriter::new(output).batched(&schema)?;
-    let (mut group, mut rows) = (DataFrame::empty_with_schema(&schema), 0);
-    let mut flush = |group: &mut DataFrame| {
-        writer.write_batch(group.rechunk_mut())?;
-        *group = group.clear();
-        anyhow::Ok(())
-    };
-    engine::batches(frame, |batch| {
-        rows += batch.height() as u64;
-        group.vstack_mut_owned(batch)?;
-        if group.height() >= GROUP_ROWS { flush(&mut group) } else { Ok(()) }
-    })?;
-    flush(&mut group)?;
-    writer.finish()?;
-    Ok(rows)
+/// Each reader takes every n-th piece, and waits with it until its turn, which bounds the memory.
+fn in_order<T: Send>(
+    pieces: &[Piece],
+    work: &(dyn Fn(&Piece) -> Result<T> + Sync),
+    take: &mut dyn FnMut(T) -> Result<bool>,
+) -> Result<bool> {
+    let readers = parallel::cores().get().min(READERS).min(pieces.len());
+    thread::scope(|scope| {
+        let mut results = Vec::new();
+        for reader in 0..readers {
+            let (sender, receiver) = mpsc::sync_channel(0);
+            let mut own = pieces.iter().skip(reader).step_by(readers);
+            let read = move || own.all(|piece| sender.send(work(piece)).is_ok());
+            thread::Builder::new().stack_size(parallel::STACK).spawn_scoped(scope, read)?;
+            results.push(receiver);
+        }
+        for receiver in results.iter().cycle().take(pieces.len()) {
+            if !take(receiver.recv()??)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    })
 }

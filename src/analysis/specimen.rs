@@ -4,26 +4,33 @@ use anyhow::Result;
 use polars::prelude::*;
 
 use super::Tables;
-use super::tables::ROW;
+use super::rows::ROW;
 use crate::grid::Puzzle;
 use crate::input::{Content, Fields, Record};
-use crate::patterns::Flag;
-use crate::render::title::title;
+use crate::patterns::{Detectors, Flag};
+use crate::render::title::{short_place, title};
 use crate::techniques::Rating;
 
 /// What a row says of its puzzle.
 #[derive(Clone)]
 pub(super) struct Specimen {
     pub puzzle: Puzzle,
+    /// Its value of [`ROW`].
+    pub row: IdxSize,
     /// Its place and fields.
     pub record: Record,
-    /// Those that are true.
-    pub flags: Vec<Flag>,
+    /// The flags of patterns that are true.
+    pub flags: Vec<String>,
+    /// Those of its table.
+    pub detectors: Arc<Detectors>,
     /// The scan's `--after`, which decides the position that the flags are of.
     pub after: Option<Rating>,
     /// Why it has no flags, if its status is not `ok`.
     pub message: Option<String>,
 }
+
+/// The columns that [`fields`] takes.
+pub(super) const FIELDS: [&str; 6] = ["er", "ep", "ed", "author", "label", "sequence"];
 
 /// The ratings, author, label and number of each row.
 pub(super) fn fields(batch: &DataFrame) -> Result<impl Iterator<Item = Fields>> {
@@ -42,27 +49,51 @@ pub(super) fn fields(batch: &DataFrame) -> Result<impl Iterator<Item = Fields>> 
     }))
 }
 
+/// The columns that say whether a puzzle has a pattern, in the table's order.
+pub(super) fn pattern_flags(tables: &Tables) -> Result<Vec<String>> {
+    let mut known: PlHashSet<String> = Flag::EVERY.iter().map(ToString::to_string).collect();
+    for member in &tables.members {
+        known.extend(member.detectors()?.defined.names().iter().map(|named| named.flag()));
+    }
+    Ok(tables.flags().into_iter().filter(|flag| known.contains(flag)).collect())
+}
+
 impl Specimen {
+    /// The columns that [`read`](Self::read) takes.
+    pub fn columns(tables: &Tables) -> Vec<String> {
+        let own = ["puzzle", "source", "line", "status", "message", ROW].into_iter().chain(FIELDS);
+        own.map(String::from).chain(tables.flags()).collect()
+    }
+
     /// One for each row, or none where the row has no puzzle.
     pub fn read(tables: &Tables, batch: &DataFrame) -> Result<Vec<Option<Self>>> {
         let text = |name| anyhow::Ok(batch.column(name)?.str()?);
         let (puzzles, sources, messages) = (text("puzzle")?, text("source")?, text("message")?);
+        let statuses = text("status")?;
         let (lines, rows) = (batch.column("line")?.i64()?, batch.column(ROW)?.idx()?);
-        let column = |flag: &Flag| Some((*flag, batch.column(flag.name()).ok()?.try_bool()?));
-        let flags: Vec<_> = Flag::ALL.iter().filter_map(column).collect();
+        let names = pattern_flags(tables)?;
+        let column = |name| Some((name, batch.column(String::as_str(name)).ok()?.try_bool()?));
+        let flags: Vec<_> = names.iter().filter_map(column).collect();
         let specimen = |(row, fields)| {
-            let (puzzle, line) = (puzzles.get(row)?.parse().ok()?, lines.get(row)?.try_into().ok()?);
-            let record = Record::new(sources.get(row)?.into(), line, String::new(), Content::Puzzle(puzzle));
+            let (puzzle, member) = (puzzles.get(row)?.parse().ok()?, tables.member_with(rows.get(row)?)?);
+            // A table that has lost the puzzles' places is their place itself.
+            let (source, line) = match sources.get(row).zip(lines.get(row)) {
+                Some((source, line)) => (source, line.try_into().ok()?),
+                None => (&*member.name, u64::from(rows.get(row)? - member.offset) + 1),
+            };
+            let record = Record::new(source.into(), line, String::new(), Content::Puzzle(puzzle));
             Some(Self {
                 puzzle,
+                row: rows.get(row)?,
                 record: Record { fields, ..record },
-                after: tables.member_with(rows.get(row)?)?.after(),
+                after: member.after(),
+                detectors: member.detectors().ok()?,
                 flags: flags
                     .iter()
                     .filter(|(_, all)| all.get(row) == Some(true))
-                    .map(|(flag, _)| *flag)
+                    .map(|(flag, _)| String::clone(flag))
                     .collect(),
-                message: messages.get(row).map(Into::into),
+                message: messages.get(row).filter(|_| statuses.get(row) != Some("ok")).map(Into::into),
             })
         };
         Ok(fields(batch)?.enumerate().map(specimen).collect())
@@ -71,7 +102,7 @@ impl Specimen {
     /// Its label, author and rating, as far as they are known; or else its place.
     pub fn title(&self) -> String {
         let Fields { label, author, .. } = &self.record.fields;
-        let place = (label.is_none() && author.is_none()).then(|| self.record.place());
+        let place = (label.is_none() && author.is_none()).then(|| short_place(&self.record));
         place.into_iter().chain(title(&self.record)).collect::<Vec<_>>().join(", ")
     }
 }

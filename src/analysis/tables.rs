@@ -2,22 +2,22 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use anyhow::{Context, Result, bail, ensure};
 use polars::prelude::*;
 
-use super::Note;
 use super::attach::Attached;
-use super::condition::Condition;
-use super::engine::{self, NoColumn};
+use super::names::{holds, no_column, usual_type};
+use super::rows::{Piece, ROW, Rows};
+use super::sql::Condition;
+use super::{Note, condition, convert};
 use crate::grid::Puzzle;
-use crate::patterns::{Family, Flag};
+use crate::patterns::{Detectors, Family, Flag};
+use crate::render::title::file_name;
 use crate::table::{Kind, Metadata, Table};
 use crate::techniques::Rating;
 use crate::usage::Usage;
-
-/// The column of each row's place among all the tables, counted from 0. Users never see it.
-pub(super) const ROW: &str = "#row";
 
 /// One table: a file, or a folder of parts.
 pub(super) struct Member {
@@ -26,63 +26,134 @@ pub(super) struct Member {
     pub table: Table,
     /// The rows of the tables before it.
     pub offset: IdxSize,
-    frame: LazyFrame,
-    schema: SchemaRef,
+    schema: Schema,
+    detectors: OnceLock<Arc<Detectors>>,
 }
 
 pub(crate) struct Tables {
     pub(super) members: Vec<Member>,
-    /// The columns of all. One that a table lacks is null in its rows.
-    pub(super) schema: Schema,
-    /// Columns from outside, with a value for every row.
-    attached: Vec<Column>,
-    /// The lists that they came from.
+    /// Every row, whatever the condition.
+    all: Rows,
+    /// The lists that the attached columns came from.
     pub(super) lists: Vec<Attached>,
     condition: Option<(String, Condition)>,
     pub(super) note: Note,
 }
 
+/// The type for a column that holds the one in some rows and the other in others, if there is one.
+fn either(one: &DataType, other: &DataType) -> Option<DataType> {
+    match (one, other) {
+        (DataType::Null, kind) | (kind, DataType::Null) => Some(kind.clone()),
+        _ if one == other => Some(one.clone()),
+        _ if one.is_integer() && other.is_integer() => Some(DataType::Int64),
+        _ => (one.is_primitive_numeric() && other.is_primitive_numeric()).then_some(DataType::Float64),
+    }
+}
+
+/// A table's columns. Unless `as_stored`, one of ours has its usual type again, though pandas has saved
+/// it as another.
+fn columns_of(name: &str, table: &Table, as_stored: bool, note: Note) -> Result<Schema> {
+    let mut schema = Schema::default();
+    for field in table.parts.iter().flat_map(|part| part.schema().fields()) {
+        let column = field.name();
+        if column.starts_with("__index_level_") || column == "__null_dask_index__" {
+            continue;
+        }
+        let Some(kind) = convert::kind(field.data_type()).filter(|_| column != ROW) else {
+            note(&format!(
+                "{name}: the column `{column}` is left out, for trawl reads no {}",
+                field.data_type()
+            ));
+            continue;
+        };
+        let usual = usual_type(table.metadata.table, column).filter(|_| !as_stored);
+        if let Some(usual) = usual.as_ref().filter(|usual| either(usual, &kind).is_none()) {
+            note(&format!(
+                "{name}: the column `{column}` is left out, for it holds {} where {} belong; \
+                 read_parquet in a query reads it as it is",
+                holds(&kind),
+                holds(usual)
+            ));
+            continue;
+        }
+        let earlier = usual.as_ref().or(schema.get(column)).unwrap_or(&DataType::Null);
+        let Some(common) = either(earlier, &kind) else {
+            bail!(
+                "{name}: the column `{column}` holds {} in one file, and {} in another",
+                holds(&kind),
+                holds(earlier)
+            );
+        };
+        schema.insert(column.into(), usual.unwrap_or(common));
+    }
+    Ok(schema)
+}
+
 impl Tables {
     pub fn open(paths: &[PathBuf], kind: Kind, note: Note) -> Result<Self> {
-        let (mut members, mut schema) = (Vec::<Member>::new(), Schema::default());
-        let mut rows: IdxSize = 0;
+        Self::open_as(paths, kind, false, note)
+    }
+
+    /// A table of either kind, or any other Parquet file, with the types that it has.
+    pub(super) fn open_any(path: &Path, note: Note) -> Result<Self> {
+        let kind = if Table::open(path, Kind::Findings).is_ok() && Table::open(path, Kind::Puzzles).is_err() {
+            Kind::Findings
+        } else {
+            Kind::Puzzles
+        };
+        Self::open_as(&[path.into()], kind, true, note)
+    }
+
+    fn open_as(paths: &[PathBuf], kind: Kind, as_stored: bool, note: Note) -> Result<Self> {
+        let (mut members, mut all) = (Vec::<Member>::new(), Rows::default());
+        let mut first: IdxSize = 0;
         for (index, path) in paths.iter().enumerate() {
             let name = path.display().to_string();
             let table = Table::open(path, kind)?;
             ensure!(!paths[..index].iter().any(|other| is_same(other, path)), "{name}: given twice");
-            let same_rows = members.iter().find(|other| {
-                let (own, other) = (&table, &other.table);
-                // A shard beside a copy of itself, or beside the whole of its scan.
-                let shards = [own.metadata.shard, other.metadata.shard];
-                own.metadata.difference(&other.metadata).is_none()
-                    && match shards {
-                        [Some(one), Some(another)] => one == another,
-                        [one, another] => one != another,
-                    }
-            });
-            if let Some(other) = same_rows {
-                bail!("{name}: its rows are in {} too", other.name);
+            if let Some(other) = members.iter().find(|other| table.overlaps(&other.table)) {
+                bail!("{name}: its rows are in {} too, all or some", other.name);
+            }
+            let shared = |other: &Member| Some((other.name.clone(), table.shared_input(&other.table)?));
+            if let Some((other, input)) = members.iter().find_map(shared) {
+                note(&format!(
+                    "{other} and {name} both have rows of {input}: where they count as one table, \
+                     a puzzle that is in both counts twice"
+                ));
             }
             if let Some(shard) = table.metadata.shard {
                 note(&format!("{name} is only shard {shard} of its scan; its folder reads as the whole"));
             }
-            let frame = engine::scan(&table.parts).with_context(|| name.clone())?;
-            let own = engine::schema(&frame).with_context(|| name.clone())?;
-            for (column, kind) in own.iter() {
-                if let Some(other) = schema.insert(column.clone(), kind.clone()).filter(|other| other != kind)
-                {
-                    bail!("{name}: the column `{column}` holds {kind}, but {other} in an earlier table");
+            table.loss().iter().filter(|_| !as_stored).for_each(|loss| note(&format!("{name} {loss}")));
+            let schema = columns_of(&name, &table, as_stored, note)?;
+            for (column, kind) in schema.iter() {
+                let earlier = all.schema.get(column).unwrap_or(kind);
+                let Some(common) = either(earlier, kind) else {
+                    bail!(
+                        "{name}: the column `{column}` holds {}, but {} in an earlier table",
+                        holds(kind),
+                        holds(earlier)
+                    );
+                };
+                all.schema.insert(column.clone(), common);
+            }
+            let offset = first;
+            for part in &table.parts {
+                for (group, height) in part.groups().enumerate() {
+                    all.pieces.push(Piece { stored: Some((part.clone(), group)), first, height });
+                    let next = IdxSize::try_from(height).ok().and_then(|height| height.checked_add(first));
+                    first =
+                        next.with_context(|| format!("at most {} rows can be read at once", IdxSize::MAX))?;
                 }
             }
-            let offset = rows;
-            let total = IdxSize::try_from(table.rows).ok().and_then(|own| own.checked_add(offset));
-            rows = total.with_context(|| format!("at most {} rows can be read at once", IdxSize::MAX))?;
-            members.push(Member { name, table, offset, frame, schema: own });
+            members.push(Member { name, table, offset, schema, detectors: OnceLock::new() });
         }
-        if members.iter().any(|member| member.after() != members[0].after()) {
+        all.schema.iter_values_mut().filter(|kind| kind.is_null()).for_each(|kind| *kind = DataType::String);
+        let known = members.iter().filter(|member| member.table.has_metadata);
+        if known.map(Member::after).collect::<BTreeSet<_>>().len() > 1 {
             note("the tables were scanned with different --after, so their flags are of different positions");
         }
-        Ok(Self { members, schema, attached: Vec::new(), lists: Vec::new(), condition: None, note })
+        Ok(Self { members, all, lists: Vec::new(), condition: None, note })
     }
 
     /// In place of a table: a row for each entry of a list, with its place and any puzzle.
@@ -92,30 +163,46 @@ impl Tables {
         lines: &[u64],
         note: Note,
     ) -> Result<Self> {
-        let (name, rows) = (path.display().to_string(), lines.len());
-        let puzzles = (0..rows).map(|row| Some(puzzles.as_ref()?[row].to_string()));
-        let columns = vec![
-            StringChunked::full("source".into(), &name, rows).into_column(),
-            Column::new("line".into(), lines.iter().map(|&line| line as i64).collect::<Vec<_>>()),
-            puzzles.collect::<StringChunked>().with_name("puzzle".into()).into_column(),
-        ];
-        let frame = DataFrame::new(rows, columns)?;
+        let (name, height) = (path.display().to_string(), lines.len());
+        let puzzles = (0..height).map(|row| Some(puzzles.as_ref()?[row].to_string()));
+        let mut tables = Self::open(&[], Kind::Puzzles, note)?;
+        tables.add(StringChunked::full("source".into(), &name, height).into_column())?;
+        tables.add(Column::new("line".into(), lines.iter().map(|&line| line as i64).collect::<Vec<_>>()))?;
+        tables.add(puzzles.collect::<StringChunked>().with_name("puzzle".into()).into_column())?;
+        tables.all.pieces.push(Piece { stored: None, first: 0, height });
         let metadata = Metadata::new(Default::default(), None, Vec::new());
-        let table = Table { parts: Vec::new(), metadata, rows: rows as u64 };
-        let member = Member { name, table, offset: 0, schema: frame.schema().clone(), frame: frame.lazy() };
-        let schema = Schema::clone(&member.schema);
-        Ok(Self { schema, members: vec![member], ..Self::open(&[], Kind::Puzzles, note)? })
+        let table = Table { parts: Vec::new(), metadata, has_metadata: true, rows: height as u64 };
+        tables.members.push(Member {
+            name,
+            table,
+            offset: 0,
+            schema: tables.schema().clone(),
+            detectors: OnceLock::new(),
+        });
+        Ok(tables)
+    }
+
+    /// The columns of all. One that a table lacks is null in its rows.
+    pub(super) fn schema(&self) -> &Schema {
+        &self.all.schema
+    }
+
+    /// Fails unless every table has this column, which one that a user has saved may lack.
+    pub(super) fn need(&self, column: &str) -> Result<()> {
+        match self.members.iter().find(|member| !member.has(column)) {
+            Some(member) => bail!("{}: it has no column `{column}`, which is needed here", member.name),
+            None => Ok(()),
+        }
     }
 
     /// Whether some row that meets the condition has a value in such a column.
     pub(super) fn has_values(&self, name: &str) -> Result<bool> {
-        let first =
-            || engine::collect(self.frame()?.filter(col(name).is_not_null()).select([col(name)]).limit(1));
-        Ok(self.schema.contains(name) && first()?.height() > 0)
+        let is_empty = |batch: DataFrame| Ok(batch.column(name)?.null_count() == batch.height());
+        Ok(self.schema().contains(name) && !self.matching().map(&[name], is_empty, Ok)?)
     }
 
     /// How many rows there are, whatever the condition.
-    pub(super) fn rows(&self) -> usize {
+    pub(super) fn height(&self) -> usize {
         self.members.iter().map(|member| member.table.rows as usize).sum()
     }
 
@@ -128,17 +215,24 @@ impl Tables {
     pub(super) fn add(&mut self, column: Column) -> Result<()> {
         let name = column.name();
         ensure!(
-            !self.schema.contains(name),
+            !self.schema().contains(name),
             Usage(format!("there is already a column `{name}`: choose another name"))
         );
-        self.schema.insert(name.clone(), column.dtype().clone());
-        self.attached.push(column);
+        self.all.schema.insert(name.clone(), column.dtype().clone());
+        self.all.attached.push(column);
         Ok(())
+    }
+
+    /// Forgets all columns but these, and returns all that there were.
+    pub(super) fn keep_columns(&mut self, names: &[&str]) -> Schema {
+        let all = self.all.schema.clone();
+        self.all.schema.retain(|name, _| names.contains(&name.as_str()));
+        all
     }
 
     /// From here on, only the rows that meet this SQL condition are read.
     pub fn restrict(&mut self, text: &str) -> Result<()> {
-        let condition = Condition::new(text, &self.schema)?;
+        let condition = condition::parse(text, self.schema(), Some(self.all.clone()))?;
         condition.columns().iter().for_each(|name| self.note_if_skipped(name));
         self.condition = Some((text.into(), condition));
         Ok(())
@@ -149,7 +243,7 @@ impl Tables {
     }
 
     /// The columns that the condition mentions.
-    pub(super) fn mentioned(&self) -> Vec<String> {
+    pub(super) fn mentioned(&self) -> Vec<PlSmallStr> {
         self.condition.iter().flat_map(|(_, condition)| condition.columns()).collect()
     }
 
@@ -158,16 +252,27 @@ impl Tables {
         self.members.iter().map(|member| member.name.as_str()).collect::<Vec<_>>().join(" + ")
     }
 
+    /// The same without their folders, for a page.
+    pub(super) fn short_name(&self) -> String {
+        self.members.iter().map(|member| file_name(&member.name)).collect::<Vec<_>>().join(" + ")
+    }
+
     /// The positions that their flags are of, in words.
     pub(super) fn positions(&self) -> String {
-        let afters: BTreeSet<_> = self.members.iter().map(Member::after).collect();
-        afters.into_iter().map(position_searched).collect::<Vec<_>>().join(" or ")
+        let afters: BTreeSet<_> =
+            self.members.iter().map(|member| member.table.has_metadata.then(|| member.after())).collect();
+        let unknown = || "a position that is no longer known".into();
+        afters
+            .into_iter()
+            .map(|after| after.map_or_else(unknown, position_searched))
+            .collect::<Vec<_>>()
+            .join(" or ")
     }
 
     /// The type of a column that the user named.
     pub(super) fn column(&self, name: &str) -> Result<&DataType> {
-        let kind =
-            self.schema.get(name).ok_or_else(|| NoColumn(name.into()).among(self.schema.iter_names()))?;
+        let names = || self.schema().iter_names().map(PlSmallStr::as_str);
+        let kind = self.schema().get(name).ok_or_else(|| no_column(name, names()))?;
         self.note_if_skipped(name);
         Ok(kind)
     }
@@ -181,72 +286,39 @@ impl Tables {
                     "{name} was scanned without the {family} detectors, so `{column}` is null in every row: \
                      neither true nor false"
                 ));
-            } else if !member.has(column) && self.attached(column).is_none() {
+            } else if !member.has(column) && !self.all.attached.iter().any(|own| own.name() == column) {
                 (self.note)(&format!("{name} has no column `{column}`, so it is null in those rows"));
             }
         }
     }
 
-    fn attached(&self, name: &str) -> Option<&Column> {
-        self.attached.iter().find(|column| column.name() == name)
-    }
-
     /// The yes-or-no columns.
     pub(super) fn flags(&self) -> Vec<String> {
-        self.schema.iter().filter(|(_, kind)| kind.is_bool()).map(|(name, _)| name.to_string()).collect()
+        self.schema().iter().filter(|(_, kind)| kind.is_bool()).map(|(name, _)| name.to_string()).collect()
     }
 
-    /// Every column but [`ROW`].
-    pub(super) fn columns(&self) -> Vec<Expr> {
-        self.schema.iter_names().cloned().map(col).collect()
+    /// The rows that meet the condition.
+    pub(super) fn matching(&self) -> Rows {
+        self.all.with_filter(self.condition.as_ref().map(|(_, condition)| condition.filter()))
     }
 
-    /// A member's rows, whatever the condition, with all columns and [`ROW`].
-    fn whole(&self, member: &Member) -> LazyFrame {
-        let column = |(name, kind): (&PlSmallStr, &DataType)| match self.attached(name).cloned() {
-            Some(values) => {
-                let field = values.field().into_owned();
-                let take = move |rows: Column| values.take(rows.idx()?);
-                col(ROW).map(take, move |_, _| Ok(field.clone())).alias(name.clone())
-            }
-            None if member.has(name) => col(name.clone()),
-            None => lit(NULL).cast(kind.clone()).alias(name.clone()),
-        };
-        let columns: Vec<_> = self.schema.iter().map(column).chain([col(ROW)]).collect();
-        member.frame.clone().with_row_index(ROW, Some(member.offset)).select(columns)
+    /// Those of one member.
+    pub(super) fn matching_in(&self, member: &Member) -> Rows {
+        let own = member.offset..member.offset + member.table.rows as IdxSize;
+        let mut rows = self.matching();
+        rows.pieces.retain(|piece| own.contains(&piece.first));
+        rows
     }
 
-    /// A member's rows that meet the condition, with all columns and [`ROW`].
-    pub(super) fn frame_of(&self, member: &Member) -> LazyFrame {
-        self.condition.iter().fold(self.whole(member), |frame, (_, condition)| condition.filter(frame))
-    }
-
-    /// The same of all members, in order.
-    pub(super) fn frame(&self) -> Result<LazyFrame> {
-        engine::stack(self.members.iter().map(|member| self.frame_of(member)).collect())
-    }
-
-    /// The rows with these values of [`ROW`], in the table's order.
-    pub(super) fn only(&self, rows: &[IdxSize]) -> Result<LazyFrame> {
-        // Several times as fast as `is_in`, and the bound lets polars skip the row groups beyond it.
-        let end = rows.iter().max().map_or(0, |last| last + 1);
-        let mut bits = vec![0u64; end.div_ceil(64) as usize];
-        rows.iter().for_each(|&row| bits[row as usize / 64] |= 1 << (row % 64));
-        let test = move |rows: Column| {
-            let is_set =
-                |&row: &IdxSize| bits.get(row as usize / 64).is_some_and(|word| word >> (row % 64) & 1 == 1);
-            let chunks = rows.idx()?.downcast_iter();
-            let flags: Vec<_> = chunks.flat_map(|chunk| chunk.values_iter()).map(is_set).collect();
-            Ok(Column::new(ROW.into(), flags))
-        };
-        let is_among = col(ROW).map(test, |_, _| Ok(Field::new(ROW.into(), DataType::Boolean)));
-        let wanted = col(ROW).lt(lit(end)).and(is_among);
-        engine::stack(self.members.iter().map(|member| self.whole(member).filter(wanted.clone())).collect())
+    /// The rows with these values of [`ROW`], which differ, in the order given.
+    pub(super) fn only(&self, rows: &[IdxSize]) -> Rows {
+        self.all.only(rows)
     }
 
     /// Fails if the file at `path` is one that is being read, under any name.
     pub fn refuse_output(&self, path: &Path) -> Result<()> {
-        let parts = self.members.iter().flat_map(|member| &member.table.parts).map(PathBuf::as_path);
+        let parts =
+            self.members.iter().flat_map(|member| &member.table.parts).map(|part| part.path.as_path());
         let mut inputs = parts.chain(self.lists.iter().map(Attached::file));
         ensure!(!inputs.any(|input| is_same(input, path)), "{}: the output is also an input", path.display());
         Ok(())
@@ -266,7 +338,12 @@ impl Member {
 
     /// The scan's `--after`.
     pub fn after(&self) -> Option<Rating> {
-        self.table.metadata.options.get("after")?.to_string().parse().ok()
+        self.table.metadata.after()
+    }
+
+    pub fn skips(&self, family: Family) -> bool {
+        let run = self.table.metadata.options.get("families").and_then(|run| run.as_array());
+        run.is_some_and(|run| !run.iter().any(|name| name == family.name()))
     }
 
     /// The family that would have filled this column, if the scan left it out.
@@ -274,8 +351,19 @@ impl Member {
         let of_flag = Flag::ALL.iter().find(|flag| flag.name() == column).map(|flag| flag.family());
         let of_count =
             || Family::ALL.iter().copied().find(|family| family.eliminations_column() == Some(column));
-        let run = self.table.metadata.options.get("families")?.as_array()?;
-        of_flag.or_else(of_count).filter(|family| !run.iter().any(|name| name == family.name()))
+        let is_skipped = |family: &Family| self.skips(*family);
+        let of_any =
+            || Family::ALL.iter().copied().find(|family| column == "any_pattern" && is_skipped(family));
+        of_flag.or_else(of_count).or_else(of_any).filter(is_skipped)
+    }
+
+    /// Those that give the findings behind its columns.
+    pub fn detectors(&self) -> Result<Arc<Detectors>> {
+        if let Some(known) = self.detectors.get() {
+            return Ok(known.clone());
+        }
+        let detectors = self.table.metadata.detectors().with_context(|| self.name.clone())?;
+        Ok(self.detectors.get_or_init(|| detectors.into()).clone())
     }
 }
 

@@ -1,40 +1,37 @@
 //! `trawl canonical`
 
-use std::io::Write;
-
 use anyhow::Result;
-use indicatif::HumanCount;
 
-use super::canonical_forms::Common;
-use super::progress::say;
+use super::canonical_forms::FormArgs;
+use super::lists::ListArgs;
 
-/// Print each puzzle's minlex: the least string among its morphs, which all of them share
+/// Print each puzzle in a standard form, which all its morphs share
+///
+/// A morph of a puzzle is the same puzzle in disguise, with its digits relabelled and its rows and
+/// columns reordered or transposed. The standard form is the minlex: the morph that comes first when
+/// all are sorted as strings.
 #[derive(clap::Args)]
+#[command(verbatim_doc_comment)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
     #[command(flatten)]
-    common: Common,
+    list: ListArgs,
+
+    #[command(flatten)]
+    form: FormArgs,
+
+    /// Print the morph whose solution sorts first, so that puzzles with the same solution lie on one grid
+    #[arg(long)]
+    solution: bool,
 }
 
 const EXAMPLES: &str = "\
 Examples:
   trawl canonical puzzles.txt
-  trawl canonical puzzles.txt --expanded -o expanded.txt";
+  trawl canonical puzzles.txt --expanded -o expanded.txt
+  trawl minimals puzzles.txt | trawl canonical --solution";
 
-pub(super) fn run(Args { common }: Args) -> Result<()> {
-    let (inputs, mut output) = common.open(None)?;
-    let (mut bad, progress) = (common.bad_lines(), common.progress());
-    common.form().each(inputs, common.threads.get(), |record, form| {
-        progress.iter().for_each(|progress| progress.advance(1));
-        match form {
-            Ok(form) => output.write_all(&form.to_bytes())?,
-            // An empty line keeps the output in step with the input.
-            Err(cause) => bad.add(&record, &cause)?,
-        }
-        Ok(writeln!(output)?)
-    })?;
-    if bad.count > 0 {
-        say(&format!("lines left empty: {}", HumanCount(bad.count)));
-    }
-    output.finish()
+pub(super) fn run(Args { list, form, solution }: Args) -> Result<()> {
+    let form = form.get();
+    list.one_each(|record| if solution { form.by_solution(record) } else { form.of(record) })
 }

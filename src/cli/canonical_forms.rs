@@ -5,86 +5,34 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 
 use super::arguments::{InputArgs, ThreadArgs};
-use super::output::Output;
-use super::progress::{MESSAGES, Progress, say};
+use super::lists::BadLines;
+use super::progress::Progress;
 use crate::dedupe::{Canonical, PuzzleSet};
-use crate::input::{Inputs, Record};
-use crate::output::{LIST_ENDINGS, check_ending};
+use crate::input::Inputs;
 
-/// What `canonical` and `dedupe` both take.
 #[derive(clap::Args)]
-pub(super) struct Common {
-    #[command(flatten)]
-    pub input: InputArgs,
-
-    /// Write to this file rather than to standard output
-    #[arg(short, long, value_name = "FILE")]
-    pub output: Option<PathBuf>,
-
+pub(super) struct FormArgs {
     /// Place singles first, so that close relatives have the same form
     #[arg(long)]
     expanded: bool,
-
-    /// Fail at the first line that is not a puzzle
-    #[arg(long)]
-    strict: bool,
-
-    #[command(flatten)]
-    pub threads: ThreadArgs,
 }
 
-impl Common {
-    pub fn form(&self) -> Canonical {
+impl FormArgs {
+    pub fn get(&self) -> Canonical {
         if self.expanded { Canonical::Expanded } else { Canonical::Minlex }
-    }
-
-    /// Opens the puzzles and the output, which may be neither one of them nor one of `others`.
-    pub fn open(&self, others: Option<&Inputs>) -> Result<(Inputs, Output)> {
-        let inputs = self.input.open()?;
-        if let Some(path) = &self.output {
-            others.into_iter().chain([&inputs]).try_for_each(|inputs| inputs.refuse_output(path))?;
-            check_ending(path, LIST_ENDINGS)?;
-        }
-        Ok((inputs, Output::create(self.output.as_deref())?))
-    }
-
-    pub fn bad_lines(&self) -> BadLines {
-        BadLines { strict: self.strict, count: 0 }
-    }
-
-    pub fn progress(&self) -> Option<Progress> {
-        Progress::beside(self.output.as_deref(), None)
-    }
-}
-
-/// Names the lines that cannot be used.
-#[derive(Default)]
-pub(super) struct BadLines {
-    strict: bool,
-    pub count: u64,
-}
-
-impl BadLines {
-    pub fn add(&mut self, record: &Record, cause: &str) -> Result<()> {
-        if self.strict {
-            bail!("{}: {cause} (--strict)", record.place());
-        }
-        self.count += 1;
-        if self.count <= MESSAGES {
-            say(&format!("{}: {cause}", record.place()));
-        } else if self.count == MESSAGES + 1 {
-            say("further bad lines are not named");
-        }
-        Ok(())
     }
 }
 
 /// Collections whose puzzles are not wanted.
 #[derive(clap::Args)]
 pub(super) struct SubtractArgs {
-    /// Leave out the morphs of the puzzles in this file or folder; may be given several times
+    /// Leave out the morphs of the puzzles in this file, folder or table; may be given several times
     #[arg(long, value_name = "KNOWN")]
     subtract: Vec<PathBuf>,
+
+    /// If --subtract names a table, take only the rows that meet this SQL condition
+    #[arg(long, value_name = "EXPR", requires = "subtract", allow_hyphen_values = true, value_parser = super::arguments::sql)]
+    subtract_where: Option<String>,
 }
 
 impl SubtractArgs {
@@ -93,7 +41,7 @@ impl SubtractArgs {
         if is_piped(&self.subtract) && (beside.files.is_empty() || is_piped(&beside.files)) {
             bail!(super::Usage("standard input cannot bring both the puzzles and --subtract".into()));
         }
-        Ok(Inputs::list(&self.subtract, true)?.mmap(!beside.no_mmap).on_note(say))
+        beside.open_others(&self.subtract, self.subtract_where.as_deref())
     }
 }
 

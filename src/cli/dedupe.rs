@@ -5,16 +5,24 @@ use std::io::Write;
 use anyhow::Result;
 use indicatif::HumanCount;
 
-use super::canonical_forms::{Common, SubtractArgs, forms};
+use super::canonical_forms::{FormArgs, SubtractArgs, forms};
+use super::lists::ListArgs;
 use super::progress::say;
 use crate::dedupe::PuzzleSet;
 
-/// Drop the puzzles that are morphs of earlier ones, and print the other lines as they were written
+/// Drop the puzzles that are morphs of earlier ones
+///
+/// A morph of a puzzle is the same puzzle in disguise, with its digits relabelled and its rows and
+/// columns reordered or transposed. The lines that are kept are printed as they were written.
 #[derive(clap::Args)]
+#[command(verbatim_doc_comment)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
     #[command(flatten)]
-    common: Common,
+    list: ListArgs,
+
+    #[command(flatten)]
+    form: FormArgs,
 
     #[command(flatten)]
     subtract: SubtractArgs,
@@ -26,16 +34,15 @@ Examples:
   trawl dedupe finds.txt --subtract ph_2010.zip
   trawl dedupe puzzles.txt --expanded";
 
-pub(super) fn run(Args { common, subtract }: Args) -> Result<()> {
-    let known = subtract.open(&common.input)?;
-    let (inputs, mut output) = common.open(Some(&known))?;
-    inputs.probe()?;
-    let known = forms(known, common.form(), &common.threads, &mut common.bad_lines())?;
+pub(super) fn run(Args { list, form, subtract }: Args) -> Result<()> {
+    let known = subtract.open(&list.input)?;
+    let (inputs, mut output) = list.open(Some(&known))?;
+    let known = forms(known, form.get(), &list.threads, &mut list.bad_lines())?;
 
-    let (mut bad, progress) = (common.bad_lines(), common.progress());
+    let (mut bad, progress) = (list.bad_lines(), list.progress());
     let (mut seen, mut header) = (PuzzleSet::default(), None);
     let (mut kept, mut repeated, mut subtracted) = (0, 0, 0);
-    common.form().each(inputs, common.threads.get(), |record, form| {
+    form.get().each(inputs, list.threads.get(), |record, form| {
         progress.iter().for_each(|progress| progress.advance(1));
         match form {
             Ok(form) if known.contains(&form) => {

@@ -8,16 +8,15 @@ use super::Usage;
 use super::format::chosen;
 use super::tables::{self, TableArgs};
 use crate::analysis::export::{Export, Form, Selection, SortKey};
-use crate::patterns;
 
-/// Pull puzzles out of a table: as lines, CSV, JSON, a forum post or a page of pictures
+/// Pull puzzles out as lines, CSV, JSON, a forum post or a page of pictures
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
     #[command(flatten)]
     tables: TableArgs,
 
-    /// Draw so many of the rows at random, before any --sort and --limit
+    /// Draw this many rows at random, before any --sort and --limit
     #[arg(long, value_name = "N")]
     sample: Option<u32>,
 
@@ -29,7 +28,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "COLUMN", value_delimiter = ',', allow_hyphen_values = true)]
     sort: Vec<SortKey>,
 
-    /// Stop after so many rows
+    /// Stop after this many rows
     #[arg(long, value_name = "N")]
     limit: Option<u32>,
 
@@ -41,9 +40,17 @@ pub(super) struct Args {
     #[arg(long, value_name = "COLUMN", value_delimiter = ',')]
     columns: Vec<String>,
 
-    /// In a post or gallery, show all findings of these patterns, as `show` does [default: the best for each flag in --where, or else for each family]
-    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = patterns::Selection::name)]
-    pattern: Vec<&'static str>,
+    /// In a post or gallery, show the findings of these patterns, as `show` does [default: the best finding for each flag in --where, or else for each family]
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    pattern: Vec<String>,
+
+    /// With --pattern, give every finding, even the several forms of one double exocet
+    #[arg(long, requires = "pattern", conflicts_with = "clearest")]
+    all: bool,
+
+    /// Pick the smallest, plainest examples of --pattern, each with one finding [default --limit: 10]
+    #[arg(long, requires = "pattern", conflicts_with = "sort")]
+    clearest: bool,
 
     /// Write to this file, and not to standard output
     #[arg(short, long, value_name = "FILE")]
@@ -62,7 +69,8 @@ const EXAMPLES: &str = "\
 Examples:
   trawl export hardest.parquet --where \"double_exocet AND NOT rank0\" > doubles.txt
   trawl export hardest.parquet --where sk_loop --sort -er,clues --limit 3 --format post
-  trawl export hardest.parquet --where msls --sample 12 --seed 1 -o gallery.html";
+  trawl export hardest.parquet --where msls --sample 12 --seed 1 -o gallery.html
+  trawl export hardest.parquet --pattern junior-exocet --clearest -o examples.html";
 
 pub(super) fn run(args: Args) -> Result<()> {
     let tables = args.tables.open()?;
@@ -70,10 +78,12 @@ pub(super) fn run(args: Args) -> Result<()> {
     let form = chosen(args.format, args.output.as_deref(), FORMS)?.unwrap_or(Form::Lines);
     if !args.columns.is_empty() && !matches!(form, Form::Csv | Form::Json) {
         return Err(Usage("--columns goes with --format csv or json".into()).into());
-    } else if !args.pattern.is_empty() && !matches!(form, Form::Post | Form::Gallery) {
-        return Err(
-            Usage("--pattern goes with --format post or gallery; --where picks the puzzles".into()).into()
-        );
+    } else if !args.pattern.is_empty() && !args.clearest && !matches!(form, Form::Post | Form::Gallery) {
+        return Err(Usage(
+            "--pattern goes with --format post or gallery, or with --clearest; --where picks the puzzles"
+                .into(),
+        )
+        .into());
     } else if let Some((_, twice)) =
         args.columns.iter().enumerate().find(|(index, name)| args.columns[..*index].contains(name))
     {
@@ -81,6 +91,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     }
     let sample = args.sample.map(|size| (size, args.seed));
     let selection = Selection { sample, sort: args.sort, limit: args.limit };
-    Export { selection, form, columns: args.columns, patterns: args.pattern }.write(&tables, &mut output)?;
+    let Args { columns, pattern: patterns, all, clearest, .. } = args;
+    Export { selection, form, columns, patterns, all, clearest }.write(&tables, &mut output)?;
     output.finish()
 }

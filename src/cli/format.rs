@@ -15,14 +15,16 @@ const ENDINGS: &[(&str, &str)] = &[
     ("csv", "csv"),
     ("json", "json"),
     ("md", "markdown"),
+    ("toml", "toml"),
     ("svg", "svg"),
+    ("png", "png"),
     ("html", "html"),
     ("htm", "html"),
 ];
 
 #[derive(clap::Args)]
 pub(super) struct OutputArgs<Format: ValueEnum + Send + Sync + 'static> {
-    /// The form of the result [default: the one that the name after -o ends in, or else text]
+    /// The form of the result [default: chosen by the ending of the file after -o, or else text]
     #[arg(long, value_enum)]
     format: Option<Format>,
 

@@ -1,7 +1,6 @@
 //! `trawl generate`
 
 use std::fmt::Display;
-use std::io::Write;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::str::FromStr;
@@ -11,7 +10,7 @@ use indicatif::HumanCount;
 
 use super::Usage;
 use super::arguments::ThreadArgs;
-use super::output::Output;
+use super::partial::Lines;
 use super::progress::{Progress, say};
 use crate::generate::{Automorphism, Generator, Request, Run, Shape};
 use crate::output::{LIST_ENDINGS, check_ending};
@@ -21,7 +20,7 @@ use crate::techniques::Rating;
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
-    /// How many puzzles
+    /// How many puzzles to make
     #[arg(long, value_name = "N", default_value_t = 1)]
     count: u64,
 
@@ -29,31 +28,31 @@ pub(super) struct Args {
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
 
-    /// A symmetric shape of the clues, whatever their digits
+    /// Put the clues in cells that form a symmetric shape, whatever their digits
     #[arg(long)]
     shape: Option<Shape>,
 
-    /// A true symmetry of givens
+    /// Make the digits of the clues symmetric too, so that the puzzle has the flag `symmetry`
     #[arg(long, value_name = "CLASS")]
     automorphism: Option<Automorphism>,
 
-    /// How many clues: 24, 22-26, 30- or -23 [default: until no more can go]
+    /// How many clues: 24, 22-26, 30- or -23 [default: remove clues until none is spare]
     #[arg(long, value_name = "RANGE", allow_hyphen_values = true, value_parser = |text: &str| range(text, 0_usize, 81))]
     clues: Option<RangeInclusive<usize>>,
 
-    /// The Sudoku Explainer rating (ER): 7.2, 4.5-6.5, 8.5- or -3.0
+    /// Keep only puzzles with this Sudoku Explainer rating (ER): 7.2, 4.5-6.5, 8.5- or -3.0
     #[arg(long, value_name = "RANGE", allow_hyphen_values = true, value_parser = |text: &str| range(text, Rating(0), Rating::MAX))]
     rating: Option<RangeInclusive<Rating>>,
 
-    /// Only puzzles that basics solve: singles, locked candidates and subsets, with no guessing
+    /// Make only puzzles that singles, locked candidates and subsets can solve
     #[arg(long)]
     logic: bool,
 
-    /// Give up after so many attempts in a row have failed [default: 100000, or 10000 with --rating]
+    /// Give up after this many attempts in a row have failed [default: 100000, or 10000 with --rating]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     attempts: Option<u64>,
 
-    /// Write to this file rather than to standard output
+    /// Write to this file. Until the last puzzle is made, they are in FILE.partial
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 
@@ -92,7 +91,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     let generator = Generator::new(Request { shape, automorphism, clues, rating, logic });
     let generator = generator.map_err(|cause| Usage(cause.to_string()))?;
     args.output.iter().try_for_each(|path| check_ending(path, LIST_ENDINGS))?;
-    let mut output = Output::create(args.output.as_deref())?;
+    let mut output = Lines::create(args.output.as_deref(), "Move it or delete it")?;
     let seed = args.seed.unwrap_or_else(|| {
         let seed = fastrand::u32(..).into();
         say(&format!("--seed {seed}"));
@@ -100,16 +99,16 @@ pub(super) fn run(args: Args) -> Result<()> {
     });
     let progress = Progress::beside(args.output.as_deref(), Some(count));
     let made = generator.run(&Run { seed, count, attempts, threads: args.threads.get() }, |puzzle| {
-        writeln!(output, "{puzzle}")?;
-        match &progress {
-            Some(progress) => progress.advance(1),
-            None => output.flush()?,
-        }
-        Ok(())
-    })?;
+        progress.iter().for_each(|progress| progress.advance(1));
+        output.write(&format!("{puzzle}\n"))
+    });
+    let made = match made {
+        Ok(made) => made,
+        Err(error) => return output.finish(Err(error)),
+    };
     // Those that were made are kept, but an earlier file is not given up for none.
     if made > 0 || count == 0 {
-        output.finish()?;
+        output.finish(Ok(()))?;
     }
     anyhow::ensure!(
         made == count,

@@ -1,23 +1,30 @@
 //! The options with which `solve` and `rate` choose their techniques.
 
+use std::path::Path;
+
 use anyhow::{Context, Result, bail};
 
 use super::Usage;
+use super::arguments::PatternArgs;
 use crate::rate::Ladder;
 use crate::techniques::{Family, Rating, Technique};
 
 #[derive(clap::Args)]
+#[command(mut_arg("patterns", |arg| arg.help("Use the patterns of this file as techniques, of the family `file`")))]
 pub(super) struct LadderArgs {
-    /// Use these patterns as techniques: exotic (all), or exocet, loop, rank0, symmetry, tridagon
+    /// Use these patterns as techniques: exocet, loop, rank0, symmetry, tridagon, exotic (those five), or impossible
     #[arg(long, value_name = "FAMILY", value_delimiter = ',', value_parser = Family::named)]
     enable: Vec<&'static [Family]>,
 
     /// Leave out these techniques: locked, subsets, fish, wings, uniqueness, exclusion, chains,
-    /// forcing, dynamic, nested, or a pattern
+    /// forcing, dynamic, nested, or a family of patterns
     #[arg(long, value_name = "FAMILY", value_delimiter = ',', value_parser = dispensable)]
     disable: Vec<&'static [Family]>,
 
-    /// Put an exotic technique or family at another rating, such as junior_exocet=9.4
+    #[command(flatten)]
+    patterns: PatternArgs,
+
+    /// Give a pattern or a family of patterns another rating, as in junior_exocet=9.4
     #[arg(long, value_name = "NAME=RATING", value_delimiter = ',', value_parser = exotic_rating)]
     exotic_rating: Vec<(Vec<Technique>, Rating)>,
 }
@@ -44,8 +51,21 @@ fn exotic_rating(text: &str) -> Result<(Vec<Technique>, Rating)> {
 }
 
 impl LadderArgs {
-    pub fn apply(&self, ladder: Ladder) -> Result<Ladder> {
-        let mut ladder = ladder.with(&self.enable.concat()).without(&self.disable.concat());
+    /// Whether none of them was given.
+    pub fn is_empty(&self) -> bool {
+        self.enable.is_empty()
+            && self.disable.is_empty()
+            && self.patterns.is_empty()
+            && self.exotic_rating.is_empty()
+    }
+
+    /// `output` is about to be written.
+    pub fn apply(&self, ladder: Ladder, output: Option<&Path>) -> Result<Ladder> {
+        let (ladder, defined) = (ladder.with(&self.enable.concat()), self.patterns.read(output)?);
+        if ladder.has(Family::File) && defined.names().is_empty() {
+            bail!(Usage("the family `file` needs --patterns".into()));
+        }
+        let mut ladder = ladder.with_patterns(defined).without(&self.disable.concat());
         for (techniques, rating) in &self.exotic_rating {
             if !techniques.iter().any(|technique| ladder.has(technique.family())) {
                 let family = techniques[0].family().name();

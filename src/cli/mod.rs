@@ -6,28 +6,39 @@ mod canonical_forms;
 #[cfg(feature = "analysis")]
 mod compare;
 mod dedupe;
+mod drawing;
+mod expand;
 #[cfg(feature = "analysis")]
 mod export;
 mod failures;
 mod floors;
 mod format;
 mod generate;
+mod in_turn;
 mod ladder;
+mod lists;
 mod manual;
+mod mine;
+mod minimals;
 mod output;
+mod overview;
 mod partial;
+mod patterns;
 mod print;
 mod progress;
 #[cfg(feature = "analysis")]
 mod query;
 mod rate;
+mod rated_lines;
 #[cfg(feature = "analysis")]
 mod report;
 mod scan;
 #[cfg(feature = "analysis")]
 mod search;
 mod show;
+mod signals;
 mod solve;
+mod solve_braids;
 #[cfg(feature = "analysis")]
 mod stats;
 mod subject;
@@ -35,6 +46,7 @@ mod subject;
 mod tables;
 mod verify;
 
+use std::ffi::OsString;
 use std::io;
 use std::process::ExitCode;
 
@@ -45,22 +57,29 @@ use crate::usage::Usage;
 /// Finds exocets, loops, rank-0 logic, symmetry and tridagons in Sudoku puzzles, by the million.
 #[derive(Parser)]
 #[command(name = "trawl", version, after_help = AFTER_HELP)]
+#[command(help_template = overview::template(&Command::augment_subcommands(clap::Command::new("trawl"))))]
 struct Cli {
     #[command(subcommand)]
     command: Command,
 }
 
 const AFTER_HELP: &str = "\
-Example:
+Examples:
   trawl scan puzzles.txt -o puzzles.parquet
+  trawl stats puzzles.parquet
+  trawl show puzzles.parquet --where sk_loop -o loops.html
 
-Exit status: 0 done, 1 failed, 2 wrong usage, 130 interrupted.";
+`trawl help scan` explains one subcommand. To learn by example, read docs/guide.md.
+
+Exit status: 0 done, 1 failed, 2 wrong usage, 130 interrupted, 143 terminated.";
 
 #[derive(Subcommand)]
 enum Command {
     Scan(scan::Args),
     Show(show::Args),
     Floors(floors::Args),
+    Patterns(patterns::Args),
+    Mine(mine::Args),
     Solve(solve::Args),
     Rate(rate::Args),
     Verify(verify::Args),
@@ -77,6 +96,8 @@ enum Command {
     Print(print::Args),
     Canonical(canonical::Args),
     Dedupe(dedupe::Args),
+    Expand(expand::Args),
+    Minimals(minimals::Args),
     Generate(generate::Args),
     #[cfg(feature = "analysis")]
     Search(search::Args),
@@ -90,6 +111,8 @@ impl Command {
             Self::Scan(args) => scan::run(args),
             Self::Show(args) => show::run(args),
             Self::Floors(args) => floors::run(args),
+            Self::Patterns(args) => patterns::run(args),
+            Self::Mine(args) => mine::run(args),
             Self::Solve(args) => solve::run(args),
             Self::Rate(args) => rate::run(args),
             Self::Verify(args) => verify::run(args),
@@ -106,6 +129,8 @@ impl Command {
             Self::Print(args) => print::run(args),
             Self::Canonical(args) => canonical::run(args),
             Self::Dedupe(args) => dedupe::run(args),
+            Self::Expand(args) => expand::run(args),
+            Self::Minimals(args) => minimals::run(args),
             Self::Generate(args) => generate::run(args),
             #[cfg(feature = "analysis")]
             Self::Search(args) => search::run(args),
@@ -118,11 +143,7 @@ impl Command {
 /// Runs the program.
 pub fn main() -> ExitCode {
     let command = Cli::parse().command;
-    // Without a handler Ctrl-C still ends the program, and only a temporary file is left.
-    let _ = ctrlc::set_handler(|| {
-        progress::interrupted();
-        crate::output::abandon_and_exit(130)
-    });
+    signals::catch();
     // Windows gives the first thread a stack of only 1 MiB.
     let runner = std::thread::Builder::new().stack_size(crate::parallel::STACK).spawn(|| command.run());
     let outcome = runner.map(|runner| runner.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
@@ -137,13 +158,20 @@ pub fn main() -> ExitCode {
     }
 }
 
+/// Runs a subcommand for a [caller](crate::caller), whose signals and whose process are left alone.
+pub(crate) fn run(arguments: Vec<OsString>) -> anyhow::Result<()> {
+    let cli = Cli::try_parse_from(["trawl".into()].into_iter().chain(arguments)).map_err(|error| {
+        // Below the cause stands advice for a shell.
+        let text = error.to_string();
+        let cause = text.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
+        Usage(cause.lines().map(str::trim).collect::<Vec<_>>().join(" "))
+    })?;
+    cli.command.run()
+}
+
 fn is_closed_pipe(error: &(dyn std::error::Error + 'static)) -> bool {
-    let csv = || match error.downcast_ref::<csv::Error>()?.kind() {
-        csv::ErrorKind::Io(error) => Some(error.kind()),
-        _ => None,
-    };
     let json = || error.downcast_ref::<serde_json::Error>()?.io_error_kind();
-    error.downcast_ref().map(io::Error::kind).or_else(csv).or_else(json) == Some(io::ErrorKind::BrokenPipe)
+    error.downcast_ref().map(io::Error::kind).or_else(json) == Some(io::ErrorKind::BrokenPipe)
 }
 
 #[cfg(test)]

@@ -1,10 +1,13 @@
 //! Where a subcommand's result goes.
 
-use std::io::{self, BufWriter, Stdout, Write};
+use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
+use super::progress::without_escapes;
+use crate::caller::{self, Caller};
 use crate::output::{AtomicFile, cannot_write};
 
 const STANDARD_FAILED: &str = "cannot write to standard output";
@@ -15,12 +18,20 @@ const STANDARD_FAILED: &str = "cannot write to standard output";
 /// an input from being overwritten, call `Inputs::refuse_output` first.
 pub(super) enum Output {
     Standard(BufWriter<Stdout>),
+    /// Users' labels are printed, and must not steer it.
+    Terminal(BufWriter<Stdout>),
+    /// In place of standard output.
+    Caller(Arc<Caller>),
     File(AtomicFile, PathBuf),
 }
 
 impl Output {
     pub fn standard() -> Self {
-        Self::Standard(BufWriter::with_capacity(64 << 10, io::stdout()))
+        if let Some(caller) = caller::current() {
+            return Self::Caller(caller);
+        }
+        let output = BufWriter::with_capacity(64 << 10, io::stdout());
+        if io::stdout().is_terminal() { Self::Terminal(output) } else { Self::Standard(output) }
     }
 
     /// No path, or `-`, is standard output.
@@ -31,9 +42,16 @@ impl Output {
         }
     }
 
+    pub fn is_terminal(&self) -> bool {
+        matches!(self, Self::Terminal(_))
+    }
+
     pub fn finish(self) -> Result<()> {
         match self {
-            Self::Standard(mut output) => output.flush().context(STANDARD_FAILED),
+            Self::Standard(mut output) | Self::Terminal(mut output) => {
+                output.flush().context(STANDARD_FAILED)
+            }
+            Self::Caller(_) => Ok(()),
             Self::File(file, _) => file.commit(),
         }
     }
@@ -41,7 +59,10 @@ impl Output {
     fn with<T>(&mut self, act: impl FnOnce(&mut dyn Write) -> io::Result<T>) -> io::Result<T> {
         let named = |error: io::Error, name: &str| io::Error::new(error.kind(), format!("{name}: {error}"));
         match self {
-            Self::Standard(output) => act(output).map_err(|error| named(error, STANDARD_FAILED)),
+            Self::Standard(output) | Self::Terminal(output) => {
+                act(output).map_err(|error| named(error, STANDARD_FAILED))
+            }
+            Self::Caller(caller) => act(&mut &**caller),
             Self::File(file, path) => act(file).map_err(|error| named(error, &cannot_write(path))),
         }
     }
@@ -49,7 +70,16 @@ impl Output {
 
 impl Write for Output {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.with(|output| output.write(bytes))
+        if !matches!(self, Self::Terminal(_)) {
+            return self.with(|output| output.write(bytes));
+        }
+        for chunk in bytes.utf8_chunks() {
+            let text = without_escapes(&chunk.valid().replace("\r\n", "\n"));
+            self.with(|output| {
+                output.write_all(text.as_bytes()).and_then(|()| output.write_all(chunk.invalid()))
+            })?;
+        }
+        Ok(bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {

@@ -1,14 +1,14 @@
 //! Output that appears whole or not at all, and of which a run that is stopped still loses no line.
 
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::output::Output;
 use super::progress::{ON_INTERRUPT, say};
-use crate::output::{cannot_write, is_device, target};
+use crate::output::{cannot_write, is_device, target, uninterrupted};
 
 /// Each line is written at once. Those for a file wait in `FILE.partial` until the last has come.
 pub(super) enum Lines {
@@ -21,21 +21,45 @@ pub(super) enum Lines {
     },
 }
 
+/// Where the lines for `output` wait, if it is a file.
+pub(super) fn partial(output: Option<&Path>) -> Option<PathBuf> {
+    output
+        .filter(|&path| path != "-" && !is_device(path))
+        .map(|path| target(path).with_added_extension("partial"))
+}
+
+/// Takes the file for this run alone. Some clusters' file systems have no locks.
+fn own(file: File, partial: &Path) -> Result<File> {
+    if let Err(TryLockError::WouldBlock) = file.try_lock() {
+        bail!("another run is writing {}", partial.display());
+    }
+    let _ = ON_INTERRUPT.set(format!("interrupted; {}", so_far(partial)).leak());
+    Ok(file)
+}
+
 impl Lines {
-    /// No path, or `-`, is standard output.
-    pub fn create(path: Option<&Path>) -> Result<Self> {
+    /// No path, or `-`, is standard output. `advice` is for one who finds an earlier run's lines there.
+    pub fn create(path: Option<&Path>, advice: &str) -> Result<Self> {
         // For a file this only shows, before any work is done, that it can be written.
         let output = Output::create(path)?;
-        let Some(path) = path.filter(|&path| path != "-" && !is_device(path)) else {
-            return Ok(Self::Stream(output));
-        };
-        let partial = target(path).with_added_extension("partial");
+        let (Some(path), Some(partial)) = (path, partial(path)) else { return Ok(Self::Stream(output)) };
         ensure!(
             !partial.exists(),
-            "{} is in the way: it holds the lines of a run that has not finished. Move it or delete it",
+            "{} is in the way: it holds the lines of a run that has not finished. {advice}",
             partial.display()
         );
         Ok(Self::Kept { path: path.into(), partial, file: None })
+    }
+
+    /// Goes on with an earlier run's lines. `kept` reads them, and says how many bytes are to stay.
+    pub fn reopen(path: &Path, partial: PathBuf, kept: impl FnOnce(&File) -> Result<u64>) -> Result<Self> {
+        Output::create(Some(path))?;
+        let failed = || cannot_write(&partial);
+        let mut file =
+            own(File::options().read(true).write(true).open(&partial).with_context(failed)?, &partial)?;
+        let length = kept(&file)?;
+        file.set_len(length).and_then(|()| file.seek(io::SeekFrom::End(0))).with_context(failed)?;
+        Ok(Self::Kept { path: path.into(), partial, file: Some(file) })
     }
 
     pub fn write(&mut self, line: &str) -> Result<()> {
@@ -45,13 +69,9 @@ impl Lines {
                 let failed = || cannot_write(partial);
                 let file = match file {
                     Some(file) => file,
-                    None => {
-                        let made = File::create_new(&partial).with_context(failed)?;
-                        let _ = ON_INTERRUPT.set(format!("interrupted; {}", so_far(partial)).leak());
-                        file.insert(made)
-                    }
+                    None => file.insert(own(File::create_new(&partial).with_context(failed)?, partial)?),
                 };
-                file.write_all(line.as_bytes()).with_context(failed)
+                append(file, line.as_bytes()).with_context(failed)
             }
         }
     }
@@ -62,11 +82,17 @@ impl Lines {
             Self::Stream(output) => work.and_then(|()| output.finish()),
             Self::Kept { path, file: None, .. } => work.and_then(|()| Output::create(Some(&path))?.finish()),
             Self::Kept { path, partial, file: Some(file) } => {
-                work.and_then(|()| copy(file, &path)).inspect_err(|_| say(&so_far(&partial)))?;
+                work.and_then(|()| copy(&file, &path)).inspect_err(|_| say(&so_far(&partial)))?;
                 fs::remove_file(&partial).with_context(|| format!("cannot remove {}", partial.display()))
             }
         }
     }
+}
+
+/// Writes all of the bytes or, as on a full disk, none.
+pub(super) fn append(file: &mut File, bytes: &[u8]) -> io::Result<()> {
+    let length = file.stream_position()?;
+    uninterrupted(|| file.write_all(bytes).inspect_err(|_| drop(file.set_len(length))))
 }
 
 fn so_far(partial: &Path) -> String {
@@ -74,7 +100,7 @@ fn so_far(partial: &Path) -> String {
 }
 
 /// Unlike a renaming, this keeps the permissions of an earlier file.
-fn copy(mut lines: File, path: &Path) -> Result<()> {
+fn copy(mut lines: &File, path: &Path) -> Result<()> {
     let mut output = Output::create(Some(path))?;
     lines.rewind()?;
     io::copy(&mut lines, &mut output)?;

@@ -19,7 +19,7 @@ use crate::solve::unique;
 /// The file is made in memory, and nobody means to print a whole database.
 const PAGE_LIMIT: u16 = 5000;
 
-/// Lay puzzles out as a PDF, six to a page; with no puzzle, blank grids
+/// Lay puzzles or blank grids out as a PDF, six to a page
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
@@ -34,11 +34,11 @@ pub(super) struct Args {
     #[arg(long, value_enum, ignore_case = true, default_value = "a4")]
     paper: Paper,
 
-    /// Tiny digits in the empty cells [default: none, but a position keeps its own]
+    /// Print tiny digits in the empty cells [default: none, unless the input has pencil marks]
     #[arg(long, value_enum)]
     marks: Option<Marks>,
 
-    /// Print so many pages of blank grids, and read nothing
+    /// Print this many pages of blank grids, and read nothing
     #[arg(long, value_name = "PAGES", conflicts_with = "files", num_args = 0..=1, default_missing_value = "1", value_parser = clap::value_parser!(u16).range(1..=i64::from(PAGE_LIMIT)))]
     blank: Option<u16>,
 }

@@ -5,8 +5,9 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
-use indicatif::{HumanCount, ProgressBar, ProgressState, ProgressStyle};
+use indicatif::{HumanCount, ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
 
+use crate::caller;
 use crate::input::Inputs;
 
 /// How many bad lines of the input are named.
@@ -19,10 +20,17 @@ fn shown() -> MutexGuard<'static, Option<ProgressBar>> {
     BAR.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// What we print quotes the input, which is not to steer the terminal.
+pub(super) fn without_escapes(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && c != '\n' && c != '\t', "\u{fffd}")
+}
+
 /// Writes a message. Unlike `eprintln!` it does not panic if no one listens.
 pub(super) fn say(text: &str) {
-    // Messages quote the input, which is not to steer the terminal.
-    let text = text.replace(|c: char| c.is_control() && c != '\n' && c != '\t', "\u{fffd}");
+    let text = without_escapes(text);
+    if let Some(caller) = caller::current() {
+        return caller.say(&text);
+    }
     let write = || drop(io::stderr().write_all(format!("trawl: {text}\n").as_bytes()));
     match &*shown() {
         Some(bar) => bar.suspend(write),
@@ -43,7 +51,7 @@ pub(super) struct Progress(ProgressBar);
 
 fn style(with_total: bool) -> ProgressStyle {
     let template = match with_total {
-        true => "{wide_bar} {human_pos}/{human_len} puzzles, {rate}/s, {eta} left",
+        true => "{prefix}{wide_bar} {human_pos}/{human_len} puzzles, {rate}/s, {eta} left",
         false => "{spinner} {human_pos} puzzles, {rate}/s, {elapsed}",
     };
     let rate = |state: &ProgressState, text: &mut dyn std::fmt::Write| {
@@ -58,6 +66,9 @@ fn style(with_total: bool) -> ProgressStyle {
 impl Progress {
     pub fn new(done: u64, total: Option<u64>) -> Self {
         let bar = total.map_or_else(ProgressBar::no_length, ProgressBar::new);
+        if caller::current().is_some() {
+            bar.set_draw_target(ProgressDrawTarget::hidden());
+        }
         let bar = bar.with_style(style(total.is_some())).with_position(done);
         if !bar.is_hidden() {
             bar.reset_eta();
@@ -87,6 +98,12 @@ impl Progress {
             });
         }
         progress
+    }
+
+    /// Says which of several passes this is.
+    pub fn titled(self, title: &str) -> Self {
+        self.0.set_prefix(format!("{title} "));
+        self
     }
 
     pub fn advance(&self, puzzles: u64) {

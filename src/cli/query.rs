@@ -13,15 +13,15 @@ use crate::analysis::sheet::Format;
 use crate::analysis::{Query, Tables, Target};
 use crate::table::Kind;
 
-/// Ask a table anything in SQL
+/// Ask a question in SQL
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, override_usage = "trawl query [OPTIONS] <TABLE>... <SQL>")]
 pub(super) struct Args {
-    /// Tables made by `trawl scan`, or folders of parts, which together are `puzzles`; and then the query
+    /// Tables made by `trawl scan`, and then the query, which calls them `puzzles`. @FILE reads the query from a file
     #[arg(value_name = "TABLE... SQL", required = true)]
     arguments: Vec<PathBuf>,
 
-    /// A table made by `trawl scan --findings`, as `findings`. It joins on `source` and `line`
+    /// A table made by `trawl scan --findings`. The query calls it `findings`, and can join it on `source` and `line`
     #[arg(long, value_name = "TABLE")]
     findings: Vec<PathBuf>,
 
@@ -38,6 +38,8 @@ pub(super) struct Args {
 }
 
 const EXAMPLES: &str = "\
+The SQL is DuckDB's: a query gets the answer that DuckDB gives, or a refusal that says why.
+
 Examples:
   trawl query hardest.parquet \"SELECT clues, count(*) AS n FROM puzzles WHERE exocet GROUP BY clues ORDER BY clues\"
   trawl query hardest.parquet \"SELECT * FROM puzzles WHERE er = 11.9\" -o top.parquet
@@ -49,10 +51,10 @@ pub(super) fn run(args: Args) -> Result<()> {
     let Some((sql, paths @ [_, ..])) = args.arguments.split_last() else {
         return Err(Usage("name a table, and then the query in quotes".into()).into());
     };
+    let sql = super::arguments::sql(&sql.to_string_lossy()).map_err(Usage)?;
     let puzzles = args.attach.open(paths)?;
     let findings = Tables::open(&args.findings, Kind::Findings, say)?;
-    let query =
-        Query::new(&sql.to_string_lossy(), &puzzles, (!args.findings.is_empty()).then_some(&findings))?;
+    let query = Query::new(&sql, &puzzles, (!args.findings.is_empty()).then_some(&findings))?;
     let file = args.output.as_deref().filter(|&path| path != "-");
     file.iter().try_for_each(|path| findings.refuse_output(path))?;
     let mut output = tables::output(&puzzles, file)?;

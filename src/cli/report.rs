@@ -8,8 +8,11 @@ use super::tables::{self, IntervalArgs, TableArgs, band};
 use crate::analysis::report::{self, Options};
 use crate::output::check_ending;
 
-/// Write one offline page of charts, tables and drawn examples. Several tables count as one
+/// Write a web page of charts, tables and drawn examples
+///
+/// The page is one file, and works offline. Several tables are counted together as one.
 #[derive(clap::Args)]
+#[command(verbatim_doc_comment)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
     #[command(flatten)]
@@ -27,7 +30,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "COLUMN")]
     rating: Option<String>,
 
-    /// How wide its bands are [default: to suit the ratings]
+    /// How wide the bands of that column are [default: to suit the ratings]
     #[arg(long, value_name = "WIDTH", value_parser = band)]
     band: Option<f64>,
 

@@ -1,35 +1,47 @@
 //! `trawl search`
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
 use indicatif::HumanCount;
 
 use super::Usage;
-use super::arguments::{InputArgs, ThreadArgs};
-use super::canonical_forms::{BadLines, SubtractArgs, forms};
+use super::arguments::{InputArgs, PatternArgs, ThreadArgs};
+use super::canonical_forms::{SubtractArgs, forms};
+use super::lists::BadLines;
 use super::output::Output;
 use super::progress::{ON_INTERRUPT, Progress, say};
+use crate::catalogue::Extra;
 use crate::dedupe::{Canonical, PuzzleSet};
 use crate::generate::Neighbourhood;
 use crate::input::Content;
-use crate::output::{LIST_ENDINGS, check_ending, is_device};
+use crate::output::{LIST_ENDINGS, check_ending, ending, is_device};
 use crate::search::{End, Journal, Search, Sieve, Standing};
 
 const REPORT_EVERY: Duration = Duration::from_secs(30);
 
-/// Hunt for new puzzles among the {-n+m} neighbours of seeds: remove n clues, add m, and keep what passes a filter
+/// Hunt for new puzzles by changing a few clues of known ones
+///
+/// This is the forum's {-n+m} search. From each seed it removes n clues and adds m, in every way. A
+/// result is a find if it has one solution, meets --where, and is not a puzzle already seen in
+/// disguise.
 #[derive(clap::Args)]
+#[command(verbatim_doc_comment)]
 #[command(after_help = EXAMPLES, mut_arg("files", |files| files.value_name("SEEDS")))]
+#[command(mut_arg("rows", |rows| rows.long("seeds-where")))]
 pub(super) struct Args {
     #[command(flatten)]
     input: InputArgs,
 
-    /// An SQL condition on the table's columns, those of `scan --with` too
-    #[arg(long = "where", value_name = "EXPR", default_value = "true")]
+    /// The SQL condition that a find must meet. It may name any column that `scan` works out. @FILE reads it from a file
+    #[arg(long = "where", value_name = "EXPR", default_value = "true", allow_hyphen_values = true, value_parser = super::arguments::sql)]
     condition: String,
+
+    #[command(flatten)]
+    patterns: PatternArgs,
 
     /// How many clues to remove
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u8).range(0..=8))]
@@ -43,10 +55,14 @@ pub(super) struct Args {
     #[arg(long)]
     feed_back: bool,
 
+    /// Spread the finds over the seeds: take at most this many from each seed, and from each find that is fed back
+    #[arg(long, value_name = "N")]
+    per_parent: Option<NonZeroUsize>,
+
     #[command(flatten)]
     subtract: SubtractArgs,
 
-    /// Stop at so many finds, and fail if there are fewer
+    /// Stop at this many finds, and fail if there are fewer
     #[arg(long, value_name = "N")]
     count: Option<usize>,
 
@@ -54,9 +70,14 @@ pub(super) struct Args {
     #[arg(long, value_name = "TIME", default_value = "10m", value_parser = duration)]
     time: Duration,
 
-    /// Write the finds to this file as they come, and the state to FILE.search
+    /// Write the finds to this file as they come, and the state to FILE.search. A name that ends in
+    /// .parquet gets a table: each find with its parent, its flags and the columns of --where
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+
+    /// Add these columns to a table of finds. The columns that --where names are always added
+    #[arg(long, value_name = "NAME", value_delimiter = ',', hide_possible_values = true)]
+    with: Vec<Extra>,
 
     /// Go on with a search that was stopped, if there is one
     #[arg(long, requires = "output")]
@@ -70,6 +91,7 @@ const EXAMPLES: &str = "\
 Examples:
   trawl search seeds.txt --where 'double_exocet AND te_depth = 2' --feed-back -o finds.txt
   trawl search seeds.txt --where 'sk_loop AND minimal' --remove 2 --add 2 --time 2h -o finds.txt --resume
+  trawl search seeds.txt --where 'bxb >= 7' --per-parent 2 --feed-back -o finds.parquet
   trawl search seeds.txt --where 'te_depth >= 3' --subtract known.txt --count 100";
 
 /// A bare number is seconds.
@@ -85,11 +107,17 @@ fn duration(text: &str) -> Result<Duration, &'static str> {
 impl Args {
     fn search(&self) -> Result<Search> {
         ensure!(self.remove + self.add > 0, Usage("--remove 0 --add 0 makes no new puzzle".into()));
-        let sieve = Sieve::new(&self.condition)?;
+        let is_table = |path: &Path| !is_device(path) && ending(path).as_deref() == Some("parquet");
+        let whole_rows = self.output.as_deref().is_some_and(is_table);
+        ensure!(
+            whole_rows || self.with.is_empty(),
+            Usage("--with adds columns to a table of finds, and so needs -o FILE.parquet".into())
+        );
+        let sieve = Sieve::new(&self.condition, &self.with, self.patterns.read(self.output.as_deref())?)?;
         let (inputs, known) = (self.input.open()?, self.subtract.open(&self.input)?);
         if let Some(path) = &self.output {
             [&inputs, &known].iter().try_for_each(|inputs| inputs.refuse_output(path))?;
-            check_ending(path, LIST_ENDINGS)?;
+            check_ending(path, &[LIST_ENDINGS, &["parquet"]].concat())?;
         }
         inputs.probe()?;
         let mut bad = BadLines::default();
@@ -113,6 +141,8 @@ impl Args {
             neighbourhood: Neighbourhood { remove: self.remove.into(), add: self.add.into() },
             sieve,
             feed_back: self.feed_back,
+            per_parent: self.per_parent.map(NonZeroUsize::get),
+            whole_rows,
             count: self.count,
             time: self.time,
             threads: self.threads.get(),
@@ -128,7 +158,10 @@ pub(super) fn run(args: Args) -> Result<()> {
     let (mut journal, earlier) = opened.map_or((None, Vec::new()), |(journal, finds)| (Some(journal), finds));
     let mut stream = Output::create(args.output.as_deref().filter(|_| file.is_none()))?;
     if journal.is_some() {
-        ON_INTERRUPT.get_or_init(|| "interrupted; the finds are kept, and --resume goes on");
+        ON_INTERRUPT.get_or_init(|| match search.whole_rows {
+            true => "interrupted; the table has the finds up to its last save, and --resume goes on",
+            false => "interrupted; the finds are kept, and --resume goes on",
+        });
     }
 
     let seeds = search.seeds.len();
@@ -154,7 +187,7 @@ pub(super) fn run(args: Args) -> Result<()> {
         if let Some(journal) = &mut journal {
             return journal.record(finds, standing);
         }
-        finds.iter().try_for_each(|find| writeln!(stream, "{find}"))?;
+        finds.iter().try_for_each(|find| writeln!(stream, "{}", find.puzzle))?;
         Ok(stream.flush()?)
     })?;
     drop(progress);
@@ -164,6 +197,9 @@ pub(super) fn run(args: Args) -> Result<()> {
         End::Enough => "that is enough",
         End::OutOfTime if journal.is_some() => "the time is up (--time), and --resume goes on",
         End::OutOfTime => "the time is up (--time)",
+        End::Exhausted if args.per_parent.is_some() && standing.finds > 0 => {
+            "no parent is left; more seeds, --feed-back or a larger --per-parent reach further"
+        }
         End::Exhausted if args.feed_back || standing.finds == 0 => {
             "no neighbour is left; a larger --remove and --add reach further"
         }

@@ -2,39 +2,59 @@
 
 use std::io::Write;
 
-use anyhow::{Result, ensure};
-use askama::Template;
+use anyhow::{Context, Result};
 use serde::Serialize;
 
-use super::arguments::{InputArgs, ThreadArgs};
+use super::Usage;
+use super::arguments::{InputArgs, PatternArgs, ThreadArgs};
+use super::drawing::{self, Drawing, Format};
 use super::failures::{Failures, guarded};
 use super::format::OutputArgs;
 use super::subject::{Subject, givens};
 use crate::grid::{Position, Puzzle};
-use crate::input::Record;
+use crate::input::{Inputs, Record};
 use crate::parallel;
-use crate::patterns::{Finding, Selection};
-use crate::render::pictures::{self, Pictures};
-use crate::render::svg::{Group, Sheet};
+use crate::patterns::{Defined, Detectors, Family, Finding, Selection};
+use crate::render::digest::{Detail, Digest};
+use crate::render::pictures::{Illustration, Pictures};
 use crate::render::text;
-use crate::render::title::title;
+use crate::render::title::{short_place, title};
 use crate::scan::FINDINGS_LIMIT;
 use crate::solve::BasicStep;
+use crate::table::Metadata;
 
-/// Show a puzzle's position and each pattern in it, with the argument and the eliminations
+/// Show each pattern in a puzzle, with its proof and its eliminations
+///
+/// Singles, locked candidates and subsets are applied first. Each instance of a pattern in the
+/// position that they leave is a finding. r4c2<>24 means that row 4, column 2 loses the candidates 2
+/// and 4.
 #[derive(clap::Args)]
+#[command(verbatim_doc_comment)]
 #[command(after_help = "\
 Example:
   trawl show ........3..1..56...9..4..7......9.5.7.......8.5.4.2....8..2..9...35..1..6........
   trawl show puzzles.txt --pattern msls --format json
-  trawl show puzzle.txt --format html -o puzzle.html")]
+  trawl show puzzle.txt --with more-exocets,floors --patterns mine.toml
+  trawl show puzzle.txt --all -o puzzle.html
+  trawl show puzzle.txt --pattern junior-exocet -o exocet.png")]
 pub(super) struct Args {
     #[command(flatten)]
     input: InputArgs,
 
-    /// Show only these patterns, or those that raise these flags; `virus-chain` is shown only on request
-    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = Selection::name)]
-    pattern: Vec<&'static str>,
+    /// Show only the findings of these patterns or flags. A `virus-chain` is shown only if it is named here
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    pattern: Vec<String>,
+
+    /// Give every finding, even those that remove nothing or nothing new; JSON always does
+    #[arg(long)]
+    all: bool,
+
+    /// Also look for these patterns, which cost extra time
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    with: Vec<Costly>,
+
+    #[command(flatten)]
+    patterns: PatternArgs,
 
     #[command(flatten)]
     output: OutputArgs<Format>,
@@ -43,25 +63,52 @@ pub(super) struct Args {
     threads: ThreadArgs,
 }
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Format {
-    /// As for a post on the forum
-    Text,
-    /// One object to a line
-    Json,
-    /// One picture, with a board for each finding
-    Svg,
-    /// One page that works offline, with each finding drawn beside its argument
-    Html,
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Costly {
+    /// What each set of up to four digits can prove by itself; see `trawl help floors`
+    Floors,
+    /// The same, and the sets of five digits too
+    #[value(name = "floors-5", alias = "floors_5")]
+    Floors5,
+    /// Sets of cells that three digits cannot fill (eleven's 630, and cyclic tridagons), and what follows from them
+    Impossible,
+    /// Short, wide and grouped exocets
+    #[value(alias = "more_exocets")]
+    MoreExocets,
 }
 
-/// An SVG file states its size first, so its boards wait in memory.
-const BOARD_LIMIT: usize = 2 * FINDINGS_LIMIT;
+impl Args {
+    /// The patterns of the files, and those that the tables among the inputs were scanned with.
+    fn defined(&self, inputs: &mut Inputs) -> Result<Defined> {
+        let mut defined = self.patterns.read(self.output.output.as_deref())?;
+        for table in inputs.tables() {
+            let Some(description) = table.parts[0].description() else { continue };
+            let own = Metadata::read(description).and_then(|metadata| metadata.defined());
+            defined = defined.or(&own.with_context(|| table.path.display().to_string())?);
+        }
+        Ok(defined)
+    }
+
+    fn selection(&self, inputs: &mut Inputs) -> Result<Selection> {
+        let costly = self.with.iter().map(|costly| match costly {
+            Costly::Floors => Family::Floors,
+            Costly::Floors5 => Family::Floors5,
+            Costly::Impossible => Family::Impossible,
+            Costly::MoreExocets => Family::MoreExocets,
+        });
+        let detectors = Detectors {
+            families: Family::ALL.iter().copied().chain(costly).collect(),
+            defined: self.defined(inputs)?,
+        };
+        self.pattern.iter().try_for_each(|name| detectors.check_name(name)).map_err(Usage)?;
+        Ok(Selection::new(&self.pattern, &detectors))
+    }
+}
 
 /// What one record adds to the output.
 enum Part {
     Text(String),
-    Boards(Group),
+    Drawn(drawing::Part),
 }
 
 #[derive(Serialize)]
@@ -76,87 +123,78 @@ struct Shown<'a> {
 }
 
 pub(super) fn run(args: Args) -> Result<()> {
-    let inputs = args.input.open()?;
+    let mut inputs = args.input.open()?;
+    let selection = args.selection(&mut inputs)?;
     let mut output = args.output.create(&inputs)?;
     let format = args.output.format()?.unwrap_or(Format::Text);
-    let selection = Selection::new(&args.pattern);
-    let [opening, gap, closing] = match format {
-        Format::Text => ["", "\n\n", ""].map(String::from),
-        Format::Json | Format::Svg => Default::default(),
-        Format::Html => pictures::frame().map(|[opening, closing]| [opening, "\n".into(), closing])?,
-    };
-    let (mut failures, mut opening) = (Failures::default(), Some(opening));
-    let (mut groups, mut boards) = (Vec::new(), 0);
+    let mut drawing = format.medium().map(|medium| Drawing::new(medium, &output)).transpose()?;
+    let (mut failures, mut gap) = (Failures::default(), "");
+    let detail = Detail::new(args.all, &args.pattern);
     let work = |(index, record): (usize, Result<Record, _>)| {
-        record.map(|record| guarded(&record, || show(&record, index + 1, &selection, format)))
+        record.map(|record| guarded(&record, || show(&record, index + 1, &selection, format, detail)))
     };
     parallel::map_in_order(inputs.records().enumerate(), args.threads.get(), work, |shown| {
-        match failures.sift(shown?) {
-            Some(Part::Text(text)) => {
-                write!(output, "{}{text}", opening.take().as_ref().unwrap_or(&gap))?;
+        match (failures.sift(shown?), &mut drawing) {
+            (Some(Part::Text(text)), _) => {
+                write!(output, "{gap}{text}")?;
                 output.flush()?;
+                gap = if format == Format::Text { "\n\n" } else { "" };
             }
-            Some(Part::Boards(group)) => {
-                boards += group.len();
-                ensure!(
-                    boards <= BOARD_LIMIT,
-                    "more than {BOARD_LIMIT} boards for one picture: narrow them with `--pattern`, or use `--format html`"
-                );
-                groups.push(group);
-            }
-            None => {}
+            (Some(Part::Drawn(part)), Some(drawing)) => drawing.add(part)?,
+            _ => {}
         }
         Ok(())
     })?;
     if failures.any_used() {
-        if format == Format::Svg {
-            writeln!(output, "{}", Sheet(&groups))?;
-        }
-        output.write_all(closing.as_bytes())?;
+        drawing.map_or(Ok(()), |drawing| drawing.write("Patterns", &mut output))?;
         output.finish()?;
     }
     failures.finish()
 }
 
-fn show(record: &Record, number: usize, selection: &Selection, format: Format) -> Result<Part> {
+fn show(
+    record: &Record,
+    number: usize,
+    selection: &Selection,
+    format: Format,
+    detail: Detail,
+) -> Result<Part> {
     let subject = Subject::new(record)?;
     let context = subject.context()?;
+    let (puzzle, position) = (subject.puzzle(), context.position());
     let (findings, cut) = selection.find(&context, FINDINGS_LIMIT);
-    let pictures = || Pictures {
+    if format == Format::Json {
+        let basics = puzzle.map(text::basic_steps).unwrap_or_default();
+        let shown = Shown {
+            source: &record.source,
+            line: record.line,
+            puzzle,
+            basics,
+            position,
+            findings: &findings,
+            cut,
+        };
+        return Ok(Part::Text(serde_json::to_string(&shown)? + "\n"));
+    }
+    let digest = Digest::new(findings, cut, detail);
+    let Some(medium) = format.medium() else {
+        let basics = puzzle.map(|puzzle| text::basics(puzzle) + "\n").unwrap_or_default();
+        return Ok(Part::Text(format!(
+            "{}\n\n{basics}{}",
+            subject.heading(record),
+            text::post(position, &digest)
+        )));
+    };
+    let pictures = Pictures {
         number,
         name: title(record),
-        place: record.place(),
-        puzzle: subject.puzzle(),
+        place: short_place(record),
+        puzzle,
         givens: givens(record),
-        position: context.position(),
-        findings: &findings,
-        cut,
+        position,
+        illustrations: Illustration::all(&digest, position),
+        none: digest.none(),
+        notes: &digest.notes,
     };
-    Ok(Part::Text(match format {
-        Format::Svg => return Ok(Part::Boards(pictures().group())),
-        Format::Html => pictures().render()?,
-        Format::Text => {
-            let basics = subject.puzzle().map(|puzzle| text::basics(puzzle) + "\n").unwrap_or_default();
-            let rest = if cut {
-                format!("\nThere are more: the list is cut at {FINDINGS_LIMIT} findings.\n")
-            } else {
-                String::new()
-            };
-            format!("{}\n\n{basics}{}{rest}", subject.heading(record), text::post(&context, &findings))
-        }
-        Format::Json => {
-            let (puzzle, position) = (subject.puzzle(), context.position());
-            let basics = puzzle.map(text::basic_steps).unwrap_or_default();
-            let shown = Shown {
-                source: &record.source,
-                line: record.line,
-                puzzle,
-                basics,
-                position,
-                findings: &findings,
-                cut,
-            };
-            serde_json::to_string(&shown)? + "\n"
-        }
-    }))
+    medium.draw(&pictures).map(Part::Drawn)
 }

@@ -1,32 +1,41 @@
 //! `trawl solve`: a puzzle's path, step by step.
 
-use std::io::Write;
+use std::time::{Duration, Instant};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use serde::Serialize;
 
 use super::Usage;
-use super::arguments::{InputArgs, ThreadArgs};
+use super::arguments::{InputArgs, ThreadArgs, seconds};
 use super::failures::{Failures, guarded};
 use super::format::OutputArgs;
+use super::in_turn::InTurn;
 use super::ladder::LadderArgs;
+use super::solve_braids;
 use super::subject::{givens, start};
 use crate::grid::{Position, Puzzle};
 use crate::input::{Content, Record};
 use crate::parallel;
-use crate::rate::{Choices, Ladder, Start};
+use crate::rate::{Advice, Choices, Ladder, Start};
 use crate::render::answer::Answer;
+use crate::render::path::Steps;
 use crate::render::title::{heading, title};
 use crate::solve::NotUnique;
 use crate::techniques::Technique;
+use crate::techniques::chains::Clock;
 
-/// Solve a puzzle step by step, always by the easiest technique, with the reason for each step
+/// Solve a puzzle step by step, with the reason for each step
+///
+/// The easiest technique that applies is always taken. In a chain, +3r7c9 says that row 7, column 9
+/// holds a 3, and -3r7c9 says that it does not.
 #[derive(clap::Args)]
+#[command(verbatim_doc_comment)]
 #[command(after_help = "\
 Example:
   trawl solve 1.......2.3..4..5...25.67....89.15......7......74.52....16.79...6..9..1.9.......8
   trawl solve position.txt --all-steps --format json
   trawl solve puzzle.sdk --technique xy-wing
+  trawl solve puzzle.sdk --braids
   trawl solve puzzle.sdk --format html -o path.html")]
 pub(super) struct Args {
     #[command(flatten)]
@@ -40,13 +49,21 @@ pub(super) struct Args {
     #[arg(long, conflicts_with = "next")]
     all_steps: bool,
 
-    /// Give the steps of this technique: those that apply now, or else where the path first has any
+    /// Give the steps of this technique, at the first position of the path where it applies
     #[arg(long, value_name = "NAME")]
     technique: Option<Technique>,
 
     /// Use only the techniques of Sudoku Explainer, for the path that `trawl rate` follows
     #[arg(long)]
     explainer: bool,
+
+    /// Use only singles and Berthier's braids, the shortest first, for a path that attains the B rating
+    #[arg(long, conflicts_with_all = ["all_steps", "technique", "explainer", "enable", "disable", "exotic_rating"])]
+    braids: bool,
+
+    /// Give up on a puzzle after this many seconds. The steps of its path so far are still given
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    timeout: Option<Duration>,
 
     #[command(flatten)]
     ladder: LadderArgs,
@@ -60,7 +77,7 @@ pub(super) struct Args {
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Format {
-    /// A step to a paragraph
+    /// For people, with a paragraph for each step
     Text,
     /// One object to a line
     Json,
@@ -69,52 +86,58 @@ enum Format {
 }
 
 #[derive(Serialize)]
-struct Report<'a> {
+struct Report<'a, A> {
     source: &'a str,
     line: u64,
     puzzle: Option<&'a Puzzle>,
     status: &'static str,
     #[serde(flatten)]
-    answer: &'a Answer,
+    answer: &'a A,
 }
 
 pub(super) fn run(args: Args) -> Result<()> {
     let ladder = ladder(&args)?;
     let inputs = args.input.open()?;
-    let mut output = args.output.create(&inputs)?;
+    let output = args.output.create(&inputs)?;
     let format = args.output.format()?.unwrap_or(Format::Text);
-    let (mut failures, mut first) = (Failures::default(), true);
-    let work = |record: Result<Record, _>| {
-        record.map(|record| guarded(&record, || report(&record, &ladder, &args, format)))
+    if args.braids && format == Format::Html {
+        bail!(Usage("--braids writes text or json, and no page".into()));
+    }
+    let (mut failures, output) =
+        (Failures::default(), InTurn::new(output, if format == Format::Text { "\n\n" } else { "" }));
+    let work = |(number, record): (usize, Result<Record, _>)| {
+        let write = |text: &str| output.add(number, text, false);
+        let outcome =
+            record.map(|record| guarded(&record, || report(&record, &ladder, &args, format, &write)));
+        output.add(number, "", true);
+        outcome
     };
     let mut records = inputs.records();
     let ahead: Vec<_> = records.by_ref().take(if format == Format::Html { 2 } else { 0 }).collect();
     if let [Ok(_), Ok(second)] = &ahead[..] {
         bail!(Usage(format!("{}: a second puzzle, but a page is for one", second.place())));
     }
-    parallel::map_in_order(ahead.into_iter().chain(records), args.threads.get(), work, |reported| {
-        let outcome = match reported? {
-            Ok((text, outcome)) => {
-                let gap = if !std::mem::take(&mut first) && format == Format::Text { "\n\n" } else { "" };
-                write!(output, "{gap}{text}")?;
-                output.flush()?;
-                outcome
-            }
-            Err(error) => Err(error),
-        };
-        failures.sift(outcome);
-        Ok(())
-    })?;
-    if !first {
-        output.finish()?;
-    }
+    parallel::map_in_order(
+        ahead.into_iter().chain(records).enumerate(),
+        args.threads.get(),
+        work,
+        |outcome| {
+            output.check()?;
+            failures.sift(outcome?);
+            Ok(())
+        },
+    )?;
+    output.finish()?;
     failures.finish()
 }
 
 /// Asking for an exotic technique enables it.
 fn ladder(args: &Args) -> Result<Ladder> {
     let ladder = if args.explainer { Ladder::explainer() } else { Ladder::extended() };
-    let ladder = args.ladder.apply(ladder.with(args.technique.map(Technique::family).as_slice()))?;
+    let ladder = args.ladder.apply(
+        ladder.with(args.technique.map(Technique::family).as_slice()),
+        args.output.output.as_deref(),
+    )?;
     match args.technique.filter(|&technique| !ladder.finds(technique)) {
         None => Ok(ladder),
         Some(technique) if ladder.has(technique.family()) => {
@@ -127,12 +150,47 @@ fn ladder(args: &Args) -> Result<Ladder> {
     }
 }
 
-/// What to write, and an error beside it if that is a refusal.
-fn report(record: &Record, ladder: &Ladder, args: &Args, format: Format) -> Result<(String, Result<()>)> {
+/// Writes the answer. A refusal, or a path that is cut short, is an error too.
+fn report(
+    record: &Record,
+    ladder: &Ladder,
+    args: &Args,
+    format: Format,
+    write: &dyn Fn(&str) -> bool,
+) -> Result<()> {
+    let clock = Clock(args.timeout.and_then(|timeout| Instant::now().checked_add(timeout)));
+    let in_time =
+        |is_late| if is_late { Err(anyhow!("{}: the time ran out", record.place())) } else { Ok(()) };
+    let wants_path = args.technique.is_none() && !args.all_steps && !args.next;
     let (puzzle, start) = (givens(record), start(record));
     let solution = start.as_ref().map_or(Puzzle::EMPTY, |start| *start.solution());
+    let advice =
+        start.as_ref().ok().filter(|_| args.technique.is_none()).and_then(|start| Advice::new(ladder, start));
     let (status, answer, outcome) = match start {
-        Ok(start) => ("ok", answer(&start, ladder, args), Ok(())),
+        Ok(start) if args.braids => {
+            let answer =
+                solve_braids::Answer::new(&start, args.next, clock.0).with_context(|| record.place())?;
+            write(&text_or_json(record, "ok", &answer, || answer.text(), format)?);
+            return Ok(());
+        }
+        Ok(start) if wants_path && format == Format::Text => {
+            write(&format!("{}\n\n", heading(puzzle, &record.place())));
+            let mut steps = Steps::new(start.position(), advice);
+            let path = ladder.path_until(&start, clock, |step| write(&steps.next(step)));
+            write(&steps.end(&path));
+            return in_time(path.timed_out);
+        }
+        Ok(start) if wants_path => {
+            let path = ladder.path_until(&start, clock, |_| true);
+            let outcome = in_time(path.timed_out);
+            ("ok", Answer::Path { position: start.position().clone(), path }, outcome)
+        }
+        Ok(start) => {
+            let choices = choices(&start, ladder, args, clock);
+            // Some of them may be missing.
+            in_time(clock.has_run_out())?;
+            ("ok", Answer::Choices(choices), Ok(()))
+        }
         Err(error) => {
             let (cause, position) = match (error.downcast_ref(), &record.content) {
                 (Some(cause), Content::Puzzle(puzzle)) => (cause, Position::new(puzzle)),
@@ -143,32 +201,44 @@ fn report(record: &Record, ladder: &Ladder, args: &Args, format: Format) -> Resu
         }
     };
     let text = match format {
-        Format::Text => format!("{}\n\n{}", heading(puzzle, &record.place()), answer.text(args.technique)),
-        Format::Json => {
-            let report =
-                Report { source: &record.source, line: record.line, puzzle, status, answer: &answer };
-            serde_json::to_string(&report)? + "\n"
+        Format::Text | Format::Json => {
+            text_or_json(record, status, &answer, || answer.text(args.technique, advice), format)?
         }
         Format::Html => {
             let title = title(record).unwrap_or_else(|| "Sudoku, step by step".into());
             answer.page(title, puzzle, &solution)? + "\n"
         }
     };
-    Ok((text, outcome))
+    write(&text);
+    outcome
 }
 
-fn answer(start: &Start, ladder: &Ladder, args: &Args) -> Answer {
+fn text_or_json(
+    record: &Record,
+    status: &'static str,
+    answer: &impl Serialize,
+    text: impl FnOnce() -> String,
+    format: Format,
+) -> Result<String> {
+    let puzzle = givens(record);
+    if format == Format::Text {
+        return Ok(format!("{}\n\n{}", heading(puzzle, &record.place()), text()));
+    }
+    let report = Report { source: &record.source, line: record.line, puzzle, status, answer };
+    Ok(serde_json::to_string(&report)? + "\n")
+}
+
+fn choices(start: &Start, ladder: &Ladder, args: &Args, clock: Clock) -> Choices {
     let here = |steps| Choices::at(start, steps);
     let mut choices = match args.technique {
-        Some(technique) => ladder.steps_of(start, technique).unwrap_or_else(|| here(Vec::new())),
-        None if args.all_steps => here(ladder.all_steps(start)),
-        None if args.next => here(ladder.steps(start).take(1).collect()),
-        None => return Answer::Path { position: start.position().clone(), path: ladder.path(start) },
+        Some(technique) => ladder.steps_of(start, technique, clock).unwrap_or_else(|| here(Vec::new())),
+        None if args.all_steps => here(ladder.all_steps_until(start, clock)),
+        None => here(ladder.steps_until(start, clock).take(1).collect()),
     };
     if args.next {
         choices.steps.truncate(1);
     }
-    Answer::Choices(choices)
+    choices
 }
 
 fn status(cause: &NotUnique) -> &'static str {

@@ -6,22 +6,26 @@ use super::tables::{AnswerArgs, IntervalArgs, TableArgs, band};
 use crate::analysis::By;
 use crate::analysis::stats::{Options, Stats};
 
-/// Count how often each pattern occurs in a table, alone and with others
+/// Count how often each pattern occurs, alone and together with others
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
     #[command(flatten)]
     tables: TableArgs,
 
-    /// Count apart for each value of this column; ratings go in bands
-    #[arg(long, value_name = "COLUMN")]
+    /// Count separately for each value of this column, or for each pair of values of two columns. Ratings are put in bands
+    #[arg(long, value_name = "COLUMN[,COLUMN]")]
     by: Option<String>,
 
-    /// How wide the bands of --by are [default: 0.5 for ratings]
-    #[arg(long, value_name = "WIDTH", requires = "by", value_parser = band)]
-    band: Option<f64>,
+    /// How wide the bands of --by are. With two columns and one width, it applies to the column with decimals [default: 0.5 for ratings]
+    #[arg(long, value_name = "WIDTH[,WIDTH]", requires = "by", value_delimiter = ',', value_parser = band)]
+    band: Vec<f64>,
 
-    /// Count rows with the same value in this column once: the first of them
+    /// Count only these flags, in this order. A+B counts the puzzles with both, and `thread` gives the six counts of champagne's forum thread of 2012
+    #[arg(long, value_name = "FLAG,...", value_delimiter = ',')]
+    flags: Vec<String>,
+
+    /// Of the rows that have the same value in this column, count only the first
     #[arg(long, value_name = "COLUMN")]
     distinct: Option<String>,
 
@@ -44,13 +48,16 @@ const EXAMPLES: &str = "\
 Examples:
   trawl stats hardest.parquet
   trawl stats hardest.parquet --where \"er >= 11\" --by er --band 0.2
+  trawl stats hardest.parquet --by bxb,er --flags junior_exocet,multi_fish
+  trawl stats hardest.parquet --flags thread
   trawl stats hardest.parquet ordinary.parquet --format bbcode
   trawl stats sample.parquet --intervals --matrix";
 
 pub(super) fn run(args: Args) -> Result<()> {
     let tables = args.tables.open()?;
     let options = Options {
-        by: args.by.map(|column| By { column, band: args.band }),
+        by: args.by.map_or(Ok(Vec::new()), |text| By::parse(&text, &args.band, &tables))?,
+        flags: args.flags,
         distinct: args.distinct,
         pool: args.pool,
         matrix: args.matrix,

@@ -13,7 +13,7 @@ use crate::table::Kind;
 
 #[derive(clap::Args)]
 pub(super) struct TableArgs {
-    /// Tables made by `trawl scan`, or folders of parts
+    /// Tables made by `trawl scan`, or folders that hold the parts from `scan --shard`
     #[arg(value_name = "TABLE", required = true)]
     tables: Vec<PathBuf>,
 
@@ -34,7 +34,7 @@ impl TableArgs {
 
 #[derive(clap::Args)]
 pub(super) struct AttachArgs {
-    /// Join a list as the column NAME: by puzzle if it has puzzles, or else line by line
+    /// Add a list of values as the column NAME. It is joined by puzzle if it has puzzles, or else line by line
     #[arg(long, value_name = "NAME=FILE")]
     pub attach: Vec<Attachment>,
 }
@@ -49,14 +49,14 @@ impl AttachArgs {
 
 #[derive(clap::Args)]
 pub(super) struct WhereArgs {
-    /// Only the rows for which this SQL condition is true, such as "er >= 11 AND NOT exocet"
-    #[arg(long = "where", value_name = "EXPR")]
+    /// Take only the rows that meet this SQL condition, such as "er >= 11 AND NOT exocet". @FILE reads it from a file
+    #[arg(long = "where", value_name = "EXPR", allow_hyphen_values = true, value_parser = super::arguments::sql)]
     pub text: Option<String>,
 }
 
 #[derive(clap::Args)]
 pub(super) struct IntervalArgs {
-    /// The rows are a random sample of a larger collection: give Wilson intervals
+    /// Treat the rows as a random sample of a larger collection, and give a confidence interval (Wilson's) for each share
     #[arg(long)]
     intervals: bool,
 

@@ -41,6 +41,13 @@ impl Digit {
     }
 }
 
+impl Digits {
+    /// Every set of so many digits.
+    pub(crate) fn of_size(size: usize) -> impl Iterator<Item = Self> {
+        (0..512).map(Set).filter(move |digits: &Self| digits.len() == size)
+    }
+}
+
 impl Sealed for Digit {}
 
 impl Element for Digit {

@@ -114,7 +114,7 @@ impl House {
 
     /// Its nine cells.
     #[inline]
-    pub fn cells(self) -> Cells {
+    pub const fn cells(self) -> Cells {
         Set(HOUSE_CELLS[self.index()])
     }
 

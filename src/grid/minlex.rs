@@ -18,6 +18,12 @@ impl Puzzle {
     /// morphs of each other just when they have the same one.
     #[must_use]
     pub fn minlex(&self) -> Self {
+        // In a solved grid every first row ties, and there is a shorter way.
+        let is_solved = Cell::all().all(|cell| self.get(cell).is_some()) && self.clash().is_none();
+        if is_solved { self.solution_minlex(self) } else { self.minlex_by_rows() }
+    }
+
+    pub(super) fn minlex_by_rows(&self) -> Self {
         let mut lines = [[0; 9]; 18];
         for given in self.givens() {
             let (row, column) = (given.cell.row(), given.cell.column());
@@ -229,14 +235,14 @@ mod tests {
     }
 
     #[test]
-    #[ignore = "slow unless optimised"]
+    #[ignore = "a long check"]
     fn it_is_the_least_of_all_morphs_of_many_puzzles() {
         let lists = ["hardest/eleven-26370.txt", "hardest/te3-mith-1000.txt", "ordinary/17-clue.txt"];
         let mut puzzles: Vec<Puzzle> = samples(100).collect();
         for list in lists {
             let path = format!("{}/../shared/data/{list}", env!("CARGO_MANIFEST_DIR"));
             let Ok(text) = std::fs::read_to_string(&path) else {
-                println!("skipped: there is no {path}");
+                println!("SKIPPED: there is no {path}");
                 continue;
             };
             let all: Vec<Puzzle> = text.lines().filter_map(|line| line.get(..81)?.parse().ok()).collect();

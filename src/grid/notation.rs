@@ -207,6 +207,14 @@ impl Constraint {
     }
 }
 
+impl super::Houses {
+    /// Reads a list such as `R14 C14 B9`, in either case.
+    pub(crate) fn parse_list(text: &str) -> Result<Self, NotationError> {
+        let read = |word: &str| Some(houses(word)?.collect::<Self>());
+        words(text).map(|word| parse(word, "a group of houses such as R147, C2 or B59", read)).collect()
+    }
+}
+
 impl FromStr for Constraint {
     type Err = NotationError;
     fn from_str(text: &str) -> Result<Self, NotationError> {

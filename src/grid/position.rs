@@ -66,6 +66,12 @@ impl Position {
         digits.iter().map(|digit| self.places(digit)).collect()
     }
 
+    /// The open cells that have every one of these digits.
+    #[inline]
+    pub(crate) fn holding_all(&self, digits: Digits) -> Cells {
+        digits.iter().fold(self.open, |cells, digit| cells & self.places(digit))
+    }
+
     /// A cell's candidates, or its placed digit.
     #[inline]
     pub fn digits(&self, cell: Cell) -> Digits {

@@ -77,6 +77,11 @@ impl Puzzle {
         self.givens().map(|given| given.cell).collect()
     }
 
+    /// The givens in these cells, and no others.
+    pub(crate) fn within(&self, cells: Cells) -> Self {
+        self.givens().filter(|given| cells.contains(given.cell)).collect()
+    }
+
     /// The first digit that stands twice in a house.
     pub fn clash(&self) -> Option<Clash> {
         let mut seen = [Digits::none(); 27];

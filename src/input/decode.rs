@@ -4,6 +4,7 @@ use std::io::{self, BufRead, BufReader, Cursor, Read};
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use flate2::bufread::GzDecoder;
 
 use super::NESTING_LIMIT;
 use super::error::Cause;
@@ -20,6 +21,7 @@ enum Kind {
     Gzip,
     Zstd,
     Zip,
+    Parquet,
     Binary(&'static str),
 }
 
@@ -36,9 +38,7 @@ fn kind(head: &[u8]) -> Kind {
         [0xff, 0xfe, ..] => Kind::Utf16(UTF_16LE),
         [0xfe, 0xff, ..] => Kind::Utf16(UTF_16BE),
         [b'%', b'P', b'D', b'F', ..] => Kind::Binary("a PDF"),
-        [b'P', b'A', b'R', b'1', 0x15, ..] => {
-            Kind::Binary("a Parquet table; `trawl export` lists its puzzles")
-        }
+        [b'P', b'A', b'R', b'1', 0x15, ..] => Kind::Parquet,
         [0xd0, 0xcf, 0x11, 0xe0, ..] => Kind::Binary(OFFICE),
         [0xfd, b'7', b'z', b'X', b'Z', ..] => Kind::Binary("xz data; unpack it first"),
         [b'B', b'Z', b'h', _, b'1', b'A', b'Y', ..] => Kind::Binary("bzip2 data; unpack it first"),
@@ -86,6 +86,36 @@ pub(super) fn decoded<'a>(format: &'static str, decoder: impl Read + Send + 'a) 
     Box::new(BufReader::with_capacity(PIECE, Decoder(format, decoder)))
 }
 
+/// The members of a gzip file. Tapes and some downloads add zeros after the last, which `gzip -d` drops.
+struct Gzip<R>(Option<GzDecoder<R>>);
+
+impl<R: BufRead> Read for Gzip<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while let Some(member) = self.0.as_mut().filter(|_| !buffer.is_empty()) {
+            if let amount @ 1.. = member.read(buffer)? {
+                return Ok(amount);
+            }
+            let rest = member.get_mut();
+            while let zeros @ 1.. = rest.fill_buf()?.iter().take_while(|&&byte| byte == 0).count() {
+                rest.consume(zeros);
+            }
+            let goes_on = !rest.fill_buf()?.is_empty();
+            self.0 = self.0.take().filter(|_| goes_on).map(|member| GzDecoder::new(member.into_inner()));
+        }
+        Ok(0)
+    }
+}
+
+/// The start of a text, and all of it.
+pub(super) fn peek(mut stream: Stream<'_>) -> io::Result<(Vec<u8>, Stream<'_>)> {
+    let head = head(&mut stream)?;
+    Ok((head.clone(), Box::new(Cursor::new(head).chain(stream))))
+}
+
+pub(super) fn is_parquet(head: &[u8]) -> bool {
+    matches!(kind(&head[..head.len().min(5)]), Kind::Parquet)
+}
+
 pub(super) fn is_zip(head: &[u8]) -> bool {
     matches!(kind(&head[..head.len().min(4)]), Kind::Zip)
 }
@@ -95,25 +125,25 @@ pub(super) enum Inside<'a> {
     Text(Stream<'a>),
     /// With the layers of packing around its members.
     Zip(Stream<'a>, usize),
+    Parquet(Stream<'a>),
 }
 
 /// Decodes what lies within `depth` layers of packing.
-pub(super) fn inside(mut stream: Stream<'_>, depth: usize) -> Result<Inside<'_>, Cause> {
-    let head = head(&mut stream)?;
-    let kind = kind(&head);
-    let stream = Cursor::new(head).chain(stream);
-    match kind {
+pub(super) fn inside(stream: Stream<'_>, depth: usize) -> Result<Inside<'_>, Cause> {
+    let (head, stream) = peek(stream)?;
+    match kind(&head) {
         Kind::Gzip | Kind::Zstd | Kind::Zip if depth == NESTING_LIMIT => {
             Err(Cause::Refused(format!("packed more than {NESTING_LIMIT} layers deep")))
         }
-        Kind::Gzip => inside(decoded("gzip", flate2::bufread::MultiGzDecoder::new(stream)), depth + 1),
+        Kind::Gzip => inside(decoded("gzip", Gzip(Some(GzDecoder::new(stream)))), depth + 1),
         Kind::Zstd => inside(decoded("zstd", zstd::Decoder::with_buffer(stream)?), depth + 1),
-        Kind::Zip => Ok(Inside::Zip(Box::new(stream), depth + 1)),
+        Kind::Zip => Ok(Inside::Zip(stream, depth + 1)),
+        Kind::Parquet => Ok(Inside::Parquet(stream)),
         Kind::Utf16(encoding) => {
             let decoder = DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(stream);
             Ok(Inside::Text(decoded("UTF-16", decoder)))
         }
-        Kind::Text => Ok(Inside::Text(Box::new(stream))),
+        Kind::Text => Ok(Inside::Text(stream)),
         Kind::Binary(what) => Err(Cause::Binary(what)),
     }
 }

@@ -4,7 +4,6 @@ use std::{fmt, io};
 
 /// An input that can't be read.
 #[derive(Debug, thiserror::Error)]
-#[error("{name}: {cause}")]
 pub struct Error {
     pub(super) name: String,
     pub(super) cause: Cause,
@@ -20,10 +19,15 @@ pub(super) enum Cause {
     Binary(&'static str),
     #[error("no puzzle found")]
     NoPuzzle,
+    #[error("no puzzle found: {0}")]
+    NothingLikeOne(String),
     #[error("no puzzle found; line {0}: {1}")]
     OnlyDamaged(u64, String),
     #[error("{0}")]
     Refused(String),
+    /// It names its file itself.
+    #[error("{0:#}")]
+    Table(anyhow::Error),
     /// The caller has all the records that it wants.
     #[error("reading was stopped")]
     Stopped,
@@ -32,6 +36,24 @@ pub(super) enum Cause {
 impl Error {
     pub(super) fn new(name: impl fmt::Display, cause: impl Into<Cause>) -> Self {
         Self { name: name.to_string(), cause: cause.into() }
+    }
+
+    /// The operating system's failure, if that is the cause.
+    pub(crate) fn io_error(&self) -> Option<io::ErrorKind> {
+        match &self.cause {
+            Cause::Io(error) => Some(error.kind()),
+            Cause::Table(error) => error.downcast_ref().map(io::Error::kind),
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.cause {
+            Cause::Table(_) => self.cause.fmt(f),
+            cause => write!(f, "{}: {cause}", self.name),
+        }
     }
 }
 

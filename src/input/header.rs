@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::delimited::{self, DELIMITERS, SPACES, Value};
 use super::fields::{integer, number, slashed};
-use super::{Content, Fields, token};
+use super::{Content, Fields, Record, token};
 
 #[derive(Clone, Debug, PartialEq)]
 enum Role {
@@ -39,10 +39,19 @@ impl Role {
 }
 
 /// A name that needs no quotes in SQL and is the same in any letter case.
-fn normal(name: &str) -> String {
+pub(super) fn normal(name: &str) -> String {
     let lower: String = name.to_lowercase().chars().take(100).collect();
     let words: Vec<_> = lower.split(|c: char| !c.is_alphanumeric()).filter(|w| !w.is_empty()).collect();
     words.join("_")
+}
+
+/// Whether a [`normal`] name is one that the puzzle's column has.
+pub(super) fn names_puzzle(name: &str) -> bool {
+    Role::of(name) == Some(Role::Puzzle)
+}
+
+pub(super) fn names_solution(name: &str) -> bool {
+    ["solution", "solved", "answer"].iter().any(|word| name.starts_with(word))
 }
 
 fn names(line: &str, delimiter: char) -> Vec<String> {
@@ -78,6 +87,22 @@ pub(super) struct Row {
     pub doubt: Option<&'static str>,
 }
 
+impl Row {
+    /// `text` is the line that it was read from.
+    pub fn record(self, source: Arc<str>, line: u64, text: &str) -> Record {
+        let mut record = Record::new(source, line, text.into(), self.content);
+        record.fields = self.fields;
+        if record.extra.is_none() {
+            record.extra = match delimited::around(text, self.span) {
+                ("", "") => None,
+                (before, "") => Some(before.trim_end().into()),
+                (before, after) => Some([before, after].concat()),
+            };
+        }
+        record
+    }
+}
+
 impl Header {
     /// `title` as the header of `line`, if the two fit. At the top of a file the names may all be
     /// unknown; further down, such a line is more likely the title of a section.
@@ -88,8 +113,7 @@ impl Header {
             let mut grids = (0..values.len()).filter(|&index| token::is_puzzle(cells(&values[index])));
             let role = |index: usize| names.get(index).and_then(|name| Role::of(name));
             let named = grids.clone().find(|&index| role(index) == Some(Role::Puzzle));
-            let is_solution =
-                |index: usize| names.get(index).is_some_and(|name| name.starts_with("solution"));
+            let is_solution = |index: usize| names.get(index).is_some_and(|name| names_solution(name));
             let as_wide = values.len() >= names.len()
                 && values[names.len()..].iter().all(|value| value.text.is_empty());
             // The first row may be just the one whose puzzle is missing or mangled.
@@ -113,7 +137,7 @@ impl Header {
         })
     }
 
-    fn new(text: &str, delimiter: char, names: &[String], puzzle: usize) -> Self {
+    pub fn new(text: &str, delimiter: char, names: &[String], puzzle: usize) -> Self {
         let mut roles = Vec::new();
         let mut taken = HashSet::new();
         for (index, name) in names.iter().enumerate() {

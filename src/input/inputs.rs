@@ -6,22 +6,21 @@ use std::path::Path;
 use std::sync::{Arc, mpsc};
 use std::{fs, thread, vec};
 
-use walkdir::WalkDir;
-
+use super::argument::{
+    Argument, NONE, OpenTable, Stored, fingerprints, has_table, is_parquet, list, unless_stopped,
+};
 use super::error::{Cause, Error};
 use super::sink::Sink;
-use super::source::{Fingerprint, Source};
-use super::{Record, read_bytes, unpack};
-
-/// One argument, in which there must be a puzzle.
-enum Argument {
-    One(Source),
-    Folder { name: String, files: Vec<Source> },
-}
+use super::source::{Fingerprint, Source, name_of};
+use super::{Record, read_bytes};
+use crate::caller;
+use crate::part::Part;
 
 /// Files, folders and standard input, to be read in the order given.
 pub struct Inputs {
     arguments: Vec<Argument>,
+    /// Names that no record may have as its source.
+    taken: HashSet<Arc<str>>,
     map: bool,
     note: Box<dyn Fn(&str) + Send + Sync>,
 }
@@ -33,39 +32,17 @@ pub(crate) struct Census {
     pub columns: Vec<Arc<str>>,
 }
 
-fn list(folder: &Path) -> Result<Vec<Source>, Error> {
-    // A scan's own results may lie in the folder, and must not change what it holds.
-    let wanted = |entry: &walkdir::DirEntry| {
-        let name = entry.file_name().to_string_lossy();
-        entry.depth() == 0
-            || !(name.starts_with('.') || name.ends_with(".parquet") || name.ends_with(".partial"))
-    };
-    let mut files = Vec::new();
-    for entry in WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(wanted)
-    {
-        let failed = |error: walkdir::Error| {
-            let name = error.path().unwrap_or(folder).display().to_string();
-            let looped = || Cause::Refused("a link leads back into its own folder".into());
-            Error::new(name, error.into_io_error().map_or_else(looped, Cause::Io))
-        };
-        let entry = entry.map_err(failed)?;
-        if entry.file_type().is_file() {
-            files.push(Source::at(entry.path(), &entry.metadata().map_err(failed)?));
-        }
-    }
-    Ok(files)
-}
-
 impl Inputs {
     /// Lists the files. `-` is standard input, and a folder stands for the files below it.
     pub fn new(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self, Error> {
-        Self::list(paths, false)
+        Self::list(paths, false, |path| Ok(vec![Arc::new(Part::open(path)?)]))
     }
 
     /// With `typed`, an argument that names no file may be a puzzle itself.
     pub(crate) fn list(
         paths: impl IntoIterator<Item = impl AsRef<Path>>,
         typed: bool,
+        open: OpenTable,
     ) -> Result<Self, Error> {
         let mut arguments = Vec::new();
         for path in paths {
@@ -77,17 +54,28 @@ impl Inputs {
             };
             arguments.push(match fs::metadata(path) {
                 _ if text == "-" => Argument::One(Source::standard_input()),
+                _ if let Some(items) = caller::list(&text) => {
+                    Argument::One(Source::items(text.into(), items))
+                }
                 Ok(metadata) if metadata.is_dir() => {
-                    Argument::Folder { name: text.into(), files: list(path)? }
+                    match (Argument::Folder { name: name_of(path), files: list(path)? }) {
+                        folder if typed && has_table(path) && folder.lacks_puzzles() => {
+                            Argument::Table(Stored::open(path, open)?)
+                        }
+                        folder => folder,
+                    }
+                }
+                Ok(metadata) if metadata.is_file() && is_parquet(path) => {
+                    Argument::Table(Stored::open(path, open)?)
                 }
                 Ok(metadata) => Argument::One(Source::at(path, &metadata)),
                 Err(_) if typed && is_puzzle() => {
                     Argument::One(Source::text(format!("argument {}", arguments.len() + 1), text.into()))
                 }
-                Err(error) => return Err(Error::new(text, error)),
+                Err(error) => return Err(Error::new(name_of(path), error)),
             });
         }
-        let inputs = Self { arguments, map: true, note: Box::new(|_| ()) };
+        let inputs = Self { arguments, taken: HashSet::new(), map: true, note: Box::new(|_| ()) };
         let mut names = HashSet::new();
         if let Some(repeated) = inputs.sources().find(|source| !names.insert(&source.name)) {
             return Err(Error::new(&repeated.name, Cause::Refused("given twice".into())));
@@ -114,35 +102,90 @@ impl Inputs {
 
     /// Reads the records with these numbers, counted from 0. Of the others it only finds the lines.
     pub(crate) fn share(self: &Arc<Self>, wanted: Range<u64>) -> Records {
+        self.read(wanted, true)
+    }
+
+    /// Reads all the records without a note, for they will be read again.
+    pub(crate) fn preview(self: &Arc<Self>) -> Records {
+        self.read(0..u64::MAX, false)
+    }
+
+    fn read(self: &Arc<Self>, wanted: Range<u64>, with_notes: bool) -> Records {
         let (sender, pieces) = mpsc::sync_channel(4);
-        let inputs = self.clone();
+        let (inputs, caller) = (self.clone(), caller::current());
         // An archive's members borrow from it, so the walk calls us and can't be an iterator itself.
         let reader = thread::spawn(move || {
+            caller::work_for(caller);
             let mut deliver = |records| sender.send(records).is_ok();
-            let mut sink = Sink::new(wanted, &mut deliver, &inputs.note);
-            unless_stopped(inputs.arguments.iter().try_for_each(|argument| inputs.read(argument, &mut sink)))
+            let note = |text: &str| {
+                if with_notes {
+                    (inputs.note)(text)
+                }
+            };
+            let mut sink = Sink::new(wanted, &mut deliver, &note);
+            sink.taken.clone_from(&inputs.taken);
+            unless_stopped(
+                inputs.arguments.iter().try_for_each(|argument| argument.read(inputs.map, &mut sink)),
+            )
         });
         Records { piece: Vec::new().into_iter(), pieces, reader: Some(reader) }
     }
 
-    fn read(&self, argument: &Argument, sink: &mut Sink<'_>) -> Result<(), Error> {
-        let name = match argument {
-            Argument::One(source) => source.read(self.map, sink).map(|_| &source.name)?,
-            Argument::Folder { name, files } => {
-                for file in files {
-                    unpack::skip_if_empty(&file.name, file.read(self.map, sink), sink)?;
-                }
-                name
-            }
-        };
-        std::mem::replace(&mut sink.outcome, Err(Cause::NoPuzzle)).map_err(|cause| Error::new(name, cause))
+    fn sources(&self) -> impl Iterator<Item = &Source> {
+        self.arguments.iter().flat_map(Argument::sources)
     }
 
-    fn sources(&self) -> impl Iterator<Item = &Source> {
-        self.arguments.iter().flat_map(|argument| match argument {
-            Argument::One(source) => std::slice::from_ref(source),
-            Argument::Folder { files, .. } => files,
-        })
+    /// The arguments that are tables.
+    pub(crate) fn tables(&mut self) -> impl Iterator<Item = &mut Stored> {
+        self.arguments
+            .iter_mut()
+            .filter_map(|argument| if let Argument::Table(table) = argument { Some(table) } else { None })
+    }
+
+    /// Takes out the tables that pass, which are then no longer read.
+    pub(crate) fn take_tables(&mut self, is_taken: impl Fn(&Stored) -> bool) -> Vec<Stored> {
+        let taken = self
+            .arguments
+            .extract_if(.., |argument| matches!(argument, Argument::Table(table) if is_taken(table)));
+        taken
+            .filter_map(|argument| if let Argument::Table(table) = argument { Some(table) } else { None })
+            .collect()
+    }
+
+    /// Leaves out the files that have one of these fingerprints, by whatever path, and returns their names.
+    pub(crate) fn leave_out(&mut self, known: &[Fingerprint]) -> Result<Vec<String>, Error> {
+        let is_same = |one: &Fingerprint, other: &Fingerprint| {
+            one.sha256 == other.sha256
+                && Path::new(&one.name).file_name() == Path::new(&other.name).file_name()
+        };
+        let own =
+            self.fingerprints()?.into_iter().filter(|own| known.iter().any(|other| is_same(own, other)));
+        let names: Vec<_> = own.map(|own| own.name).collect();
+        self.arguments.retain_mut(|argument| {
+            let is_new = |source: &Source| !names.contains(&source.name);
+            match argument {
+                Argument::Folder { files, .. } if !files.iter().all(is_new) => {
+                    files.retain(is_new);
+                    !argument.lacks_puzzles()
+                }
+                other => other.sources().is_empty() || other.sources().iter().any(is_new),
+            }
+        });
+        Ok(names)
+    }
+
+    /// A file with one of these names gets another as its records' source.
+    pub(crate) fn avoid(&mut self, sources: HashSet<Arc<str>>) {
+        self.taken = sources;
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.arguments.is_empty()
+    }
+
+    /// Fails if a file is no longer as its fingerprint says.
+    pub(crate) fn check_unchanged(&self) -> Result<(), Error> {
+        self.sources().try_for_each(|source| source.check_unchanged(self.map))
     }
 
     /// Whether some input can be read only once.
@@ -154,7 +197,7 @@ impl Inputs {
     pub(crate) fn keep_pipes(&mut self) -> Result<(), Error> {
         self.arguments.iter_mut().try_for_each(|argument| match argument {
             Argument::One(source) => source.keep(),
-            Argument::Folder { .. } => Ok(()),
+            Argument::Folder { .. } | Argument::Table(_) => Ok(()),
         })
     }
 
@@ -171,35 +214,24 @@ impl Inputs {
     /// hours are spent on those in front of it.
     pub(crate) fn probe(&self) -> Result<(), Error> {
         let is_pipe = |argument: &&Argument| matches!(argument, Argument::One(source) if source.is_pipe());
-        self.arguments.iter().filter(|argument| !is_pipe(argument)).try_for_each(|argument| {
-            let mut deliver = |_| true;
-            let mut sink = Sink::new(NONE, &mut deliver, &|_| ());
-            sink.probing = true;
-            unless_stopped(self.read(argument, &mut sink))
-        })
+        self.arguments
+            .iter()
+            .filter(|argument| !is_pipe(argument))
+            .try_for_each(|argument| argument.probe(self.map))
     }
 
     /// Counts the records. This uses up a pipe.
     pub(crate) fn census(&self) -> Result<Census, Error> {
         let mut deliver = |_| true;
         let mut sink = Sink::new(NONE, &mut deliver, &|_| ());
-        self.arguments.iter().try_for_each(|argument| self.read(argument, &mut sink))?;
+        self.arguments.iter().try_for_each(|argument| argument.read(self.map, &mut sink))?;
         Ok(Census { records: sink.count, columns: sink.columns })
     }
 
     /// Each input's name, size and hash. A pipe is among them once it has been read to its end.
     pub(crate) fn fingerprints(&self) -> Result<Vec<Fingerprint>, Error> {
-        self.sources()
-            .filter_map(|source| source.fingerprint(self.map).map(Option::<&_>::cloned).transpose())
-            .collect()
+        fingerprints(self.sources(), self.map)
     }
-}
-
-/// No record is wanted, and reading does not stop for that.
-const NONE: Range<u64> = u64::MAX..u64::MAX;
-
-fn unless_stopped(outcome: Result<(), Error>) -> Result<(), Error> {
-    outcome.or_else(|error| if matches!(error.cause, Cause::Stopped) { Ok(()) } else { Err(error) })
 }
 
 /// The records of [`Inputs`], read a little ahead on a thread of their own.

@@ -42,16 +42,21 @@ impl FileReader {
         }
     }
 
-    fn slide(&mut self) -> io::Result<()> {
+    fn check_length(&self) -> io::Result<()> {
         if self.file.metadata()?.len() < self.size {
             return Err(io::Error::other("the file was cut short while it was being read"));
         }
+        Ok(())
+    }
+
+    fn slide(&mut self) -> io::Result<()> {
+        self.check_length()?;
         let left = self.size - self.position;
         self.window_start = self.position;
         if self.map {
             let length = left.min(WINDOW) as usize;
             // SAFETY: the map is only read, as plain bytes, and lies within the file's present
-            // length. If another program cuts the file within this window the process is killed;
+            // length. If another program cuts the file between a check and a read the process is killed;
             // no check can prevent that, which is why there is `--no-mmap`.
             match unsafe { MmapOptions::new().offset(self.position).len(length).map(&*self.file) } {
                 Ok(map) => {
@@ -81,6 +86,9 @@ impl BufRead for FileReader {
         }
         if !(self.window_start..self.window_start + self.held().len() as u64).contains(&self.position) {
             self.slide()?;
+        } else if matches!(self.window, Window::Mapped(_)) {
+            // A slow scan stays in one window for hours, nearly all of them between two reads.
+            self.check_length()?;
         }
         Ok(&self.held()[(self.position - self.window_start) as usize..])
     }
@@ -107,5 +115,20 @@ impl Seek for FileReader {
         };
         self.position = position.ok_or(io::ErrorKind::InvalidInput)?;
         Ok(self.position)
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_that_is_cut_within_the_window_is_an_error() {
+        let file = Arc::new(tempfile::tempfile().unwrap());
+        file.set_len(BLOCK).unwrap();
+        let mut reader = FileReader::new(file.clone(), BLOCK, true);
+        reader.read_exact(&mut [0; 1]).unwrap();
+        file.set_len(0).unwrap();
+        assert!(reader.fill_buf().is_err());
     }
 }

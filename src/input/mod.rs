@@ -11,16 +11,22 @@
 //! # Ok::<(), sudoku_trawl::input::Error>(())
 //! ```
 
+mod argument;
 mod decode;
 mod delimited;
 mod error;
 mod fields;
 mod header;
 mod inputs;
+mod items;
+mod json;
 mod lines;
 mod map;
+mod named;
+mod parquet;
 mod parser;
 mod record;
+mod row_cells;
 mod rows;
 mod sink;
 mod source;
@@ -29,9 +35,9 @@ mod tests;
 mod text;
 mod token;
 mod unpack;
-#[cfg(feature = "analysis")]
 mod write;
 
+pub(crate) use argument::Stored;
 pub use error::Error;
 pub use inputs::{Inputs, Records};
 pub use record::{Content, Fields, Record};
@@ -46,7 +52,9 @@ const LINE_LIMIT: usize = 64 << 10;
 const NESTING_LIMIT: usize = 4;
 /// How many columns that we have no name for all the headers may have between them.
 const COLUMN_LIMIT: usize = 256;
-/// The largest zip that is copied to a temporary file, in bytes.
+/// The most JSON that is parsed without coming to the end of a puzzle, in bytes.
+const JSON_LIMIT: u64 = 64 << 20;
+/// The largest zip or table that is copied to a temporary file, in bytes.
 const SPOOL_LIMIT: u64 = 4 << 30;
 
 /// Reads a file that is in memory. `name` becomes the records' source.
@@ -58,6 +66,6 @@ pub fn read_bytes(name: &str, bytes: &[u8]) -> Result<Vec<Record>, Error> {
     };
     let mut sink = sink::Sink::new(0..u64::MAX, &mut deliver, &|_| ());
     unpack::file(name, std::io::Cursor::new(bytes), &mut sink)?;
-    sink.outcome.map_err(|cause| Error::new(name, cause))?;
+    sink.end_argument().map_err(|cause| Error::new(name, cause))?;
     Ok(records)
 }

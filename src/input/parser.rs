@@ -6,12 +6,20 @@ use std::sync::Arc;
 
 use super::delimited::DELIMITERS;
 use super::header::{Header, Row};
-use super::rows::{self, Grid, Rows};
+use super::rows::{Grid, Rows};
 use super::sink::Sink;
-use super::{Content, Fields, LINE_LIMIT, Record, delimited, lines, token};
+use super::{Content, Fields, LINE_LIMIT, Record, delimited, lines, row_cells, token};
 
 /// How far above its first puzzle a header may stand, blank lines and comments aside.
 const TITLES: usize = 8;
+
+const DELETIONS: &str = "the numbers after the puzzle look like deleted candidates, and these deletions are not applied; \
+                         to have the position, put `:0000:x:` before the line";
+
+const SECOND_PUZZLE: &str = "only the first puzzle of a line is read, and this line has another";
+
+/// The parts of a SadMan Sudoku file that hold play in progress.
+const PLAY: [&str; 4] = ["[State]", "[PencilMarks]", "[Colours]", "[Colors]"];
 
 pub(super) struct Parser {
     source: Arc<str>,
@@ -22,6 +30,10 @@ pub(super) struct Parser {
     /// The lines so far of a row whose quoted value runs on.
     quoted: Option<(u64, String)>,
     grid: Rows,
+    /// Whether the grids now are of play in progress, and no puzzles.
+    is_play: bool,
+    /// The first line that is not blank, and whether it is a comment.
+    first: Option<(u64, String, bool)>,
     has_record: bool,
     has_puzzle: bool,
     /// Each doubt is voiced once for a file.
@@ -54,10 +66,17 @@ impl Parser {
             titles: VecDeque::new(),
             quoted: None,
             grid: Rows::default(),
+            is_play: false,
+            first: None,
             has_record: false,
             has_puzzle: false,
             doubts: Vec::new(),
         }
+    }
+
+    /// For a text that begins after so many lines.
+    pub fn after(source: Arc<str>, line: u64) -> Self {
+        Self { line, ..Self::new(source) }
     }
 
     pub fn line(&mut self, bytes: &[u8], sink: &mut Sink<'_>) {
@@ -78,7 +97,14 @@ impl Parser {
                 (line, text) = (first, (start + "\n" + &text).into());
             }
         }
-        if is_comment(text.trim_start()) {
+        let is_comment = is_comment(text.trim_start());
+        if !self.has_record
+            && !text.trim().is_empty()
+            && self.first.as_ref().is_none_or(|first| first.2 && !is_comment)
+        {
+            self.first = Some((line, text.trim().chars().take(40).collect(), is_comment));
+        }
+        if is_comment {
             return;
         }
         if !self.titles.is_empty() && has_puzzle(&text) {
@@ -94,6 +120,13 @@ impl Parser {
     /// Ends the file, and says whether it had any record.
     pub fn finish(mut self, sink: &mut Sink<'_>) -> bool {
         self.flush(sink);
+        sink.why_none = match self.first {
+            None => "it is empty".into(),
+            Some((_, _, true)) => "every line is blank or a comment".into(),
+            Some((line, start, false)) => format!(
+                "no line has 81 cells, and no nine lines are the rows of a grid; line {line} begins {start:?}"
+            ),
+        };
         self.has_record
     }
 
@@ -119,7 +152,7 @@ impl Parser {
                 return self.emit_grid(ended, sink);
             } else if delimited::is_blank(text) {
                 return self.grid.blank_line();
-            } else if rows::is_rule(text) && (!self.grid.is_empty() || token::find(text).is_none()) {
+            } else if row_cells::is_rule(text) && (!self.grid.is_empty() || token::find(text).is_none()) {
                 return;
             }
         }
@@ -127,6 +160,8 @@ impl Parser {
         if let Some(record) = self.one_line(line, text, sink) {
             return self.emit(record, sink);
         }
+        let is_part = PLAY.iter().any(|part| part.eq_ignore_ascii_case(text.trim()));
+        self.is_play = self.has_record && is_part || self.is_play && !text.contains(char::is_alphabetic);
         if self.titles.len() == TITLES {
             self.titles.pop_front();
         }
@@ -160,7 +195,7 @@ impl Parser {
             return Some(record);
         }
         let trimmed = text.trim();
-        if let Some(content) = token::hodoku(trimmed) {
+        if let Some(content) = token::hodoku(trimmed).or_else(|| token::marks(trimmed)) {
             return Some(Record::new(self.source.clone(), line, text.into(), content));
         }
         let indent = text.len() - text.trim_start().len();
@@ -180,6 +215,12 @@ impl Parser {
             // Where the puzzle ends is not certain, so nothing after it is.
             Content::Unreadable(_) => Default::default(),
         };
+        let deleted = text[span.end..].strip_prefix(':').and_then(|rest| rest.split(':').next());
+        let is_other = |run: Range<usize>| {
+            run.len() == 81 && after[run.clone()] != text[span.clone()] && !token::is_solved(&after[run])
+        };
+        self.doubt(line, deleted.is_some_and(token::are_deletions).then_some(DELETIONS), sink);
+        self.doubt(line, token::long_run(after).is_some_and(is_other).then_some(SECOND_PUZZLE), sink);
         self.record(line, text, Row { content, span, fields, doubt }, sink)
     }
 
@@ -191,16 +232,7 @@ impl Parser {
 
     fn record(&mut self, line: u64, text: &str, row: Row, sink: &mut Sink<'_>) -> Record {
         self.doubt(line, row.doubt, sink);
-        let mut record = Record::new(self.source.clone(), line, text.into(), row.content);
-        record.fields = row.fields;
-        if record.extra.is_none() {
-            record.extra = match delimited::around(text, row.span) {
-                ("", "") => None,
-                (before, "") => Some(before.trim_end().into()),
-                (before, after) => Some([before, after].concat()),
-            };
-        }
-        record
+        row.record(self.source.clone(), line, text)
     }
 
     fn doubt(&mut self, line: u64, doubt: Option<&'static str>, sink: &mut Sink<'_>) {
@@ -218,7 +250,7 @@ impl Parser {
     }
 
     fn emit_grid(&mut self, grid: Option<Grid>, sink: &mut Sink<'_>) {
-        if let Some(grid) = grid.filter(|grid| self.has_record || !grid.lone) {
+        if let Some(grid) = grid.filter(|grid| !self.is_play && (self.has_record || !grid.lone)) {
             self.emit(Record::new(self.source.clone(), grid.line, grid.text, grid.content), sink);
         }
     }

@@ -1,38 +1,11 @@
 //! Grids written over nine lines, with givens or with pencil marks.
 
+use super::row_cells::{self, Above, Cells};
 use super::{Content, token};
 use crate::grid::{Digit, Digits, Position, Puzzle};
 
-/// No row of a grid is this long, so nine of them stay within the limit for a line.
-const WIDEST: usize = 1000;
-
-fn is_bar(c: char) -> bool {
-    c.is_whitespace() || "|!:,;[]\"".contains(c) || ('\u{2500}'..='\u{257f}').contains(&c)
-}
-
-/// Whether a line is drawn between or around the rows.
-pub(super) fn is_rule(line: &str) -> bool {
-    line.chars().all(|c| is_bar(c) || "-+=*_.'~".contains(c))
-}
-
-fn is_date(line: &str) -> bool {
-    let lengths: Vec<_> = line.split(['-', '.']).map(str::len).collect();
-    matches!(lengths[..], [4, 1..=2, 1..=2] | [1..=2, 1..=2, 4])
-}
-
-/// One cell's candidates. Posts point at cells with a sign or a letter, as in `*129` or `12a`.
-fn marks(word: &str) -> Option<Digits> {
-    let digits = word.bytes().filter(u8::is_ascii_digit);
-    let marks: Digits = digits.clone().map(|byte| Digit::new(byte - b'0')).collect::<Option<_>>()?;
-    let plain = !marks.is_empty() && marks.len() == digits.count() && !word.contains('.');
-    (plain && word.len() <= marks.len() + 2).then_some(marks)
-}
-
-enum Cells {
-    /// Nine of them, unless the row is damaged.
-    Givens(String),
-    Marks([Digits; 9]),
-}
+/// No puzzle has more empty rows, for two in a band could change places.
+const EMPTY_ROWS: usize = 3;
 
 struct Row {
     line: u64,
@@ -40,6 +13,7 @@ struct Row {
     cells: Cells,
     /// Whether a blank line stands above it.
     gap: bool,
+    has_label: bool,
 }
 
 /// A grid that has ended, whole or not.
@@ -56,69 +30,93 @@ pub(super) struct Grid {
 pub(super) struct Rows {
     rows: Vec<Row>,
     gap: bool,
+    /// Lines of nothing but uprights, each with the number of rows above it. They are empty rows where
+    /// empty cells are left blank, and else they only make room.
+    spacers: Vec<(usize, Row)>,
+    has_blank_cells: bool,
 }
 
 impl Rows {
     pub fn is_empty(&self) -> bool {
-        self.rows.is_empty()
+        self.rows.is_empty() && self.spacers.is_empty()
     }
 
     pub fn blank_line(&mut self) {
         self.gap = true;
+        if self.rows.is_empty() {
+            self.spacers.clear();
+        }
     }
 
-    fn cells(&self, line: &str) -> Option<Cells> {
-        if line.len() > WIDEST {
-            return None;
+    /// The cells of a line, and whether it has a label.
+    fn cells(&self, text: &str) -> Option<(Cells, bool)> {
+        let has_dashes =
+            self.rows.iter().any(|row| matches!(&row.cells, Cells::Givens(cells) if cells.contains('-')));
+        let above = Above { has_row: !self.rows.is_empty(), has_dashes };
+        let index = if self.may_be_under_numbers() { 0 } else { self.rows.len() };
+        let labelled =
+            [index, self.rows.len()].into_iter().find_map(|index| Cells::after_label(text, index, above));
+        match (Cells::read(text, above), labelled) {
+            // A row of nine cells may well begin and end with its own number.
+            (Some(marks @ Cells::Marks(_)), _) => Some((marks, false)),
+            (_, Some(labelled)) => Some((labelled, true)),
+            (plain, None) => plain.map(|cells| (cells, false)),
         }
-        if let Some(cells) = self.spreadsheet_row(line) {
-            return Some(Cells::Givens(cells));
-        }
-        let words: Vec<_> = line.split(is_bar).filter(|word| !word.is_empty()).collect();
-        let cells = words.concat();
-        if words.len() == 9 && cells.len() > 9 {
-            let marks: Option<Vec<_>> = words.iter().map(|word| marks(word)).collect();
-            // Nine words of nine digits in no order are a solved grid on one line.
-            let solved = cells.len() == 81 && !words.iter().all(|word| word.as_bytes().is_sorted());
-            if let Some(marks) = marks.filter(|_| !solved) {
-                return marks.try_into().ok().map(Cells::Marks);
-            }
-        }
-        let length = cells.chars().count();
-        let strays = length - cells.bytes().filter(|&byte| token::is_cell(byte)).count();
-        let is_row = if cells.contains(|c: char| c.is_ascii_digit()) {
-            let lengths = if self.rows.is_empty() { 8..=10 } else { 6..=12 };
-            strays <= 1 && lengths.contains(&length) && !(self.rows.is_empty() && is_date(line.trim()))
-        } else {
-            // Nine dashes are a rule, unless this grid's empty cells are dashes.
-            let dashed = |row: &Row| matches!(&row.cells, Cells::Givens(cells) if cells.contains('-'));
-            let uniform = strays == 0 && length == 9 && cells.bytes().all(|byte| byte == cells.as_bytes()[0]);
-            uniform && (!cells.starts_with('-') || self.rows.iter().any(dashed))
-        };
-        is_row.then_some(Cells::Givens(cells))
     }
 
-    /// Nine values, of which the empty cells are left empty: `5,3,,,7,,,,`.
-    fn spreadsheet_row(&self, line: &str) -> Option<String> {
-        [',', ';', '\t'].into_iter().find_map(|delimiter| {
-            let cell = |value: &str| match value.trim().as_bytes() {
-                [] => Some('.'),
-                &[byte] if token::is_cell(byte) => Some(char::from(byte)),
-                _ => None,
-            };
-            let cells: String = line.split(delimiter).map(cell).collect::<Option<_>>()?;
-            (cells.len() == 9 && (cells != "........." || !self.rows.is_empty())).then_some(cells)
-        })
+    fn may_be_under_numbers(&self) -> bool {
+        matches!(&self.rows[..], [first] if first.cells.count_up() && !first.has_label)
     }
 
     /// Takes a line if it is a row, and returns with `Some` any grid that this ends.
     pub fn push(&mut self, line: u64, text: &str) -> Option<Option<Grid>> {
-        let cells = self.cells(text)?;
-        let gap = std::mem::take(&mut self.gap);
+        let boxed = row_cells::boxed_row(text);
+        let is_spacer = boxed.as_deref() == Some(".........");
+        self.has_blank_cells |= boxed.is_some() && !is_spacer;
+        let (cells, has_label) =
+            boxed.map(|cells| (Cells::Givens(cells), false)).or_else(|| self.cells(text))?;
+        let mut row = Row { line, text: text.into(), cells, gap: false, has_label };
+        let mut ended = None;
+        if is_spacer {
+            self.spacers.extend((self.spacers.len() <= EMPTY_ROWS).then_some((self.rows.len(), row)));
+        } else {
+            row.gap = std::mem::take(&mut self.gap);
+            // The numbers over the columns are told from a first row by being written otherwise.
+            let is_unlike = |first: &Row| {
+                has_label
+                    || first.text.contains(['c', 'C'])
+                    || row_cells::has_uprights(text) && !row_cells::has_uprights(&first.text)
+            };
+            if self.may_be_under_numbers() && is_unlike(&self.rows[0]) {
+                self.rows.clear();
+            }
+            ended = self.end_above(row.gap);
+            self.rows.push(row);
+        }
+        if self.has_blank_cells
+            && self.spacers.len() <= EMPTY_ROWS
+            && self.rows.len() + self.spacers.len() == 9
+        {
+            while let Some((place, row)) = self.spacers.pop() {
+                self.rows.insert(place.min(self.rows.len()), row);
+            }
+        }
+        // Or else by there being ten rows, the first nine of which have a digit twice in a house.
+        let may_have_numbers = self.rows.len() == 9
+            && self.rows[0].cells.count_up()
+            && matches!(read(&self.rows), Ok(Content::Puzzle(puzzle)) if puzzle.clash().is_some());
+        if self.rows.len() == 10 {
+            self.rows.remove(0);
+        }
+        Some(if self.rows.len() == 9 && !may_have_numbers { self.finish() } else { ended })
+    }
+
+    /// Ends the rows so far, if a row with or without a gap above it cannot follow them.
+    fn end_above(&mut self, gap: bool) -> Option<Grid> {
         // Blank lines part the bands, or else all the rows. Any other means that a row is missing,
         // and to read on would join two grids.
         let double_spaced = self.rows.get(1).is_none_or(|second| second.gap);
-        let ended = if gap && !double_spaced && !self.rows.len().is_multiple_of(3) {
+        if gap && !double_spaced && (self.rows.len() == 9 || !self.rows.len().is_multiple_of(3)) {
             self.finish()
         } else if !gap && double_spaced && self.rows.len() == 2 {
             let second = self.rows.split_off(1);
@@ -127,19 +125,19 @@ impl Rows {
             first
         } else {
             None
-        };
-        self.rows.push(Row { line, text: text.into(), cells, gap });
-        Some(if self.rows.len() == 9 { self.finish() } else { ended })
+        }
     }
 
     /// Ends the grid being read.
     pub fn finish(&mut self) -> Option<Grid> {
-        let rows = std::mem::take(&mut self.rows);
+        let Self { rows, .. } = std::mem::replace(self, Self { gap: self.gap, ..Self::default() });
         let line = rows.first()?.line;
         let text = rows.iter().map(|row| row.text.as_str()).collect::<Vec<_>>().join("\n");
         let drawn = rows.len() < 9 && !text.contains(|c: char| c.is_ascii_digit());
+        // The columns may be numbered below the grid too.
+        let is_numbers = matches!(&rows[..], [only] if only.cells.count_up() && only.text.trim().len() > 9);
         let content = read(&rows).unwrap_or_else(Content::Unreadable);
-        (!drawn).then_some(Grid { line, text, content, lone: rows.len() == 1 })
+        (!drawn && !is_numbers).then_some(Grid { line, text, content, lone: rows.len() == 1 })
     }
 }
 
@@ -147,12 +145,25 @@ fn read(rows: &[Row]) -> Result<Content, String> {
     if let [Row { cells: Cells::Givens(cells), .. }] = rows {
         return Ok(token::read(cells));
     }
+    let labels = rows.iter().filter(|row| row.has_label).count();
+    match rows.iter().find(|row| row.has_label != (2 * labels > rows.len())) {
+        Some(Row { line, has_label: true, .. }) => {
+            return Err(format!("10 cells in line {line} where a row has 9"));
+        }
+        Some(Row { line, .. }) => {
+            return Err(format!("line {line} is not a label and nine cells, as the other rows are"));
+        }
+        None => {}
+    }
+    let plain = rows.iter().map(|row| if let Cells::Givens(cells) = &row.cells { cells } else { "?" });
+    let has_crosses = token::without_crosses(&plain.collect::<String>()).is_some();
     let mut givens = String::new();
     let mut marks = Vec::new();
     for Row { line, cells, .. } in rows {
         match cells {
             Cells::Marks(row) => marks.extend(row),
             Cells::Givens(row) => {
+                let row = &if has_crosses { row.replace(['x', 'X'], ".") } else { row.clone() };
                 if let Some(stray) = row.chars().find(|&c| !c.is_ascii() || !token::is_cell(c as u8)) {
                     return Err(format!("{stray:?} in line {line} is neither a digit nor an empty cell"));
                 } else if row.len() != 9 {

@@ -16,9 +16,14 @@ pub(super) struct Sink<'a> {
     pub columns: Vec<Arc<str>>,
     /// Whether the argument being read has had a puzzle, or else its first damaged line.
     pub outcome: Result<(), Cause>,
+    /// What to say of the file just read, if there was nothing like a puzzle in it.
+    pub why_none: String,
     /// Whether to stop at the first puzzle.
     pub probing: bool,
-    sources: HashSet<Arc<str>>,
+    /// The names that rows have as their source.
+    pub sources: HashSet<Arc<str>>,
+    /// Those of rows that are not read here, but will stand in the same table.
+    pub taken: HashSet<Arc<str>>,
     ready: Vec<Record>,
     /// Takes records, and says whether more are wanted.
     deliver: &'a mut dyn FnMut(Vec<Record>) -> bool,
@@ -36,19 +41,25 @@ impl<'a> Sink<'a> {
             count: 0,
             columns: Vec::new(),
             outcome: Err(Cause::NoPuzzle),
+            why_none: String::new(),
             probing: false,
             sources: HashSet::new(),
+            taken: HashSet::new(),
             ready: Vec::new(),
             deliver,
             note,
         }
     }
 
-    /// A file's name as part of its rows' key, which an archive with a name twice must not break.
+    /// A file's name as part of its rows' key, which must differ from that of any earlier rows.
     pub fn source(&mut self, name: &str) -> Arc<str> {
-        let mut source: Arc<str> = name.into();
-        while !self.sources.insert(source.clone()) {
-            source = format!("{source} ({})", self.sources.len() + 1).into();
+        let (mut source, mut number): (Arc<str>, _) = (name.into(), 1);
+        while self.taken.contains(&source) || !self.sources.insert(source.clone()) {
+            number += 1;
+            source = format!("{name} ({number})").into();
+        }
+        if number > 1 {
+            self.note(&format!("{name}: other rows have that source, so these have `{source}`"));
         }
         source
     }
@@ -84,6 +95,14 @@ impl<'a> Sink<'a> {
 
     pub fn note(&self, text: &str) {
         (self.note)(text);
+    }
+
+    /// Ends an argument, which must have had a puzzle.
+    pub fn end_argument(&mut self) -> Result<(), Cause> {
+        match std::mem::replace(&mut self.outcome, Err(Cause::NoPuzzle)) {
+            Err(Cause::NoPuzzle) => Err(Cause::NothingLikeOne(std::mem::take(&mut self.why_none))),
+            outcome => outcome,
+        }
     }
 
     /// Hands on the records so far. Called before each read, for a pipe may keep us waiting.

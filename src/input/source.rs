@@ -1,4 +1,4 @@
-//! One top-level input: a file, a pipe, or text from the command line.
+//! One top-level input: a file, a pipe, text from the command line, or a list in memory.
 
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read};
@@ -11,7 +11,7 @@ use sha2::{Digest, Sha256};
 use super::error::Error;
 use super::map::FileReader;
 use super::sink::Sink;
-use super::unpack;
+use super::{items, unpack};
 
 /// What tells one input from another.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -35,6 +35,7 @@ enum Place {
         size: u64,
     },
     Text(String),
+    Items(Arc<Vec<String>>),
 }
 
 pub(super) struct Source {
@@ -63,6 +64,12 @@ pub(crate) fn hex(hash: Sha256) -> String {
     hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
+/// A path as text. A byte that is not UTF-8 is written as `\xe9`, so that two names never become one.
+pub(super) fn name_of(path: &Path) -> String {
+    let chunks = path.as_os_str().as_encoded_bytes().utf8_chunks();
+    chunks.map(|chunk| format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii())).collect()
+}
+
 impl Source {
     fn new(name: String, place: Place) -> Self {
         Self { name, place, fingerprint: OnceLock::new() }
@@ -76,12 +83,16 @@ impl Source {
         Self::new(name, Place::Text(text))
     }
 
+    pub fn items(name: String, items: Arc<Vec<String>>) -> Self {
+        Self::new(name, Place::Items(items))
+    }
+
     pub fn at(path: &Path, metadata: &fs::Metadata) -> Self {
         let place = match metadata.is_file() {
             true => Place::File { path: path.into(), size: metadata.len() },
             false => Place::Pipe(Some(path.into())),
         };
-        Self::new(path.display().to_string(), place)
+        Self::new(name_of(path), place)
     }
 
     pub fn is_pipe(&self) -> bool {
@@ -106,11 +117,16 @@ impl Source {
             Place::Pipe(Some(path)) => Opened::Stream(Box::new(File::open(path)?)),
             Place::Pipe(None) => Opened::Stream(Box::new(io::stdin())),
             Place::Text(text) => Opened::Stream(Box::new(text.as_bytes())),
+            // Only for the fingerprint. A line end will not do between items, for they may hold some.
+            Place::Items(items) => Opened::Stream(Box::new(io::Cursor::new(items.join("\0")))),
         })
     }
 
     /// Says whether there was any record.
     pub fn read(&self, map: bool, sink: &mut Sink<'_>) -> Result<bool, Error> {
+        if let Place::Items(items) = &self.place {
+            return items::read(&self.name, items, sink).map_err(|cause| Error::new(&self.name, cause));
+        }
         match self.open(map).map_err(|error| Error::new(&self.name, error))? {
             Opened::File(file) => unpack::file(&self.name, file, sink),
             Opened::Stream(reader) => {
@@ -122,12 +138,30 @@ impl Source {
         }
     }
 
-    fn hash_rest(&self, mut reader: BufReader<Hashing<impl Read>>) -> io::Result<&Fingerprint> {
+    fn hash_rest(&self, reader: BufReader<Hashing<impl Read>>) -> io::Result<&Fingerprint> {
+        let fingerprint = self.hash(reader)?;
+        Ok(self.fingerprint.get_or_init(|| fingerprint))
+    }
+
+    /// Fails unless a file still has the bytes that its fingerprint was made of.
+    pub fn check_unchanged(&self, map: bool) -> Result<(), Error> {
+        let Some(earlier) = self.fingerprint.get().filter(|_| matches!(self.place, Place::File { .. }))
+        else {
+            return Ok(());
+        };
+        let check = || match self.hash(hashing(self.open(map)?.into_reader()))? == *earlier {
+            true => Ok(()),
+            false => Err(io::Error::other("the file was changed while it was being read")),
+        };
+        check().map_err(|error| Error::new(&self.name, error))
+    }
+
+    fn hash(&self, mut reader: BufReader<Hashing<impl Read>>) -> io::Result<Fingerprint> {
         while let amount @ 1.. = reader.fill_buf()?.len() {
             reader.consume(amount);
         }
         let Hashing { size, hash, .. } = reader.into_inner();
-        Ok(self.fingerprint.get_or_init(|| Fingerprint { name: self.name.clone(), size, sha256: hex(hash) }))
+        Ok(Fingerprint { name: self.name.clone(), size, sha256: hex(hash) })
     }
 
     /// A pipe has none until it has been read.

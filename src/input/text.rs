@@ -20,8 +20,10 @@ impl<'a> Text<'a> {
     /// `name` is for the errors.
     pub fn new(name: &str, bytes: impl BufRead + Send + 'a) -> Result<Self, Error> {
         let open = || {
-            let Inside::Text(mut rest) = decode::inside(Box::new(bytes), 0)? else {
-                return Err(Cause::Binary("a zip archive; unpack it first"));
+            let mut rest = match decode::inside(Box::new(bytes), 0)? {
+                Inside::Text(text) => text,
+                Inside::Zip(..) => return Err(Cause::Binary("a zip archive; unpack it first")),
+                Inside::Parquet(_) => return Err(Cause::Binary("a Parquet table")),
             };
             let mut head = Vec::new();
             rest.by_ref().take(HEAD).read_to_end(&mut head)?;

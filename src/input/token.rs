@@ -85,6 +85,43 @@ pub(super) fn is_puzzle(value: &str) -> bool {
         || is_rounded(value)
         || !value.contains(is_separator) && likeness(value).is_some()
         || spaced(value).is_some()
+        || marks(value).is_some()
+}
+
+/// Whether a word has every cell filled.
+pub(super) fn is_solved(word: &str) -> bool {
+    word.len() == 81 && word.bytes().all(|byte| matches!(byte, b'1'..=b'9'))
+}
+
+/// The cells with `.` for `x`, if that is how they write every empty cell. A few are slips of the hand.
+pub(super) fn without_crosses(cells: &str) -> Option<String> {
+    let is_cross = |c: char| c.eq_ignore_ascii_case(&'x');
+    let is_crossed =
+        cells.chars().all(|c| matches!(c, '1'..='9') || is_cross(c)) && cells.matches(is_cross).count() >= 9;
+    is_crossed.then(|| cells.replace(is_cross, "."))
+}
+
+/// A line of 81 groups, each with a cell's candidates.
+pub(super) fn marks(line: &str) -> Option<Content> {
+    if line.len() < 2 * 81 {
+        return None;
+    }
+    let group = |word: &str| {
+        let marks: Digits =
+            word.bytes().map(|byte| Digit::new(byte.wrapping_sub(b'0'))).collect::<Option<_>>()?;
+        (marks.len() == word.len()).then_some(marks)
+    };
+    let words =
+        line.split(|c: char| c.is_whitespace() || ",;|/[]{}".contains(c)).filter(|word| !word.is_empty());
+    let marks: [Digits; 81] = words.map(group).collect::<Option<Vec<_>>>()?.try_into().ok()?;
+    let position = || Content::Position { position: Box::new(Position::from_marks(&marks)), givens: None };
+    marks.iter().any(|marks| marks.len() > 1).then(position)
+}
+
+/// Whether a text is a list of deleted candidates, such as `717 817`.
+pub(super) fn are_deletions(text: &str) -> bool {
+    let is_one = |word: &str| word.len() == 3 && word.bytes().all(|byte| matches!(byte, b'1'..=b'9'));
+    !text.trim().is_empty() && text.split_whitespace().all(is_one)
 }
 
 /// Where the puzzle stands in a line. The first grid counts even if damaged: a second is its solution.
@@ -152,16 +189,28 @@ pub(super) fn read(word: &str) -> Content {
         Content::Unreadable(cause.into())
     } else if let Ok(position) = word.parse::<Position>() {
         Content::Position { position: Box::new(position), givens: None }
+    } else if let Some(cells) = without_crosses(word) {
+        givens(cells.as_bytes())
     } else {
-        spaced(word).unwrap_or(content)
+        spaced(word).or_else(|| marks(word)).unwrap_or(content)
     }
 }
 
 /// A line of HoDoKu's library: `:technique:digits:grid:deleted candidates:...`, where `+` marks a
-/// digit that was placed and not given, and `436` is candidate 4 in r3c6.
+/// digit that was placed and not given, and `436` is candidate 4 in r3c6. Posts leave out what
+/// comes before the grid, and then only a `+` tells it from a puzzle.
 pub(super) fn hodoku(line: &str) -> Option<Content> {
-    let mut fields = line.strip_prefix(':')?.split(':').skip(2);
+    let is_whole = line.starts_with(':');
+    let mut fields = line.split(':').skip(if is_whole { 3 } else { 0 });
     let (grid, deleted) = (fields.next()?, fields.next().unwrap_or(""));
+    let has_placed = || {
+        grid.len() > 81
+            && grid.len() == 81 + grid.matches('+').count()
+            && grid.split('+').skip(1).all(|rest| rest.starts_with(|c| matches!(c, '1'..='9')))
+    };
+    if !is_whole && !has_placed() {
+        return None;
+    }
     likeness(grid)?;
     let placed = match givens(grid.replace('+', "").as_bytes()) {
         Content::Puzzle(placed) => placed,

@@ -1,17 +1,18 @@
 //! From a file to the lines of each text in it, through any archives.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Seek};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 
-use zip::ZipArchive;
 use zip::result::ZipError;
+use zip::{CompressionMethod, ZipArchive};
 
-use super::SPOOL_LIMIT;
 use super::decode::{self, Inside, OFFICE, PIECE, Stream, decoded};
 use super::error::{Cause, Error};
 use super::lines::Lines;
 use super::parser::Parser;
 use super::sink::Sink;
+use super::{SPOOL_LIMIT, json, parquet};
+use crate::part::Part;
 
 /// Reads what allows seeking, and says whether it had any record.
 pub(super) fn file(
@@ -34,7 +35,12 @@ pub(super) fn stream(
 ) -> Result<bool, Error> {
     let failed = |cause: Cause| Error::new(name, cause);
     match decode::inside(bytes, depth).map_err(failed)? {
-        Inside::Text(mut bytes) => text(name, &mut *bytes, sink).map_err(failed),
+        Inside::Text(bytes) => text(name, bytes, sink).map_err(failed),
+        Inside::Parquet(bytes) => {
+            let copy = spool(bytes).map_err(|error| Error::new(name, error))?;
+            let part = Part::of_copy(name, copy).map_err(|error| failed(Cause::Table(error)))?;
+            parquet::read(name, &part, None, sink).map_err(failed)
+        }
         Inside::Zip(bytes, depth) => {
             let file = spool(bytes).map_err(|error| Error::new(name, error))?;
             archive(name, BufReader::new(file), depth, sink)
@@ -42,12 +48,14 @@ pub(super) fn stream(
     }
 }
 
-/// A zip's list of members is at its end, so one that comes as a stream is copied to disk first.
+/// A zip or a Parquet file has its contents at its end, so one that comes as a stream is copied to disk first.
 fn spool(reader: impl Read) -> io::Result<File> {
     let mut file = tempfile::tempfile()?;
     if io::copy(&mut reader.take(SPOOL_LIMIT + 1), &mut file)? > SPOOL_LIMIT {
-        let cause =
-            format!("a zip in a pipe or an archive is over {} GiB; save it as a file", SPOOL_LIMIT >> 30);
+        let cause = format!(
+            "a zip or a table in a pipe or an archive is over {} GiB; save it as a file",
+            SPOOL_LIMIT >> 30
+        );
         return Err(io::Error::other(Cause::Refused(cause)));
     }
     Ok(file)
@@ -55,7 +63,7 @@ fn spool(reader: impl Read) -> io::Result<File> {
 
 fn archive(
     name: &str,
-    file: impl Read + Seek + Send,
+    mut file: impl Read + Seek + Send,
     depth: usize,
     sink: &mut Sink<'_>,
 ) -> Result<bool, Error> {
@@ -65,20 +73,71 @@ fn archive(
         }
         _ => Error::new(name, Cause::Damaged("zip", error.to_string())),
     };
+    let outline = ZipArchive::new(&mut file).map_err(|error| failed(name, error))?;
+    let (start, count) = (outline.central_directory_start(), outline.len());
+    if listed(&mut file, start).map_err(|error| Error::new(name, error))? > count {
+        let cause = "two of its members have the same name; unpack it, and keep those that are wanted";
+        return Err(Error::new(name, Cause::Refused(cause.into())));
+    }
     let mut archive = ZipArchive::new(file).map_err(|error| failed(name, error))?;
     if ["[Content_Types].xml", "META-INF/manifest.xml"].iter().any(|n| archive.index_for_name(n).is_some()) {
         return Err(Error::new(name, Cause::Binary(OFFICE)));
     }
-    let mut has_record = false;
-    for index in 0..archive.len() {
-        let member = archive.by_index(index).map_err(|error| failed(name, error))?;
-        if !member.is_dir() {
-            let name = format!("{name}/{}", member.name().map_err(|error| failed(name, error))?);
-            let outcome = stream(&name, decoded("zip", member), depth, sink);
-            has_record |= skip_if_empty(&name, outcome, sink)?;
+    let (mut texts, mut tables) = (Vec::new(), Vec::new());
+    for index in 0..count {
+        let member = archive.by_index_raw(index).map_err(|error| failed(name, error))?;
+        let own = member.name().map_err(|error| failed(name, error))?;
+        if !member.is_dir() && !own.split('/').any(is_hidden) {
+            let list = if own.ends_with(".parquet") { &mut tables } else { &mut texts };
+            list.push((index, format!("{name}/{own}"), member.compression()));
         }
     }
+    let mut has_record = false;
+    // As in a folder, tables beside lists are taken for scans of those lists.
+    for members in [texts, tables] {
+        for (index, own, method) in if has_record { Vec::new() } else { members } {
+            if let Some(method) = unread(method) {
+                let cause = format!("it is packed with {method}, which trawl does not read; unpack it first");
+                return Err(Error::new(own, Cause::Refused(cause)));
+            }
+            let member = archive.by_index(index).map_err(|error| failed(name, error))?;
+            let outcome = stream(&own, decoded("zip", member), depth, sink);
+            has_record |= skip_if_empty(&own, outcome, sink)?;
+        }
+    }
+    sink.why_none = "none of its members has one, hidden ones aside".into();
     Ok(has_record)
+}
+
+fn unread(method: CompressionMethod) -> Option<&'static str> {
+    use CompressionMethod as Method;
+    let known = [
+        (Method::BZIP2, "bzip2"),
+        (Method::LZMA, "LZMA"),
+        (Method::XZ, "xz"),
+        (Method::ZSTD, "zstd"),
+        (Method::PPMD, "PPMd"),
+    ];
+    known.into_iter().find(|(own, _)| *own == method).map(|(_, name)| name)
+}
+
+/// Whether a file in a folder or an archive is passed over: it is hidden, or the work of a run of ours.
+pub(super) fn is_hidden(name: &str) -> bool {
+    name.starts_with('.') && name != "." && name != ".." || name.ends_with(".partial")
+}
+
+/// How many members a zip's list has. The zip crate shows only one of those that share a name.
+fn listed(file: &mut (impl Read + Seek), start: u64) -> io::Result<usize> {
+    let (mut entry, mut count) = ([0; 46], 0);
+    file.seek(SeekFrom::Start(start))?;
+    while file.read_exact(&mut entry).is_ok() && entry.starts_with(b"PK\x01\x02") {
+        // Its name, its extra field and its comment follow.
+        let lengths =
+            entry[28..34].chunks(2).map(|bytes| i64::from(u16::from_le_bytes([bytes[0], bytes[1]])));
+        file.seek_relative(lengths.sum())?;
+        count += 1;
+    }
+    Ok(count)
 }
 
 /// In a folder or an archive, a file without puzzles is no error.
@@ -95,7 +154,11 @@ pub(super) fn skip_if_empty(
     Ok(false)
 }
 
-fn text(name: &str, reader: &mut dyn BufRead, sink: &mut Sink<'_>) -> Result<bool, Cause> {
+fn text(name: &str, reader: Stream<'_>, sink: &mut Sink<'_>) -> Result<bool, Cause> {
+    let (head, mut reader) = decode::peek(reader)?;
+    if let Some(preface) = json::preface(&head) {
+        return json::read(name, preface, reader, sink);
+    }
     let mut lines = Lines::default();
     let mut parser = Parser::new(sink.source(name));
     loop {

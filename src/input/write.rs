@@ -1,6 +1,5 @@
 //! Writing puzzles as lines that read back with the same fields.
 
-use std::fmt::Write;
 use std::sync::Arc;
 
 use super::{Fields, delimited};
@@ -24,9 +23,25 @@ impl LineWriter {
         }
     }
 
-    /// Appends a line that begins with the puzzle's 81 characters. It is the line as it was written
-    /// if that says the same without its file, and else a line of champagne's database followed by
-    /// that text. The reader itself is the judge.
+    /// The same as a record has it: the line without its end, and the header that it needs, if any.
+    pub(super) fn line(
+        &mut self,
+        puzzle: &str,
+        fields: &Fields,
+        extra: Option<&str>,
+    ) -> (String, Option<&str>) {
+        let (mut text, was_under_header) = (String::new(), self.is_under_header);
+        self.write(puzzle, fields, extra, &mut text);
+        text.drain(..if was_under_header == self.is_under_header { 0 } else { self.header.len() });
+        text.pop();
+        (text, self.is_under_header.then(|| self.header.trim_end()))
+    }
+
+    /// Appends a line that begins with the puzzle's 81 characters, and that reads back as `fields`.
+    ///
+    /// The original text, `extra`, is tried first, by passing it to the reader. That fails when only
+    /// a header gave the text its meaning, as for the CSV row `PUZZLE,fata-morgana,tarek`. The fields
+    /// are then written as in champagne's database, with `extra` after them.
     pub fn write(&mut self, puzzle: &str, fields: &Fields, extra: Option<&str>, text: &mut String) {
         let (start, extra) = (text.len(), extra.unwrap_or(""));
         let clues = || puzzle.bytes().filter(|&cell| cell != b'.').count();
@@ -67,10 +82,7 @@ fn database(fields: &Fields, clues: usize, rest: &str, text: &mut String) {
     let others =
         fields.columns.iter().map(|(_, value)| value.as_deref().unwrap_or("")).chain(clues.as_deref());
     for value in [&er, &ep, &ed, author, label, &sequence].into_iter().chain(others).chain([rest]) {
-        let _ = match value.contains([';', '"', '\t', '\n', '\r']) {
-            true => write!(text, ";\"{}\"", value.replace('"', "\"\"")),
-            false => write!(text, ";{value}"),
-        };
+        text.extend([";", &delimited::quoted(value)]);
     }
 }
 

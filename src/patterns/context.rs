@@ -1,9 +1,13 @@
 //! What every detector is given.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell, RefMut};
+use std::time::Instant;
 
-use crate::grid::{Candidates, Cell, Cells, Position, Puzzle};
-use crate::solve::{Templates, Unique, solutions};
+use crate::grid::{Candidates, Cell, Cells, Digits, Position, Puzzle};
+use crate::solve::{
+    self, Budget, Colouring, Frames, GaveUp, MOST_DIGITS, OwnPotential, Potentials, Templates, Unique,
+    solutions,
+};
 
 /// A position to search, with its givens, a solution, and the templates that detectors share.
 ///
@@ -14,7 +18,19 @@ pub struct Context<'a> {
     position: &'a Position,
     solution: Puzzle,
     truth: Candidates,
+    deadline: Option<Instant>,
     templates: OnceCell<Templates>,
+    potentials: OnceCell<Box<RefCell<Potentials>>>,
+    by_size: [OfSize; MOST_DIGITS],
+}
+
+/// What the costly detectors have worked out for the sets of one number of digits.
+#[derive(Debug, Default)]
+struct OfSize {
+    /// With those of the smaller sets.
+    potentials: OnceCell<Result<Vec<OwnPotential>, GaveUp>>,
+    frames: OnceCell<RefCell<Vec<Frames>>>,
+    unfillable: OnceCell<Result<Vec<(Digits, Cells)>, GaveUp>>,
 }
 
 impl<'a> Context<'a> {
@@ -35,7 +51,27 @@ impl<'a> Context<'a> {
     }
 
     fn with(givens: Option<&'a Puzzle>, position: &'a Position, solution: Puzzle) -> Self {
-        Self { givens, position, solution, truth: solution.givens().collect(), templates: OnceCell::new() }
+        let (truth, templates, by_size) = (solution.givens().collect(), OnceCell::new(), Default::default());
+        Self {
+            givens,
+            position,
+            solution,
+            truth,
+            deadline: None,
+            templates,
+            potentials: OnceCell::new(),
+            by_size,
+        }
+    }
+
+    /// With a time at which the costly detectors give up.
+    pub(crate) fn until(self, deadline: Option<Instant>) -> Self {
+        Self { deadline, ..self }
+    }
+
+    /// For one search.
+    pub(crate) fn budget(&self) -> Budget {
+        Budget::new(self.deadline)
     }
 
     /// The position searched.
@@ -60,5 +96,46 @@ impl<'a> Context<'a> {
 
     pub(super) fn templates(&self) -> &Templates {
         self.templates.get_or_init(|| Templates::new(self.position))
+    }
+
+    /// The sets of at most so many digits that have an own potential, the smaller first.
+    pub(crate) fn potentials_up_to(&self, size: usize) -> Result<&[OwnPotential], GaveUp> {
+        let Some(smaller) = size.checked_sub(1) else { return Ok(&[]) };
+        let found = self.by_size[smaller].potentials.get_or_init(|| {
+            let mut found = self.potentials_up_to(smaller)?.to_vec();
+            let new = || Box::new(RefCell::new(Potentials::new(self.position, self.templates(), self.truth)));
+            self.potentials.get_or_init(new).borrow_mut().add(size, &mut found, &mut self.budget())?;
+            Ok(found)
+        });
+        found.as_deref().map_err(|&cause| cause)
+    }
+
+    /// The sets of just so many digits that have one.
+    pub(crate) fn own_potentials(&self, size: usize) -> Result<Vec<OwnPotential>, GaveUp> {
+        Ok(self.potentials_up_to(size)?.iter().copied().filter(|set| set.digits.len() == size).collect())
+    }
+
+    /// Their frames. What one pattern's search learns of these serves the next.
+    pub(crate) fn frames(&self, size: usize) -> Result<RefMut<'_, Vec<Frames>>, GaveUp> {
+        let sets = self.potentials_up_to(size)?.iter().filter(|set| set.digits.len() == size);
+        let new = || RefCell::new(sets.map(|set| Frames::new(self.position, set)).collect());
+        Ok(self.by_size[size - 1].frames.get_or_init(new).borrow_mut())
+    }
+
+    /// The sets of so many digits that cannot fill the cells that have them all, each with the
+    /// [`core`](solve::core) of those cells.
+    pub(crate) fn unfillable(&self, size: usize) -> Result<&[(Digits, Cells)], GaveUp> {
+        let found = self.by_size[size - 1].unfillable.get_or_init(|| {
+            let (mut found, mut budget) = (Vec::new(), self.budget());
+            for digits in Digits::of_size(size) {
+                let core = solve::core(self.position.holding_all(digits), size);
+                let is_crowded = || core.houses().iter().any(|house| (house.cells() & core).len() > size);
+                if is_crowded() || Colouring::of(core, size, &mut budget)?.is_none() {
+                    found.push((digits, core));
+                }
+            }
+            Ok(found)
+        });
+        found.as_deref().map_err(|&cause| cause)
     }
 }

@@ -6,7 +6,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::grid::{
-    Candidate, Candidates, Cells, Constraint, Digit, Digits, House, HouseKind, Houses, Morph, Puzzle,
+    Candidate, Candidates, Cell, Cells, Constraint, Digit, Digits, House, HouseKind, Houses, Morph, Outline,
+    Puzzle,
 };
 
 /// Two base cells, and two targets that must hold the same two digits.
@@ -17,7 +18,7 @@ pub struct Exocet {
     pub kind: ExocetKind,
     /// Two open cells that share a house.
     pub base: Cells,
-    /// Their three or four candidates.
+    /// Their three or four candidates; two, in the scenarios of a short exocet.
     pub digits: Digits,
     /// Where the base's digits must turn up again.
     pub targets: [Target; 2],
@@ -62,6 +63,49 @@ impl Exocet {
     }
 }
 
+/// A short, wide or grouped exocet: a base of one or two cells, and as many targets.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct WiderExocet {
+    /// One open cell, or two that share a house.
+    pub base: Cells,
+    /// Their candidates.
+    pub digits: Digits,
+    /// Where the base's digits must turn up again.
+    pub targets: Vec<WiderTarget>,
+}
+
+/// Cells with room for one base digit: one cell, or a group of k + 1 with k other digits locked in them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct WiderTarget {
+    /// One to three cells of one house.
+    pub cells: Cells,
+    /// The digits that have no other place in that house.
+    #[serde(default)]
+    pub locked: Digits,
+}
+
+impl WiderExocet {
+    /// The cells of all targets.
+    pub fn target_cells(&self) -> Cells {
+        self.targets.iter().map(|target| target.cells).collect()
+    }
+}
+
+impl WiderTarget {
+    pub(crate) fn plain(cell: Cell) -> Self {
+        Self { cells: Cells::of(cell), locked: Digits::none() }
+    }
+}
+
+impl From<&Exocet> for WiderExocet {
+    fn from(exocet: &Exocet) -> Self {
+        let widen = |Target { cells, locked }| WiderTarget { cells, locked: Digits::from_iter(locked) };
+        Self { base: exocet.base, digits: exocet.digits, targets: exocet.targets.map(widen).into() }
+    }
+}
+
 /// Two exocets whose bases hold all four digits between them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -101,9 +145,22 @@ pub struct AbiLoop {
     pub exocet: Exocet,
     /// The pairs.
     pub ruled_out: Vec<Digits>,
+    /// However a pair fills the base, it fills one of its rectangles too. The first release did not list them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rectangles: Option<Vec<Rectangle>>,
 }
 
-/// An exocet's base pairs, each tried with basics.
+/// Four cells in two rows, two columns and two boxes, whose two digits could be swapped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Rectangle {
+    /// The two digits.
+    pub digits: Digits,
+    /// The corners. None is a given.
+    pub cells: Cells,
+}
+
+/// An exocet's base pairs, each tried with basics in both orders.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct ExocetScenarios {
@@ -111,6 +168,13 @@ pub struct ExocetScenarios {
     pub exocet: Exocet,
     /// The pairs that lead to no contradiction.
     pub survivors: Vec<Digits>,
+    /// The orders in which they do: the digit of the first target, and that of the second.
+    /// The first release tried each pair without an order.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub orders: Option<Vec<[Digit; 2]>>,
+    /// The pairs that are not tried, for the abi loop rules them out.
+    #[serde(default)]
+    pub ruled_out: Vec<Digits>,
 }
 
 /// Digits in the house that two neighbouring pairs share.
@@ -278,4 +342,56 @@ pub struct Tridagon {
     pub cells: Cells,
     /// Their other candidates, one of which is true.
     pub guardians: Candidates,
+}
+
+/// Digits in houses and cells, tight for a candidate that no fewer digits remove.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Frame {
+    /// The digits.
+    pub digits: Digits,
+    /// Each digit is true once in each of these.
+    pub houses: Houses,
+    /// Open cells that hold only those digits.
+    pub cells: Cells,
+    /// A candidate that it removes, and no longer does without any one house or cell.
+    pub tight_for: Candidate,
+}
+
+impl Frame {
+    pub(crate) fn new(digits: Digits, Outline { houses, cells }: Outline, tight_for: Candidate) -> Self {
+        Self { digits, houses, cells, tight_for }
+    }
+
+    pub(crate) fn outline(&self) -> Outline {
+        Outline { houses: self.houses, cells: self.cells }
+    }
+}
+
+/// A frame of a pattern file.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct NamedFrame {
+    /// Its name in the file.
+    pub name: String,
+    /// Where it lies.
+    #[serde(flatten)]
+    pub frame: Frame,
+}
+
+/// Cells that some digits cannot fill, with each of their other candidates tried by basics.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Impossible {
+    /// Its name among eleven's 630, or in a pattern file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// The digits.
+    pub digits: Digits,
+    /// The cells.
+    pub cells: Cells,
+    /// Their other candidates, one of which is true.
+    pub guardians: Candidates,
+    /// The guardians that lead to no contradiction.
+    pub survivors: Candidates,
 }

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::evidence::{
-    AbiLoop, Certificate, ComplementaryPairs, DoubleExocet, Exocet, ExocetScenarios, Loop, LoopScenarios,
-    MultiFish, PartialExocet, Symmetry, Tridagon, VirusChain,
+    AbiLoop, Certificate, ComplementaryPairs, DoubleExocet, Exocet, ExocetScenarios, Frame, Impossible, Loop,
+    LoopScenarios, MultiFish, NamedFrame, PartialExocet, Symmetry, Tridagon, VirusChain, WiderExocet,
 };
 use super::flag::{Family, Flag};
 use crate::grid::{Candidates, Cells};
@@ -94,6 +94,26 @@ patterns! {
     Symmetry(Symmetry), "symmetry", Symmetry, [Symmetry];
     /// A tridagon.
     Tridagon(Tridagon), "tridagon", Tridagon, [Tridagon];
+    /// The guardian scenarios of a tridagon, where they remove more than it does by itself.
+    TridagonScenarios(Impossible), "tridagon_scenarios", Tridagon, [];
+    /// The own potential of a set of digits, and a tight frame for one of those candidates.
+    Floors(Frame), "floors", Floors, [];
+    /// One of eleven's 630.
+    ImpossiblePattern(Impossible), "impossible_pattern", Impossible, [ImpossiblePattern];
+    /// A cyclic tridagon.
+    CyclicTridagon(Impossible), "cyclic_tridagon", Impossible, [CyclicTridagon];
+    /// An exocet whose base has two digits, or one cell.
+    ShortExocet(WiderExocet), "short_exocet", MoreExocets, [ShortExocet];
+    /// An exocet whose base has five digits.
+    WideExocet(WiderExocet), "wide_exocet", MoreExocets, [WideExocet];
+    /// An exocet with a group for a target.
+    GroupedExocet(WiderExocet), "grouped_exocet", MoreExocets, [GroupedExocet];
+    /// The scenario study of a base with two digits, where it removes more than short exocets do.
+    ShortExocetScenarios(ExocetScenarios), "short_exocet_scenarios", MoreExocets, [];
+    /// A frame from a pattern file.
+    FileFrame(NamedFrame), "file_frame", File, [];
+    /// An impossible pattern from a pattern file.
+    FileImpossible(Impossible), "file_impossible", File, [];
 }
 
 impl Evidence {
@@ -110,6 +130,31 @@ impl Evidence {
     /// The flags that a finding of this pattern raises.
     pub fn flags(&self) -> &'static [Flag] {
         self.facts().2
+    }
+
+    /// Its name among eleven's 630, or in a pattern file.
+    pub fn name(&self) -> Option<&str> {
+        match self {
+            Self::FileFrame(named) => Some(&named.name),
+            Self::ImpossiblePattern(found) | Self::FileImpossible(found) => found.name.as_deref(),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn name_in_file(&self) -> Option<&str> {
+        self.name().filter(|_| self.family() == Family::File)
+    }
+
+    /// How many guardians an impossible pattern has. The fewer, the more it says.
+    pub(crate) fn guardians(&self) -> usize {
+        match self {
+            Self::Tridagon(tridagon) => tridagon.guardians.len(),
+            Self::TridagonScenarios(found)
+            | Self::ImpossiblePattern(found)
+            | Self::CyclicTridagon(found)
+            | Self::FileImpossible(found) => found.guardians.len(),
+            _ => 0,
+        }
     }
 
     /// The truths and links, if it is rank-0 logic.
@@ -136,7 +181,11 @@ impl Evidence {
             | Self::PartialExocet(PartialExocet { exocet, .. })
             | Self::ExtendedExocet(PartialExocet { exocet, .. })
             | Self::AbiLoop(AbiLoop { exocet, .. })
-            | Self::ExocetScenarios(ExocetScenarios { exocet, .. }) => of_exocet(exocet),
+            | Self::ExocetScenarios(ExocetScenarios { exocet, .. })
+            | Self::ShortExocetScenarios(ExocetScenarios { exocet, .. }) => of_exocet(exocet),
+            Self::ShortExocet(exocet) | Self::WideExocet(exocet) | Self::GroupedExocet(exocet) => {
+                exocet.base | exocet.target_cells()
+            }
             Self::DoubleExocet(double) => double.exocets.iter().map(of_exocet).collect(),
             Self::ComplementaryPairs(pairs) | Self::AlmostComplementaryPairs(pairs) => {
                 pairs.bases[0] | pairs.bases[1]
@@ -148,7 +197,18 @@ impl Evidence {
             | Self::VLoopScenarios(LoopScenarios { ring: Loop { pairs, .. }, .. })
             | Self::VirusChain(VirusChain { pairs, .. }) => pairs.iter().copied().collect(),
             Self::Tridagon(tridagon) => tridagon.cells,
-            _ => Cells::none(),
+            Self::TridagonScenarios(found)
+            | Self::ImpossiblePattern(found)
+            | Self::CyclicTridagon(found)
+            | Self::FileImpossible(found) => found.cells,
+            Self::Floors(frame) | Self::FileFrame(NamedFrame { frame, .. }) => frame.cells,
+            Self::Fish(_)
+            | Self::MultiFishLines(_)
+            | Self::MultiFishRectangle(_)
+            | Self::Msls(_)
+            | Self::Rank0(_)
+            | Self::Rank0Total(_)
+            | Self::Symmetry(_) => Cells::none(),
         }
     }
 }
@@ -159,12 +219,15 @@ impl Finding {
         self.evidence.pattern()
     }
 
-    /// The number of truths of rank-0 logic, or of cells of another pattern. A symmetry has none.
+    /// The number of truths of rank-0 logic, or of cells of another pattern. A symmetry has none,
+    /// and a frame counts its houses and its cells.
     pub fn size(&self) -> Option<u32> {
-        let size = self
-            .evidence
-            .certificate()
-            .map_or_else(|| self.evidence.cells().len(), |logic| logic.truths.len());
+        let size = match &self.evidence {
+            Evidence::Floors(frame) | Evidence::FileFrame(NamedFrame { frame, .. }) => {
+                frame.outline().parts().count()
+            }
+            other => other.certificate().map_or_else(|| other.cells().len(), |logic| logic.truths.len()),
+        };
         (size > 0).then_some(size as u32)
     }
 

@@ -3,45 +3,63 @@
 use std::fmt;
 use std::str::FromStr;
 
-/// A group of detectors that share their work and are switched on and off together.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum Family {
+macro_rules! families {
+    ($($(#[$doc:meta])* $family:ident, $name:literal, $column:expr;)*) => {
+        /// A group of detectors that share their work and are switched on and off together.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[non_exhaustive]
+        pub enum Family {
+            $($(#[$doc])* $family,)*
+        }
+
+        impl Family {
+            pub(crate) const EVERY: &[Self] = &[$(Self::$family),*];
+            const FACTS: &[(&str, Option<&str>)] = &[$(($name, $column)),*];
+        }
+    };
+}
+
+families! {
     /// Exocets of every kind, and what follows from them.
-    Exocet,
+    Exocet, "exocet", Some("exocet_eliminations");
     /// V, SK, domino and six-box loops.
-    Loop,
+    Loop, "loop", Some("loop_eliminations");
     /// Rank-0 logic and its named shapes.
-    Rank0,
+    Rank0, "rank0", Some("rank0_eliminations");
     /// Symmetry of givens.
-    Symmetry,
+    Symmetry, "symmetry", None;
     /// The tridagon.
-    Tridagon,
+    Tridagon, "tridagon", None;
+    /// The own potential of each set of up to four digits, with a tight frame.
+    Floors, "floors", None;
+    /// The same for the sets of five.
+    Floors5, "floors-5", None;
+    /// eleven's 630 impossible patterns, and cyclic tridagons.
+    Impossible, "impossible", None;
+    /// Short, wide and grouped exocets.
+    MoreExocets, "more-exocets", None;
+    /// Patterns from a file. The library has none, and finds nothing for this family.
+    File, "file", None;
 }
 
 impl Family {
-    /// Every family.
-    pub const ALL: &[Self] = &[Self::Exocet, Self::Loop, Self::Rank0, Self::Symmetry, Self::Tridagon];
+    /// The families of the default scan. The others are costly, and run only when they are named.
+    pub const ALL: &[Self] = Self::EVERY.split_at(Self::Floors as usize).0;
 
-    /// The name that `--only` and `--skip` take.
+    pub(crate) const COUNT: usize = Self::EVERY.len();
+
+    /// The name that `--only` and `--skip` take, or `--with` if it is costly.
     pub const fn name(self) -> &'static str {
-        match self {
-            Self::Exocet => "exocet",
-            Self::Loop => "loop",
-            Self::Rank0 => "rank0",
-            Self::Symmetry => "symmetry",
-            Self::Tridagon => "tridagon",
-        }
+        Self::FACTS[self as usize].0
+    }
+
+    pub(crate) fn flags(self) -> impl Iterator<Item = Flag> {
+        Flag::EVERY.iter().copied().filter(move |flag| flag.family() == self)
     }
 
     /// The column that counts the family's eliminations, if it has one.
     pub const fn eliminations_column(self) -> Option<&'static str> {
-        match self {
-            Self::Exocet => Some("exocet_eliminations"),
-            Self::Loop => Some("loop_eliminations"),
-            Self::Rank0 => Some("rank0_eliminations"),
-            Self::Symmetry | Self::Tridagon => None,
-        }
+        Self::FACTS[self as usize].1
     }
 }
 
@@ -75,8 +93,7 @@ macro_rules! flags {
         }
 
         impl Flag {
-            /// Every flag, in the order of the table's columns.
-            pub const ALL: &[Self] = &[$(Self::$flag),*];
+            pub(crate) const EVERY: &[Self] = &[$(Self::$flag),*];
             const FACTS: &[(&str, Family, &str)] = &[$(($name, Family::$family, $about)),*];
         }
     };
@@ -104,9 +121,17 @@ flags! {
     Msls, "msls", Rank0, "rank-0 logic whose truths are all cells";
     Symmetry, "symmetry", Symmetry, "a morph maps the givens onto themselves";
     Tridagon, "tridagon", Tridagon, "twelve cells in four boxes that three digits cannot fill";
+    ImpossiblePattern, "impossible_pattern", Impossible, "one of eleven's 630 sets of cells that three digits cannot fill";
+    CyclicTridagon, "cyclic_tridagon", Impossible, "a tridagon whose cells may each lack one of the three digits";
+    ShortExocet, "short_exocet", MoreExocets, "an exocet whose base has two digits, or one cell";
+    WideExocet, "wide_exocet", MoreExocets, "an exocet whose base has five digits";
+    GroupedExocet, "grouped_exocet", MoreExocets, "an exocet with a group of two or three cells for a target";
 }
 
 impl Flag {
+    /// The flags of [`Family::ALL`], in the order of the table's columns.
+    pub const ALL: &[Self] = Self::EVERY.split_at(Self::ImpossiblePattern as usize).0;
+
     /// The name of its column.
     pub const fn name(self) -> &'static str {
         Self::FACTS[self as usize].0
@@ -121,9 +146,21 @@ impl Flag {
     pub const fn about(self) -> &'static str {
         Self::FACTS[self as usize].2
     }
+}
 
-    pub(super) const fn bit(self) -> u64 {
-        1 << self as u32
+/// The flags that findings have raised.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Raised([bool; Flag::FACTS.len()]);
+
+impl Raised {
+    pub const NONE: Self = Self([false; Flag::FACTS.len()]);
+
+    pub fn add(&mut self, flags: &[Flag]) {
+        flags.iter().for_each(|&flag| self.0[flag as usize] = true);
+    }
+
+    pub fn has(&self, flag: Flag) -> bool {
+        self.0[flag as usize]
     }
 }
 

@@ -13,11 +13,15 @@
 //! ```
 
 mod context;
+mod defined;
 mod detectors;
 mod evidence;
 mod exocet;
 mod finding;
 mod flag;
+mod floors;
+mod guardians;
+mod impossible;
 mod loops;
 mod rank0;
 mod selection;
@@ -29,13 +33,19 @@ mod tests;
 mod tridagon;
 
 pub use context::Context;
+#[cfg(fuzzing)]
+pub use defined::is_pattern_file;
+pub(crate) use defined::{Defined, Definition, Kind, Named, Review, Written, read_files, review, write_file};
 pub use detectors::{findings, virus_chains};
 pub use evidence::{
-    AbiLoop, Certificate, ComplementaryPairs, DoubleExocet, Exocet, ExocetKind, ExocetScenarios, Form, Link,
-    Loop, LoopScenarios, MultiFish, PairScenarios, PartialExocet, Symmetry, SymmetryClass, Target, Tridagon,
-    VirusChain,
+    AbiLoop, Certificate, ComplementaryPairs, DoubleExocet, Exocet, ExocetKind, ExocetScenarios, Form, Frame,
+    Impossible, Link, Loop, LoopScenarios, MultiFish, NamedFrame, PairScenarios, PartialExocet, Rectangle,
+    Symmetry, SymmetryClass, Target, Tridagon, VirusChain, WiderExocet, WiderTarget,
 };
 pub use finding::{Evidence, Finding};
 pub use flag::{Family, Flag, UnknownFamily};
-pub(crate) use selection::Selection;
+pub(crate) use guardians::Scenarios;
+pub(crate) use impossible::{LIST as IMPOSSIBLE_PATTERNS, fewest_guardians, has_cyclic_tridagon, listed};
+pub(crate) use selection::{Detectors, Selection};
+pub(crate) use survey::Sum;
 pub use survey::{Survey, survey};

@@ -3,8 +3,9 @@
 use std::ops::ControlFlow;
 
 use super::finding::{Evidence, Finding};
-use super::flag::Flag;
+use super::flag::{Flag, Raised};
 use crate::grid::Candidates;
+use crate::solve::GaveUp;
 
 /// How much a caller needs. Both come from the same detectors.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,17 +19,33 @@ pub(super) enum Effort {
 pub(super) struct Sink<'a> {
     found: &'a mut dyn FnMut(Finding) -> ControlFlow<()>,
     effort: Effort,
-    raised: u64,
+    raised: Raised,
+    gave_up: bool,
 }
 
 impl<'a> Sink<'a> {
     pub fn new(effort: Effort, found: &'a mut dyn FnMut(Finding) -> ControlFlow<()>) -> Self {
-        Self { found, effort, raised: 0 }
+        Self { found, effort, raised: Raised::NONE, gave_up: false }
     }
 
     pub fn put(&mut self, evidence: Evidence, eliminations: Candidates) -> ControlFlow<()> {
-        evidence.flags().iter().for_each(|flag| self.raised |= flag.bit());
+        self.raised.add(evidence.flags());
         (self.found)(Finding { evidence, eliminations })
+    }
+
+    /// Runs a search that may be given up. If it is, the others still get their turn.
+    pub fn attempt(
+        &mut self,
+        search: impl FnOnce(&mut Self) -> Result<ControlFlow<()>, GaveUp>,
+    ) -> ControlFlow<()> {
+        search(self).unwrap_or_else(|_| {
+            self.gave_up = true;
+            ControlFlow::Continue(())
+        })
+    }
+
+    pub fn gave_up(&self) -> bool {
+        self.gave_up
     }
 
     pub fn wants_all(&self) -> bool {
@@ -41,6 +58,6 @@ impl<'a> Sink<'a> {
     }
 
     pub fn has(&self, flag: Flag) -> bool {
-        self.raised & flag.bit() != 0
+        self.raised.has(flag)
     }
 }

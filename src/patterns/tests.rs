@@ -63,7 +63,14 @@ fn the_survey_is_the_sum_of_the_findings_and_all_of_them_verify() {
         let morphed = crate::solve::unique(&Morph::random(seed).puzzle(unique.puzzle())).unwrap();
         assert_eq!(survey(&Context::new(&morphed), Family::ALL), found, "{}", unique.puzzle());
         for &family in Family::ALL {
-            let findings = all(&unique, family);
+            let (findings, mut sum) = (all(&unique, family), Sum::new());
+            findings.iter().for_each(|finding| sum.add(finding));
+            assert_eq!(
+                sum.survey([family]),
+                survey(&Context::new(&unique), &[family]),
+                "{}",
+                unique.puzzle()
+            );
             for &flag in Flag::ALL.iter().filter(|flag| flag.family() == family) {
                 assert_eq!(
                     found.flag(flag),

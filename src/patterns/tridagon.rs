@@ -18,6 +18,7 @@ use super::context::Context;
 use super::evidence::Tridagon;
 use super::finding::Evidence;
 use super::flag::Flag;
+use super::guardians::Scenarios;
 use super::sink::Sink;
 use crate::grid::{Candidates, Cells, Digits, House, Position, Set};
 
@@ -36,26 +37,73 @@ const TWO_OF_THREE: [[usize; 2]; 3] = [[0, 1], [0, 2], [1, 2]];
 pub(super) fn detect(context: &Context<'_>, sink: &mut Sink<'_>) -> ControlFlow<()> {
     let position = context.position();
     let candidates = position.candidates();
+    let mut found = Vec::new();
     for [first, second] in Digits::ALL.pairs() {
         let both = candidates[first] & candidates[second];
         if both.len() < 12 {
             continue;
         }
         for third in Digits::ALL.iter().filter(|&third| third > second) {
-            let cells = both & candidates[third];
-            if cells.len() >= 12 {
-                tridagons(position, Digits::of(first).with(second).with(third), cells, sink)?;
+            let (digits, holding) = (Digits::of(first).with(second).with(third), both & candidates[third]);
+            if holding.len() >= 12 {
+                let _ = each_layout(
+                    |triple| triple.is_subset(holding),
+                    |cells| {
+                        found.push(Tridagon {
+                            digits,
+                            cells,
+                            guardians: position.candidates_among(!digits, cells),
+                        });
+                        ControlFlow::Continue(())
+                    },
+                );
+            }
+        }
+    }
+    found.sort_by_key(|tridagon| tridagon.guardians.len());
+    let mut scenarios = Scenarios::new(position);
+    for tridagon @ Tridagon { digits, cells, guardians } in found {
+        let lone = guardians.cells().single().map(Cells::of);
+        let direct = Candidates::product(digits, lone.unwrap_or_default());
+        if lone.is_some() || sink.wants(Flag::Tridagon) {
+            sink.put(Evidence::Tridagon(tridagon), direct)?;
+        }
+        if sink.wants_all() {
+            let (evidence, removed) = scenarios.study(None, digits, cells);
+            if removed != direct {
+                sink.put(Evidence::TridagonScenarios(evidence), removed)?;
             }
         }
     }
     ControlFlow::Continue(())
 }
 
-fn tridagons(position: &Position, digits: Digits, holding: Cells, sink: &mut Sink<'_>) -> ControlFlow<()> {
+/// Hands on the cells of each cyclic tridagon: in every box they have at least ab, bc and ca.
+pub(super) fn cyclic(
+    position: &Position,
+    digits: Digits,
+    found: impl FnMut(Cells) -> ControlFlow<()>,
+) -> ControlFlow<()> {
+    let all = position.holding_all(digits);
+    let mut pairs = digits.iter().map(|digit| position.holding_all(digits.without(digit)) - all);
+    let [ab, bc, ca] = [(); 3].map(|()| pairs.next().unwrap_or_default());
+    // A cell with all three stands in for any pair, so it is enough that no two have the same pair only.
+    let fits = |triple: Cells| {
+        triple.is_subset(all | ab | bc | ca)
+            && [ab, bc, ca].iter().all(|&pair| (pair & triple).iter().nth(1).is_none())
+    };
+    each_layout(fits, found)
+}
+
+/// Hands on each twelve cells that lie as a tridagon's, and whose triple in every box fits.
+fn each_layout(
+    fits: impl Fn(Cells) -> bool,
+    mut found: impl FnMut(Cells) -> ControlFlow<()>,
+) -> ControlFlow<()> {
     let triples: [ArrayVec<(Cells, bool), 6>; 9] = std::array::from_fn(|block| {
         let corner = House::block(block).members()[0].index();
         let placed = SLOPES.iter().map(|&(cells, up)| (Set(cells << corner), up));
-        placed.filter(|(cells, _): &(Cells, bool)| cells.is_subset(holding)).collect()
+        placed.filter(|&(cells, _)| fits(cells)).collect()
     });
     for [top, bottom] in TWO_OF_THREE {
         for [left, right] in TWO_OF_THREE {
@@ -67,15 +115,9 @@ fn tridagons(position: &Position, digits: Digits, holding: Cells, sink: &mut Sin
                     .flat_map(move |&one| others.iter().map(move |&other| join(one, other)))
             };
             for upper in across(top) {
-                for lower in across(bottom).filter(|lower| lower.1 != upper.1) {
-                    let cells = upper.0 | lower.0;
-                    let guardians = position.candidates_among(!digits, cells);
-                    let lone = guardians.cells().single().map(Cells::of);
-                    if lone.is_some() || sink.wants(Flag::Tridagon) {
-                        let eliminations = Candidates::product(digits, lone.unwrap_or_default());
-                        sink.put(Evidence::Tridagon(Tridagon { digits, cells, guardians }), eliminations)?;
-                    }
-                }
+                across(bottom)
+                    .filter(|lower| lower.1 != upper.1)
+                    .try_for_each(|lower| found(upper.0 | lower.0))?;
             }
         }
     }

@@ -1,5 +1,6 @@
 //! Which techniques are tried, and in what order.
 
+use crate::patterns::Defined;
 use crate::techniques::chains::Mode;
 use crate::techniques::{Family, Rating, Technique};
 
@@ -18,7 +19,7 @@ pub(super) enum Rung {
     Wings(usize),
     Loops,
     Rectangles,
-    Graves,
+    Bug,
     Aligned(usize),
     Chains,
     Forcing(Mode),
@@ -75,7 +76,7 @@ const RUNGS: &[(Rung, &[Technique])] = {
         (Rung::Naked(4), &[NakedQuad]),
         (Rung::Fish(4), &[Jellyfish]),
         (Rung::Hidden(4), &[HiddenQuad]),
-        (Rung::Graves, &[Bug1, Bug2, Bug3, Bug4]),
+        (Rung::Bug, &[Bug1, Bug2, Bug3, Bug4]),
         (Rung::Aligned(2), &[AlignedPair]),
         (Rung::Chains, &[XCycle, YCycle, XChain, MixedCycle, MixedChain]),
         (Rung::Aligned(3), &[AlignedTriple]),
@@ -102,6 +103,8 @@ pub struct Ladder {
     extras: bool,
     /// The exotic techniques, enabled or not, in the order of their ratings.
     exotic: Vec<(Rating, Technique)>,
+    /// The patterns of the family `file`.
+    pub(super) defined: Defined,
 }
 
 impl Ladder {
@@ -110,7 +113,9 @@ impl Ladder {
         let exotic = Technique::ALL.iter().filter(|technique| technique.is_exotic());
         let mut exotic: Vec<_> = exotic.map(|&technique| (technique.rating(), technique)).collect();
         exotic.sort_unstable();
-        Self { families: u32::MAX, extras: false, exotic }.without(Family::EXOTIC)
+        Self { families: u32::MAX, extras: false, exotic, defined: Defined::default() }
+            .without(Family::EXOTIC)
+            .without(Family::COSTLY)
     }
 
     /// Those, and the rectangles and locked subsets that Sudoku Explainer lacks.
@@ -123,6 +128,11 @@ impl Ladder {
     pub fn with(mut self, families: &[Family]) -> Self {
         families.iter().for_each(|&family| self.families |= 1 << family as u32);
         self
+    }
+
+    /// With patterns from files as techniques, if there are any.
+    pub(crate) fn with_patterns(self, defined: Defined) -> Self {
+        if defined.names().is_empty() { self } else { Self { defined, ..self }.with(&[Family::File]) }
     }
 
     /// Without these families. Singles stay, for they place the digits.

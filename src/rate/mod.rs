@@ -13,6 +13,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod advice;
 mod dead_end;
 mod ladder;
 mod path;
@@ -20,6 +21,7 @@ mod ratings;
 mod solver;
 mod start;
 
+pub(crate) use advice::Advice;
 pub(crate) use dead_end::dead_end;
 pub use ladder::Ladder;
 pub(crate) use path::Choices;

@@ -20,6 +20,9 @@ pub struct Path {
     pub solved: bool,
     /// Their ratings.
     pub ratings: Ratings,
+    /// Whether they end short of the solution only because the time ran out.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) timed_out: bool,
 }
 
 /// Steps that all apply in `position`, which is `after` so many steps of the path.
@@ -41,9 +44,17 @@ const EXPLAINED: Choice = Choice { limit: Rating::MAX, strict: false, explain: t
 impl Ladder {
     /// The steps of the path, each found when it is asked for.
     pub fn steps<'a>(&'a self, start: &'a Start) -> impl Iterator<Item = Step> {
-        let mut solver = Solver::new(self, start, Clock::default());
+        self.steps_until(start, Clock::default())
+    }
+
+    pub(crate) fn steps_until<'a>(&'a self, start: &'a Start, clock: Clock) -> impl Iterator<Item = Step> {
+        let mut solver = Solver::new(self, start, clock);
         std::iter::from_fn(move || {
             let chosen = if solver.is_solved() { None } else { solver.choose(EXPLAINED) }?;
+            // A search that was cut short may have missed an easier step.
+            if clock.has_run_out() {
+                return None;
+            }
             solver.make(&chosen);
             chosen.step.map(|step| *step)
         })
@@ -51,29 +62,39 @@ impl Ladder {
 
     /// The whole path.
     pub fn path(&self, start: &Start) -> Path {
+        self.path_until(start, Clock::default(), |_| true)
+    }
+
+    /// `found` is shown each step at once, and says whether to go on.
+    pub(crate) fn path_until(&self, start: &Start, clock: Clock, found: impl FnMut(&Step) -> bool) -> Path {
         let (mut position, mut ratings) = (start.position.clone(), Ratings::default());
-        let steps: Vec<Step> = self.steps(start).collect();
+        let steps: Vec<Step> = self.steps_until(start, clock).take_while(found).collect();
         for step in &steps {
             step.apply(&mut position);
             ratings.record(step.technique, step.rating, !step.placements.is_empty());
         }
-        Path { steps, solved: position.open().is_empty(), ratings }
+        let solved = position.open().is_empty();
+        Path { steps, solved, ratings, timed_out: !solved && clock.has_run_out() }
     }
 
     /// All steps that apply at the start, in the ladder's order. Of a technique's steps with one effect
     /// only the best is given. Nested chains are tried only until something is found.
     pub fn all_steps(&self, start: &Start) -> Vec<Step> {
-        self.collect(&mut Solver::new(self, start, Clock::default()), None)
+        self.all_steps_until(start, Clock::default())
+    }
+
+    pub(crate) fn all_steps_until(&self, start: &Start, clock: Clock) -> Vec<Step> {
+        self.collect(&mut Solver::new(self, start, clock), None)
     }
 
     /// The steps of one technique at the first position of the path where it applies.
-    pub(crate) fn steps_of(&self, start: &Start, technique: Technique) -> Option<Choices> {
-        let mut solver = Solver::new(self, start, Clock::default());
+    pub(crate) fn steps_of(&self, start: &Start, technique: Technique, clock: Clock) -> Option<Choices> {
+        let mut solver = Solver::new(self, start, clock);
         let mut after = 0;
-        while !solver.is_solved() {
+        while !solver.is_solved() && !clock.has_run_out() {
             let steps = self.collect(&mut solver, Some(technique));
             if !steps.is_empty() {
-                return Some(Choices { position: solver.board.position().clone(), after, steps });
+                return Some(Choices { position: solver.marked.position().clone(), after, steps });
             }
             let chosen = solver.choose(Choice { explain: false, ..EXPLAINED })?;
             solver.make(&chosen);
@@ -90,7 +111,7 @@ impl Ladder {
         {
             solver.make(&chosen);
         }
-        solver.board.position().clone()
+        solver.marked.position().clone()
     }
 
     fn collect(&self, solver: &mut Solver<'_>, only: Option<Technique>) -> Vec<Step> {

@@ -8,7 +8,7 @@ use super::ladder::Ladder;
 use super::solver::{Choice, Solver};
 use super::start::Start;
 use crate::solve::Unique;
-use crate::techniques::chains::Clock;
+use crate::techniques::chains::{Clock, hardest_simple_chain};
 use crate::techniques::{Family, Rating, Technique};
 
 /// The three ratings of a path. All are 0.0 where there is nothing to solve.
@@ -115,7 +115,6 @@ impl Ladder {
         let limit = limits.ceiling.unwrap_or(Rating::MAX);
         let mut solver = Solver::new(self, start, clock);
         let mut ratings = Ratings::default();
-        let may_stop_early = self.has(Family::Dynamic) && self.has(Family::Nested);
         while !solver.is_solved() {
             let chosen = solver.choose(Choice { limit, strict: false, explain: false });
             if clock.has_run_out() {
@@ -133,17 +132,27 @@ impl Ladder {
                 }
                 _ => solver.make(&chosen),
             }
-            if may_stop_early
-                && ratings.er >= UNNESTED_BOUND.0
-                && chosen.technique.family() != Family::Nested
-                && solver.board.position().candidates().len() < UNNESTED_BOUND.1
-                && solver.chains.falls_without_nesting(&solver.board)
-            {
+            if self.is_easier_from_now(&mut solver, ratings.er, chosen.technique.family()) {
                 ratings.record(chosen.technique, chosen.rating, true);
                 break;
             }
         }
         Outcome::Rated(ratings)
+    }
+
+    /// Whether the rest of the path is sure to reach the solution with no step rated above `er`.
+    fn is_easier_from_now(&self, solver: &mut Solver<'_>, er: Rating, last: Family) -> bool {
+        let Solver { marked, chains, .. } = solver;
+        let candidates = || marked.position().candidates().len();
+        if er >= UNNESTED_BOUND.0 && self.has(Family::Dynamic) && self.has(Family::Nested) {
+            last != Family::Nested && candidates() < UNNESTED_BOUND.1 && chains.falls_without_nesting(marked)
+        } else {
+            matches!(last, Family::Forcing | Family::Dynamic)
+                && self.has(Family::Locked)
+                && self.has(Family::Chains)
+                && er >= hardest_simple_chain(candidates())
+                && chains.falls_to_simple_chains(marked)
+        }
     }
 }
 

@@ -4,17 +4,17 @@ use super::ladder::{Ladder, Rung};
 use super::start::Start;
 use crate::grid::{Candidate, Candidates};
 use crate::solve::Unique;
-use crate::techniques::board::Board;
 use crate::techniques::chains::{Chains, Clock, Want};
 use crate::techniques::exclusion::Exclusion;
 use crate::techniques::exotic::Findings;
+use crate::techniques::marked::MarkedPosition;
 use crate::techniques::{Family, Flow, Found, Hint, Rating, Step, Technique};
 use crate::techniques::{fish, locked, singles, subsets, uniqueness, wings};
 
 pub(super) struct Solver<'a> {
     ladder: &'a Ladder,
     unique: Option<&'a Unique>,
-    pub board: Board,
+    pub marked: MarkedPosition,
     pub chains: Chains,
     exclusion: Exclusion,
     findings: Findings,
@@ -45,7 +45,7 @@ impl<'a> Solver<'a> {
         Self {
             ladder,
             unique,
-            board: Board::new(&start.position),
+            marked: MarkedPosition::new(&start.position),
             chains: Chains::new(clock),
             exclusion: Exclusion::default(),
             findings: Findings::default(),
@@ -53,34 +53,34 @@ impl<'a> Solver<'a> {
     }
 
     pub fn is_solved(&self) -> bool {
-        self.board.position().open().is_empty()
+        self.marked.position().open().is_empty()
     }
 
     /// Where only the best is wanted, a rung may hand on its first hint only.
     pub fn search(&mut self, rung: Rung, want: Want, found: Found<'_>) -> Flow {
-        let board = &self.board;
+        let marked = &self.marked;
         match rung {
-            Rung::HiddenSingles => singles::hidden(board, found),
-            Rung::NakedSingles => singles::naked(board, found),
-            Rung::DirectLocked => locked::direct(board, found),
-            Rung::DirectHidden(size) => subsets::direct(board, size, found),
-            Rung::Locked => locked::candidates(board, found),
-            Rung::LockedSubset(size) => subsets::locked(board, size, found),
-            Rung::Naked(size) => subsets::naked(board, size, found),
-            Rung::Hidden(size) => subsets::hidden(board, size, found),
-            Rung::Fish(size) => fish::basic(board, size, found),
-            Rung::Wings(size) => wings::wings(board, size, found),
-            Rung::Loops => uniqueness::loops(board, found),
-            Rung::Rectangles => uniqueness::rectangles(board, self.unique.map(Unique::puzzle), found),
-            Rung::Graves => uniqueness::graves(board, found),
-            Rung::Aligned(size) => self.exclusion.aligned(board, size, found),
-            Rung::Chains => self.chains.simple(board, want, found),
-            Rung::Forcing(mode) => self.chains.forcing(board, mode, want, found),
+            Rung::HiddenSingles => singles::hidden(marked, found),
+            Rung::NakedSingles => singles::naked(marked, found),
+            Rung::DirectLocked => locked::direct(marked, found),
+            Rung::DirectHidden(size) => subsets::direct(marked, size, found),
+            Rung::Locked => locked::candidates(marked, found),
+            Rung::LockedSubset(size) => subsets::locked(marked, size, found),
+            Rung::Naked(size) => subsets::naked(marked, size, found),
+            Rung::Hidden(size) => subsets::hidden(marked, size, found),
+            Rung::Fish(size) => fish::basic(marked, size, found),
+            Rung::Wings(size) => wings::wings(marked, size, found),
+            Rung::Loops => uniqueness::loops(marked, found),
+            Rung::Rectangles => uniqueness::rectangles(marked, self.unique.map(Unique::puzzle), found),
+            Rung::Bug => uniqueness::bug(marked, found),
+            Rung::Aligned(size) => self.exclusion.aligned(marked, size, found),
+            Rung::Chains => self.chains.simple(marked, want, found),
+            Rung::Forcing(mode) => self.chains.forcing(marked, mode, want, found),
         }
     }
 
-    pub fn search_exotic(&mut self, (rating, technique): (Rating, Technique), found: Found<'_>) -> Flow {
-        self.findings.offer(&self.board, self.unique, technique, rating, found)
+    pub fn search_exotic(&mut self, entry: (Rating, Technique), found: Found<'_>) -> Flow {
+        self.findings.offer(&self.marked, self.unique, &self.ladder.defined, entry, found)
     }
 
     /// The first step of the first rung that has one, unless an exotic step is rated lower.
@@ -122,7 +122,7 @@ impl<'a> Solver<'a> {
     }
 
     pub fn make(&mut self, chosen: &Move) {
-        self.board.apply(chosen.placement, &chosen.eliminations);
+        self.marked.apply(chosen.placement, &chosen.eliminations);
         self.findings = Findings::default();
     }
 }

@@ -40,6 +40,11 @@ impl Start {
         }
     }
 
+    /// A position that sound steps have reached from this one.
+    pub(super) fn at(&self, position: &Position) -> Self {
+        Self { position: position.clone(), ..self.clone() }
+    }
+
     /// The position.
     pub fn position(&self) -> &Position {
         &self.position

@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
+use super::path;
 use super::player::Subject;
-use super::{path, text};
 use crate::grid::{Cells, Position, Puzzle};
-use crate::rate::{Choices, Path, dead_end};
+use crate::rate::{Advice, Choices, Path, dead_end};
 use crate::solve::NotUnique;
 use crate::techniques::Technique;
 
@@ -45,17 +45,17 @@ impl Answer {
     }
 
     /// `asked` is the one technique whose steps were sought, if any.
-    pub fn text(&self, asked: Option<Technique>) -> String {
+    pub fn text(&self, asked: Option<Technique>, advice: Option<Advice>) -> String {
         match self {
-            Self::Path { position, path } => path::path(position, path),
+            Self::Path { position, path } => path::path(position, path, advice),
             Self::Choices(Choices { position, after, steps }) => match (steps.is_empty(), asked) {
                 _ if position.open().is_empty() => format!("{}.\n", path::NOTHING_TO_SOLVE),
                 (true, Some(technique)) => format!("{technique} applies nowhere on the path.\n"),
                 (true, None) => "No enabled technique applies.\n".into(),
-                (false, _) if *after == 0 => path::choices(position, steps),
+                (false, _) if *after == 0 => path::choices(position, steps, false, advice.as_ref()),
                 (false, _) => {
-                    let (count, grid) = (path::steps(*after), text::pencil_marks(position));
-                    format!("After {count}:\n\n{grid}\n{}", path::choices(position, steps))
+                    let steps = path::choices(position, steps, true, advice.as_ref());
+                    format!("After {}:\n\n{steps}", path::steps(*after))
                 }
             },
             Self::Refused { message, solutions, .. } => {

@@ -2,18 +2,17 @@
 
 use std::fmt::Display;
 
-use crate::grid::{Cell, Cells, Digit, HouseKind, Morph};
-use crate::patterns::Exocet;
+use crate::grid::{Constraint, Digit, Houses, Morph};
+use crate::patterns::MultiFish;
 
 pub(super) fn spaced(items: impl IntoIterator<Item = impl Display>) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(" ")
 }
 
-/// The cells of the cross lines outside the base's band or stack.
-pub(super) fn s_cells_of(exocet: &Exocet) -> Cells {
-    let in_columns = exocet.cross_lines.meets(HouseKind::Column.houses());
-    let chute = |cell: Cell| if in_columns { cell.row() / 3 } else { cell.column() / 3 };
-    exocet.cross_lines.cells().filter(|cell| Some(chute(cell)) != exocet.base.first().map(chute))
+/// The houses of a fish's links.
+pub(super) fn fish_cover(fish: &MultiFish) -> Houses {
+    let house = |link: &Constraint| if let Constraint::House(house, _) = *link { Some(house) } else { None };
+    fish.certificate.links.iter().filter_map(house).collect()
 }
 
 /// `start`, and what a permutation makes of it until it comes back.

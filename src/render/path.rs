@@ -1,13 +1,18 @@
 //! Steps and paths as text.
 
-use std::fmt::Write;
-
-use super::text::{eliminations, finding, pencil_marks};
+use super::text::{eliminations, finding, pencil_marks, wrapped};
 use crate::grid::Position;
-use crate::rate::Path;
-use crate::techniques::{Chain, Inference, Step};
+use crate::rate::{Advice, Path};
+use crate::techniques::{Chain, Inference, Rating, Step};
 
 pub(super) const NOTHING_TO_SOLVE: &str = "There is nothing to solve";
+
+/// From aligned pairs and chains on, a step cannot be followed without the pencil marks.
+const HARD: Rating = Rating(62);
+/// In a run of hard steps, the grid is given again after so many.
+const RUN: usize = 5;
+/// That of the lines under a step's first.
+const INDENT: usize = 10;
 
 /// Such as `r4c2=5` or `r4c23<>7`.
 pub(super) fn effect(step: &Step) -> String {
@@ -17,7 +22,7 @@ pub(super) fn effect(step: &Step) -> String {
 }
 
 /// `+` is true and `-` false. An inference lists its premises unless that is just the one before it.
-fn chain(chain: &Chain) -> String {
+pub(super) fn chain(chain: &Chain) -> String {
     let literal = |place: usize| {
         let inference = &chain.inferences[place];
         format!("{}{}", if inference.holds { '+' } else { '-' }, inference.candidate)
@@ -34,45 +39,101 @@ fn chain(chain: &Chain) -> String {
     chain.inferences.iter().enumerate().map(node).collect::<Vec<_>>().join(" ")
 }
 
-/// The lines that back a step's reason: its chains, or its pattern's argument.
-pub(super) fn evidence(position: &Position, step: &Step) -> Vec<String> {
-    let pattern = step.finding.as_ref().map(|found| finding(position, found)).unwrap_or_default();
-    step.chains.iter().map(chain).chain(pattern.lines().map(Into::into)).collect()
-}
-
-/// A line with the rating, the technique and the effect, then the reason and the evidence.
-fn step(text: &mut String, number: usize, position: &Position, step: &Step) {
+/// A line with the rating, the technique and the effect, then the reason, and its chains or its pattern.
+fn step(number: usize, position: &Position, step: &Step) -> String {
     let pattern = if step.cells.len() > 1 && step.chains.is_empty() {
         format!(" in {}", step.cells)
     } else {
         String::new()
     };
-    let _ = writeln!(text, "{number:>3}. {:>4} {}{pattern} => {}", step.rating, step.technique, effect(step));
-    for line in [step.reason.clone()].into_iter().chain(evidence(position, step)) {
-        let _ = writeln!(text, "          {line}");
-    }
-}
-
-/// Steps that all apply in one position.
-pub(super) fn choices(position: &Position, steps: &[Step]) -> String {
-    let mut text = String::new();
-    steps.iter().enumerate().for_each(|(index, each)| step(&mut text, index + 1, position, each));
+    let first = wrapped(&format!("{}{pattern} => {}", step.technique, effect(step)), INDENT);
+    let mut text = format!("{number:>3}. {:>4} {}", step.rating, first.trim_start());
+    text += &wrapped(&step.reason, INDENT);
+    text.extend(step.chains.iter().map(|each| wrapped(&chain(each), INDENT)));
+    text.extend(step.finding.iter().map(|found| finding(position, found, INDENT)));
     text
 }
 
+/// Says what `--enable exotic` would do in place of a step of this rating, if anything.
+fn advise(advice: Option<&Advice>, position: &Position, rating: Rating) -> Option<String> {
+    let step = advice?.instead(position, rating)?;
+    let (technique, rating, effect) = (step.technique, step.rating, effect(&step));
+    Some(wrapped(
+        &format!(
+            "With --enable exotic, a pattern applies here: {technique} ({rating}), which gives {effect}."
+        ),
+        0,
+    ))
+}
+
+/// Steps that all apply in one position. Its grid comes first if one of them is hard, or `with_grid`.
+pub(super) fn choices(
+    position: &Position,
+    steps: &[Step],
+    with_grid: bool,
+    advice: Option<&Advice>,
+) -> String {
+    let is_hard = steps.iter().any(|step| step.rating >= HARD);
+    let mut text = if with_grid || is_hard { pencil_marks(position) + "\n" } else { String::new() };
+    let easiest = steps.iter().map(|step| step.rating).min();
+    text.extend(easiest.and_then(|rating| advise(advice, position, rating)).map(|advice| advice + "\n"));
+    text.extend(steps.iter().zip(1..).map(|(each, number)| step(number, position, each)));
+    text
+}
+
+/// A path's text, a step at a time.
+pub(crate) struct Steps {
+    position: Position,
+    count: usize,
+    /// The hard steps since the last grid, or `None` if an easy step has come since.
+    run: Option<usize>,
+    /// It is given once.
+    advice: Option<Advice>,
+}
+
+impl Steps {
+    pub fn new(start: &Position, advice: Option<Advice>) -> Self {
+        Self { position: start.clone(), count: 0, run: None, advice }
+    }
+
+    pub fn next(&mut self, next: &Step) -> String {
+        let (mut text, is_hard) = (String::new(), next.rating >= HARD);
+        let advice = advise(self.advice.as_ref(), &self.position, next.rating);
+        let is_stale = self.run.is_none_or(|run| run >= RUN) || next.finding.is_some() || advice.is_some();
+        if is_hard && is_stale {
+            text = format!("{}{}\n", if self.count > 0 { "\n" } else { "" }, pencil_marks(&self.position));
+            self.run = Some(0);
+        }
+        if let Some(advice) = advice {
+            text += &(advice + "\n");
+            self.advice = None;
+        }
+        self.run = self.run.filter(|_| is_hard).map(|run| run + 1);
+        self.count += 1;
+        text += &step(self.count, &self.position, next);
+        next.apply(&mut self.position);
+        text
+    }
+
+    /// How the path ends, once all its steps have been given.
+    pub fn end(self, path: &Path) -> String {
+        let ending = ending(path);
+        match (path.solved, path.steps.is_empty()) {
+            (true, true) => format!("{ending}.\n"),
+            (true, false) => format!("\n{ending}.\n{}\n", self.position.placed()),
+            (false, _) => {
+                let advice = advise(self.advice.as_ref(), &self.position, Rating::MAX);
+                let advice = advice.map(|advice| format!("\n{advice}")).unwrap_or_default();
+                format!("\n{ending}:\n\n{}{advice}", pencil_marks(&self.position))
+            }
+        }
+    }
+}
+
 /// The steps, then how the path ends.
-pub(super) fn path(start: &Position, path: &Path) -> String {
-    let (mut text, mut position) = (String::new(), start.clone());
-    for (index, each) in path.steps.iter().enumerate() {
-        step(&mut text, index + 1, &position, each);
-        each.apply(&mut position);
-    }
-    let ending = ending(path);
-    match (path.solved, path.steps.is_empty()) {
-        (true, true) => format!("{ending}.\n"),
-        (true, false) => format!("{text}\n{ending}.\n{}\n", position.placed()),
-        (false, _) => format!("{text}\n{ending}:\n\n{}", pencil_marks(&position)),
-    }
+pub(super) fn path(start: &Position, path: &Path, advice: Option<Advice>) -> String {
+    let mut steps = Steps::new(start, advice);
+    path.steps.iter().map(|step| steps.next(step)).collect::<String>() + &steps.end(path)
 }
 
 /// A sentence without its full stop.
@@ -81,6 +142,7 @@ pub(super) fn ending(path: &Path) -> String {
     match (path.solved, path.ratings.er_technique) {
         (true, Some(hardest)) => format!("Solved in {count}. The hardest: {hardest}, {}", path.ratings.er),
         (true, None) => NOTHING_TO_SOLVE.into(),
+        (false, _) if path.timed_out => format!("After {count} the time ran out"),
         (false, _) => format!("After {count} no enabled technique applies"),
     }
 }

@@ -1,14 +1,38 @@
-//! A position with its findings, as a part of a page or of an SVG file.
+//! A position with its findings, as a part of a page or of a picture.
 
 use askama::Template;
 
-use super::svg::{Board, Group};
+use super::digest::Digest;
+use super::svg::{Figure, Group, Picture};
 use super::text;
 use super::title::heading;
 use crate::grid::{Position, Puzzle};
 use crate::patterns::Finding;
 
-/// As a template, it is one section of the page that [`frame`] begins and ends.
+/// One board's figure, and the words that go with it.
+pub(crate) struct Illustration {
+    pub title: String,
+    pub pattern: &'static str,
+    pub proof: Vec<String>,
+    pub figure: Figure,
+}
+
+impl Illustration {
+    pub fn of_finding(finding: &Finding, position: &Position) -> Self {
+        Self {
+            title: text::title(finding),
+            pattern: finding.pattern(),
+            proof: text::proof(position, finding),
+            figure: Figure::of_finding(finding, position),
+        }
+    }
+
+    pub fn all(digest: &Digest, position: &Position) -> Vec<Self> {
+        digest.findings.iter().map(|finding| Self::of_finding(finding, position)).collect()
+    }
+}
+
+/// As a template, it is one section of the page that [`page_ends`] begins and ends.
 #[derive(Template)]
 #[template(path = "show-puzzle.html")]
 pub(crate) struct Pictures<'a> {
@@ -22,18 +46,43 @@ pub(crate) struct Pictures<'a> {
     pub puzzle: Option<&'a Puzzle>,
     pub givens: Option<&'a Puzzle>,
     pub position: &'a Position,
-    pub findings: &'a [Finding],
-    /// Whether there are more findings.
-    pub cut: bool,
+    pub illustrations: Vec<Illustration>,
+    /// What stands in their place if there is none.
+    pub none: &'a str,
+    /// What is left out.
+    pub notes: &'a [String],
+}
+
+/// A line of a page's contents.
+pub(crate) struct Entry {
+    number: usize,
+    heading: String,
+    /// What leads its section.
+    lead: String,
 }
 
 impl Pictures<'_> {
-    fn board(&self) -> Board<'_> {
-        Board::new(self.givens, self.position)
+    fn board(&self) -> Picture<'_> {
+        Picture::new(self.givens, self.position)
     }
 
-    fn proof(&self, finding: &Finding) -> String {
-        text::proof(self.position, finding).join("\n")
+    fn drawn(&self, illustration: &Illustration) -> Picture<'_> {
+        self.board().figure(illustration.figure.clone())
+    }
+
+    fn heading(&self) -> String {
+        let kind = if self.puzzle.is_some() { "Puzzle" } else { "Position" };
+        self.name.clone().unwrap_or_else(|| format!("{kind} {}", self.number))
+    }
+
+    pub fn entry(&self) -> Entry {
+        let first = self.illustrations.first().map_or(self.none, |first| &first.title);
+        let lead = first.split([':', '(']).next().unwrap_or(first).trim();
+        let lead = match self.illustrations.len() {
+            0 | 1 => lead.into(),
+            count => format!("{lead}, and {} more", count - 1),
+        };
+        Entry { number: self.number, heading: self.heading(), lead }
     }
 
     /// A board for each finding, or the bare board if there is none.
@@ -42,27 +91,25 @@ impl Pictures<'_> {
             Some(name) => format!("{title} ({name})"),
             None => title.into(),
         };
-        let drawn =
-            self.findings.iter().map(|each| self.board().finding(each).title(named(&text::title(each))));
-        let bare = self.findings.is_empty().then(|| self.board().title(named("No pattern found")));
-        let mut heading = heading(self.puzzle, &self.place);
-        if self.cut {
-            heading += &format!(" There are more: the list is cut at {} findings.", self.findings.len());
-        }
-        Group::new(&heading, drawn.chain(bare))
+        let drawn = self.illustrations.iter().map(|each| self.drawn(each).title(named(&each.title)));
+        let bare = self.illustrations.is_empty().then(|| self.board().title(named(self.none)));
+        Group::new(&heading(self.puzzle, &self.place), self.notes, drawn.chain(bare))
     }
 }
 
 #[derive(Template)]
 #[template(path = "show.html")]
-struct Frame;
+struct Page<'a> {
+    title: &'a str,
+    contents: &'a [Entry],
+}
 
 /// Stands in `show.html` where the sections go.
 const SECTIONS: &str = "<!-- sections -->";
 
-/// What comes before the sections and after them, so that they can be written one by one.
-pub(crate) fn frame() -> askama::Result<[String; 2]> {
-    let page = Frame.render()?;
+/// What comes before the sections and after them, so that those need not all be in memory.
+pub(crate) fn page_ends(title: &str, contents: &[Entry]) -> askama::Result<[String; 2]> {
+    let page = Page { title, contents }.render()?;
     let (before, after) = page.split_once(SECTIONS).ok_or(askama::Error::Fmt)?;
     Ok([before.into(), format!("{after}\n")])
 }

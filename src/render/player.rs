@@ -3,7 +3,8 @@
 use askama::Template;
 
 use super::path::{self, effect};
-use super::svg::{Board, Figure, LiveBoard, Mark, Overlay, Pen};
+use super::svg::{Figure, LiveBoard, Mark, Overlay, Pen, Picture};
+use super::text;
 use crate::grid::{Cells, Position, Puzzle};
 use crate::rate::Path;
 use crate::techniques::Step;
@@ -29,8 +30,9 @@ struct Player<'a> {
 
 struct Stage<'a> {
     step: &'a Step,
-    /// The chains, or a pattern's argument.
-    evidence: String,
+    chains: Vec<String>,
+    /// A pattern's argument.
+    proof: Vec<String>,
     overlay: Overlay,
 }
 
@@ -42,8 +44,13 @@ impl Player<'_> {
 
 impl<'a> Stage<'a> {
     fn new(step: &'a Step, position: &Position) -> Self {
-        let evidence = path::evidence(position, step).join("\n");
-        Self { step, evidence, overlay: Overlay(Figure::of_step(step, position)) }
+        let proof = step.finding.as_ref().map(|finding| text::proof(position, finding)).unwrap_or_default();
+        Self {
+            step,
+            chains: step.chains.iter().map(path::chain).collect(),
+            proof,
+            overlay: Overlay(Figure::of_step(step, position)),
+        }
     }
 }
 
@@ -52,7 +59,7 @@ impl<'a> Stage<'a> {
 struct Refused<'a> {
     title: &'a str,
     message: &'a str,
-    boards: Vec<Board<'a>>,
+    boards: Vec<Picture<'a>>,
 }
 
 impl Subject<'_> {
@@ -91,7 +98,7 @@ impl Subject<'_> {
             positions.push(self.position.clone());
         }
         let boards =
-            positions.iter().map(|each| Board::new(self.givens, each).figure(figure.clone())).collect();
+            positions.iter().map(|each| Picture::new(self.givens, each).figure(figure.clone())).collect();
         Refused { title: &self.title, message, boards }.render()
     }
 }

@@ -6,9 +6,85 @@ use crate::input::{Content, Record};
 use crate::rate::Ratings;
 use crate::techniques::Technique;
 
-/// With its line end. A code that is not known stays as it is.
-pub(crate) fn line(format: &str, record: &Record, number: u64, ratings: &Ratings, time: Duration) -> String {
+/// What a code stands for on Sudoku Explainer's scale.
+pub(crate) fn code(ratings: &Ratings, code: char) -> Option<String> {
     let name = |technique: Option<Technique>| technique.map_or("none", Technique::title).to_owned();
+    Some(match code {
+        'r' => ratings.er.to_string(),
+        'p' => ratings.ep.to_string(),
+        'd' => ratings.ed.to_string(),
+        'R' => name(ratings.er_technique),
+        'P' => name(ratings.ep_technique),
+        'D' => name(ratings.ed_technique),
+        'S' => short_name(ratings.er_technique).into(),
+        'T' => short_name(ratings.ep_technique).into(),
+        'U' => short_name(ratings.ed_technique).into(),
+        _ => return None,
+    })
+}
+
+/// SukakuExplainer's abbreviation, or our own name for a technique that it lacks.
+fn short_name(technique: Option<Technique>) -> &'static str {
+    use Technique::*;
+    let Some(technique) = technique else { return "O" };
+    match technique {
+        FullHouse | HiddenSingle => "HS",
+        NakedSingle => "NS",
+        DirectPointing | DirectHiddenPair => "DP",
+        DirectClaiming => "DC",
+        DirectHiddenTriple => "DT",
+        Pointing => "Po",
+        Claiming => "Cl",
+        NakedPair => "NP",
+        NakedTriple => "NT",
+        NakedQuad => "NQ",
+        HiddenPair => "HP",
+        HiddenTriple => "HT",
+        HiddenQuad => "HQ",
+        XWing => "XW",
+        Swordfish => "SF",
+        Jellyfish => "JF",
+        XyWing => "XYW",
+        XyzWing => "XYZW",
+        UniqueRectangle1 => "UR1",
+        UniqueRectangle2 => "UR2",
+        UniqueRectangle3 => "UR3",
+        UniqueRectangle4 => "UR4",
+        UniqueLoop1 => "UL1",
+        UniqueLoop2 => "UL2",
+        UniqueLoop3 => "UL3",
+        UniqueLoop4 => "UL4",
+        Bug1 => "BUG1",
+        Bug2 => "BUG2",
+        Bug3 => "BUG3",
+        Bug4 => "BUG4",
+        AlignedPair => "APE",
+        AlignedTriple => "ATE",
+        XCycle => "BiXCy",
+        YCycle => "BiYCy",
+        XChain => "FXC",
+        MixedCycle => "BiCy",
+        MixedChain => "FC",
+        Nishio => "NFC",
+        CellForcing => "LFC",
+        HouseForcing => "RFC",
+        DynamicForcing => "DFC",
+        DynamicPlus => "DFC+",
+        NestedChains => "DFC+FC",
+        NestedForcing => "DFC+MFC",
+        NestedDynamic | NestedTwice => "DFC+DFC",
+        other => other.name(),
+    }
+}
+
+/// With its line end. `of_scale` gives the codes of the ratings. One that is not known stays as it is.
+pub(crate) fn line(
+    format: &str,
+    record: &Record,
+    number: u64,
+    of_scale: impl Fn(char) -> Option<String>,
+    time: Duration,
+) -> String {
     let (cells, whole) = match &record.content {
         Content::Puzzle(puzzle) => (puzzle.to_string(), None),
         Content::Position { position, .. } => (position.placed().to_string(), Some(position)),
@@ -22,12 +98,6 @@ pub(crate) fn line(format: &str, record: &Record, number: u64, ratings: &Ratings
             continue;
         }
         line += &match rest.next() {
-            Some('r') => ratings.er.to_string(),
-            Some('p') => ratings.ep.to_string(),
-            Some('d') => ratings.ed.to_string(),
-            Some('R') => name(ratings.er_technique),
-            Some('P') => name(ratings.ep_technique),
-            Some('D') => name(ratings.ed_technique),
             // A puzzle that was written over several lines is put on one.
             Some('g') if record.text.contains('\n') => {
                 whole.map_or_else(|| cells.clone(), ToString::to_string)
@@ -39,7 +109,7 @@ pub(crate) fn line(format: &str, record: &Record, number: u64, ratings: &Ratings
             Some('t') => "\t".into(),
             Some('l') => "\n".into(),
             Some('%') | None => "%".into(),
-            Some(other) => format!("%{other}"),
+            Some(other) => of_scale(other).unwrap_or_else(|| format!("%{other}")),
         };
     }
     line + "\n"

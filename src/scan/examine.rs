@@ -1,16 +1,18 @@
 //! From one record to its row.
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use serde_json::{Map, Value};
 
+use crate::catalogue::{Catalogue, Job};
 use crate::grid::Puzzle;
 use crate::input::{Content, Record};
 use crate::parallel;
-use crate::patterns::{self, Context, Family};
 use crate::rate::{Ladder, Start};
-use crate::solve::{self, NotUnique};
-use crate::table::{Analysis, Extra, Extras, FindingRow, Row, Status};
+use crate::solve::{self, NotUnique, Unique};
+use crate::table::{Analysis, FindingRow, Row, Status};
 use crate::techniques::Rating;
 
 /// How many findings are listed for one puzzle.
@@ -19,24 +21,25 @@ pub(crate) const FINDINGS_LIMIT: usize = 1000;
 /// All that decides what the rows hold.
 #[derive(Clone, Debug)]
 pub(crate) struct Options {
-    pub families: Vec<Family>,
-    /// Sorted, and each once.
-    pub with: Vec<Extra>,
+    pub catalogue: Arc<Catalogue>,
     /// Whether to list the findings, and at most how many for a puzzle.
     pub findings: Option<usize>,
     /// Search the position left by the steps up to this rating, and not that left by basics.
     pub after: Option<Rating>,
+    /// How long the costly columns of one puzzle may take.
+    pub timeout: Option<Duration>,
 }
 
 type Analysed = Result<Analysis, (Status, String)>;
 
 impl Options {
-    /// As the table's metadata has them. `--resume` and folders of parts compare these.
+    /// As the table's metadata has them. `--resume` and folders of parts compare these. The timeout is
+    /// not among them, for it changes no value but only leaves some out.
     pub fn describe(&self) -> Map<String, Value> {
-        let Self { families, with, findings, after } = self;
+        let Self { catalogue, findings, after, timeout: _ } = self;
         Map::from_iter([
-            ("families".into(), families.iter().map(|family| family.name()).collect()),
-            ("with".into(), serde_json::json!(with)),
+            ("families".into(), catalogue.families().iter().map(|family| family.name()).collect()),
+            ("with".into(), serde_json::json!(catalogue.with())),
             ("findings".into(), (*findings).into()),
             ("after".into(), after.map(Rating::value).into()),
         ])
@@ -55,38 +58,64 @@ impl Options {
             };
             (status, cause.to_string())
         })?;
-        let later = self.after.map(|rating| Ladder::explainer().after(&Start::new(&unique), rating));
-        let position = later.as_ref().unwrap_or(unique.position());
-        let context = Context::later(&unique, position);
-        let mut findings = Vec::new();
-        let cut = self.findings.is_some_and(|limit| {
-            let list = |finding| {
+        let ((unsolved, candidates, values), findings) =
+            self.with_job(&unique, (&record.source, record.line), |job| {
+                let position = job.context.position();
+                (position.open().len(), position.candidates().len(), self.catalogue.values(job))
+            });
+        Ok(Analysis { solution: *unique.solution(), unsolved, candidates, values, findings })
+    }
+
+    /// Does the work on a puzzle, and lists its findings under the row's key if they are wanted.
+    pub(super) fn with_job<T>(
+        &self,
+        unique: &Unique,
+        (source, line): (&Arc<str>, u64),
+        work: impl FnOnce(&Job<'_>) -> T,
+    ) -> (T, Vec<FindingRow>) {
+        let later = self.after.map(|rating| Ladder::explainer().after(&Start::new(unique), rating));
+        let deadline = self.timeout.and_then(|timeout| Instant::now().checked_add(timeout));
+        let job = Job::new(unique, later.as_ref().unwrap_or(unique.position()), deadline);
+        let (detectors, mut findings) = (self.catalogue.detectors(), Vec::new());
+        let mut list = |limit| {
+            let keep = |finding| {
                 if findings.len() == limit {
                     return ControlFlow::Break(());
                 }
                 findings.push(finding);
                 ControlFlow::Continue(())
             };
-            patterns::findings(&context, &self.families, list).is_break()
-        });
-        let mut extras = Extras::default();
-        self.with.iter().for_each(|&extra| extras.add(extra, &unique));
-        Ok(Analysis {
-            extras,
-            solution: *unique.solution(),
-            unsolved: position.open().len(),
-            candidates: position.candidates().len(),
-            survey: patterns::survey(&context, &self.families),
-            findings: findings.iter().map(|finding| FindingRow::new(record, puzzle, finding, cut)).collect(),
-        })
+            let cut = detectors.findings(&job.context, keep).is_break();
+            if !cut {
+                job.learn(self.catalogue.families(), &findings);
+            }
+            cut
+        };
+        // Listing first spares the flags their own search. But costly findings could use up the time.
+        let is_cheap =
+            detectors.families == self.catalogue.families() && detectors.defined.names().is_empty();
+        let early = self.findings.filter(|_| is_cheap).map(&mut list);
+        let done = work(&job);
+        let cut = early.or_else(|| self.findings.map(list)).unwrap_or(false);
+        (
+            done,
+            findings
+                .iter()
+                .map(|finding| FindingRow::new(source, line, unique.puzzle(), finding, cut))
+                .collect(),
+        )
     }
+}
+
+/// The message of a row on which the program has panicked.
+pub(super) fn fault(puzzle: &Puzzle, panic: &str) -> String {
+    format!("a fault in trawl on {puzzle}; please report it: {panic}")
 }
 
 fn row(record: Record, analyse: impl FnOnce(&Record, &Puzzle) -> Analysed) -> Row {
     let analysis = match &record.content {
-        Content::Puzzle(puzzle) => parallel::catch(|| analyse(&record, puzzle)).unwrap_or_else(|panic| {
-            Err((Status::Failed, format!("a fault in trawl on {puzzle}; please report it: {panic}")))
-        }),
+        Content::Puzzle(puzzle) => parallel::catch(|| analyse(&record, puzzle))
+            .unwrap_or_else(|panic| Err((Status::Failed, fault(puzzle, &panic)))),
         Content::Position { .. } => {
             Err((Status::Position, "pencil marks, not givens; `show` and `solve` take these".into()))
         }
@@ -108,7 +137,12 @@ mod tests {
         let fata_morgana =
             "........3..1..56...9..4..7......9.5.7.......8.5.4.2....8..2..9...35..1..6........";
         let records = read_bytes("list", format!("{fata_morgana}\n").repeat(9).as_bytes()).unwrap();
-        let options = Options { families: Vec::new(), with: Vec::new(), findings: None, after: None };
+        let options = Options {
+            catalogue: Catalogue::new(&[], &[], Default::default()).into(),
+            findings: None,
+            after: None,
+            timeout: None,
+        };
         let work = |record: Record| {
             row(record, |record, puzzle| {
                 if record.line == 5 { panic!("out of luck") } else { options.analyse(record, puzzle) }

@@ -7,29 +7,41 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use same_file::Handle;
 use serde::{Deserialize, Serialize};
 
 use super::Tally;
 use crate::output::{self, AtomicFile};
+use crate::part::Part;
 use crate::table::{Kind, Metadata};
 
 const STATE: &str = "state.json";
 const LOCK: &str = "lock";
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct State {
     /// What is being scanned and how. Pipes are not among its inputs.
     pub metadata: Metadata,
     pub segments: usize,
-    pub tally: Tally,
-    /// A hash of the records done, by which a pipe is known to bring the same ones again.
-    pub digest: String,
-    /// The input's columns that we have no name for.
-    pub columns: Vec<String>,
+    /// Whether the run ended at a fault of its input, which may since have been repaired.
+    pub bad_input: bool,
     /// How long the work took.
     pub seconds: f64,
+}
+
+/// What has been done up to the end of a segment, in whose footer it stands.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct Mark {
+    /// The old rows that have their missing columns. All of them come before the first record.
+    pub old: u64,
+    /// The records read, whether they became rows or were known.
+    pub records: u64,
+    /// A hash of this segment's records, by which the input is known to bring the same ones again.
+    pub digest: String,
+    pub tally: Tally,
+    /// The input's columns that we have no name for.
+    pub columns: Vec<String>,
 }
 
 pub(super) struct Journal {
@@ -94,7 +106,24 @@ impl Journal {
             Err(error) if error.kind() == ErrorKind::NotFound => anyhow::Ok(None),
             bytes => Ok(Some(serde_json::from_slice(&bytes?)?)),
         };
-        load().with_context(|| format!("cannot read {}", path.display()))
+        load().map_err(|error| {
+            anyhow!(
+                "{}: the checkpoint is damaged, or of another version of trawl ({error}): delete {} to start again",
+                path.display(),
+                self.folder.display()
+            )
+        })
+    }
+
+    /// The mark of the segment with this index, if its files are whole.
+    pub fn mark(&self, index: usize, kinds: &[Kind]) -> Option<Mark> {
+        let mut mark = None;
+        for &kind in kinds {
+            let part = Part::open(&self.segment(kind, index)).ok().filter(Part::is_original)?;
+            part.verify().ok()?;
+            mark = serde_json::from_str(part.description()?).ok();
+        }
+        mark
     }
 
     pub fn save(&mut self, state: &State) -> Result<()> {

@@ -1,45 +1,55 @@
-//! Takes a scan's rows, saves them in the journal, and in the end makes the tables of them.
+//! Takes a scan's rows, and saves them in the journal.
 
+use std::collections::BTreeSet;
 use std::fs::File;
-use std::path::{Path, PathBuf};
+use std::mem;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use sha2::{Digest, Sha256};
 
-use super::Tally;
-use super::journal::{Journal, State};
-use crate::input::{self, Fingerprint, Record};
-use crate::output::{AtomicFile, cannot_write};
-use crate::table::{self, Column, Extra, FindingRow, Kind, Metadata, Row, Writer};
+use super::Options;
+use super::journal::{Journal, Mark, State};
+use super::patch::{self, Patched};
+use crate::catalogue::Values;
+use crate::input::{self, Record};
+use crate::output::cannot_write;
+use crate::table::{self, Column, FindingRow, Kind, Row, Writer};
+
+/// So many segments may end with their file, however little work they were. Later ones need a second's.
+const QUICK_SEGMENTS: usize = 32;
+
+enum Rows {
+    Old(Writer<Values>),
+    New(Writer<Row>),
+}
 
 /// The rows since the last save. Both tables are cut at the same puzzle.
 struct Segment {
-    puzzles: Writer<Row>,
+    rows: Rows,
     findings: Option<Writer<FindingRow>>,
 }
 
-impl Segment {
-    fn finish(self) -> Result<Vec<File>> {
-        [self.puzzles.finish()].into_iter().chain(self.findings.map(Writer::finish)).collect()
-    }
-}
-
-pub(super) struct Recorder {
-    journal: Journal,
-    /// With the rows of the open segment counted in.
-    state: State,
-    digest: Sha256,
-    segment: Option<Segment>,
-    /// Where the table of findings goes, if there is one.
-    findings: Option<PathBuf>,
-    with: Vec<Extra>,
+pub(super) struct Recorder<'a> {
+    pub journal: Journal,
+    pub state: State,
+    /// With the open segment counted in.
+    pub mark: Mark,
+    /// How many of the segments are for old rows.
+    pub old_segments: usize,
+    options: &'a Options,
+    /// The indices of the entries that old rows lack.
+    pub missing: &'a BTreeSet<usize>,
     interval: Duration,
+    segment: Option<Segment>,
+    digest: Sha256,
+    /// That of the last record.
+    source: Arc<str>,
     saved_at: Instant,
 }
 
-fn hash(record: &Record, digest: &mut Sha256) {
+pub(super) fn hash(record: &Record, digest: &mut Sha256) {
     digest.update(record.line.to_le_bytes());
     for text in [&record.source, record.header.as_deref().unwrap_or(""), &record.text] {
         digest.update((text.len() as u64).to_le_bytes());
@@ -47,117 +57,164 @@ fn hash(record: &Record, digest: &mut Sha256) {
     }
 }
 
-impl Recorder {
-    /// Goes on from `state`, and saves at least every `interval`.
+impl<'a> Recorder<'a> {
+    /// Goes on after the segments that have these marks, and saves at least every `interval`.
     pub fn new(
         mut journal: Journal,
-        state: State,
-        findings: Option<PathBuf>,
-        with: Vec<Extra>,
+        (state, marks): (State, &[Mark]),
+        columns: Vec<String>,
+        options: &'a Options,
+        missing: &'a BTreeSet<usize>,
         interval: Duration,
     ) -> Result<Self> {
         journal.save(&state)?;
-        let (digest, saved_at) = (Sha256::new(), Instant::now());
-        Ok(Self { journal, state, digest, segment: None, findings, with, interval, saved_at })
-    }
-
-    pub fn rows(&self) -> u64 {
-        self.state.tally.rows()
-    }
-
-    /// Reads past the records that are done, and says whether they are the same as they were.
-    pub fn catch_up(&mut self, records: &mut input::Records) -> Result<bool> {
-        for record in records.take(self.rows().try_into()?) {
-            hash(&record?, &mut self.digest);
-        }
-        self.saved_at = Instant::now();
-        Ok(self.rows() == 0 || input::hex(self.digest.clone()) == self.state.digest)
-    }
-
-    fn columns(&self) -> Vec<Column<Row>> {
-        table::columns(
-            &self.with,
-            &self.state.columns.iter().map(|name| Arc::from(&**name)).collect::<Vec<_>>(),
-        )
-    }
-
-    fn begin_segment(&self) -> Result<Segment> {
-        let path = |kind| self.journal.segment(kind, self.state.segments);
-        let findings =
-            self.findings.as_ref().map(|_| Writer::create(&path(Kind::Findings), FindingRow::columns()));
-        Ok(Segment {
-            puzzles: Writer::create(&path(Kind::Puzzles), self.columns())?,
-            findings: findings.transpose()?,
+        Ok(Self {
+            journal,
+            state,
+            mark: marks.last().cloned().unwrap_or(Mark { columns, ..Mark::default() }),
+            old_segments: marks.partition_point(|mark| mark.records == 0),
+            options,
+            missing,
+            interval,
+            segment: None,
+            digest: Sha256::new(),
+            source: "".into(),
+            saved_at: Instant::now(),
         })
     }
 
-    pub fn push(&mut self, row: Row) -> Result<()> {
-        self.write(row).with_context(|| cannot_write(self.journal.folder()))
+    pub fn columns(&self) -> Vec<Column<Row>> {
+        let others: Vec<_> = self.mark.columns.iter().map(|name| Arc::from(&**name)).collect();
+        table::columns(&self.options.catalogue, &others)
     }
 
-    fn write(&mut self, mut row: Row) -> Result<()> {
-        for (name, _) in &row.record.fields.columns {
-            if !self.state.columns.iter().any(|known| **known == **name) {
-                // A Parquet file's columns are fixed when it is begun.
-                self.save()?;
-                self.state.columns.push(name.to_string());
-            }
-        }
+    /// The writer for an old row or a new one, once its findings are written.
+    fn rows(&mut self, is_old: bool, findings: Vec<FindingRow>) -> Result<&mut Rows> {
         let segment = match self.segment {
             Some(ref mut segment) => segment,
-            None => self.segment.insert(self.begin_segment()?),
+            None => {
+                let [puzzles, findings] = [Kind::Puzzles, Kind::Findings]
+                    .map(|kind| self.journal.segment(kind, self.state.segments));
+                let rows = match is_old {
+                    true => Rows::Old(Writer::create(
+                        &puzzles,
+                        patch::columns(&self.options.catalogue, self.missing),
+                    )?),
+                    false => Rows::New(Writer::create(&puzzles, self.columns())?),
+                };
+                let findings =
+                    self.options.findings.map(|_| Writer::create(&findings, FindingRow::columns()));
+                self.old_segments += usize::from(is_old);
+                self.segment.insert(Segment { rows, findings: findings.transpose()? })
+            }
         };
-        hash(&row.record, &mut self.digest);
-        self.state.tally.add(&row);
-        if let (Some(writer), Ok(analysis)) = (&mut segment.findings, &mut row.analysis) {
-            for finding in std::mem::take(&mut analysis.findings) {
+        self.mark.tally.add_findings(&findings);
+        if let Some(writer) = &mut segment.findings {
+            for finding in findings {
                 let bytes = finding.evidence.len();
                 writer.push(finding, bytes)?;
             }
         }
-        let bytes = row.record.text.len();
-        segment.puzzles.push(row, bytes)?;
-        if segment.puzzles.is_full() || self.saved_at.elapsed() >= self.interval {
-            self.save()
-        } else {
-            Ok(())
-        }
+        Ok(&mut segment.rows)
     }
 
-    fn save(&mut self) -> Result<()> {
-        let Some(segment) = self.segment.take() else { return Ok(()) };
-        segment.finish()?.iter().try_for_each(File::sync_all)?;
-        self.state.segments += 1;
-        self.state.digest = input::hex(self.digest.clone());
-        self.state.seconds += self.saved_at.elapsed().as_secs_f64();
-        self.journal.save(&self.state)?;
-        self.saved_at = Instant::now();
+    pub fn push_old(&mut self, Patched { values, findings, .. }: Patched) -> Result<()> {
+        self.writing(|recorder| {
+            recorder.mark.old += 1;
+            match (values.len(), recorder.rows(true, findings)?) {
+                (bytes, Rows::Old(writer)) => writer.push(values, bytes),
+                (_, Rows::New(_)) => unreachable!("old rows come first"),
+            }
+        })
+    }
+
+    pub fn push(&mut self, mut row: Row) -> Result<()> {
+        self.writing(|recorder| {
+            recorder.begin(&row.record)?;
+            recorder.mark.tally.add(&row);
+            let bytes =
+                row.record.text.len() + row.analysis.as_ref().map_or(0, |analysis| analysis.values.len());
+            let findings = row.analysis.as_mut().map(|analysis| mem::take(&mut analysis.findings));
+            match recorder.rows(false, findings.unwrap_or_default())? {
+                Rows::New(writer) => writer.push(row, bytes),
+                Rows::Old(_) => unreachable!("the first record ends the segments of old rows"),
+            }
+        })
+    }
+
+    /// Takes a record that gets no row, for its puzzle is known.
+    pub fn pass_over(&mut self, record: &Record) -> Result<()> {
+        self.writing(|recorder| {
+            recorder.begin(record)?;
+            recorder.mark.tally.known += 1;
+            recorder.rows(false, Vec::new()).map(drop)
+        })
+    }
+
+    /// Ends the segment if this record needs a new one, and counts the record.
+    fn begin(&mut self, record: &Record) -> Result<()> {
+        // Should this file turn out damaged, the rows of the earlier ones can be kept without its own.
+        let is_next_file = !Arc::ptr_eq(&self.source, &record.source)
+            && *mem::replace(&mut self.source, record.source.clone()) != *record.source
+            && (self.state.segments < QUICK_SEGMENTS || self.saved_at.elapsed().as_secs() > 0);
+        if is_next_file || self.mark.records == 0 {
+            self.save()?;
+        }
+        for (name, _) in &record.fields.columns {
+            if !self.mark.columns.iter().any(|known| **known == **name) {
+                // A Parquet file's columns are fixed when it is begun.
+                self.save()?;
+                self.mark.columns.push(name.to_string());
+            }
+        }
+        hash(record, &mut self.digest);
+        self.mark.records += 1;
         Ok(())
     }
 
-    /// Writes the tables and removes the journal. `inputs` now has the pipes too.
-    pub fn finish(mut self, output: &Path, inputs: Vec<Fingerprint>) -> Result<Tally> {
-        // The last segment is not put on record: the table is about to be, and if that fails, no
-        // more is lost than by a kill.
-        if let Some(last) = self.segment.take() {
-            last.finish().with_context(|| cannot_write(output))?;
-            self.state.segments += 1;
-        }
-        let write = |table: Kind, schema, path: &Path, mut file: AtomicFile| {
-            let segments: Vec<_> = (0..self.state.segments).map(|n| self.journal.segment(table, n)).collect();
-            let metadata = Metadata { table, inputs: inputs.clone(), ..self.state.metadata.clone() };
-            table::join(&segments, schema, &metadata, &mut file).with_context(|| cannot_write(path))?;
-            file.sync().map(|()| file)
+    /// Does the step, and saves if it is time.
+    fn writing(&mut self, step: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        let done = step(self).and_then(|()| {
+            let is_full = self.segment.as_ref().is_some_and(|segment| match &segment.rows {
+                Rows::Old(writer) => writer.is_full(),
+                Rows::New(writer) => writer.is_full(),
+            });
+            if is_full || self.saved_at.elapsed() >= self.interval { self.save() } else { Ok(()) }
+        });
+        done.with_context(|| cannot_write(self.journal.folder()))
+    }
+
+    /// Ends the open segment, and returns its files, which are not yet synced or on record.
+    pub fn close(&mut self) -> Result<Vec<File>> {
+        let Some(Segment { rows, findings }) = self.segment.take() else { return Ok(Vec::new()) };
+        self.mark.digest = input::hex(mem::take(&mut self.digest));
+        let mark = Some(serde_json::to_string(&self.mark)?);
+        let rows = match rows {
+            Rows::Old(writer) => writer.finish(mark.clone()),
+            Rows::New(writer) => writer.finish(mark.clone()),
         };
-        let file = AtomicFile::create_in(output, self.journal.folder())?;
-        let puzzles = write(Kind::Puzzles, table::schema(&self.columns()), output, file)?;
-        // Neither takes its name until both are on disk.
-        if let Some(path) = &self.findings {
-            let schema = table::schema(&FindingRow::columns());
-            write(Kind::Findings, schema, path, AtomicFile::create(path)?)?.commit()?;
+        self.state.segments += 1;
+        [rows].into_iter().chain(findings.map(|writer| writer.finish(mark))).collect()
+    }
+
+    pub fn save(&mut self) -> Result<()> {
+        let files = self.close()?;
+        if !files.is_empty() {
+            files.iter().try_for_each(File::sync_all)?;
+            self.state.seconds += self.saved_at.elapsed().as_secs_f64();
+            self.journal.save(&self.state)?;
+            self.saved_at = Instant::now();
         }
-        puzzles.commit()?;
-        self.journal.discard();
-        Ok(self.state.tally)
+        Ok(())
+    }
+
+    /// Saves what may be of use once a fault of the input is repaired, and says whether there is any.
+    pub fn save_for_repair(&mut self) -> Result<bool> {
+        if self.state.segments > 0 || self.state.metadata.inputs.len() > 1 {
+            self.state.bad_input = true;
+            self.save()?;
+            self.journal.save(&self.state)?;
+        }
+        Ok(self.state.segments > 0)
     }
 }

@@ -1,7 +1,8 @@
 //! The file of finds, and `OUT.search` beside it, from which a search is resumed.
 //!
-//! Finds are appended as they come. The state is replaced in one step, and only after the finds
-//! that it counts are on disk, so after a kill it is true, if a little behind.
+//! Finds are appended to a list as they come, and to a table with each save. The state is replaced
+//! in one step, and only after the finds that it counts are on disk, so after a kill it is true, if
+//! a little behind.
 
 use std::fs::{self, File, TryLockError};
 use std::io::{ErrorKind, Read, Seek, SeekFrom, Write};
@@ -10,10 +11,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 use sha2::{Digest, Sha256};
 
-use super::{Search, Standing};
+use super::table::FindsTable;
+use super::{Find, Search, Standing};
 use crate::grid::Puzzle;
 use crate::input::hex;
 use crate::output::{AtomicFile, cannot_write};
@@ -23,6 +25,8 @@ const FORMAT: u64 = 1;
 /// A puzzle and a line feed.
 const LINE: usize = 82;
 const SAVE_EVERY: Duration = Duration::from_secs(2);
+/// A table is written whole, so its saves come so many times as far apart as they take, if that is longer.
+const SAVES_APART: u32 = 20;
 /// Finds that took longer than this are not thrown away for want of `--resume`.
 const PRECIOUS_SECONDS: f64 = 60.0;
 
@@ -39,16 +43,25 @@ struct State {
 
 pub(crate) struct Journal {
     path: PathBuf,
+    /// It is locked. It is the list of finds or, since a table is replaced at each save, `OUT.lock`.
     file: File,
+    table: Option<FindsTable>,
     digest: Sha256,
     state: State,
     saved_at: Instant,
+    save_every: Duration,
+}
+
+impl Drop for Journal {
+    fn drop(&mut self) {
+        if self.table.is_some() {
+            let _ = fs::remove_file(self.path.with_added_extension("lock"));
+        }
+    }
 }
 
 fn state_path(output: &Path) -> PathBuf {
-    let mut name = output.as_os_str().to_owned();
-    name.push(".search");
-    name.into()
+    output.with_added_extension("search")
 }
 
 fn lines(puzzles: &[Puzzle]) -> Vec<u8> {
@@ -69,24 +82,32 @@ fn load(path: &Path) -> Result<Option<State>> {
 }
 
 impl Journal {
-    /// Takes the file for one search. Returns the finds that it holds, if the search is resumed.
+    /// Takes the file for one search: a table if that makes whole rows, or else a list. Returns the
+    /// finds that it holds, if the search is resumed.
     pub fn open(path: &Path, search: &Search, condition: &str, resume: bool) -> Result<(Self, Vec<Puzzle>)> {
-        let options = Map::from_iter([
+        let mut options = Map::from_iter([
             ("seeds".into(), hex(Sha256::new_with_prefix(lines(&search.seeds))).into()),
             ("--where".into(), condition.into()),
             ("--remove".into(), search.neighbourhood.remove.into()),
             ("--add".into(), search.neighbourhood.add.into()),
             ("--feed-back".into(), search.feed_back.into()),
+            ("--per-parent".into(), search.per_parent.into()),
+            ("--with".into(), search.whole_rows.then(|| json!(search.sieve.catalogue.with())).into()),
         ]);
+        let definitions = search.sieve.definitions(search.whole_rows);
+        options.extend(definitions.map(|(name, hash)| (name.into(), hash.into())));
         let (name, earlier) = (path.display(), load(&state_path(path))?);
-        let file = File::options().read(true).write(true).create(true).truncate(false).open(path);
+        let table = search.whole_rows.then(|| FindsTable::new(path, &search.sieve.catalogue, &options));
+        let locked = if table.is_some() { &path.with_added_extension("lock") } else { path };
+        let file = File::options().read(true).write(true).create(true).truncate(false).open(locked);
         let file = file.with_context(|| cannot_write(path))?;
         // Any other failure means a file system without locks.
         ensure!(
             !matches!(file.try_lock(), Err(TryLockError::WouldBlock)),
             "another search is writing {name}"
         );
-        let is_empty = file.metadata()?.len() == 0;
+        let is_empty = !fs::metadata(path).is_ok_and(|file| file.len() > 0);
+        let has_finds = |earlier: &State| !is_empty && (!search.whole_rows || earlier.standing.finds > 0);
 
         let state = State {
             format: FORMAT,
@@ -95,25 +116,37 @@ impl Journal {
             digest: String::new(),
             seconds: 0.0,
         };
-        let mut journal =
-            Self { path: path.into(), file, digest: Sha256::new(), state, saved_at: Instant::now() };
-        let finds = match earlier {
+        let mut journal = Self {
+            path: path.into(),
+            file,
+            table,
+            digest: Sha256::new(),
+            state,
+            saved_at: Instant::now(),
+            save_every: SAVE_EVERY,
+        };
+        let mut finds = match earlier {
             Some(earlier) if resume => {
                 journal.take_up(earlier).with_context(|| format!("cannot resume {name}"))?
             }
             None if resume && !is_empty => {
                 bail!("cannot resume {name}: there is no {}", state_path(path).display())
             }
-            Some(earlier) if !is_empty && earlier.seconds >= PRECIOUS_SECONDS => bail!(
+            Some(earlier) if has_finds(&earlier) && earlier.seconds >= PRECIOUS_SECONDS => bail!(
                 "{name} holds the finds of {:.0} seconds of search: add --resume to go on, or delete it to start again",
                 earlier.seconds
             ),
             _ => Vec::new(),
         };
+        if search.per_parent.is_some() {
+            // The state does not know whose the later finds are. They will be found again.
+            finds.truncate(journal.state.standing.finds);
+        }
+        journal.table.iter_mut().for_each(|table| table.keep(&finds));
         journal.state.standing.finds = finds.len();
         journal.digest.update(lines(&finds));
         journal.save()?;
-        let end = (finds.len() * LINE) as u64;
+        let end = if journal.table.is_some() { 0 } else { (finds.len() * LINE) as u64 };
         let cut = journal.file.set_len(end).and_then(|()| journal.file.seek(SeekFrom::Start(end)));
         cut.with_context(|| cannot_write(path))?;
         Ok((journal, finds))
@@ -124,20 +157,31 @@ impl Journal {
             match earlier.options.get(name).unwrap_or(&Value::Null) {
                 then if then == now => {}
                 _ if name == "seeds" => bail!("it was begun with other seeds"),
+                _ if name.starts_with("has_") => bail!("it was begun with another definition of {name}"),
                 then => bail!("it was begun with other options ({name}: {then}, not {now})"),
             }
         }
+        let finds = match &self.table {
+            Some(table) => table.puzzles()?,
+            None => self.read_list()?,
+        };
+        self.state = earlier;
+        let is_same = |finds: &Vec<Puzzle>| {
+            let counted = finds.get(..self.state.standing.finds);
+            counted.is_some_and(|finds| hex(Sha256::new_with_prefix(lines(finds))) == self.state.digest)
+        };
+        finds.filter(is_same).context("the file has been changed since")
+    }
+
+    /// Its puzzles, if it holds nothing else.
+    fn read_list(&self) -> Result<Option<Vec<Puzzle>>> {
         let mut bytes = Vec::new();
-        self.file.read_to_end(&mut bytes)?;
-        let counted = bytes.get(..earlier.standing.finds.saturating_mul(LINE));
-        let is_same = counted.is_some_and(|bytes| hex(Sha256::new_with_prefix(bytes)) == earlier.digest);
+        (&self.file).read_to_end(&mut bytes)?;
         // A last line that a kill cut short is found again.
         let is_cut_line =
             bytes.chunks_exact(LINE).remainder().iter().all(|byte| b".123456789".contains(byte));
         let puzzle = |line: &[u8]| Puzzle::from_bytes(line.strip_suffix(b"\n")?).ok();
-        let finds: Option<Vec<_>> = bytes.chunks_exact(LINE).map(puzzle).collect();
-        self.state = earlier;
-        finds.filter(|_| is_same && is_cut_line).context("the file has been changed since")
+        Ok(bytes.chunks_exact(LINE).map(puzzle).collect::<Option<Vec<_>>>().filter(|_| is_cut_line))
     }
 
     pub fn standing(&self) -> Standing {
@@ -145,16 +189,26 @@ impl Journal {
     }
 
     /// Appends new finds, and now and then saves the standing.
-    pub fn record(&mut self, finds: &[Puzzle], standing: Standing) -> Result<()> {
-        let bytes = lines(finds);
-        self.file.write_all(&bytes).with_context(|| cannot_write(&self.path))?;
+    pub fn record(&mut self, finds: Vec<Find>, standing: Standing) -> Result<()> {
+        let bytes = lines(&finds.iter().map(|find| find.puzzle).collect::<Vec<_>>());
+        match &mut self.table {
+            Some(table) => finds.into_iter().for_each(|find| table.push(find)),
+            None => self.file.write_all(&bytes).with_context(|| cannot_write(&self.path))?,
+        }
         self.digest.update(bytes);
         self.state.standing = standing;
-        if self.saved_at.elapsed() >= SAVE_EVERY { self.save() } else { Ok(()) }
+        if self.saved_at.elapsed() >= self.save_every { self.save() } else { Ok(()) }
     }
 
     pub fn save(&mut self) -> Result<()> {
-        self.file.sync_all().with_context(|| cannot_write(&self.path))?;
+        match &mut self.table {
+            Some(table) => {
+                let began = Instant::now();
+                table.save()?;
+                self.save_every = SAVE_EVERY.max(SAVES_APART * began.elapsed());
+            }
+            None => self.file.sync_all().with_context(|| cannot_write(&self.path))?,
+        }
         self.state.digest = hex(self.digest.clone());
         self.state.seconds += std::mem::replace(&mut self.saved_at, Instant::now()).elapsed().as_secs_f64();
         let mut file = AtomicFile::create(&state_path(&self.path))?;

@@ -15,6 +15,7 @@ use super::Sieve;
 use crate::dedupe::PuzzleSet;
 use crate::generate::Neighbourhood;
 use crate::grid::Puzzle;
+use crate::table::Row;
 
 /// How long a batch should take: it bounds what a stop loses, and hides the fixed cost of a filter.
 const BATCH_TIME: Duration = Duration::from_millis(250);
@@ -30,10 +31,28 @@ pub(crate) struct Search {
     pub neighbourhood: Neighbourhood,
     pub sieve: Sieve,
     pub feed_back: bool,
+    /// The most finds to take from one parent.
+    pub per_parent: Option<usize>,
+    /// Whether a find's row is worked out whole, and not only as far as the condition needs.
+    pub whole_rows: bool,
     /// How many finds are enough, counting those of earlier runs.
     pub count: Option<usize>,
     pub time: Duration,
     pub threads: NonZeroUsize,
+}
+
+pub(crate) struct Find {
+    pub puzzle: Puzzle,
+    pub parent: Puzzle,
+    pub row: Row,
+}
+
+/// A neighbour that is not known.
+struct Made {
+    puzzle: Puzzle,
+    minlex: Puzzle,
+    /// By its number.
+    parent: usize,
 }
 
 /// How far a search has come.
@@ -42,6 +61,9 @@ pub(crate) struct Standing {
     /// All work before this removal from this parent is done.
     pub parent: usize,
     removal: u64,
+    /// The finds from that parent so far, where they are limited.
+    #[serde(default)]
+    siblings: usize,
     pub finds: usize,
     /// The puzzles put to the filter.
     pub tested: u64,
@@ -74,7 +96,7 @@ impl Search {
         mut self,
         mut standing: Standing,
         finds: &[Puzzle],
-        mut report: impl FnMut(&[Puzzle], Standing) -> Result<()>,
+        mut report: impl FnMut(Vec<Find>, Standing) -> Result<()>,
     ) -> Result<(End, Standing)> {
         let (start, time, threads) = (Instant::now(), self.time, self.threads.get());
         let stop = move || start.elapsed() >= time;
@@ -86,7 +108,8 @@ impl Search {
         parents.extend(finds.iter().filter(|_| self.feed_back));
         standing.finds = finds.len();
 
-        let enough = self.count.unwrap_or(usize::MAX);
+        let [enough, quota] = [self.count, self.per_parent].map(|most| most.unwrap_or(usize::MAX));
+        let deadline = start.checked_add(time);
         let (mut tested, mut remembered) = (PuzzleSet::default(), 0);
         let [mut making, mut sifting] = [(); 2].map(|()| Pace { size: threads, least: threads });
         let end = 'search: loop {
@@ -99,76 +122,104 @@ impl Search {
                 break End::Exhausted;
             }
             let began = Instant::now();
-            let Some(made) = pool.install(|| self.neighbours(&pieces, &stop)) else { break End::OutOfTime };
+            let Some(mut made) = pool.install(|| self.neighbours(&parents, &pieces, &stop)) else {
+                break End::OutOfTime;
+            };
             if remembered > REMEMBERED {
                 (tested, remembered) = (PuzzleSet::default(), 0);
             }
-            let (puzzles, forms): (Vec<_>, Vec<_>) =
-                made.into_iter().filter(|(_, form)| tested.insert(form)).unzip();
-            remembered += puzzles.len();
+            let mut met = PuzzleSet::default();
+            made.retain(|made| !tested.contains(&made.minlex) && met.insert(&made.minlex));
 
-            let mut done = 0;
-            while done < puzzles.len() {
-                let (batch, began) = (done..puzzles.len().min(done + sifting.size), Instant::now());
-                let passes = pool.install(|| self.sieve.sift(&puzzles[batch.clone()], &stop))?;
-                let Some(passes) = passes else { break 'search End::OutOfTime };
+            let mut rest = &made[..];
+            while !rest.is_empty() {
+                let (mut batch, began) = (&rest[..rest.len().min(sifting.size)], Instant::now());
+                let wanted = (enough - standing.finds).min(quota - standing.siblings);
+                let Some(passed) = pool.install(|| self.sift(batch, wanted, deadline))? else {
+                    break 'search End::OutOfTime;
+                };
                 sifting.took(batch.len(), began.elapsed());
-                let mut finds = Vec::new();
-                for index in batch.clone().filter(|index| passes[index - done]).take(enough - standing.finds)
-                {
-                    self.known.insert(&forms[index]);
-                    finds.push(puzzles[index]);
+                // What comes after the last find that is wanted may yet be another parent's.
+                if let Some(&(last, _)) = passed.get(wanted - 1) {
+                    batch = &batch[..=last];
                 }
-                parents.extend(finds.iter().filter(|_| self.feed_back));
+                batch.iter().for_each(|made| _ = tested.insert(&made.minlex));
+                (remembered, rest) = (remembered + batch.len(), &rest[batch.len()..]);
+                let find = |(index, row): (usize, Row)| {
+                    self.known.insert(&batch[index].minlex);
+                    Find { puzzle: batch[index].puzzle, parent: parents[batch[index].parent], row }
+                };
+                let finds: Vec<Find> = passed.into_iter().map(find).collect();
+                parents.extend(finds.iter().filter(|_| self.feed_back).map(|find| find.puzzle));
                 standing.finds += finds.len();
+                standing.siblings += self.per_parent.map_or(0, |_| finds.len());
                 standing.tested += batch.len() as u64;
-                report(&finds, standing)?;
-                done = batch.end;
+                if standing.siblings >= quota {
+                    (standing.parent, standing.removal, standing.siblings) = (pieces[0].0 + 1, 0, 0);
+                    report(finds, standing)?;
+                    continue 'search;
+                }
+                report(finds, standing)?;
                 if standing.finds >= enough {
                     break 'search End::Enough;
-                } else if done < puzzles.len() && stop() {
+                } else if !rest.is_empty() && stop() {
                     break 'search End::OutOfTime;
                 }
             }
             making.took(pieces.len(), began.elapsed());
+            standing.siblings = if next.0 == pieces[0].0 { standing.siblings } else { 0 };
             (standing.parent, standing.removal) = next;
-            report(&[], standing)?;
+            report(Vec::new(), standing)?;
         };
-        report(&[], standing)?;
+        report(Vec::new(), standing)?;
         Ok((end, standing))
     }
 
-    /// The next pieces of work, and the parent and removal that come after them.
-    fn pieces(&self, parents: &[Puzzle], from: Standing, count: usize) -> (Vec<(Puzzle, u64)>, (usize, u64)) {
+    /// The first so many of a batch that pass, each with its place and its row. `None` if the deadline came first.
+    fn sift(
+        &self,
+        batch: &[Made],
+        wanted: usize,
+        deadline: Option<Instant>,
+    ) -> Result<Option<Vec<(usize, Row)>>> {
+        let puzzles: Vec<_> = batch.iter().map(|made| made.puzzle).collect();
+        let Some(mut passed) = self.sieve.sift(&puzzles, deadline)? else { return Ok(None) };
+        passed.truncate(wanted);
+        let is_in_time = !self.whole_rows || self.sieve.complete(&mut passed, deadline)?;
+        Ok(is_in_time.then(|| passed.into_iter().map(|(row, entrant)| (entrant.index, row)).collect()))
+    }
+
+    /// The next pieces of work, each a parent and a removal, and the one that comes after them.
+    /// Where a parent's finds are limited, they are all of one parent.
+    fn pieces(&self, parents: &[Puzzle], from: Standing, count: usize) -> (Vec<(usize, u64)>, (usize, u64)) {
         let (mut parent, mut removal) = (from.parent, from.removal);
-        let mut pieces = Vec::new();
+        let mut pieces: Vec<(usize, u64)> = Vec::new();
         while let Some(puzzle) = parents.get(parent) {
+            let is_another = pieces.first().is_some_and(|first| first.0 != parent);
             if removal >= self.neighbourhood.removals(puzzle) {
                 (parent, removal) = (parent + 1, 0);
-            } else if pieces.len() == count {
+            } else if pieces.len() == count || is_another && self.per_parent.is_some() {
                 break;
             } else {
-                pieces.push((*puzzle, removal));
+                pieces.push((parent, removal));
                 removal += 1;
             }
         }
         (pieces, (parent, removal))
     }
 
-    /// The neighbours that are not known, each with its minlex.
     fn neighbours(
         &self,
-        pieces: &[(Puzzle, u64)],
+        parents: &[Puzzle],
+        pieces: &[(usize, u64)],
         stop: &(dyn Fn() -> bool + Sync),
-    ) -> Option<Vec<(Puzzle, Puzzle)>> {
-        let work = |(parent, removal): &(Puzzle, u64)| {
-            let neighbours = self.neighbourhood.neighbours(parent, *removal, stop)?;
-            let formed = neighbours
-                .into_iter()
-                .filter(|puzzle| puzzle != parent)
-                .map(|puzzle| (puzzle, puzzle.minlex()));
-            Some(formed.filter(|(_, form)| !self.known.contains(form)).collect::<Vec<_>>())
+    ) -> Option<Vec<Made>> {
+        let work = |&(parent, removal): &(usize, u64)| {
+            let neighbours = self.neighbourhood.neighbours(&parents[parent], removal, stop)?;
+            let new = neighbours.into_iter().filter(|&puzzle| puzzle != parents[parent]);
+            let made = new.map(|puzzle| Made { puzzle, minlex: puzzle.minlex(), parent });
+            Some(made.filter(|made| !self.known.contains(&made.minlex)).collect::<Vec<_>>())
         };
-        pieces.par_iter().map(work).collect::<Option<Vec<_>>>().map(|made| made.concat())
+        Some(pieces.par_iter().map(work).collect::<Option<Vec<_>>>()?.into_iter().flatten().collect())
     }
 }

@@ -1,44 +1,66 @@
 //! Testing puzzles against `--where`, working out no more of their rows than it takes.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use anyhow::{Result, anyhow};
 use clap::ValueEnum;
 use rayon::prelude::*;
 
+use super::braids::{LONGER, longest_needed};
 use crate::analysis::row_filter::RowFilter;
-use crate::analysis::{treats_null_as_unknown, wrong_condition};
-use crate::grid::Puzzle;
+use crate::analysis::wrong_condition;
+use crate::braids::{BraidRating, LONGEST, Limits, Unrated};
+use crate::catalogue::{Catalogue, Extra, Job, Value};
+use crate::grid::{Position, Puzzle};
 use crate::input::{Content, Record};
 use crate::parallel;
-use crate::patterns::{Context, Family, Flag, survey};
+use crate::patterns::{Defined, Family};
 use crate::solve::{self, Unique};
-use crate::table::{self, Analysis, Extra, Extras, Row};
+use crate::table::{self, Analysis, Row};
 
 /// The columns that come from a file, which a new puzzle is not in.
 const OF_THE_FILE: [&str; 9] = ["source", "line", "extra", "er", "ep", "ed", "author", "label", "sequence"];
 
-/// A piece of work that fills in some columns.
-#[derive(Clone, Debug, PartialEq)]
-enum Step {
-    /// A survey is whole or nothing, so a later one has the earlier one's families too.
-    Survey(Vec<Family>),
-    Extra(Extra),
-}
+/// The entry that is worked out only as far as the condition needs. It is a step by itself.
+const BRAIDS: &str = "braids";
 
 pub(crate) struct Sieve {
     filter: RowFilter<Row>,
-    /// The cheapest first.
-    steps: Vec<Step>,
+    /// The default scan's entries, and the others that are named.
+    pub(super) catalogue: Arc<Catalogue>,
+    /// The entries that the condition needs, by index: those of one cost together, the cheapest first.
+    steps: Vec<Vec<usize>>,
     /// Whether a row's fate may be sealed before all steps are done.
     decides_early: bool,
 }
 
+/// A puzzle under test, whose row stands apart.
+pub(super) struct Entrant {
+    /// Its place in the batch.
+    pub index: usize,
+    unique: Unique,
+    /// The entries whose true values are in its row.
+    filled: Vec<usize>,
+}
+
+fn is_late(deadline: Option<Instant>) -> bool {
+    deadline.is_some_and(|deadline| Instant::now() >= deadline)
+}
+
 impl Sieve {
-    pub fn new(condition: &str) -> Result<Self> {
-        let filter = RowFilter::new(condition, table::columns(Extra::value_variants(), &[]))?;
-        let decides_early =
-            treats_null_as_unknown(condition).map_err(|error| wrong_condition(condition, error))?;
+    /// A find's whole row has the columns of `with` too.
+    pub fn new(condition: &str, with: &[Extra], defined: Defined) -> Result<Self> {
+        let every = Catalogue::new(Family::ALL, Extra::value_variants(), defined.clone());
+        let filter = RowFilter::new(condition, table::columns(&every, &[]))?;
+        let is_named = |extra: &Extra| {
+            filter.columns().any(|name| extra.entry().columns.iter().any(|own| own.name == name))
+        };
+        let named = Extra::value_variants().iter().copied().filter(is_named);
+        let with: Vec<_> = named.chain(with.iter().copied()).collect();
+        let catalogue = Arc::new(Catalogue::new(Family::ALL, &with, defined));
+        let filter = RowFilter::new(condition, table::columns(&catalogue, &[]))?;
+        let decides_early = filter.treats_null_as_unknown();
         if let Some(name) = filter.columns().find(|name| OF_THE_FILE.contains(name)) {
             let hint =
                 if name.len() == 2 { format!("; trawl's rating is `own_{name}`") } else { String::new() };
@@ -46,84 +68,149 @@ impl Sieve {
             return Err(wrong_condition(condition, cause));
         }
         let mentions = |name: &str| filter.columns().any(|column| column == name);
-        let needs = |family: &Family| {
-            family.eliminations_column().is_some_and(mentions)
-                || Flag::ALL.iter().any(|flag| flag.family() == *family && mentions(flag.name()))
-        };
-        let families: Vec<Family> = Family::ALL.iter().copied().filter(needs).collect();
-        let quick: Vec<Family> = families.iter().copied().filter(|&family| family != Family::Rank0).collect();
-        let extras = Extra::value_variants().iter().copied();
-        let extras = extras.filter(|extra| extra.columns().iter().any(|column| mentions(&column.name)));
-        let (before, after): (Vec<_>, Vec<_>) = extras.partition(|&extra| extra <= Extra::TeDepth);
-
-        let mut steps = Vec::from_iter((!quick.is_empty()).then(|| Step::Survey(quick.clone())));
-        steps.extend(before.into_iter().map(Step::Extra));
-        steps.extend((families != quick).then_some(Step::Survey(families)));
-        steps.extend(after.into_iter().map(Step::Extra));
-        Ok(Self { filter, steps, decides_early })
+        let entries = catalogue.entries();
+        let is_needed = |&index: &usize| entries[index].columns.iter().any(|column| mentions(&column.name));
+        let mut needed: Vec<usize> = (0..entries.len()).filter(is_needed).collect();
+        needed.sort_by_key(|&index| entries[index].cost);
+        let kind = |index: usize| (entries[index].cost, entries[index].name == BRAIDS);
+        let steps = needed.chunk_by(|&one, &other| kind(one) == kind(other));
+        Ok(Self { steps: steps.map(Vec::from).collect(), filter, catalogue, decides_early })
     }
 
-    /// Whether each of these puzzles, which have one solution, passes. `None` if `stop` said so first.
+    /// The hash of each pattern from a file that the condition names or, for `whole_rows`, of all.
+    pub(super) fn definitions(&self, whole_rows: bool) -> impl Iterator<Item = (&str, &str)> {
+        let is_used = move |index: &usize| whole_rows || self.steps.iter().any(|step| step.contains(index));
+        let entries = self.catalogue.entries();
+        let used = (0..entries.len()).filter(is_used).map(|index| &entries[index]);
+        used.filter(|entry| entry.name.starts_with("has_")).map(|entry| (&*entry.name, &*entry.hash))
+    }
+
+    /// Those of these puzzles, which have one solution, that pass; in order, each with as much of its
+    /// row as that took. `None` if the deadline came first.
     pub(super) fn sift(
         &self,
         puzzles: &[Puzzle],
-        stop: &(dyn Fn() -> bool + Sync),
-    ) -> Result<Option<Vec<bool>>> {
-        let source = Arc::<str>::from("");
+        deadline: Option<Instant>,
+    ) -> Result<Option<Vec<(Row, Entrant)>>> {
+        let source = Arc::<str>::from("search");
         let begin = |(index, puzzle): (usize, &Puzzle)| {
             let unique = solve::unique(puzzle).map_err(|cause| fault(puzzle, &cause.to_string()))?;
-            Ok((bare_row(&source, &unique), (index, unique)))
+            Ok((self.bare_row(&source, &unique), Entrant { index, unique, filled: Vec::new() }))
         };
         let begun: Result<(Vec<_>, Vec<_>)> = puzzles.par_iter().enumerate().map(begin).collect();
-        let (mut rows, mut open) = begun?;
-        let mut passes = vec![false; puzzles.len()];
+        let ((mut rows, mut open), mut passed) = (begun?, Vec::new());
         for step in self.steps.iter().map(Some).chain([None]) {
             if !rows.is_empty() && (self.decides_early || step.is_none()) {
-                let verdicts = self.filter.test(&rows)?;
-                for ((index, _), verdict) in open.iter().zip(&verdicts) {
-                    passes[*index] = *verdict == Some(true);
+                let (verdicts, mut undecided) = (self.filter.test(&rows)?, Vec::new());
+                for (both, verdict) in rows.into_iter().zip(open).zip(verdicts) {
+                    match verdict {
+                        Some(true) => passed.push(both),
+                        Some(false) => {}
+                        None => undecided.push(both),
+                    }
                 }
-                let all = rows.into_iter().zip(open).zip(verdicts);
-                (rows, open) = all.filter_map(|(both, verdict)| verdict.is_none().then_some(both)).unzip();
+                (rows, open) = undecided.into_iter().unzip();
             }
-            let Some(step) = step else { break };
-            rows.par_iter_mut().zip(&open).filter(|_| !stop()).try_for_each(|(row, (_, unique))| {
-                parallel::catch(|| step.fill(row, unique)).map_err(|panic| fault(unique.puzzle(), &panic))
-            })?;
-            if stop() {
+            let Some(step) = step.filter(|_| !rows.is_empty()) else { break };
+            let is_last = self.steps.last() == Some(step);
+            if self.catalogue.entries()[step[0]].name == BRAIDS && (self.decides_early || is_last) {
+                self.rate_by_braids(step[0], is_last, &mut rows, &mut open, deadline)?;
+            } else {
+                rows.par_iter_mut()
+                    .zip(&mut open)
+                    .try_for_each(|(row, entrant)| self.fill(step, row, entrant, deadline))?;
+            }
+            if is_late(deadline) {
                 return Ok(None);
             }
         }
-        Ok(Some(passes))
+        passed.sort_by_key(|(_, entrant)| entrant.index);
+        Ok(Some(passed))
+    }
+
+    /// Works out the rest of the rows. `false` if the deadline came first.
+    pub(super) fn complete(&self, passed: &mut [(Row, Entrant)], deadline: Option<Instant>) -> Result<bool> {
+        let all: Vec<usize> = (0..self.catalogue.entries().len()).collect();
+        passed.par_iter_mut().try_for_each(|(row, entrant)| self.fill(&all, row, entrant, deadline))?;
+        Ok(passed.is_empty() || !is_late(deadline))
+    }
+
+    /// Gives each row its ratings, or else ratings for which the condition has the same answer.
+    fn rate_by_braids(
+        &self,
+        entry: usize,
+        is_last: bool,
+        rows: &mut [Row],
+        open: &mut [Entrant],
+        deadline: Option<Instant>,
+    ) -> Result<()> {
+        let set = |row: &mut Row, rating: BraidRating| {
+            if let Ok(analysis) = &mut row.analysis {
+                self.catalogue.set(entry, &rating.on_scales().map(Value::from), &mut analysis.values);
+            }
+        };
+        let depths: Vec<_> = open.par_iter().map(|entrant| solve::te_depth(&entrant.unique)).collect();
+        let longest = longest_needed(&depths, |ratings| {
+            rows.iter_mut().zip(ratings).for_each(|(row, rating)| set(row, *rating));
+            // A made-up rating may overflow a sum where the true one does not.
+            let Ok(answers) = self.filter.test(rows) else { return vec![None; rows.len()] };
+            // With no column still to come, null stays null, which does not pass.
+            answers.into_iter().map(|answer| answer.or(is_last.then_some(false))).collect()
+        });
+        let each = rows.par_iter_mut().zip(open).zip(depths.into_par_iter().zip(longest));
+        each.filter(|_| !is_late(deadline)).try_for_each(|((row, entrant), (depth, longest))| {
+            let (puzzle, solution) = (entrant.unique.puzzle(), entrant.unique.solution());
+            let rate = || {
+                BraidRating::at_depth(depth, &Position::new(puzzle), solution, Limits { longest, deadline })
+            };
+            let mut rating = parallel::catch(rate).map_err(|panic| fault(puzzle, &panic))?;
+            match rating.length {
+                Ok(_) => entrant.filled.push(entry),
+                Err(Unrated::TooLong(tried)) if tried < LONGEST => rating.length = Ok(LONGER),
+                Err(_) => {}
+            }
+            set(row, rating);
+            Ok(())
+        })
+    }
+
+    /// The row with no detector run.
+    fn bare_row(&self, source: &Arc<str>, unique: &Unique) -> Row {
+        let analysis = Analysis {
+            solution: *unique.solution(),
+            unsolved: unique.position().open().len(),
+            candidates: unique.position().candidates().len(),
+            values: self.catalogue.blank(),
+            findings: Vec::new(),
+        };
+        let record = Record::new(source.clone(), 0, String::new(), Content::Puzzle(*unique.puzzle()));
+        Row { record, analysis: Ok(analysis) }
+    }
+
+    /// Works out those of these entries that the row lacks.
+    fn fill(
+        &self,
+        entries: &[usize],
+        row: &mut Row,
+        entrant: &mut Entrant,
+        deadline: Option<Instant>,
+    ) -> Result<()> {
+        let (Ok(analysis), Entrant { unique, filled, .. }) = (&mut row.analysis, entrant) else {
+            return Ok(());
+        };
+        let lacking: Vec<usize> = entries.iter().copied().filter(|entry| !filled.contains(entry)).collect();
+        let job = Job::new(unique, unique.position(), deadline);
+        for entry in lacking.into_iter().take_while(|_| !is_late(deadline)) {
+            parallel::catch(|| self.catalogue.fill(entry, &job, &mut analysis.values))
+                .map_err(|panic| fault(unique.puzzle(), &panic))?;
+            filled.push(entry);
+        }
+        Ok(())
     }
 }
 
 fn fault(puzzle: &Puzzle, cause: &str) -> anyhow::Error {
     anyhow!("a fault in trawl on {puzzle}; please report it: {cause}")
-}
-
-/// The row with no detector run.
-fn bare_row(source: &Arc<str>, unique: &Unique) -> Row {
-    let analysis = Analysis {
-        solution: *unique.solution(),
-        unsolved: unique.position().open().len(),
-        candidates: unique.position().candidates().len(),
-        survey: survey(&Context::new(unique), &[]),
-        extras: Extras::default(),
-        findings: Vec::new(),
-    };
-    let record = Record::new(source.clone(), 0, String::new(), Content::Puzzle(*unique.puzzle()));
-    Row { record, analysis: Ok(analysis) }
-}
-
-impl Step {
-    fn fill(&self, row: &mut Row, unique: &Unique) {
-        let Ok(analysis) = &mut row.analysis else { return };
-        match self {
-            Self::Survey(families) => analysis.survey = survey(&Context::new(unique), families),
-            Self::Extra(extra) => analysis.extras.add(*extra, unique),
-        }
-    }
 }
 
 #[cfg(test)]
@@ -132,9 +219,24 @@ mod tests {
 
     #[test]
     fn only_what_is_mentioned_is_worked_out_and_the_cheap_first() {
-        assert_eq!(Sieve::new("clues < 23").unwrap().steps, []);
-        let steps = Sieve::new("msls AND te_depth = 2 AND loop_eliminations > 0").unwrap().steps;
-        let surveys = [vec![Family::Loop], vec![Family::Loop, Family::Rank0]].map(Step::Survey);
-        assert_eq!(steps, [surveys[0].clone(), Step::Extra(Extra::TeDepth), surveys[1].clone()]);
+        assert!(Sieve::new("clues < 23", &[], Defined::default()).unwrap().steps.is_empty());
+        let sieve =
+            Sieve::new("msls AND te_depth = 2 AND loop_eliminations > 0", &[], Defined::default()).unwrap();
+        let name = |&index: &usize| sieve.catalogue.entries()[index].name.as_str();
+        let steps: Vec<Vec<_>> = sieve.steps.iter().map(|step| step.iter().map(name).collect()).collect();
+        assert_eq!(steps, [["loop"], ["te_depth"], ["rank0"]]);
+    }
+
+    #[test]
+    fn a_rating_by_braids_is_left_unfinished_once_the_answer_is_certain() {
+        // Of the examples, the second has BxB 5, the fifth is of depth 1, and the others here have 3, 3 and 6.
+        let puzzles: Vec<_> = crate::testing::examples(0).take(5).map(|unique| *unique.puzzle()).collect();
+        let passed = |condition| {
+            let sieve = Sieve::new(condition, &[], Defined::default()).unwrap();
+            let passed = sieve.sift(&puzzles, None).unwrap().unwrap().into_iter();
+            passed.map(|(_, entrant)| (entrant.index, !entrant.filled.is_empty())).collect::<Vec<_>>()
+        };
+        assert_eq!(passed("bxb >= 4"), [(1, false), (3, false)]);
+        assert_eq!(passed("bxb <> 5"), [(0, true), (2, true), (3, false), (4, false)]);
     }
 }

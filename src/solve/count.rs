@@ -7,8 +7,9 @@
 use fearless_simd::{Level, dispatch, prelude::*};
 
 use super::bands::{BAND, alone_in_row, lock_columns, lock_rows, rows_of};
+use super::preference::Preference;
 use super::sparse;
-use crate::grid::{Candidate, Cells, Digit, Position, Puzzle};
+use crate::grid::{Candidate, Candidates, Cells, Digit, Position, Puzzle};
 
 /// Word `3 * digit + band` holds a digit's places in a band. The last three words hold the cells
 /// of each band that are not known to be down to one digit.
@@ -16,6 +17,8 @@ const WORDS: usize = 30;
 const UNDECIDED: usize = 27;
 /// After so many passes without a solution the search is lost. The hardest puzzles need a few hundred.
 const MOST_PASSES: usize = 30_000;
+/// With so many bivalue cells the search is too short for a choice among them to pay.
+const MANY_BIVALUE: usize = 8;
 
 /// What a search for solutions found.
 #[derive(Clone, Debug, Default)]
@@ -39,7 +42,7 @@ impl Solutions {
 
 /// Counts the solutions of a position, up to `limit`.
 pub fn solutions(position: &Position, limit: usize) -> Solutions {
-    solutions_at(Level::new(), position, limit)
+    solutions_at(crate::simd::level(), position, limit)
 }
 
 pub(super) fn solutions_at(level: Level, position: &Position, limit: usize) -> Solutions {
@@ -64,6 +67,7 @@ fn search<S: Simd>(simd: S, root: &[u32; WORDS], limit: usize) -> Option<Solutio
     }
     let mut waiting = Waiting::new();
     let mut busy = 1_u64;
+    let mut preference = None;
     while busy != 0 && found.count < limit {
         passes_left = passes_left.checked_sub(1)?;
         // A lane is solved only once a pass over its full grid has removed nothing.
@@ -78,7 +82,18 @@ fn search<S: Simd>(simd: S, root: &[u32; WORDS], limit: usize) -> Option<Solutio
             solved &= solved - 1;
         }
         if busy & pass.stuck != 0 {
-            branch(simd, &mut lanes, busy & pass.stuck, &pass.bivalue, &mut waiting);
+            // Until the first branch, the first lane is the only one.
+            let preference = preference.get_or_insert_with(
+                #[inline(always)]
+                || {
+                    let bivalue = Cells::from_bands(pass.bivalue.map(|band| band.as_slice()[0]));
+                    (bivalue.len() < MANY_BIVALUE).then(
+                        #[inline(always)]
+                        || Preference::new(&places_in_lane::<S>(&lanes, 0)),
+                    )
+                },
+            );
+            branch(simd, &mut lanes, busy & pass.stuck, &pass.bivalue, preference.as_ref(), &mut waiting);
         }
         busy = waiting.refill(simd, &mut lanes, busy);
     }
@@ -151,6 +166,7 @@ fn branch<S: Simd>(
     lanes: &mut [S::u32s; WORDS],
     stuck: u64,
     bivalue: &[S::u32s; 3],
+    preference: Option<&Preference>,
     waiting: &mut Waiting,
 ) {
     let zero = S::u32s::splat(simd, 0);
@@ -158,8 +174,19 @@ fn branch<S: Simd>(
     let no_bivalue = (bivalue[0] | bivalue[1] | bivalue[2]).simd_eq(0);
     let mut choosing = mask;
     waiting.make_room();
+    let mut best = [zero; 3];
     for band in 0..3 {
-        let choices = choosing.select(no_bivalue.select(lanes[UNDECIDED + band], bivalue[band]), zero);
+        best[band] = no_bivalue.select(lanes[UNDECIDED + band], bivalue[band]);
+    }
+    for plane in preference.map_or(&[][..], |preference| &preference.planes) {
+        let better = [best[0] & plane[0], best[1] & plane[1], best[2] & plane[2]];
+        let none = (better[0] | better[1] | better[2]).simd_eq(0);
+        for band in 0..3 {
+            best[band] = none.select(best[band], better[band]);
+        }
+    }
+    for band in 0..3 {
+        let choices = choosing.select(best[band], zero);
         let cell = choices & (zero - choices);
         choosing &= cell.simd_eq(0);
         let mut unclaimed = cell;
@@ -236,9 +263,14 @@ impl Waiting {
 }
 
 #[inline(always)]
-fn grid_in_lane<S: Simd>(lanes: &[S::u32s; WORDS], lane: usize) -> Puzzle {
-    let places = |digit: Digit| {
+fn places_in_lane<S: Simd>(lanes: &[S::u32s; WORDS], lane: usize) -> Candidates {
+    Candidates::from_fn(|digit| {
         Cells::from_bands([0, 1, 2].map(|band| lanes[3 * digit.index() + band].as_slice()[lane]))
-    };
-    Digit::all().flat_map(|digit| places(digit).iter().map(move |cell| Candidate { cell, digit })).collect()
+    })
+}
+
+#[inline(always)]
+fn grid_in_lane<S: Simd>(lanes: &[S::u32s; WORDS], lane: usize) -> Puzzle {
+    let places = places_in_lane::<S>(lanes, lane);
+    Digit::all().flat_map(|digit| places[digit].iter().map(move |cell| Candidate { cell, digit })).collect()
 }

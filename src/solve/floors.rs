@@ -5,6 +5,8 @@ use crate::grid::{Candidates, Cells, Digit, Digits, Position};
 
 /// How many templates may be tried for one set of digits: a few seconds' work.
 pub(crate) const WORK_LIMIT: u64 = 2_000_000_000;
+/// After so many, the count ends if its caller has been interrupted.
+const CHECK_EVERY: u64 = 1 << 22;
 
 /// What the combinations of a set of digits allow.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
@@ -82,6 +84,7 @@ impl Search {
             let template = self.lists[choice];
             let mut within_reach = filled | template;
             let mut narrowed = arrayvec::ArrayVec::<List, 9>::new();
+            let before = self.work;
             self.work += 1;
             for (digit, range) in later {
                 let start = self.lists.len();
@@ -94,6 +97,9 @@ impl Search {
                     }
                 }
                 narrowed.push((*digit, start..self.lists.len()));
+            }
+            if before / CHECK_EVERY != self.work / CHECK_EVERY {
+                crate::caller::stop_if_asked();
             }
             let below = if self.must_fill.is_subset(within_reach) {
                 self.count(&narrowed, filled | template)

@@ -2,7 +2,7 @@
 
 use super::Contradiction;
 use super::bands::{BAND, Word, alone_in_row, rows_of};
-use crate::grid::{Candidate, Cells, Digit, Puzzle};
+use crate::grid::{Candidate, Candidates, Cells, Digit, Position, Puzzle};
 
 /// Word `3 * digit + band` holds a digit's places in a band. The last three words hold the cells
 /// of each band whose digit has been placed and taken from their peers.
@@ -18,6 +18,25 @@ pub(crate) fn singles(puzzle: &Puzzle) -> Result<Puzzle, Contradiction> {
         Cells::from_bands(cells).iter().map(move |cell| Candidate { cell, digit })
     };
     Ok(Digit::all().flat_map(placed).collect())
+}
+
+/// The position that singles leave.
+pub(crate) fn after_singles(position: &Position) -> Result<Position, Contradiction> {
+    let mut board = board_of(position);
+    settle(&mut board)?;
+    let cells = |word: usize| Cells::from_bands([0, 1, 2].map(|band| board[word + band]));
+    let mut after = position.clone();
+    after.narrow(&Candidates::from_fn(|digit| cells(3 * digit.index())), !cells(PLACED));
+    Ok(after)
+}
+
+/// The marks of a position, and nothing placed yet.
+pub(super) fn board_of(position: &Position) -> Board {
+    let mut board = [0; 30];
+    for digit in Digit::all() {
+        board[3 * digit.index()..][..3].copy_from_slice(&position.places(digit).bands());
+    }
+    board
 }
 
 /// The givens alone in their cells, and nothing placed yet.

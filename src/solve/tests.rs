@@ -17,10 +17,10 @@ fn positions(count: usize) -> impl Iterator<Item = Position> {
     hard.chain(std::iter::repeat_with(move || testing::rough_position(&mut random)).take(count))
 }
 
-/// Every instruction set that this processor can run, down to the portable code.
+/// Every instruction set that this processor can run.
 fn levels() -> Vec<Level> {
     #[allow(unused_mut, reason = "only x86 has levels in between")]
-    let mut levels = vec![Level::new(), Level::baseline(), Level::fallback()];
+    let mut levels = vec![Level::new(), Level::baseline()];
     #[cfg(target_arch = "x86_64")]
     levels.extend(
         [Level::new().as_avx2().map(Level::Avx2), Level::new().as_sse4_2().map(Level::Sse4_2)]

@@ -8,18 +8,33 @@ use arrayvec::ArrayVec;
 use fearless_simd::{Level, dispatch, prelude::*};
 
 use super::bands::BAND;
-use super::singles::{Board, PLACED, assume, board, pass, settle};
+use super::singles::{Board, PLACED, assume, board, board_of, pass, settle};
 use super::{Contradiction, Unique};
+use crate::grid::{Position, Puzzle};
 
 /// The least depth of trial and error that solves a puzzle.
 pub fn te_depth(unique: &Unique) -> usize {
-    te_depth_at(Level::new(), unique)
+    te_depth_at(crate::simd::level(), unique)
 }
 
 fn te_depth_at(level: Level, unique: &Unique) -> usize {
+    least_depth(level, board(unique.puzzle()), unique.solution())
+}
+
+/// The same for a position whose only solution this is.
+pub(crate) fn te_depth_of(position: &Position, solution: &Puzzle) -> usize {
+    least_depth(crate::simd::level(), board_of(position), solution)
+}
+
+/// Whether this depth is enough for a puzzle whose only solution this is.
+pub(super) fn is_solved_at(depth: usize, puzzle: &Puzzle, solution: &Puzzle) -> bool {
+    let mut left = board(puzzle);
+    exhaust(crate::simd::level(), &mut left, depth, &board(solution)).is_ok() && left[PLACED..] == [BAND; 3]
+}
+
+fn least_depth(level: Level, mut board: Board, solution: &Puzzle) -> usize {
     // The solution's candidates lead to no contradiction, so trying them is only a waste.
-    let solution = board(unique.solution());
-    let mut board = board(unique.puzzle());
+    let solution = super::singles::board(solution);
     let mut depth = 0;
     while exhaust(level, &mut board, depth, &solution).is_ok() && board[PLACED..] != [BAND; 3] {
         depth += 1;
@@ -79,6 +94,7 @@ fn word_and_bit(trial: u32) -> (usize, u32) {
 
 /// Tries each candidate once, at a depth of 2 or more, and says whether any was removed.
 fn deep_sweep(level: Level, board: &mut Board, depth: usize, spared: &Board) -> Result<bool, Contradiction> {
+    crate::caller::stop_if_asked();
     let mut removed = false;
     for (word, bit) in trials(board, spared).into_iter().map(word_and_bit) {
         if board[word] & !board[PLACED + word % 3] & bit == 0 {
@@ -158,7 +174,7 @@ fn begin<S: Simd>(simd: S, lanes: &mut Board<S::u32s>, fresh: S::mask32s, board:
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::grid::{Candidate, Cell, Digit, House, Morph, Position, Puzzle};
+    use crate::grid::{Candidate, Cell, Digit, House, Morph};
     use crate::solve::{singles, unique};
 
     fn plain_singles(position: &mut Position) -> Option<()> {

@@ -43,6 +43,13 @@ pub fn unique(puzzle: &Puzzle) -> Result<Unique, NotUnique> {
 }
 
 impl Unique {
+    /// Of a puzzle that an earlier scan proved to have only this solution. None if the two do not fit.
+    pub(crate) fn proven(puzzle: &Puzzle, solution: &Puzzle) -> Option<Self> {
+        let position = basics(&Position::new(puzzle)).ok()?;
+        let fits = |cell| solution.get(cell).is_some_and(|digit| position.digits(cell).contains(digit));
+        crate::grid::Cell::all().all(fits).then_some(Self { puzzle: *puzzle, solution: *solution, position })
+    }
+
     /// The givens.
     pub fn puzzle(&self) -> &Puzzle {
         &self.puzzle

@@ -1,22 +1,18 @@
 //! The table of findings: one row for each, joined to the puzzles by `source` and `line`.
 
 use std::fmt::Write;
-use std::fs::File;
-use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use arrow_array::builder::{ListBuilder, StringBuilder};
 use arrow_array::cast::AsArray;
-use arrow_array::types::{Int32Type, Int64Type};
+use arrow_array::types::{Float64Type, Int32Type, Int64Type};
 use arrow_array::{Array, RecordBatch};
 use arrow_schema::{DataType, Field};
-use parquet::arrow::arrow_reader::{ArrowReaderOptions, ParquetRecordBatchReaderBuilder as Reader};
 use serde_json::{Value, json};
 
 use super::{Column, Table};
 use crate::grid::{Candidate, Candidates, Puzzle};
-use crate::input::Record;
 use crate::patterns::Finding;
 
 #[derive(Debug)]
@@ -25,6 +21,8 @@ pub(crate) struct FindingRow {
     pub line: u64,
     pub puzzle: Puzzle,
     pub pattern: String,
+    /// Among the 630, or in a pattern file.
+    pub name: Option<String>,
     /// JSON.
     pub evidence: String,
     pub size: Option<u32>,
@@ -35,15 +33,16 @@ pub(crate) struct FindingRow {
 }
 
 impl FindingRow {
-    pub fn new(record: &Record, puzzle: &Puzzle, finding: &Finding, cut: bool) -> Self {
+    pub fn new(source: &Arc<str>, line: u64, puzzle: &Puzzle, finding: &Finding, cut: bool) -> Self {
         // Through a `Value` the keys would lose their order, and it would take five times as long.
         let tagged = serde_json::to_string(&finding.evidence).expect("evidence is plain data");
         let evidence = tagged.split_once("\"evidence\":").and_then(|(_, rest)| rest.strip_suffix('}'));
         Self {
-            source: record.source.clone(),
-            line: record.line,
+            source: source.clone(),
+            line,
             puzzle: *puzzle,
             pattern: finding.pattern().into(),
+            name: finding.evidence.name().map(Into::into),
             evidence: evidence.expect("evidence is the last field of its pattern").into(),
             size: finding.size(),
             pure: finding.is_pure(),
@@ -76,10 +75,11 @@ impl FindingRow {
             Column::flag("pure", |row| row.pure),
             Column::new("eliminations", eliminations),
             Column::flag("cut", |row| Some(row.cut)),
+            Column::text("name", |row| row.name.as_deref()),
         ]
     }
 
-    /// The finding that the row describes. `size` and `pure` have no part in it.
+    /// The finding that the row describes. `name`, `size` and `pure` have no part in it.
     pub fn finding(&self) -> Result<Finding> {
         let evidence: Value = serde_json::from_str(&self.evidence).context("the evidence is not JSON")?;
         let finding =
@@ -96,7 +96,13 @@ impl FindingRow {
         };
         let flag = |name| Some(column(name)?.as_boolean_opt()?.value(index));
         let line = || column("line")?.as_primitive_opt::<Int64Type>()?.value(index).try_into().ok();
-        let size = || column("size")?.as_primitive_opt::<Int32Type>()?.value(index).try_into().ok();
+        // pandas saves whole numbers as reals if some are null.
+        let size = || {
+            let sizes = column("size")?;
+            let whole = sizes.as_primitive_opt::<Int32Type>().map(|sizes| sizes.value(index).into());
+            let size = whole.or_else(|| Some(sizes.as_primitive_opt::<Float64Type>()?.value(index)))?;
+            (f64::from(size as u32) == size).then_some(size as u32)
+        };
         let list = || {
             Some(column("eliminations")?.as_list_opt::<i32>()?.value(index).as_string_opt::<i32>()?.clone())
         };
@@ -107,6 +113,7 @@ impl FindingRow {
             line: line().with_context(|| lacks("line"))?,
             puzzle: text("puzzle")?.parse()?,
             pattern: text("pattern")?.into(),
+            name: text("name").ok().map(Into::into),
             evidence: text("evidence")?.into(),
             size: size(),
             pure: flag("pure"),
@@ -121,21 +128,23 @@ impl Table {
     pub fn findings(&self) -> impl Iterator<Item = Result<FindingRow>> + Send + '_ {
         let mut failed = false;
         let rows = self.parts.iter().flat_map(|part| {
-            let place = move |row| format!("{}: row {row}", part.display());
-            rows(part).zip(1u64..).map(move |(row, number)| row.with_context(|| place(number)))
+            let mut number = 0;
+            let names: Vec<_> = part.schema().fields().iter().map(|field| field.name().as_str()).collect();
+            (0..part.groups().count()).flat_map(move |group| {
+                let batches = match part.read(group, &names, None) {
+                    Ok(batches) => batches,
+                    Err(error) => return vec![Err(error)],
+                };
+                let rows =
+                    batches.iter().flat_map(|batch| (0..batch.num_rows()).map(move |index| (batch, index)));
+                let read = |(batch, index)| {
+                    number += 1;
+                    FindingRow::read(batch, index)
+                        .with_context(|| format!("{}: row {number}", part.path.display()))
+                };
+                rows.map(read).collect()
+            })
         });
         rows.take_while(move |row| !std::mem::replace(&mut failed, row.is_err()))
     }
-}
-
-fn rows(part: &Path) -> impl Iterator<Item = Result<FindingRow>> + Send + use<> {
-    // The Parquet types decide, whatever Arrow types a program that rewrote the file prefers.
-    let options = ArrowReaderOptions::new().with_skip_arrow_metadata(true);
-    let open = || anyhow::Ok(Reader::try_new_with_options(File::open(part)?, options)?.build()?);
-    let (batches, error) =
-        open().map_or_else(|error| (None, Some(Err(error))), |batches| (Some(batches), None));
-    error.into_iter().chain(batches.into_iter().flatten().flat_map(|batch| match batch {
-        Ok(batch) => (0..batch.num_rows()).map(|index| FindingRow::read(&batch, index)).collect(),
-        Err(error) => vec![Err(error.into())],
-    }))
 }

@@ -1,74 +1,120 @@
-//! Joining segments into one Parquet file.
+//! Joining the row groups of tables and segments into one Parquet file.
 
-use std::fs::File;
 use std::io::Write;
-use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use arrow_array::{RecordBatch, new_null_array};
-use arrow_schema::SchemaRef;
-use parquet::arrow::arrow_reader::ParquetRecordBatchReaderBuilder as Reader;
-use parquet::column::writer::ColumnCloseResult;
+use arrow_array::{Array, ArrayRef, BooleanArray, RecordBatch, new_null_array};
+use arrow_schema::{Field, SchemaRef};
+use arrow_select::concat::concat_batches;
+use arrow_select::zip::zip;
 
-use super::Metadata;
-use super::writer::{GROUP_ROWS, arrow_writer, plain, write};
+use super::encoding::GROUP_ROWS;
+use super::{FileWriter, Metadata};
+use crate::part::Part;
 
-fn open(segment: &Path) -> Result<Reader<File>> {
-    let open = || anyhow::Ok(Reader::try_new(File::open(segment)?)?);
-    open().with_context(|| format!("cannot read {}", segment.display()))
-}
+const BATCH_ROWS: usize = 1024;
 
-/// Writes the segments' rows as one table. A column that a segment lacks is null there.
-pub(crate) fn join(
-    segments: &[PathBuf],
+/// Values of some columns for rows that are stored already, in the order of those rows.
+pub(crate) struct Patch<'a> {
     schema: SchemaRef,
-    metadata: &Metadata,
-    file: impl Write + Send,
-) -> Result<()> {
-    let (mut rows, mut alike) = (0, true);
-    for segment in segments {
-        let reader = open(segment)?;
-        rows += reader.metadata().file_metadata().num_rows() as usize;
-        alike &= reader.schema().fields() == schema.fields();
-    }
-    let mut writer = arrow_writer(file, schema.clone())?;
-    writer.append_key_value_metadata(metadata.entry()?);
-    // A slow scan saves few rows at a time. Encoding them again costs it nothing to speak of, and
-    // spares readers thousands of tiny row groups. A fast scan's row groups are copied as they are.
-    if !alike || rows < segments.len().saturating_sub(1) * GROUP_ROWS / 8 {
-        for segment in segments {
-            for batch in open(segment)?.with_batch_size(256).build()? {
-                write(&mut writer, &widen(&batch?, &schema)?)?;
-            }
-        }
-        return writer.close().map(drop).map_err(plain);
-    }
-    let (mut writer, _) = writer.into_serialized_writer().map_err(plain)?;
-    for segment in segments {
-        let file = File::open(segment)?;
-        for group in open(segment)?.metadata().row_groups() {
-            let mut copy = writer.next_row_group().map_err(plain)?;
-            for column in group.columns() {
-                let chunk = ColumnCloseResult {
-                    bytes_written: column.compressed_size() as u64,
-                    rows_written: group.num_rows() as u64,
-                    metadata: column.clone(),
-                    bloom_filter: None,
-                    column_index: None,
-                    offset_index: None,
-                };
-                copy.append_column(&file, chunk).map_err(plain)?;
-            }
-            copy.close().map_err(plain)?;
-        }
-    }
-    writer.close().map(drop).map_err(plain)
+    batches: Box<dyn Iterator<Item = Result<RecordBatch>> + 'a>,
+    /// What is left of the last batch.
+    rest: RecordBatch,
 }
 
-fn widen(batch: &RecordBatch, schema: &SchemaRef) -> Result<RecordBatch> {
-    let arrays = schema.fields().iter().map(|field| match batch.column_by_name(field.name()) {
-        Some(array) => array.clone(),
-        None => new_null_array(field.data_type(), batch.num_rows()),
-    });
-    Ok(RecordBatch::try_new(schema.clone(), arrays.collect())?)
+impl<'a> Patch<'a> {
+    pub fn new(schema: SchemaRef, batches: impl Iterator<Item = Result<RecordBatch>> + 'a) -> Self {
+        Self { rest: RecordBatch::new_empty(schema.clone()), schema, batches: Box::new(batches) }
+    }
+
+    fn has(&self, field: &Field) -> bool {
+        self.schema.column_with_name(field.name()).is_some()
+    }
+
+    fn take(&mut self, mut rows: usize) -> Result<RecordBatch> {
+        let mut taken = Vec::new();
+        while rows > 0 {
+            if self.rest.num_rows() == 0 {
+                self.rest = self.batches.next().context("the new values end before the rows do")??;
+            }
+            let count = rows.min(self.rest.num_rows());
+            taken.push(self.rest.slice(0, count));
+            self.rest = self.rest.slice(count, self.rest.num_rows() - count);
+            rows -= count;
+        }
+        Ok(concat_batches(&self.schema, &taken)?)
+    }
+}
+
+/// A null of the patch leaves the stored value. Only `message` can be taken back.
+fn merged(field: &Field, stored: Option<&ArrayRef>, new: Option<&ArrayRef>, rows: usize) -> Result<ArrayRef> {
+    Ok(match (stored, new, new.and_then(|new| new.nulls())) {
+        (Some(stored), Some(new), Some(nulls)) if field.name() != "message" => {
+            zip(&BooleanArray::from(nulls.inner().clone()), new, stored)?
+        }
+        (_, Some(array), _) | (Some(array), None, _) => array.clone(),
+        (None, None, _) => new_null_array(field.data_type(), rows),
+    })
+}
+
+pub(crate) struct Joiner<W> {
+    schema: SchemaRef,
+    writer: FileWriter<W>,
+}
+
+impl<W: Write> Joiner<W> {
+    pub fn new(output: W, schema: SchemaRef) -> Result<Self> {
+        Ok(Self { writer: FileWriter::new(output, schema.clone())?, schema })
+    }
+
+    /// Adds the rows of a row group, or the picked ones. A column that it lacks is null there.
+    pub fn add(
+        &mut self,
+        part: &Part,
+        group: usize,
+        picked: Option<BooleanArray>,
+        mut patch: Option<&mut Patch<'_>>,
+    ) -> Result<()> {
+        let mut left = picked.as_ref().map_or(part.rows_of(group), BooleanArray::true_count);
+        // A slow scan saves few rows at a time. Encoding them again costs it nothing to speak of, and
+        // spares readers thousands of tiny row groups.
+        let is_copied = picked.is_none() && left >= GROUP_ROWS / 8;
+        let fields = self.schema.fields();
+        let is_changed = |&column: &usize| {
+            !is_copied
+                || patch.as_ref().is_some_and(|patch| patch.has(&fields[column]))
+                || !self.writer.can_copy(part, group, column)
+        };
+        let changed: Vec<usize> = (0..fields.len()).filter(is_changed).collect();
+        let names = changed.iter().map(|&column| fields[column].name().as_str());
+        let names: Vec<_> = names.filter(|name| part.has(name)).collect();
+        let stored = (!names.is_empty()).then(|| part.batches(group, &names, picked, BATCH_ROWS));
+        let mut stored = stored.transpose()?;
+        let mut next = |left: &mut usize| {
+            let stored = stored.as_mut().and_then(Iterator::next).transpose()?;
+            let rows = stored.as_ref().map_or(BATCH_ROWS.min(*left), RecordBatch::num_rows);
+            let new = patch.as_mut().map(|patch| patch.take(rows)).transpose()?;
+            *left -= rows;
+            let array = |&column: &usize| {
+                let [stored, new] =
+                    [&stored, &new].map(|batch| batch.as_ref()?.column_by_name(fields[column].name()));
+                merged(&fields[column], stored, new, rows)
+            };
+            changed.iter().map(array).collect::<Result<Vec<_>>>()
+        };
+        let mut batches = std::iter::from_fn(|| (left > 0 && !changed.is_empty()).then(|| next(&mut left)));
+        if is_copied {
+            return self.writer.copy(part, group, &changed, batches);
+        }
+        batches.try_for_each(|arrays| self.writer.write(&RecordBatch::try_new(self.schema.clone(), arrays?)?))
+    }
+
+    /// Adds all the rows of a file.
+    pub fn add_all(&mut self, part: &Part, mut patch: Option<&mut Patch<'_>>) -> Result<()> {
+        (0..part.groups().count()).try_for_each(|group| self.add(part, group, None, patch.as_deref_mut()))
+    }
+
+    pub fn finish(self, metadata: &Metadata) -> Result<()> {
+        self.writer.finish(Some(metadata.entry()?))
+    }
 }

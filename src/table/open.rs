@@ -1,20 +1,24 @@
 //! Opening a table: one file, or a folder of the parts that shards wrote.
 
-use std::fs::{self, File};
-use std::path::{Path, PathBuf};
+use std::fs;
+use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
-use parquet::file::metadata::ParquetMetaDataReader;
 
 use super::{Kind, Metadata};
+use crate::part::Part;
+use crate::part::checksums::Checksums;
 
-/// A table that is ours, of a format that we read, and whole.
+/// A table of a format that we read, and whole as far as can be known.
 #[derive(Debug)]
 pub(crate) struct Table {
-    /// Its files, in the order of the rows. All have the same columns.
-    pub parts: Vec<PathBuf>,
+    /// Its files, in the order of the rows.
+    pub parts: Vec<Arc<Part>>,
     /// `shard` is set only where one shard's file was opened by itself.
     pub metadata: Metadata,
+    /// Whether the files say how they were made. If not, `metadata` has no options and no inputs.
+    pub has_metadata: bool,
     pub rows: u64,
 }
 
@@ -24,50 +28,152 @@ impl Table {
         if path.is_dir() {
             return Self::folder(path, kind).with_context(|| path.display().to_string());
         }
-        let table = Self::file(path)?;
+        let table = Self::file(path, kind)?;
         let own = table.metadata.table;
         ensure!(own == kind, "{}: a table of {own}, where one of {kind} is needed", path.display());
         Ok(table)
     }
 
-    fn file(path: &Path) -> Result<Self> {
-        let open = || {
-            let footer = ParquetMetaDataReader::new().parse_and_finish(&File::open(path)?);
-            let Ok(footer) = footer else {
-                bail!("not a Parquet file, or a damaged one; tables are made by `trawl scan`");
-            };
-            let metadata = Metadata::read(footer.file_metadata())?;
-            let rows = footer.file_metadata().num_rows().try_into()?;
-            Ok(Self { parts: vec![path.into()], metadata, rows })
+    /// What is no longer known of a table that another program has saved.
+    pub fn loss(&self) -> Option<&'static str> {
+        if !self.has_metadata {
+            return Some(
+                "was not written by `trawl scan`, so it is no longer known which inputs it came from, \
+                 which detectors ran, and whether they ran with --after",
+            );
+        }
+        let is_resaved = self.parts.iter().any(|part| part.checksums == Checksums::Outdated);
+        is_resaved.then_some(
+            "was saved again by another program, so it has no checksums, and it is no longer known \
+             whether it has every row of its scan",
+        )
+    }
+
+    fn file(path: &Path, wanted: Kind) -> Result<Self> {
+        let part = Part::open(path)?;
+        let metadata =
+            part.description().map(Metadata::read).transpose().with_context(|| path.display().to_string())?;
+        // A join of the two kinds will do for either.
+        let table = match (part.has("evidence"), part.has("status")) {
+            (true, false) => Kind::Findings,
+            (false, true) => Kind::Puzzles,
+            _ => wanted,
         };
-        open().with_context(|| path.display().to_string())
+        let unknown =
+            Metadata { table, version: String::new(), ..Metadata::new(Default::default(), None, Vec::new()) };
+        Ok(Self {
+            has_metadata: metadata.is_some(),
+            metadata: metadata.unwrap_or(unknown),
+            rows: part.groups().map(|rows| rows as u64).sum(),
+            parts: vec![Arc::new(part)],
+        })
     }
 
     fn folder(path: &Path, kind: Kind) -> Result<Self> {
         let mut paths = fs::read_dir(path)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
-        paths.retain(|path| {
-            let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-            name.ends_with(".parquet") && !name.starts_with('.')
-        });
+        paths.retain(|path| is_table_file(path));
         paths.sort();
-        let mut parts = paths.iter().map(|path| Self::file(path)).collect::<Result<Vec<_>>>()?;
+        let mut parts = paths.iter().map(|path| Self::file(path, kind)).collect::<Result<Vec<_>>>()?;
         parts.retain(|part| part.metadata.table == kind);
         parts.sort_by_key(|part| part.metadata.shard.map(|shard| shard.index));
+        // Only shards say how many of them there are.
+        if parts.iter().all(|part| part.loss().is_some() && part.metadata.shard.is_none()) {
+            refuse_subfolders(path)?;
+        }
         let Some(first) = parts.first() else { bail!("the folder holds no table of {kind}") };
-        if parts.len() > 1 || first.metadata.shard.is_some() {
+        if let Some(stray) = parts.iter().find(|part| part.loss().is_some() && part.metadata.shard.is_none())
+        {
+            // Dask, DuckDB and pyarrow save a table as a folder of files with the same columns.
+            let is_alike = |part: &Self| {
+                let names = |part: &Self| {
+                    part.parts[0]
+                        .schema()
+                        .fields()
+                        .iter()
+                        .map(|field| field.name().clone())
+                        .collect::<Vec<_>>()
+                };
+                part.loss().is_some() && part.metadata == stray.metadata && names(part) == names(stray)
+            };
+            if let Some(other) = parts.iter().find(|part| !is_alike(part)) {
+                bail!("{} and {} are not parts of one table", stray.file_name(), other.file_name());
+            }
+        } else if parts.len() > 1 || first.metadata.shard.is_some() {
             check_shards(&parts)?;
         }
         Ok(Self {
             metadata: Metadata { shard: None, ..first.metadata.clone() },
+            has_metadata: first.has_metadata,
             rows: parts.iter().map(|part| part.rows).sum(),
             parts: parts.into_iter().flat_map(|part| part.parts).collect(),
         })
     }
+
+    fn file_name(&self) -> impl std::fmt::Display {
+        self.parts[0].path.file_name().unwrap_or_default().display()
+    }
+
+    /// Whether the two are shares of the same input, and have rows in common. Two whole scans of it
+    /// pass, for they may be meant to stand side by side.
+    #[cfg(feature = "analysis")]
+    pub fn overlaps(&self, other: &Self) -> bool {
+        let share = |shard: super::Shard, scale: u32| {
+            u64::from(shard.index - 1) * u64::from(scale)..u64::from(shard.index) * u64::from(scale)
+        };
+        self.has_inputs_of(other)
+            && match [self.metadata.shard, other.metadata.shard] {
+                [Some(one), Some(other)] => {
+                    let (own, other) = (share(one, other.count), share(other, one.count));
+                    own.start < other.end && other.start < own.end
+                }
+                [one, other] => one != other,
+            }
+    }
+
+    /// By their contents, for a path can be spelled in many ways.
+    #[cfg(feature = "analysis")]
+    fn has_inputs_of(&self, other: &Self) -> bool {
+        let [own, other] = [self, other].map(|table| table.metadata.inputs.iter().map(|input| &input.sha256));
+        own.eq(other)
+    }
+
+    /// The name of an input that both have rows of, unless they are shards that share it out.
+    #[cfg(feature = "analysis")]
+    pub fn shared_input(&self, other: &Self) -> Option<&str> {
+        let is_shared = |own: &&crate::input::Fingerprint| {
+            other.metadata.inputs.iter().any(|input| input.sha256 == own.sha256)
+        };
+        let are_shards = self.metadata.shard.is_some() && self.has_inputs_of(other);
+        self.metadata.inputs.iter().find(is_shared).filter(|_| !are_shards).map(|input| input.name.as_str())
+    }
+}
+
+fn is_table_file(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    name.ends_with(".parquet") && !name.starts_with('.') && !path.is_dir()
+}
+
+/// Other programs save a table by partitions, whose values stand only in the names of subfolders.
+fn refuse_subfolders(folder: &Path) -> Result<()> {
+    let mut files = walkdir::WalkDir::new(folder).min_depth(2).sort_by_file_name().into_iter().flatten();
+    if let Some(file) = files.find(|file| is_table_file(file.path())) {
+        bail!(
+            "it has Parquet files in subfolders, such as {}: name the files one by one, \
+             or save the table without partitions",
+            file.path().display()
+        );
+    }
+    Ok(())
+}
+
+/// The files of a table of puzzles, for [`Inputs`](crate::input::Inputs) to read.
+pub(crate) fn parts_of(path: &Path) -> Result<Vec<Arc<Part>>> {
+    Ok(Table::open(path, Kind::Puzzles)?.parts)
 }
 
 /// That the parts, sorted by shard, are each shard of one scan once.
 fn check_shards(parts: &[Table]) -> Result<()> {
-    let name = |index: usize| parts[index].parts[0].file_name().unwrap_or_default().display();
+    let name = |index: usize| parts[index].file_name();
     let shards = parts.iter().enumerate().map(|(index, part)| {
         part.metadata.shard.with_context(|| format!("{} is a whole table, not a shard's part", name(index)))
     });

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Column, Extra, Extras, FindingRow};
+use super::{Column, FindingRow};
+use crate::catalogue::{Catalogue, Heading, Type, Value, Values};
 use crate::grid::Puzzle;
 use crate::input::{Content, Record};
-use crate::patterns::{Family, Flag, Survey};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Status {
@@ -49,8 +49,8 @@ pub(crate) struct Analysis {
     pub solution: Puzzle,
     pub unsolved: usize,
     pub candidates: usize,
-    pub survey: Survey,
-    pub extras: Extras,
+    /// Of the catalogue's columns.
+    pub values: Values,
     /// Empty unless they were asked for.
     pub findings: Vec<FindingRow>,
 }
@@ -66,8 +66,12 @@ impl Row {
         self.analysis.as_ref().map_or_else(|(status, _)| *status, |_| Status::Ok)
     }
 
+    /// Why its status is not `ok`, or else why some of its values are null.
     pub fn message(&self) -> Option<&str> {
-        self.analysis.as_ref().err().map(|(_, message)| message.as_str())
+        match &self.analysis {
+            Ok(analysis) => analysis.values.message.as_deref(),
+            Err((_, message)) => Some(message),
+        }
     }
 
     /// Of a position, its givens if they are known, or else its placed digits.
@@ -79,19 +83,15 @@ impl Row {
         }
     }
 
-    pub fn flag(&self, flag: Flag) -> Option<bool> {
-        self.found()?.survey.flag(flag)
-    }
-
     fn found(&self) -> Option<&Analysis> {
         self.analysis.as_ref().ok()
     }
 }
 
-/// The table's columns, in order. `others` are the input's columns that we have no name for.
-pub(crate) fn columns(with: &[Extra], others: &[Arc<str>]) -> Vec<Column<Row>> {
+/// The columns that every table begins with.
+pub(crate) fn own_columns() -> Vec<Column<Row>> {
     type Column = super::Column<Row>;
-    let mut columns = vec![
+    vec![
         Column::text("source", |row| Some(&row.record.source)),
         Column::number("line", |row| row.record.line.try_into().ok()),
         Column::grid("puzzle", Row::puzzle),
@@ -108,17 +108,47 @@ pub(crate) fn columns(with: &[Extra], others: &[Arc<str>]) -> Vec<Column<Row>> {
         Column::grid("solution", |row| Some(row.found()?.solution)),
         Column::count("unsolved", |row| Some(row.found()?.unsolved)),
         Column::count("candidates", |row| Some(row.found()?.candidates)),
-    ];
-    columns.extend(Flag::ALL.iter().map(|&flag| Column::flag(flag.name(), move |row| row.flag(flag))));
-    columns.extend(Family::ALL.iter().filter_map(|&family| {
-        let count = move |row: &Row| Some(row.found()?.survey.eliminations(family)? as usize);
-        Some(Column::count(family.eliminations_column()?, count))
-    }));
-    columns.extend(with.iter().flat_map(|extra| extra.columns()));
+    ]
+}
+
+/// The table's columns, in order. `others` are the input's columns that we have no name for.
+pub(crate) fn columns(catalogue: &Catalogue, others: &[Arc<str>]) -> Vec<Column<Row>> {
+    let mut columns = own_columns();
+    columns.extend(catalogue_columns(catalogue, |row: &Row| Some(&row.found()?.values)));
     columns.extend(others.iter().cloned().map(|name| {
-        Column::text(&format!("input_{name}"), move |row| {
+        Column::text(&format!("input_{name}"), move |row: &Row| {
             row.record.fields.columns.iter().find(|(own, _)| *own == name)?.1.as_deref()
         })
     }));
     columns
+}
+
+/// The catalogue's columns, for rows from which `values` takes them.
+pub(crate) fn catalogue_columns<R: 'static>(
+    catalogue: &Catalogue,
+    values: fn(&R) -> Option<&Values>,
+) -> Vec<Column<R>> {
+    let column = |(index, Heading { name, kind, .. }, _): (usize, &Heading, _)| match kind {
+        Type::Flag => Column::flag(name, move |row| match *values(row)?.get(index) {
+            Value::Flag(flag) => Some(flag),
+            _ => None,
+        }),
+        Type::Count => Column::count(name, move |row| match *values(row)?.get(index) {
+            Value::Count(count) => Some(count),
+            _ => None,
+        }),
+        Type::Rating => Column::rating(name, move |row| match *values(row)?.get(index) {
+            Value::Rating(rating) => Some(rating.value()),
+            _ => None,
+        }),
+        Type::Grid => Column::grid(name, move |row| match values(row)?.get(index) {
+            Value::Grid(grid) => Some(**grid),
+            _ => None,
+        }),
+        Type::Text => Column::text(name, move |row| match values(row)?.get(index) {
+            Value::Text(text) => Some(&**text),
+            _ => None,
+        }),
+    };
+    catalogue.columns().into_iter().map(column).collect()
 }

@@ -1,66 +1,22 @@
 //! Writing rows to Parquet.
 
 use std::fs::File;
-use std::io;
 use std::path::Path;
 
 use anyhow::Result;
 use arrow_array::RecordBatch;
 use arrow_schema::SchemaRef;
-use parquet::arrow::ArrowWriter;
-use parquet::arrow::arrow_writer::ArrowWriterOptions;
-use parquet::basic::{Compression, Encoding, ZstdLevel};
-use parquet::errors::ParquetError;
-use parquet::file::properties::{EnabledStatistics, WriterProperties};
+use parquet::file::metadata::KeyValue;
 
-use super::{Column, schema};
+use super::encoding::GROUP_ROWS;
+use super::{Column, FileWriter, schema};
+use crate::part::KEY;
 
-/// The rows of a full row group: enough to compress well, and few enough for readers to share out.
-pub(super) const GROUP_ROWS: usize = 1 << 17;
-
-/// What a row group may hold in memory, however long its texts.
-const GROUP_BYTES: usize = 32 << 20;
-
-pub(super) fn properties() -> WriterProperties {
-    let mut properties = WriterProperties::builder()
-        .set_compression(Compression::ZSTD(ZstdLevel::default()))
-        .set_max_row_group_row_count(Some(GROUP_ROWS))
-        // A page index would stay in memory until the file is closed.
-        .set_statistics_enabled(EnabledStatistics::Chunk)
-        .set_offset_index_disabled(true)
-        .set_column_encoding("line".into(), Encoding::DELTA_BINARY_PACKED);
-    for unrepeated in ["line", "puzzle", "solution", "extra", "evidence"] {
-        properties = properties.set_column_dictionary_enabled(unrepeated.into(), false);
-    }
-    properties.build()
-}
-
-/// Shows a full disk as that, and not as an "external" error.
-pub(super) fn plain(error: ParquetError) -> anyhow::Error {
-    match error {
-        ParquetError::External(cause) => match cause.downcast::<io::Error>() {
-            Ok(error) => (*error).into(),
-            Err(cause) => anyhow::Error::from_boxed(cause),
-        },
-        other => other.into(),
-    }
-}
-
-pub(super) fn arrow_writer<W: io::Write + Send>(file: W, schema: SchemaRef) -> Result<ArrowWriter<W>> {
-    let options = ArrowWriterOptions::new().with_properties(properties()).with_skip_arrow_metadata(true);
-    ArrowWriter::try_new_with_options(file, schema, options).map_err(plain)
-}
-
-pub(super) fn write<W: io::Write + Send>(writer: &mut ArrowWriter<W>, batch: &RecordBatch) -> Result<()> {
-    writer.write(batch).map_err(plain)?;
-    if writer.memory_size() > GROUP_BYTES { writer.flush().map_err(plain) } else { Ok(()) }
-}
-
-/// Writes a segment: a run of a table's rows, which [`join`](super::join) later puts together.
+/// Writes a segment: a run of a table's rows, which a [`Joiner`](super::Joiner) later puts together.
 pub(crate) struct Writer<R> {
     columns: Vec<Column<R>>,
     schema: SchemaRef,
-    writer: ArrowWriter<File>,
+    writer: FileWriter<File>,
     waiting: Vec<R>,
     waiting_bytes: usize,
     rows: usize,
@@ -69,7 +25,7 @@ pub(crate) struct Writer<R> {
 impl<R> Writer<R> {
     pub fn create(path: &Path, columns: Vec<Column<R>>) -> Result<Self> {
         let schema = schema(&columns);
-        let writer = arrow_writer(File::create(path)?, schema.clone())?;
+        let writer = FileWriter::new(File::create(path)?, schema.clone())?;
         Ok(Self { columns, schema, writer, waiting: Vec::new(), waiting_bytes: 0, rows: 0 })
     }
 
@@ -90,12 +46,12 @@ impl<R> Writer<R> {
         let arrays = self.columns.iter().map(|column| column.values(&self.waiting)).collect();
         self.waiting.clear();
         self.waiting_bytes = 0;
-        write(&mut self.writer, &RecordBatch::try_new(self.schema.clone(), arrays)?)
+        self.writer.write(&RecordBatch::try_new(self.schema.clone(), arrays)?)
     }
 
-    /// Returns the file, whole but not yet synced.
-    pub fn finish(mut self) -> Result<File> {
+    /// Returns the file, whole but not yet synced. It has the description in its footer.
+    pub fn finish(mut self, description: Option<String>) -> Result<File> {
         self.encode()?;
-        self.writer.into_inner().map_err(plain)
+        self.writer.into_output(description.map(|json| KeyValue::new(KEY.into(), json)))
     }
 }

@@ -5,7 +5,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::board::{Board, bits, peers_in_order, size};
+use super::marked::{MarkedPosition, bits, peers_in_order, size};
 use super::step::{Why, listed};
 use super::{Flow, Found, Hint, Technique};
 use crate::grid::{Candidates, Cell, Cells, Digits, Houses, Set};
@@ -23,10 +23,10 @@ pub(crate) struct Exclusion {
 
 impl Exclusion {
     /// `count` is two or three.
-    pub fn aligned(&mut self, board: &Board, count: usize, found: Found<'_>) -> Flow {
-        let (now, before) = (board.position().candidates(), self.barren[count - 2]);
+    pub fn aligned(&mut self, marked: &MarkedPosition, count: usize, found: Found<'_>) -> Flow {
+        let (now, before) = (marked.position().candidates(), self.barren[count - 2]);
         let mut any = false;
-        search(board, count, ((now - before) | (before - now)).cells(), &mut |hint| {
+        search(marked, count, ((now - before) | (before - now)).cells(), &mut |hint| {
             any = true;
             found(hint)
         })?;
@@ -38,9 +38,9 @@ impl Exclusion {
 }
 
 /// Only the exclusions in which a `changed` cell takes part.
-fn search(board: &Board, count: usize, changed: Cells, found: Found<'_>) -> Flow {
-    let small: Cells = (2..=count).map(|size| board.cells_with(size)).collect();
-    let members = board.position().open().filter(|cell| several(cell.peers() & small));
+fn search(marked: &MarkedPosition, count: usize, changed: Cells, found: Found<'_>) -> Flow {
+    let small: Cells = (2..=count).map(|size| marked.cells_with(size)).collect();
+    let members = marked.position().open().filter(|cell| several(cell.peers() & small));
     for second in members {
         for first in members.iter().take_while(|&first| first < second) {
             let excluders = first.peers() & second.peers() & small;
@@ -50,7 +50,7 @@ fn search(board: &Board, count: usize, changed: Cells, found: Found<'_>) -> Flow
             let is_new = changed.meets(excluders.with(first).with(second));
             if count == 2 {
                 if is_new {
-                    exclude(board, &[first, second], excluders, found)?;
+                    exclude(marked, &[first, second], excluders, found)?;
                 }
                 continue;
             }
@@ -62,7 +62,7 @@ fn search(board: &Board, count: usize, changed: Cells, found: Found<'_>) -> Flow
             let thirds =
                 (small & see_two & if is_new { Cells::ALL } else { changed }).without(first).without(second);
             for third in peers_in_order(first, thirds).chain(peers_in_order(second, thirds - first.peers())) {
-                exclude(board, &[first, second, third], excluders & third.peers(), found)?;
+                exclude(marked, &[first, second, third], excluders & third.peers(), found)?;
             }
         }
     }
@@ -70,10 +70,11 @@ fn search(board: &Board, count: usize, changed: Cells, found: Found<'_>) -> Flow
 }
 
 /// The digits of each cell that some way of filling them all uses.
-fn usable(board: &Board, cells: &[Cell], excluders: Cells) -> [u16; 3] {
-    let excluders: ArrayVec<u16, 20> = excluders.iter().map(|cell| board.digits(cell).0).collect();
+fn usable(marked: &MarkedPosition, cells: &[Cell], excluders: Cells) -> [u16; 3] {
+    let excluders: ArrayVec<u16, 20> = excluders.iter().map(|cell| marked.digits(cell).0).collect();
     let last = cells.len() - 1;
-    let all: [u16; 3] = std::array::from_fn(|index| cells.get(index).map_or(0, |&cell| board.digits(cell).0));
+    let all: [u16; 3] =
+        std::array::from_fn(|index| cells.get(index).map_or(0, |&cell| marked.digits(cell).0));
     let barred = |from: usize, to: usize, digit: u16| if cells[from].sees(cells[to]) { digit } else { 0 };
     let left_for_last = |taken: u16| {
         excluders.iter().fold(all[last], |left, digits| match digits & !taken {
@@ -102,12 +103,12 @@ fn usable(board: &Board, cells: &[Cell], excluders: Cells) -> [u16; 3] {
     used
 }
 
-fn exclude(board: &Board, cells: &[Cell], excluders: Cells, found: Found<'_>) -> Flow {
-    let used = usable(board, cells, excluders);
-    if cells.iter().zip(used).all(|(&cell, used)| board.digits(cell).0 == used) {
+fn exclude(marked: &MarkedPosition, cells: &[Cell], excluders: Cells, found: Found<'_>) -> Flow {
+    let used = usable(marked, cells, excluders);
+    if cells.iter().zip(used).all(|(&cell, used)| marked.digits(cell).0 == used) {
         return Flow::Continue(());
     }
-    let unused = |(&cell, used): (&Cell, u16)| board.among(!Set(used), Cells::of(cell));
+    let unused = |(&cell, used): (&Cell, u16)| marked.among(!Set(used), Cells::of(cell));
     let eliminations: Candidates = cells.iter().zip(used).map(unused).collect();
     let why = || {
         let cells: Cells = cells.iter().copied().collect();
@@ -116,7 +117,7 @@ fn exclude(board: &Board, cells: &[Cell], excluders: Cells, found: Found<'_>) ->
             "Every way to fill {names} with {culprits} repeats a digit in a house or empties {}.",
             listed(excluders, "or")
         );
-        Why::new(board.among(Digits::ALL, cells | excluders), Houses::none(), reason)
+        Why::new(marked.among(Digits::ALL, cells | excluders), Houses::none(), reason)
     };
     let technique = [Technique::AlignedPair, Technique::AlignedTriple][cells.len() - 2];
     found(Hint::removing(technique, eliminations, &why))

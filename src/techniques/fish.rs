@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::board::{Board, Marks, bits, house_home};
+use super::marked::{MarkedPosition, Marks, bits, house_set};
 use super::sets::{Lock, each_set, houses};
 use super::step::{Why, listed};
 use super::{Flow, Found, Hint, Technique};
@@ -25,25 +25,25 @@ pub(super) fn each(marks: &Marks, count: usize, mut found: impl FnMut(Lock, Digi
         }
         fish.sort_unstable();
         for &(base, digit, cover) in &fish {
-            let homes =
-                |kind, lines| bits(lines).map(|line| house_home(House::new(kind, line), digit)).collect();
-            found(Lock { base: homes(along, base), cover: homes(across, cover) }, digit)?;
+            let sets =
+                |kind, lines| bits(lines).map(|line| house_set(House::new(kind, line), digit)).collect();
+            found(Lock { base: sets(along, base), cover: sets(across, cover) }, digit)?;
         }
     }
     Flow::Continue(())
 }
 
-pub(crate) fn basic(board: &Board, count: usize, found: Found<'_>) -> Flow {
+pub(crate) fn basic(marked: &MarkedPosition, count: usize, found: Found<'_>) -> Flow {
     let technique = [Technique::XWing, Technique::Swordfish, Technique::Jellyfish][count - 2];
-    each(&board.marks, count, |lock, digit| {
+    each(&marked.marks, count, |lock, digit| {
         let why = || {
             let (base, cover) = (houses(&lock.base), houses(&lock.cover));
             let (lines, crossing) = (lines(base), lines(cover));
             let reason =
-                format!("In {lines} every {digit} lies in {crossing}, so the rest of those has none.");
-            Why::new(lock.candidates(board), base | cover, reason)
+                format!("In {lines} every {digit} lies in {crossing}, which can hold no other {digit}.");
+            Why::new(lock.candidates(marked), base | cover, reason)
         };
-        found(Hint::removing(technique, lock.eliminations(board), &why))
+        found(Hint::removing(technique, lock.eliminations(marked), &why))
     })
 }
 

@@ -1,6 +1,6 @@
 //! Locked candidates: within one house, a digit is confined to where another house crosses it.
 
-use super::board::{Board, Marks, house_home, size};
+use super::marked::{MarkedPosition, Marks, house_set, size};
 use super::sets::Lock;
 use super::step::Why;
 use super::{Flow, Found, Hint, Technique};
@@ -44,7 +44,7 @@ static CROSSINGS: [Crossing; 108] = {
 
 impl Crossing {
     pub fn lock(self, digit: Digit) -> Lock {
-        let only = |house| [house_home(house, digit)].into_iter().collect();
+        let only = |house| [house_set(house, digit)].into_iter().collect();
         Lock { base: only(self.base), cover: only(self.cover) }
     }
 
@@ -75,31 +75,31 @@ pub(super) fn each(marks: &Marks, mut found: impl FnMut(Crossing, Digit) -> Flow
     Flow::Continue(())
 }
 
-pub(crate) fn candidates(board: &Board, found: Found<'_>) -> Flow {
-    each(&board.marks, |crossing, digit| {
+pub(crate) fn candidates(marked: &MarkedPosition, found: Found<'_>) -> Flow {
+    each(&marked.marks, |crossing, digit| {
         let (lock, Crossing { base, cover, .. }) = (crossing.lock(digit), crossing);
         let why = || {
             let reason = format!("{}, so the rest of {} has none.", crossing.premise(digit), cover.name());
-            Why::new(lock.candidates(board), Houses::of(base).with(cover), reason)
+            Why::new(lock.candidates(marked), Houses::of(base).with(cover), reason)
         };
-        found(Hint::removing(crossing.technique(), lock.eliminations(board), &why))
+        found(Hint::removing(crossing.technique(), lock.eliminations(marked), &why))
     })
 }
 
 /// Locked candidates that leave a hidden single in a house parallel to the base. Only that is placed.
-pub(crate) fn direct(board: &Board, found: Found<'_>) -> Flow {
-    each(&board.marks, |crossing, digit| {
+pub(crate) fn direct(marked: &MarkedPosition, found: Found<'_>) -> Flow {
+    each(&marked.marks, |crossing, digit| {
         let Crossing { base, cover, .. } = crossing;
         for house in (cover.cells().houses() & base.kind().houses()).without(base) {
-            let left = (board.places(digit) & house.cells()) - cover.cells();
-            let Some(cell) = left.single().filter(|_| size(board.marks.places(house, digit)) > 1) else {
+            let left = (marked.places(digit) & house.cells()) - cover.cells();
+            let Some(cell) = left.single().filter(|_| size(marked.marks.places(house, digit)) > 1) else {
                 continue;
             };
             let why = || {
                 let premise = crossing.premise(digit);
                 let reason = format!("{premise}, which leaves {cell} as its only place in {}.", house.name());
                 let houses = Houses::of(base).with(cover).with(house);
-                Why::new(board.among(Digits::of(digit), base.cells()), houses, reason)
+                Why::new(marked.among(Digits::of(digit), base.cells()), houses, reason)
             };
             let pointing = crossing.technique() == Technique::Pointing;
             let technique = if pointing { Technique::DirectPointing } else { Technique::DirectClaiming };

@@ -5,12 +5,12 @@
 // A family to a file. Each search hands its hints to a callback in the order in which Sudoku
 // Explainer 1.2.1 would offer them. `docs/rating.md` states that order.
 
-pub(crate) mod board;
 pub(crate) mod chains;
 pub(crate) mod exclusion;
 pub(crate) mod exotic;
 pub(crate) mod fish;
 pub(crate) mod locked;
+pub(crate) mod marked;
 mod rating;
 mod sets;
 pub(crate) mod singles;
@@ -22,5 +22,5 @@ pub(crate) mod wings;
 
 pub use rating::{BadRating, Rating};
 pub use step::{Chain, Inference, Step};
-pub(crate) use step::{Flow, Found, Hint};
+pub(crate) use step::{Flow, Found, Hint, listed};
 pub use technique::{Family, Technique, UnknownName};

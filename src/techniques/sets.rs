@@ -6,35 +6,35 @@
 use arrayvec::ArrayVec;
 
 use super::Flow;
-use super::board::{Board, Home, bits, constraint, size};
+use super::marked::{MarkedPosition, SetIndex, bits, constraint, size};
 use crate::grid::{Candidates, Constraint, Houses};
 
 #[derive(Clone)]
 pub(super) struct Lock {
-    pub base: ArrayVec<Home, 4>,
-    pub cover: ArrayVec<Home, 4>,
+    pub base: ArrayVec<SetIndex, 4>,
+    pub cover: ArrayVec<SetIndex, 4>,
 }
 
 impl Lock {
-    pub fn candidates(&self, board: &Board) -> Candidates {
-        within(&self.base) & board.position().candidates()
+    pub fn candidates(&self, marked: &MarkedPosition) -> Candidates {
+        within(&self.base) & marked.position().candidates()
     }
 
-    pub fn eliminations(&self, board: &Board) -> Candidates {
-        (within(&self.cover) - within(&self.base)) & board.position().candidates()
+    pub fn eliminations(&self, marked: &MarkedPosition) -> Candidates {
+        (within(&self.cover) - within(&self.base)) & marked.position().candidates()
     }
 }
 
-fn within(homes: &[Home]) -> Candidates {
-    homes.iter().map(|&home| constraint(home).candidates()).collect()
+fn within(sets: &[SetIndex]) -> Candidates {
+    sets.iter().map(|&set| constraint(set).candidates()).collect()
 }
 
-pub(super) fn houses(homes: &[Home]) -> Houses {
-    let house = |&home: &Home| match constraint(home) {
+pub(super) fn houses(sets: &[SetIndex]) -> Houses {
+    let house = |&set: &SetIndex| match constraint(set) {
         Constraint::House(house, _) => Some(house),
         Constraint::Cell(_) => None,
     };
-    homes.iter().filter_map(house).collect()
+    sets.iter().filter_map(house).collect()
 }
 
 /// Every choice of `count` masks, each of two bits or more, that have `count` bits between them.

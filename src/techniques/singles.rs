@@ -1,6 +1,6 @@
 //! Singles: the last digit of a cell, or the last place of a digit.
 
-use super::board::{Board, SEARCH_ORDER, size};
+use super::marked::{MarkedPosition, SEARCH_ORDER, size};
 use super::step::Why;
 use super::{Flow, Found, Hint, Rating, Technique};
 use crate::grid::{Candidate, Digit, HouseKind, Houses};
@@ -8,14 +8,14 @@ use crate::grid::{Candidate, Digit, HouseKind, Houses};
 const IN_A_LINE: Rating = Rating(15);
 
 /// Full houses first, then the other hidden singles.
-pub(crate) fn hidden(board: &Board, found: Found<'_>) -> Flow {
+pub(crate) fn hidden(marked: &MarkedPosition, found: Found<'_>) -> Flow {
     for full in [true, false] {
         for house in SEARCH_ORDER.into_iter().flat_map(HouseKind::houses) {
-            let open = board.open_in(house);
+            let open = marked.open_in(house);
             if open.is_empty() || open.single().is_some() != full {
                 continue;
             }
-            for (digit, places) in Digit::all().zip(board.marks.of_house(house)) {
+            for (digit, places) in Digit::all().zip(marked.marks.of_house(house)) {
                 if size(places) != 1 {
                     continue;
                 }
@@ -41,9 +41,9 @@ pub(crate) fn hidden(board: &Board, found: Found<'_>) -> Flow {
     Flow::Continue(())
 }
 
-pub(crate) fn naked(board: &Board, found: Found<'_>) -> Flow {
-    for cell in board.position().open() {
-        if let Some(digit) = board.digits(cell).single() {
+pub(crate) fn naked(marked: &MarkedPosition, found: Found<'_>) -> Flow {
+    for cell in marked.position().open() {
+        if let Some(digit) = marked.digits(cell).single() {
             let single = Candidate { cell, digit };
             let why = || {
                 let reason = format!("{digit} is the only candidate left in {cell}.");

@@ -1,6 +1,8 @@
 //! Naked and hidden subsets: so many cells of a house hold just so many digits.
 
-use super::board::{Board, Marks, SEARCH_ORDER, bits, cell_home, cells_at, house_home, shared_houses, size};
+use super::marked::{
+    MarkedPosition, Marks, SEARCH_ORDER, bits, cell_set, cells_at, house_set, shared_houses, size,
+};
 use super::sets::{Lock, each_set};
 use super::step::{Why, listed};
 use super::{Flow, Found, Hint, Technique};
@@ -20,8 +22,8 @@ impl Subset {
 
     pub fn naked_lock(self) -> Lock {
         Lock {
-            base: bits(self.places).map(|place| cell_home(self.house.members()[place])).collect(),
-            cover: self.digits.iter().map(|digit| house_home(self.house, digit)).collect(),
+            base: bits(self.places).map(|place| cell_set(self.house.members()[place])).collect(),
+            cover: self.digits.iter().map(|digit| house_set(self.house, digit)).collect(),
         }
     }
 
@@ -65,7 +67,7 @@ pub(super) fn each_hidden(marks: &Marks, count: usize, mut found: impl FnMut(Sub
 }
 
 fn offer_naked(
-    board: &Board,
+    marked: &MarkedPosition,
     technique: Technique,
     subset: Subset,
     houses: Houses,
@@ -75,51 +77,51 @@ fn offer_naked(
     let why = || {
         let (names, houses_named) = (listed(digits, "and"), listed(houses.iter().map(House::name), "and"));
         let reason = format!("{cells} hold only {names}, so those digits leave the rest of {houses_named}.");
-        Why::new(board.among(digits, cells), houses, reason)
+        Why::new(marked.among(digits, cells), houses, reason)
     };
-    Hint::removing(technique, board.among(digits, houses.cells() - cells), &why).offer(found)
+    Hint::removing(technique, marked.among(digits, houses.cells() - cells), &why).offer(found)
 }
 
-pub(crate) fn naked(board: &Board, count: usize, found: Found<'_>) -> Flow {
+pub(crate) fn naked(marked: &MarkedPosition, count: usize, found: Found<'_>) -> Flow {
     let technique = [Technique::NakedPair, Technique::NakedTriple, Technique::NakedQuad][count - 2];
-    each_naked(&board.marks, count, |subset| {
-        if subset.digits.iter().all(|digit| board.marks.places(subset.house, digit) & !subset.places == 0) {
+    each_naked(&marked.marks, count, |subset| {
+        if subset.digits.iter().all(|digit| marked.marks.places(subset.house, digit) & !subset.places == 0) {
             return Flow::Continue(());
         }
-        offer_naked(board, technique, subset, Houses::of(subset.house), found)
+        offer_naked(marked, technique, subset, Houses::of(subset.house), found)
     })
 }
 
 /// Naked subsets that lie in a box and a line, and remove candidates from both.
-pub(crate) fn locked(board: &Board, count: usize, found: Found<'_>) -> Flow {
+pub(crate) fn locked(marked: &MarkedPosition, count: usize, found: Found<'_>) -> Flow {
     let technique = [Technique::LockedPair, Technique::LockedTriple][count - 2];
-    each_naked(&board.marks, count, |subset| {
+    each_naked(&marked.marks, count, |subset| {
         let (cells, houses) = (subset.cells(), shared_houses(subset.cells()).collect::<Houses>());
-        let gains = |house: House| !board.among(subset.digits, house.cells() - cells).is_empty();
+        let gains = |house: House| !marked.among(subset.digits, house.cells() - cells).is_empty();
         if subset.house.kind() != HouseKind::Box || houses.filter(gains).len() < 2 {
             return Flow::Continue(());
         }
-        offer_naked(board, technique, subset, houses, found)
+        offer_naked(marked, technique, subset, houses, found)
     })
 }
 
-pub(crate) fn hidden(board: &Board, count: usize, found: Found<'_>) -> Flow {
+pub(crate) fn hidden(marked: &MarkedPosition, count: usize, found: Found<'_>) -> Flow {
     let technique = [Technique::HiddenPair, Technique::HiddenTriple, Technique::HiddenQuad][count - 2];
-    each_hidden(&board.marks, count, |subset| {
+    each_hidden(&marked.marks, count, |subset| {
         let why = || {
             let reason = format!("{}, so those cells hold nothing else.", subset.hidden_premise());
-            Why::new(board.among(subset.digits, subset.cells()), Houses::of(subset.house), reason)
+            Why::new(marked.among(subset.digits, subset.cells()), Houses::of(subset.house), reason)
         };
-        Hint::removing(technique, board.among(!subset.digits, subset.cells()), &why).offer(found)
+        Hint::removing(technique, marked.among(!subset.digits, subset.cells()), &why).offer(found)
     })
 }
 
 /// Hidden subsets that leave a hidden single in their house. Only that is placed.
-pub(crate) fn direct(board: &Board, count: usize, found: Found<'_>) -> Flow {
+pub(crate) fn direct(marked: &MarkedPosition, count: usize, found: Found<'_>) -> Flow {
     let technique = [Technique::DirectHiddenPair, Technique::DirectHiddenTriple][count - 2];
-    each_hidden(&board.marks, count, |subset| {
+    each_hidden(&marked.marks, count, |subset| {
         let single = |digit: Digit| {
-            let places = board.marks.places(subset.house, digit);
+            let places = marked.marks.places(subset.house, digit);
             let left = places & !subset.places;
             (size(places) > 1 && size(left) == 1)
                 .then(|| Candidate { cell: subset.house.members()[left.trailing_zeros() as usize], digit })
@@ -130,7 +132,7 @@ pub(crate) fn direct(board: &Board, count: usize, found: Found<'_>) -> Flow {
         let why = || {
             let reason =
                 format!("{}, which leaves {cell} as the only place for {digit}.", subset.hidden_premise());
-            Why::new(board.among(subset.digits, subset.cells()), Houses::of(subset.house), reason)
+            Why::new(marked.among(subset.digits, subset.cells()), Houses::of(subset.house), reason)
         };
         found(Hint::placing(technique, single, &why))
     })

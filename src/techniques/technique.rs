@@ -8,7 +8,8 @@ use serde::{Serialize, Serializer};
 use super::Rating;
 
 macro_rules! techniques {
-    ($($family:ident $family_name:literal { $($variant:ident $name:literal $title:literal $tenths:literal,)* })*) => {
+    ($($family:ident $family_name:literal { $($variant:ident $name:literal $title:literal $tenths:literal,)* })*
+     + $($later_family:ident $later:ident $later_name:literal $later_title:literal $later_tenths:literal,)*) => {
         /// Techniques that are switched on and off together.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[non_exhaustive]
@@ -31,14 +32,18 @@ macro_rules! techniques {
         #[non_exhaustive]
         pub enum Technique {
             $($(#[doc = $title] $variant,)*)*
+            $(#[doc = $later_title] $later,)*
         }
 
         impl Technique {
-            /// Every technique, family by family.
-            pub const ALL: &[Self] = &[$($(Self::$variant,)*)*];
+            /// Every technique.
+            pub const ALL: &[Self] = &[$($(Self::$variant,)*)* $(Self::$later,)*];
 
             const fn facts(self) -> (Family, &'static str, &'static str, u8) {
-                match self { $($(Self::$variant => (Family::$family, $name, $title, $tenths),)*)* }
+                match self {
+                    $($(Self::$variant => (Family::$family, $name, $title, $tenths),)*)*
+                    $(Self::$later => (Family::$later_family, $later_name, $later_title, $later_tenths),)*
+                }
             }
         }
     };
@@ -145,11 +150,27 @@ techniques! {
         Msls "msls" "Multi-sector locked set" 87,
         GeneralRank0 "general_rank0" "Rank-0 logic" 90,
     }
+    Impossible "impossible" {
+        GuardianScenarios "guardian_scenarios" "Guardian scenarios" 92,
+    }
+    File "file" {
+        FileFrame "file_frame" "Frame from a file" 90,
+        FileImpossible "file_impossible" "Impossible pattern from a file" 92,
+    }
+    // What joins a family after a release comes last, so that no variant's number or order changes.
+    +
+    Exocet ShortExocet "short_exocet" "Short exocet" 90,
+    Exocet WideExocet "wide_exocet" "Wide exocet" 90,
+    Exocet GroupedExocet "grouped_exocet" "Grouped exocet" 91,
+    Exocet ShortExocetScenarios "short_exocet_scenarios" "Short exocet scenarios" 92,
 }
 
 impl Family {
-    /// The families of the pattern detectors, which `exotic` stands for.
+    /// The families of the default scan's detectors, which `exotic` stands for.
     pub const EXOTIC: &[Self] = &[Self::Symmetry, Self::Tridagon, Self::Loop, Self::Exocet, Self::Rank0];
+
+    /// The families of the costly detectors and of pattern files, which are enabled by name only.
+    pub const COSTLY: &[Self] = &[Self::Impossible, Self::File];
 
     /// The families that a name stands for: one, or all of `exotic`.
     pub(crate) fn named(name: &str) -> Result<&'static [Self], UnknownName> {
@@ -185,7 +206,7 @@ impl Technique {
 
     /// Whether it is one of the pattern detectors.
     pub(crate) fn is_exotic(self) -> bool {
-        Family::EXOTIC.contains(&self.family())
+        Family::EXOTIC.contains(&self.family()) || Family::COSTLY.contains(&self.family())
     }
 }
 

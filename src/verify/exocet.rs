@@ -1,16 +1,23 @@
 //! Checks exocets, doubles, partial ones and complementary pairs.
 
+use std::ops::RangeInclusive;
+
 use super::{Proven, Rejection, Verifier, plain};
 use crate::grid::{Candidate, Candidates, Cell, Cells, Digit, Digits, House, HouseKind};
 use crate::patterns::{ComplementaryPairs, DoubleExocet, Exocet, ExocetKind, PartialExocet, Target};
 
-fn in_one_chute(cells: Cells) -> bool {
+pub(super) fn in_one_chute(cells: Cells) -> bool {
     let same = |chute: fn(Cell) -> usize| cells.pairs().all(|[one, other]| chute(one) == chute(other));
     same(|cell| cell.row() / 3) || same(|cell| cell.column() / 3)
 }
 
 impl Verifier {
-    fn base(&self, base: Cells, digits: Digits) -> Result<(), Rejection> {
+    pub(super) fn base(
+        &self,
+        base: Cells,
+        digits: Digits,
+        sizes: RangeInclusive<usize>,
+    ) -> Result<(), Rejection> {
         let two_peers = base.len() == 2 && base.pairs().all(|[one, other]| one.sees(other));
         require!(
             two_peers && base.is_subset(self.position.open()),
@@ -18,29 +25,39 @@ impl Verifier {
         );
         let held = self.position.digits_in(base);
         require!(held == digits, "the base {base} holds {held}, not {digits}");
-        require!(matches!(digits.len(), 3 | 4), "a base has three or four digits");
+        require!(sizes.contains(&digits.len()), "a base of {} digits does not fit the pattern", digits.len());
         Ok(())
     }
 
     /// The base digits whose every template through the base passes through a target.
-    fn passing(&self, exocet: &Exocet) -> Digits {
+    pub(super) fn passing(&self, exocet: &Exocet) -> Digits {
         let through_base = |digit| self.templates(digit).filter(|template| template.meets(exocet.base));
         exocet
             .digits
             .filter(|digit| through_base(digit).all(|template| template.meets(exocet.target_cells())))
     }
 
-    /// What the targets lose if they hold only these digits and their locked ones.
-    pub(super) fn target_losses(&self, exocet: &Exocet, digits: Digits) -> Candidates {
-        let lost = |target: &Target| {
+    /// What the targets lose if each holds only its own of these digits, and its locked one.
+    pub(super) fn target_losses(&self, exocet: &Exocet, digits: [Digits; 2]) -> Candidates {
+        let lost = |(target, digits): (&Target, Digits)| {
             self.position.candidates_among(!(digits | target.locked.into_iter().collect()), target.cells)
         };
-        exocet.targets.iter().map(lost).collect()
+        exocet.targets.iter().zip(digits).map(lost).collect()
     }
 
     pub(super) fn exocet_of_kind(&self, exocet: &Exocet, kinds: &[ExocetKind]) -> Proven {
+        self.exocet_of_size(exocet, kinds, 3..=4)
+    }
+
+    /// `sizes` are the numbers of digits that its base may have.
+    pub(super) fn exocet_of_size(
+        &self,
+        exocet: &Exocet,
+        kinds: &[ExocetKind],
+        sizes: RangeInclusive<usize>,
+    ) -> Proven {
         require!(kinds.contains(&exocet.kind), "the exocet's kind does not fit the pattern");
-        self.base(exocet.base, exocet.digits)?;
+        self.base(exocet.base, exocet.digits, sizes)?;
         let [one, other] = exocet.targets;
         let targets = exocet.target_cells();
         let seen_by_base: Cells = exocet.base.iter().map(Cell::peers).collect();
@@ -76,7 +93,7 @@ impl Verifier {
             ExocetKind::Partial => return self.partial(exocet).map(|()| Candidates::default()),
             ExocetKind::Extended => self.extended(exocet)?,
         }
-        Ok(self.target_losses(exocet, exocet.digits))
+        Ok(self.target_losses(exocet, [exocet.digits; 2]))
     }
 
     /// An exocet that counts as one: shown by its S cells, or with a target that loses a candidate.
@@ -114,8 +131,8 @@ impl Verifier {
             let target = exocet.targets.iter().find(|target| target.cells.is_subset(pair));
             let target = target.ok_or_else(|| Rejection(format!("the object pair {pair} has no target")))?;
             require!(
-                self.position.digits_in(target.cells).meets(exocet.digits),
-                "the target {} has no base digit",
+                target.cells.iter().all(|cell| self.position.digits(cell).meets(exocet.digits)),
+                "a cell of the target {} has no base digit",
                 target.cells
             );
             require!(
@@ -162,7 +179,10 @@ impl Verifier {
 
     fn extended(&self, exocet: &Exocet) -> Result<(), Rejection> {
         self.partial(exocet)?;
-        require!(!self.target_losses(exocet, exocet.digits).is_empty(), "no target has a non-base digit");
+        require!(
+            !self.target_losses(exocet, [exocet.digits; 2]).is_empty(),
+            "no target has a non-base digit"
+        );
         for candidate in
             self.position.candidates_among(exocet.digits - self.passing(exocet), exocet.base).iter()
         {
@@ -212,18 +232,20 @@ impl Verifier {
         Ok(lost | by_templates.collect())
     }
 
+    /// The digits that no template takes through both bases.
+    pub(super) fn apart(&self, [one, other]: [Cells; 2], digits: Digits) -> Digits {
+        digits.filter(|digit| {
+            !self.templates(digit).any(|template| template.meets(one) && template.meets(other))
+        })
+    }
+
     pub(super) fn complementary_pairs(&self, pairs: &ComplementaryPairs, needed: usize) -> Proven {
         let [one, other] = pairs.bases;
-        self.base(one, pairs.digits)?;
-        self.base(other, pairs.digits)?;
-        require!(
-            pairs.digits.len() == 4 && !one.meets(other),
-            "they are not two disjoint bases of four digits"
-        );
+        self.base(one, pairs.digits, 4..=4)?;
+        self.base(other, pairs.digits, 4..=4)?;
+        require!(!one.meets(other), "the bases share a cell");
         require!(in_one_chute(one | other), "the bases are not in one band or stack");
-        let passing = pairs.digits.filter(|digit| {
-            !self.templates(digit).any(|template| template.meets(one) && template.meets(other))
-        });
+        let passing = self.apart(pairs.bases, pairs.digits);
         require!(
             passing == pairs.passing && passing.len() == needed,
             "the digits that cannot be in both bases are {passing:?}"

@@ -30,18 +30,24 @@ macro_rules! require {
 }
 
 mod exocet;
+mod frames;
+mod impossible;
 pub(crate) mod judge;
 mod loops;
 pub(crate) mod plain;
 mod rank0;
 mod scenarios;
+mod shapes;
 mod symmetry;
-mod tridagon;
 pub(crate) mod typed;
+mod wider;
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
+use std::collections::HashMap;
 
-use crate::grid::{Candidates, Cells, Digit, Position, Puzzle};
+pub(crate) use shapes::as_defined;
+
+use crate::grid::{Candidate, Candidates, Cells, Digit, Position, Puzzle};
 use crate::patterns::{Evidence, ExocetKind, Finding};
 
 /// Why a finding does not hold.
@@ -59,6 +65,7 @@ pub struct Verifier {
     givens: Option<Puzzle>,
     is_unique: OnceCell<bool>,
     templates: [OnceCell<Vec<Cells>>; 9],
+    scenarios: RefCell<HashMap<Candidate, Option<Candidates>>>,
 }
 
 impl Verifier {
@@ -77,7 +84,19 @@ impl Verifier {
             givens: None,
             is_unique: OnceCell::new(),
             templates: Default::default(),
+            scenarios: Default::default(),
         }
+    }
+
+    /// For pencil marks, on trust that sound steps have led to them from this puzzle. It is `None`
+    /// unless they have all its givens placed.
+    pub(crate) fn later(puzzle: &Puzzle, position: &Position) -> Option<Self> {
+        let has_givens = puzzle.givens().all(|given| position.value(given.cell) == Some(given.digit));
+        has_givens.then(|| Self { givens: Some(*puzzle), ..Self::of_position(position) })
+    }
+
+    pub(crate) fn givens(&self) -> Option<&Puzzle> {
+        self.givens.as_ref()
     }
 
     /// The position.
@@ -88,12 +107,12 @@ impl Verifier {
     /// Accepts a finding if its evidence meets the pattern's definition and proves every one of
     /// its eliminations.
     pub fn check(&self, finding: &Finding) -> Result<(), Rejection> {
-        let unproven = finding.eliminations - self.proven(&finding.evidence)?;
+        let unproven = finding.eliminations - self.proven(finding)?;
         require!(unproven.is_empty(), "the evidence does not remove {unproven}");
         Ok(())
     }
 
-    fn proven(&self, evidence: &Evidence) -> Proven {
+    fn proven(&self, Finding { evidence, eliminations }: &Finding) -> Proven {
         use ExocetKind::{Extended, Junior, OneBand, OutOfBand, Partial, Twin};
         match evidence {
             Evidence::JuniorExocet(exocet) => self.exocet_of_kind(exocet, &[Junior]),
@@ -107,6 +126,10 @@ impl Verifier {
             Evidence::AlmostComplementaryPairs(pairs) => self.complementary_pairs(pairs, 3),
             Evidence::AbiLoop(abi) => self.abi_loop(abi),
             Evidence::ExocetScenarios(study) => self.exocet_scenarios(study),
+            Evidence::ShortExocet(exocet) => self.short_exocet(exocet),
+            Evidence::WideExocet(exocet) => self.wide_exocet(exocet),
+            Evidence::GroupedExocet(exocet) => self.grouped_exocet(exocet),
+            Evidence::ShortExocetScenarios(study) => self.short_exocet_scenarios(study),
             Evidence::SkLoop(ring) => self.sk_loop(ring),
             Evidence::VLoop(ring) => self.v_loop(ring),
             Evidence::DominoLoop(ring) => self.domino_loop(ring, 4),
@@ -120,6 +143,12 @@ impl Verifier {
             Evidence::Rank0(certificate) | Evidence::Rank0Total(certificate) => self.rank0(certificate),
             Evidence::Symmetry(symmetry) => self.symmetry(symmetry),
             Evidence::Tridagon(tridagon) => self.tridagon(tridagon),
+            Evidence::TridagonScenarios(found) => self.tridagon_scenarios(found),
+            Evidence::Floors(frame) => self.floors(frame, eliminations),
+            Evidence::ImpossiblePattern(found) => self.listed_pattern(found),
+            Evidence::CyclicTridagon(found) => self.cyclic_tridagon(found),
+            Evidence::FileFrame(named) => self.frame(&named.frame, eliminations),
+            Evidence::FileImpossible(found) => self.impossible(found),
         }
     }
 
@@ -131,7 +160,9 @@ impl Verifier {
     fn unique_givens(&self) -> Result<&Puzzle, Rejection> {
         let givens =
             self.givens.as_ref().ok_or_else(|| Rejection("the pattern needs a puzzle's givens".into()))?;
-        let unique = *self.is_unique.get_or_init(|| plain::count_solutions(&self.position, 2) == 1);
+        let unique = *self.is_unique.get_or_init(|| {
+            plain::basics(&Position::new(givens)).is_some_and(|start| plain::count_solutions(&start, 2) == 1)
+        });
         require!(unique, "the pattern needs a puzzle with exactly one solution");
         Ok(givens)
     }

@@ -17,17 +17,10 @@ impl Verifier {
     pub(super) fn count(&self, truths: &[(Constraint, u64)], links: &[(Constraint, u64)]) -> Proven {
         let total =
             |sets: &[(Constraint, u64)]| sets.iter().map(|&(_, times)| i128::from(times)).sum::<i128>();
-        let mut surplus: BTreeMap<Constraint, i128> = BTreeMap::new();
-        truths.iter().for_each(|&(set, times)| *surplus.entry(set).or_default() -= i128::from(times));
-        links.iter().for_each(|&(set, times)| *surplus.entry(set).or_default() += i128::from(times));
-        if let Some(set) = surplus.keys().find(|&&set| !self.is_open(set)) {
+        if let Some((set, _)) = truths.iter().chain(links).find(|&&(set, _)| !self.is_open(set)) {
             return Err(Rejection(format!("{set} has no candidates")));
         }
-        let of = |candidate: Candidate| {
-            Constraint::around(candidate).iter().filter_map(|set| surplus.get(set)).sum::<i128>()
-        };
-        let uncovered: Candidates =
-            self.position.candidates().iter().filter(|&candidate| of(candidate) < 0).collect();
+        let [uncovered, removed] = self.imbalance(truths, links);
         require!(uncovered.is_empty(), "these lie in more truths than links: {uncovered}");
         require!(
             total(truths) == total(links),
@@ -35,7 +28,24 @@ impl Verifier {
             total(truths),
             total(links)
         );
-        Ok(self.position.candidates().iter().filter(|&candidate| of(candidate) > 0).collect())
+        Ok(removed)
+    }
+
+    /// The candidates in more truths than links, and those in more links than truths.
+    pub(crate) fn imbalance(
+        &self,
+        truths: &[(Constraint, u64)],
+        links: &[(Constraint, u64)],
+    ) -> [Candidates; 2] {
+        let mut surplus: BTreeMap<Constraint, i128> = BTreeMap::new();
+        truths.iter().for_each(|&(set, times)| *surplus.entry(set).or_default() -= i128::from(times));
+        links.iter().for_each(|&(set, times)| *surplus.entry(set).or_default() += i128::from(times));
+        let of = |candidate: Candidate| {
+            Constraint::around(candidate).iter().filter_map(|set| surplus.get(set)).sum::<i128>()
+        };
+        [-1, 1].map(|sign| {
+            self.position.candidates().iter().filter(|&candidate| of(candidate).signum() == sign).collect()
+        })
     }
 
     /// The candidates that lie in two truths.
@@ -67,7 +77,7 @@ impl Verifier {
 
     /// Checks that the truths in houses are the digits in the lines, and that links in houses use
     /// only those digits. Returns the cell truths.
-    fn frame(&self, fish: &MultiFish) -> Result<Cells, Rejection> {
+    fn fish_layout(&self, fish: &MultiFish) -> Result<Cells, Rejection> {
         let [rows, columns, boxes] = HouseKind::ALL.map(|kind| (fish.lines & kind.houses()).len());
         let fits = match fish.form {
             Form::Rows => columns == 0,
@@ -100,7 +110,7 @@ impl Verifier {
         let across = if fish.form == Form::Rows { HouseKind::Column } else { HouseKind::Row };
         let crosses =
             |link: &Constraint| matches!(link, Constraint::House(house, _) if house.kind() == across);
-        let plain = self.frame(fish)?.is_empty()
+        let plain = self.fish_layout(fish)?.is_empty()
             && fish.certificate.pure
             && fish.certificate.links.iter().all(crosses);
         let size = fish.certificate.truths.len();
@@ -142,7 +152,7 @@ impl Verifier {
     }
 
     fn multi_fish(&self, fish: &MultiFish) -> Proven {
-        self.frame(fish)?;
+        self.fish_layout(fish)?;
         require!(
             (2..=5).contains(&fish.digits.len()) && (2..=5).contains(&fish.lines.len()),
             "a multi-fish has two to five digits and two to five lines"

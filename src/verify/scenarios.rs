@@ -1,17 +1,18 @@
 //! Checks the arguments by cases: the abi loop, and the scenarios of exocets and V loops.
 
-use super::{Proven, Verifier, plain};
+use super::{Proven, Rejection, Verifier, plain};
 use crate::grid::{Candidate, Candidates, Cell, Cells, Digit, Digits};
 use crate::patterns::ExocetKind::{Extended, Junior, OneBand, OutOfBand, Twin};
-use crate::patterns::{AbiLoop, ExocetScenarios, LoopScenarios};
+use crate::patterns::{AbiLoop, Exocet, ExocetScenarios, LoopScenarios};
 
-/// Whether two cells of each, none given, are the corners of a rectangle in two boxes.
-fn deadly(one: Cells, other: Cells) -> bool {
-    one.pairs().any(|[a, b]| {
-        let corners = [Cell::at(a.row(), b.column()), Cell::at(b.row(), a.column())];
-        (a.row() / 3 == b.row() / 3 || a.column() / 3 == b.column() / 3)
-            && corners.iter().all(|&corner| other.contains(corner))
-    })
+/// The rectangles in two boxes that have two corners in each of the two.
+fn deadly(one: Cells, other: Cells) -> Vec<Cells> {
+    let rectangle = |[a, b]: [Cell; 2]| {
+        let corners = Cells::of(Cell::at(a.row(), b.column())).with(Cell::at(b.row(), a.column()));
+        let in_two_boxes = a.row() / 3 == b.row() / 3 || a.column() / 3 == b.column() / 3;
+        (in_two_boxes && corners.is_subset(other)).then(|| corners.with(a).with(b))
+    };
+    one.pairs().filter_map(rectangle).collect()
 }
 
 impl Verifier {
@@ -25,54 +26,116 @@ impl Verifier {
             .collect()
     }
 
-    pub(super) fn abi_loop(&self, abi: &AbiLoop) -> Proven {
-        let exocet = &abi.exocet;
-        self.effective_exocet(exocet, &[Junior, Twin, OneBand, OutOfBand])?;
+    /// Checks that the pair cannot fill the base without a deadly rectangle, and returns those of each way.
+    pub(super) fn forces_rectangle(
+        &self,
+        exocet: &Exocet,
+        digits: Digits,
+    ) -> Result<Vec<Vec<Cells>>, Rejection> {
         let givens = self.unique_givens()?.clues();
-        require!(!abi.ruled_out.is_empty(), "no pair is ruled out");
-        let of_base = |pair: &Digits| pair.len() == 2 && pair.is_subset(exocet.digits);
-        require!(abi.ruled_out.iter().all(of_base), "what is ruled out is not pairs of base digits");
-        let mut possible = Digits::none();
-        for pair in exocet.digits.pairs() {
-            let (digits, ways) = (Digits::from_iter(pair), self.ways(exocet.base, pair));
-            if abi.ruled_out.contains(&digits) {
-                require!(!ways.is_empty(), "no two templates put {digits} in the base");
-                require!(
-                    ways.iter().all(|&[one, other]| deadly(one - givens, other - givens)),
-                    "{digits} can fill the base without a deadly rectangle"
-                );
-            } else if !ways.is_empty() {
-                possible |= digits;
+        let pair = exocet.digits.pairs().find(|&pair| Digits::from_iter(pair) == digits);
+        let pair = pair.ok_or_else(|| Rejection(format!("{digits} is not a pair of base digits")))?;
+        let ways = self.ways(exocet.base, pair);
+        require!(!ways.is_empty(), "no two templates put {digits} in the base");
+        let rectangles: Vec<_> =
+            ways.iter().map(|&[one, other]| deadly(one - givens, other - givens)).collect();
+        require!(
+            rectangles.iter().all(|of_way| !of_way.is_empty()),
+            "{digits} can fill the base without a deadly rectangle"
+        );
+        Ok(rectangles)
+    }
+
+    pub(super) fn abi_loop(&self, AbiLoop { exocet, ruled_out, rectangles }: &AbiLoop) -> Proven {
+        self.effective_exocet(exocet, &[Junior, Twin, OneBand, OutOfBand])?;
+        require!(!ruled_out.is_empty(), "no pair is ruled out");
+        let listed = || rectangles.iter().flatten();
+        require!(listed().all(|each| ruled_out.contains(&each.digits)), "a rectangle is of another pair");
+        for &digits in ruled_out {
+            let ways = self.forces_rectangle(exocet, digits)?;
+            let own: Vec<Cells> =
+                listed().filter(|each| each.digits == digits).map(|each| each.cells).collect();
+            require!(
+                own.iter().all(|cells| ways.iter().any(|way| way.contains(cells))),
+                "{digits} never fills one of its rectangles"
+            );
+            require!(
+                rectangles.is_none() || ways.iter().all(|way| way.iter().any(|cells| own.contains(cells))),
+                "{digits} can fill the base and none of its rectangles"
+            );
+        }
+        let possible = exocet.digits.pairs().filter(|&pair| {
+            !ruled_out.contains(&Digits::from_iter(pair)) && !self.ways(exocet.base, pair).is_empty()
+        });
+        Ok(self.position.candidates_among(!possible.flatten().collect::<Digits>(), exocet.base))
+    }
+
+    /// What is left with the pair in the base and these digits in the targets, or `None` for a contradiction.
+    fn left_by(&self, exocet: &Exocet, pair: [Digit; 2], in_targets: [Digits; 2]) -> Option<Candidates> {
+        let (digits, mut trial) = (Digits::from_iter(pair), self.position.clone());
+        trial.eliminate(&self.position.candidates_among(!digits, exocet.base));
+        trial.eliminate(&self.target_losses(exocet, in_targets));
+        let (scenario, mut kept) = (plain::basics(&trial)?, Candidates::default());
+        for [one, other] in self.ways(exocet.base, pair) {
+            if one.is_subset(scenario.places(pair[0])) && other.is_subset(scenario.places(pair[1])) {
+                kept[pair[0]] |= one;
+                kept[pair[1]] |= other;
+                (!digits).iter().for_each(|digit| kept[digit] |= scenario.places(digit) - one - other);
             }
         }
-        Ok(self.position.candidates_among(!possible, exocet.base))
+        Some(kept)
+    }
+
+    /// The study that leaves out these pairs, and what it removes. Without `in_order`, a pair is one scenario.
+    pub(super) fn study(
+        &self,
+        exocet: &Exocet,
+        ruled_out: &[Digits],
+        in_order: bool,
+    ) -> (ExocetScenarios, Candidates) {
+        let (mut survivors, mut orders, mut kept) = (Vec::new(), Vec::new(), Candidates::default());
+        for [one, other] in
+            exocet.digits.pairs().filter(|&pair| !ruled_out.contains(&Digits::from_iter(pair)))
+        {
+            let digits = Digits::of(one).with(other);
+            for order in [[one, other], [other, one]] {
+                let in_targets = if in_order { order.map(Digits::of) } else { [digits; 2] };
+                let Some(left) = self.left_by(exocet, order, in_targets) else { continue };
+                survivors.push(digits);
+                orders.push(order);
+                kept |= left;
+            }
+        }
+        survivors.dedup();
+        let (orders, ruled_out) = (in_order.then_some(orders), ruled_out.to_vec());
+        (ExocetScenarios { exocet: *exocet, survivors, orders, ruled_out }, self.position.candidates() - kept)
+    }
+
+    fn scenarios(&self, study: &ExocetScenarios) -> Proven {
+        study
+            .ruled_out
+            .iter()
+            .try_for_each(|&digits| self.forces_rectangle(&study.exocet, digits).map(drop))?;
+        let (own, removed) = self.study(&study.exocet, &study.ruled_out, study.orders.is_some());
+        require!(
+            same_members(&own.survivors, &study.survivors),
+            "the pairs that survive are {}",
+            listed(&own.survivors)
+        );
+        if let Some((own, orders)) = own.orders.as_ref().zip(study.orders.as_ref()) {
+            require!(same_members(own, orders), "the orders that survive are {own:?}");
+        }
+        Ok(removed)
     }
 
     pub(super) fn exocet_scenarios(&self, study: &ExocetScenarios) -> Proven {
-        let exocet = &study.exocet;
-        self.exocet_of_kind(exocet, &[Junior, Twin, OneBand, OutOfBand, Extended])?;
-        let (mut survivors, mut kept) = (Vec::new(), Candidates::default());
-        for pair in exocet.digits.pairs() {
-            let digits = Digits::from_iter(pair);
-            let mut trial = self.position.clone();
-            trial.eliminate(&self.position.candidates_among(!digits, exocet.base));
-            trial.eliminate(&self.target_losses(exocet, digits));
-            let Some(scenario) = plain::basics(&trial) else { continue };
-            survivors.push(digits);
-            for [one, other] in self.ways(exocet.base, pair) {
-                if one.is_subset(scenario.places(pair[0])) && other.is_subset(scenario.places(pair[1])) {
-                    kept[pair[0]] |= one;
-                    kept[pair[1]] |= other;
-                    (!digits).iter().for_each(|digit| kept[digit] |= scenario.places(digit) - one - other);
-                }
-            }
-        }
-        require!(
-            same_members(&survivors, &study.survivors),
-            "the pairs that survive are {}",
-            listed(&survivors)
-        );
-        Ok(self.position.candidates() - kept)
+        self.exocet_of_kind(&study.exocet, &[Junior, Twin, OneBand, OutOfBand, Extended])?;
+        self.scenarios(study)
+    }
+
+    pub(super) fn short_exocet_scenarios(&self, study: &ExocetScenarios) -> Proven {
+        self.exocet_of_size(&study.exocet, &[Junior, Twin, OneBand, OutOfBand], 2..=2)?;
+        self.scenarios(study)
     }
 
     pub(super) fn loop_scenarios(&self, study: &LoopScenarios) -> Proven {

@@ -68,7 +68,7 @@ fn each_file_gives_its_puzzles_and_fields() {
     }
     let Some(ratings) = shared("rated/controlled-bias.er.txt") else { return };
     let first = Inputs::new([ratings]).unwrap().records().next().unwrap();
-    assert!(first.unwrap_err().to_string().ends_with("no puzzle found"));
+    assert!(first.unwrap_err().to_string().contains("no puzzle found: no line has 81 cells"));
 }
 
 #[test]

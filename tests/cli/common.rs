@@ -3,6 +3,8 @@
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::PathBuf;
+use std::process::{Child, Stdio};
+use std::time::{Duration, Instant};
 
 use arrow_array::Array;
 use arrow_array::cast::AsArray;
@@ -73,6 +75,55 @@ impl Folder {
         Self(tempfile::tempdir().unwrap())
     }
 
+    /// With the files of this folder of `tests`.
+    pub fn copy_of(name: &str) -> Self {
+        let (folder, original) =
+            (Self::new(), PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("tests").join(name));
+        for file in walkdir::WalkDir::new(&original)
+            .into_iter()
+            .map(Result::unwrap)
+            .filter(|entry| entry.path().is_file())
+        {
+            folder.write(
+                file.path().strip_prefix(&original).unwrap().to_str().unwrap(),
+                fs::read(file.path()).unwrap(),
+            );
+        }
+        folder
+    }
+
+    /// Runs a shell script in the folder, with `$0` for `trawl`.
+    #[cfg(unix)]
+    pub fn shell(&self, script: &str) -> Run {
+        let arguments = ["-c", script, env!("CARGO_BIN_EXE_trawl")];
+        std::process::Command::new("sh").args(arguments).current_dir(self.0.path()).output().unwrap().into()
+    }
+
+    /// Starts `trawl` with this on its standard input, which stays open, and waits until `is_ready` or it ends.
+    pub fn start(&self, arguments: &str, input: &str, is_ready: impl Fn() -> bool) -> Child {
+        let mut child = self
+            .command(arguments)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
+        child.stdin.as_mut().unwrap().write_all(input.as_bytes()).unwrap();
+        let begun = Instant::now();
+        while !is_ready() && child.try_wait().unwrap().is_none() {
+            assert!(begun.elapsed().as_secs() < 120, "{arguments} never got so far");
+            std::thread::sleep(Duration::from_millis(1));
+        }
+        child
+    }
+
+    /// How many segments a scan has saved for this table.
+    pub fn segments(&self, table: &str) -> u64 {
+        let state = fs::read(self.path(&format!("{table}.partial/state.json")));
+        state
+            .map_or(0, |state| serde_json::from_slice::<Value>(&state).unwrap()["segments"].as_u64().unwrap())
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
@@ -107,7 +158,13 @@ impl Folder {
 
     /// Runs with this on standard input.
     pub fn pipe(&self, arguments: &str, input: impl Into<Vec<u8>>) -> Run {
-        assert_cmd::Command::from_std(self.command(arguments)).write_stdin(input).output().unwrap().into()
+        let mut command = self.command(arguments);
+        let mut child =
+            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let (mut stdin, input) = (child.stdin.take().unwrap(), input.into());
+        // The write fails if the command ends without reading all of it, as it may.
+        std::thread::spawn(move || stdin.write_all(&input));
+        child.wait_with_output().unwrap().into()
     }
 
     fn open(&self, table: &str) -> Reader<File> {

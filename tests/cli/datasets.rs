@@ -40,7 +40,7 @@ fn none_is_a_morph_of_another() {
 }
 
 #[test]
-#[ignore = "slow unless optimised"]
+#[ignore = "a long check"]
 fn none_is_a_morph_of_a_puzzle_in_the_public_collections() {
     let Some(collections) = shared("") else { return };
     let folder = Folder::new();

@@ -47,7 +47,7 @@ fn resuming_notices_other_columns() {
 }
 
 #[test]
-#[ignore = "slow unless optimised"]
+#[ignore = "a long check"]
 fn the_published_depths_are_met() {
     let folder = Folder::new();
     let lists = [

@@ -2,18 +2,26 @@
 
 #[cfg(feature = "analysis")]
 mod analysis;
+mod braids;
 mod collections;
 mod common;
 #[path = "../common/data.rs"]
 mod data;
 mod datasets;
 mod dedupe;
+mod exocets;
 mod extras;
+mod faults;
+mod forms;
 mod generate;
+mod grow;
 mod manual;
+mod mine;
+mod patterns;
 mod pictures;
 mod print;
 mod rate;
+mod released;
 mod resume;
 mod scan;
 #[cfg(feature = "analysis")]
@@ -21,4 +29,6 @@ mod search;
 mod show;
 mod solve;
 mod steps;
+mod stopped;
+mod table_input;
 mod verify;

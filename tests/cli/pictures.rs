@@ -62,6 +62,8 @@ fn the_ending_of_the_output_picks_its_format_or_is_refused() {
         "solve in.txt --next -o out.svg",
         "floors in.txt 136 -o out.html",
         "print in.txt -o out.txt",
+        "show in.txt -o out.jpg",
+        "solve in.txt --next -o out.png",
     ] {
         folder.run(arguments).says(2, "this subcommand writes no .");
     }
@@ -70,4 +72,20 @@ fn the_ending_of_the_output_picks_its_format_or_is_refused() {
     assert!(folder.read("out.HTM").to_ascii_lowercase().starts_with(b"<!doctype html"));
     folder.run("show in.txt --format json -o out.pdf").ok();
     assert!(folder.read("out.pdf").starts_with(b"{"));
+}
+
+#[test]
+fn a_png_has_the_size_of_its_svg_and_its_digits_drawn() {
+    let folder = Folder::new();
+    for name in ["out.svg", "out.png"] {
+        folder.run(&format!("show {FATA_MORGANA} --pattern junior-exocet -o {name}")).ok();
+    }
+    let pixels = resvg::tiny_skia::Pixmap::decode_png(&folder.read("out.png")).unwrap();
+    let size = format!("width=\"{}\" height=\"{}\"", pixels.width(), pixels.height());
+    assert!(String::from_utf8(folder.read("out.svg")).unwrap().contains(&size));
+    // Only the title stands in the top rows.
+    let top = &pixels.pixels()[..20 * pixels.width() as usize];
+    assert!(top.iter().filter(|pixel| pixel.red() < 100).count() > 500);
+    let many = format!("{SOLVED}\n").repeat(101);
+    folder.pipe("show --pattern sk_loop -o out.png", many).says(1, "more than 100 boards");
 }

@@ -206,7 +206,7 @@ fn share(misses: &[Vec<i64>], which: usize, within: i64) -> f64 {
 }
 
 #[test]
-#[ignore = "slow unless optimised"]
+#[ignore = "a long check"]
 fn every_er_of_the_controlled_bias_collection_is_met() {
     let (Some(puzzles), Some(ratings)) =
         (shared("rated/controlled-bias.txt"), shared("rated/controlled-bias.er.txt"))
@@ -222,18 +222,19 @@ fn every_er_of_the_controlled_bias_collection_is_met() {
 }
 
 #[test]
-#[ignore = "slow unless optimised"]
+#[ignore = "a long check"]
 fn the_hard_lists_ratings_are_met() {
-    for (name, count) in [("hardest/eleven-26370.txt", 200), ("rated/blue-780.txt", 780)] {
+    // How many of ER, EP and ED docs/rating.md gives as exact on these samples. The others are within 0.1.
+    for (name, count, exact) in
+        [("hardest/eleven-26370.txt", 200, [196, 198, 200]), ("rated/blue-780.txt", 780, [780; 3])]
+    {
         let Some(path) = shared(name) else { return };
         let text = fs::read_to_string(path).unwrap();
         let sample = fastrand::Rng::with_seed(1).choose_multiple(text.lines(), count);
         let misses = misses(&sample, |index| sample[index][81..].into());
-        for which in 0..3 {
-            assert!(
-                share(&misses, which, 0) >= 0.95 && share(&misses, which, 1) >= 0.99,
-                "{name}: {misses:?}"
-            );
+        for (which, exact) in exact.into_iter().enumerate() {
+            let met = misses.iter().filter(|miss| miss[which] == 0).count();
+            assert!(met >= exact && share(&misses, which, 1) == 1.0, "{name}: {misses:?}");
         }
     }
 }

@@ -1,31 +1,19 @@
 //! Scans that are killed, resumed or cut into shards.
 
-use std::io::Write;
-use std::process::{Child, Stdio};
-use std::time::{Duration, Instant};
+use std::process::Child;
 
 use serde_json::Value;
 
-use crate::common::{EASTER_MONSTER, Folder, GOLDEN_NUGGET, Run, morphs};
+use crate::common::{EASTER_MONSTER, Folder, GOLDEN_NUGGET, Run, gzip, morphs};
 
 const SCAN: &str = "scan --only loop -o out.parquet";
 
 /// Starts a scan that saves every row, feeds it `input` through a pipe that stays open, and waits
 /// until it has saved so many rows.
 fn start(folder: &Folder, arguments: &str, input: &str, rows: u64) -> Child {
-    let mut command = folder.command(&format!("{SCAN} --checkpoint 0 {arguments}"));
-    let mut child =
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    child.stdin.as_mut().unwrap().write_all(input.as_bytes()).unwrap();
-    let saved = || {
-        let state = std::fs::read(folder.path("out.parquet.partial/state.json")).ok()?;
-        serde_json::from_slice::<Value>(&state).unwrap()["segments"].as_u64()
-    };
-    let begun = Instant::now();
-    while saved() < Some(rows) {
-        assert!(child.try_wait().unwrap().is_none() && begun.elapsed().as_secs() < 120, "nothing was saved");
-        std::thread::sleep(Duration::from_millis(2));
-    }
+    let is_saved = || folder.segments("out.parquet") >= rows;
+    let child = folder.start(&format!("{SCAN} --checkpoint 0 {arguments}"), input, is_saved);
+    assert!(is_saved(), "nothing was saved");
     child
 }
 
@@ -100,6 +88,50 @@ fn without_resume_little_work_is_dropped_and_much_is_kept() {
 }
 
 #[test]
+fn the_rows_before_a_damaged_input_outlast_its_repair() {
+    let folder = Folder::new();
+    let (whole, other) = (gzip(morphs(3000)), gzip(&morphs(40)[82..]));
+    folder.write("a.txt", morphs(7));
+    folder.write("b.gz", &whole[..whole.len() - 99]);
+    let scan = format!("{SCAN} a.txt b.gz --resume");
+    folder.run(&scan).says(1, "b.gz").says(1, "once the input is repaired");
+    folder.write("b.gz", other);
+    folder.run(&scan).says(0, "resuming after 7 rows");
+    folder.run("scan --only loop a.txt b.gz -o whole.parquet").ok();
+    assert!(folder.rows("out.parquet") == folder.rows("whole.parquet"));
+    assert_eq!(folder.metadata("out.parquet"), folder.metadata("whole.parquet"));
+}
+
+#[test]
+fn an_input_that_is_overwritten_meanwhile_is_an_error() {
+    let folder = Folder::new();
+    folder.write("list.txt", morphs(4));
+    let mut child = start(&folder, "- list.txt", &morphs(3), 3);
+    folder.write("list.txt", &morphs(5)[82..]);
+    drop(child.stdin.take());
+    Run::from(child.wait_with_output().unwrap()).says(1, "list.txt: the file was changed");
+    assert!(!folder.path("out.parquet").exists());
+}
+
+#[test]
+fn a_damaged_checkpoint_is_named() {
+    let folder = Folder::new();
+    kill(start(&folder, "-", &morphs(10), 10));
+    let (name, resume) = ("out.parquet.partial/state.json", format!("{SCAN} --resume"));
+    let state = folder.read(name);
+    folder.write(name, &state[..99]);
+    folder.pipe(&resume, morphs(12)).says(1, "the checkpoint is damaged");
+    folder.write(name, state);
+    let name = "out.parquet.partial/puzzles-6.segment";
+    let mut bytes = folder.read(name);
+    bytes[150] ^= 4;
+    folder.write(name, bytes);
+    folder.pipe(&resume, morphs(12)).says(0, "checkpoint 7 of 10 is damaged").says(0, "after 6 rows");
+    folder.pipe("scan --only loop -o whole.parquet", morphs(12)).ok();
+    assert_eq!(folder.rows("out.parquet"), folder.rows("whole.parquet"));
+}
+
+#[test]
 fn shards_add_up_to_the_whole() {
     let folder = Folder::new();
     let grid: String = (0..9).map(|row| format!("{}\n", &EASTER_MONSTER[row * 9..][..9])).collect();
@@ -138,25 +170,27 @@ fn a_closed_pipe_ends_quietly() {
 
 #[cfg(unix)]
 mod unix {
-    use std::process::Command;
-
     use super::*;
-
-    /// Runs a shell script in the folder, with `$0` for `trawl`.
-    fn shell(folder: &Folder, script: &str) -> Run {
-        let arguments = ["-c", script, env!("CARGO_BIN_EXE_trawl")];
-        Command::new("sh").args(arguments).current_dir(folder.path("")).output().unwrap().into()
-    }
 
     #[test]
     fn ctrl_c_ends_with_130_and_keeps_the_work() {
         let folder = Folder::new();
         let mut child = start(&folder, "-", &morphs(10), 10);
         let _open = child.stdin.take();
-        shell(&folder, &format!("kill -INT {}", child.id())).ok();
+        folder.shell(&format!("kill -INT {}", child.id())).ok();
         Run::from(child.wait_with_output().unwrap()).says(130, "interrupted");
         assert_eq!(folder.names(), ["out.parquet.partial"]);
         folder.pipe(&format!("{SCAN} --resume"), morphs(11)).says(0, "resuming after 10 rows");
+    }
+
+    #[test]
+    fn sigterm_leaves_no_hidden_file() {
+        let folder = Folder::new();
+        let mut child = folder.start("canonical -o out.txt", &morphs(10), || !folder.names().is_empty());
+        let _open = child.stdin.take();
+        folder.shell(&format!("kill -TERM {}", child.id())).ok();
+        Run::from(child.wait_with_output().unwrap()).says(143, "interrupted");
+        assert!(folder.names().is_empty());
     }
 
     /// A limit on a file's size makes writing fail as a full disk does.
@@ -166,7 +200,7 @@ mod unix {
         folder.write("list.txt", morphs(500));
         folder.write("out.parquet", "earlier");
         let limited =
-            |more| shell(&folder, &format!("trap '' XFSZ; ulimit -f 24; exec \"$0\" {SCAN} list.txt {more}"));
+            |more| folder.shell(&format!("trap '' XFSZ; ulimit -f 24; exec \"$0\" {SCAN} list.txt {more}"));
         limited("").says(1, "cannot write out.parquet");
         assert_eq!(folder.names(), ["list.txt", "out.parquet"]);
         // Now the segments fit, and only the table does not.
@@ -183,8 +217,8 @@ mod unix {
         folder.write("real/table.parquet", "earlier");
         let script = "set -e; ln -s real/table.parquet link; \"$0\" scan list.txt -o link; test -L link
                       mkfifo pipe; cat pipe >copy.parquet & \"$0\" scan list.txt -o pipe; wait; test -p pipe";
-        shell(&folder, script).ok();
+        folder.shell(script).ok();
         assert_eq!(folder.rows("real/table.parquet"), folder.rows("copy.parquet"));
-        shell(&folder, "\"$0\" scan - -o list.txt <list.txt").says(1, "also an input");
+        folder.shell("\"$0\" scan - -o list.txt <list.txt").says(1, "also an input");
     }
 }

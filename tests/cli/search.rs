@@ -101,5 +101,97 @@ fn a_request_that_cannot_be_met_ends_with_a_message() {
     search(&folder, "er > 11", "").says(2, "`own_er`");
     search(&folder, "exocett", "").says(2, "did you mean `exocet`");
     search(&folder, "true", "--remove 0 --add 0").says(2, "no new puzzle");
+    search(&folder, "true", "--with braids -o finds.txt").says(2, "needs -o FILE.parquet");
     search(&folder, "true", "--time soon").says(2, "such as 10m");
+}
+
+fn texts(rows: &[Value], name: &str) -> Vec<String> {
+    rows.iter().map(|row| row[name].as_str().unwrap().to_owned()).collect()
+}
+
+#[test]
+fn a_rating_that_is_cut_short_lets_the_same_puzzles_pass() {
+    let folder = Folder::new();
+    folder.write("seeds.txt", GOLDEN_NUGGET);
+    folder.run("search seeds.txt -o all.txt").ok();
+    folder.run("scan all.txt -o all.parquet --with braids").ok();
+    for condition in ["bxb >= 2", "b_rating IN (7, 10) OR bxb = 2", "COALESCE(b_rating, 99) > 12 AND exocet"]
+    {
+        let expected = folder.command("export all.parquet --format puzzles --where").arg(condition).output();
+        let expected = Run::from(expected.unwrap()).ok().stdout;
+        assert!(!expected.is_empty() && expected.len() < folder.read("all.txt").len(), "{condition}");
+        assert_eq!(search(&folder, condition, "").ok().stdout, expected, "{condition}");
+    }
+}
+
+#[test]
+fn a_table_of_finds_has_their_parents_and_the_rows_of_a_scan() {
+    let folder = seeded();
+    let condition = "exocet OR b_rating >= 3";
+    search(&folder, condition, "--per-parent 2 --with minimal -o finds.parquet").says(0, "6 found");
+    assert_eq!(folder.names(), ["finds.parquet", "finds.parquet.search", "seeds.txt"]);
+    folder.write("finds.txt", search(&folder, condition, "--per-parent 2").ok().stdout);
+    folder.run("scan finds.txt -o scan.parquet --with braids,minimal").ok();
+    let (mut finds, mut scanned) = (folder.rows("finds.parquet"), folder.rows("scan.parquet"));
+    assert_eq!(
+        texts(&finds, "parent"),
+        [[FATA_MORGANA; 2], [GOLDEN_NUGGET; 2], [EASTER_MONSTER; 2]].concat()
+    );
+    for row in finds.iter_mut().chain(&mut scanned) {
+        row.as_object_mut().unwrap().retain(|name, _| name != "parent" && name != "source");
+    }
+    assert_eq!(finds, scanned);
+    assert!(folder.run("stats finds.parquet --by parent").ok().stdout.contains(EASTER_MONSTER));
+    search(&folder, "false", "-o none.parquet").ok();
+    assert!(folder.run("stats none.parquet").ok().stdout.contains("0 rows"));
+}
+
+#[test]
+fn spread_finds_do_not_change_with_threads_or_a_stop() {
+    let folder = seeded();
+    let run = |options: &str| search(&folder, "exocet", &format!("--feed-back --per-parent 3 {options}"));
+    run("--count 40 --threads 1 -o whole.parquet").ok();
+    let whole = folder.rows("whole.parquet");
+    let (puzzles, parents) = (texts(&whole, "puzzle"), texts(&whole, "parent"));
+    assert_eq!(parents.chunk_by(String::eq).map(<[_]>::len).max(), Some(3));
+    assert!(puzzles.contains(&parents[39]));
+    for name in ["out.parquet", "out.txt"] {
+        run(&format!("--count 4 --threads 3 -o {name} --resume")).ok();
+        let early = folder.read(&format!("{name}.search"));
+        run(&format!("--count 20 --threads 2 -o {name} --resume")).says(0, "resuming: 4 found");
+        // As a kill leaves it: finds that the state does not count.
+        folder.write(&format!("{name}.search"), early);
+        run(&format!("--count 40 -o {name} --resume")).ok();
+    }
+    assert_eq!(folder.rows("out.parquet"), whole);
+    assert!(String::from_utf8(folder.read("out.txt")).unwrap().lines().eq(&puzzles));
+
+    search(&folder, "exocet", "--feed-back -o out.parquet --resume").says(1, "other options (--per-parent");
+    run("--with minlex -o out.parquet --resume").says(1, "other options (--with");
+    run("--count 5 -o whole.parquet").ok();
+    folder.write("out.parquet", folder.read("whole.parquet"));
+    run("-o out.parquet --resume").says(1, "has been changed");
+}
+
+#[test]
+fn the_tables_of_two_searches_can_be_merged() {
+    let folder = seeded();
+    folder.run("search seeds.txt --count 2 -o a.parquet").ok();
+    folder.run("search seeds.txt --count 3 --subtract a.parquet -o b.parquet").ok();
+    folder.run("scan a.parquet b.parquet -o both.parquet").ok();
+    assert_eq!(folder.rows("both.parquet"), [folder.rows("a.parquet"), folder.rows("b.parquet")].concat());
+}
+
+#[test]
+fn the_finds_that_a_table_has_already_are_left_out_of_it() {
+    let folder = seeded();
+    folder.run("search seeds.txt --count 5 -o finds.parquet").ok();
+    let finds = texts(&folder.rows("finds.parquet"), "puzzle");
+    // Written backwards, a puzzle is a morph of itself.
+    folder.write("known.txt", finds[1].chars().rev().collect::<String>());
+    folder.run("scan known.txt -o db.parquet").ok();
+    let update = || folder.run("scan --update db.parquet finds.parquet --skip-known").ok().stdout;
+    assert!(update().contains("known puzzles left out: 1"));
+    assert!(update().contains("known puzzles left out: 5"));
+    assert_eq!(texts(&folder.rows("db.parquet"), "puzzle")[1..], [&finds[..1], &finds[2..]].concat());
 }

@@ -35,7 +35,7 @@ fn show_gives_the_basics_the_grid_and_each_finding() {
         "hidden single in box 5: r5c5=5",
         "| 7     12346 2469   | 136    5     136   |",
         "Junior exocet: base r5c46 (136), targets r4c2 r6c8",
-        "1 in r19, 3 in r29, 6 in r18",
+        "1 in r19; 3 in r29; 6",
         "=> r4c2<>24",
     ];
     let places = parts.map(|part| text.find(part).unwrap_or_else(|| panic!("no {part} in {text}")));
@@ -83,7 +83,7 @@ fn pattern_narrows_by_pattern_flag_or_family() {
 #[test]
 fn what_show_prints_is_read_back_by_show_and_by_verify() {
     let folder = Folder::new();
-    let text = folder.run(&format!("show {H1521}")).ok().stdout;
+    let text = folder.run(&format!("show {H1521} --all")).ok().stdout;
     assert!(BLOCK.lines().take(2).all(|line| text.contains(line)));
     assert_eq!(folder.pipe("verify", text.clone()).ok().stdout.matches("rank 0, ").count(), 5);
     let grid: String =
@@ -205,6 +205,11 @@ fn floors_prints_one_set_or_ranks_them_all() {
         (&ranked["floors"][1]["digits"], &ranked["floors"][1]["combinations"]),
         (&json!("3678"), &json!(224))
     );
+    let ranked = objects(&folder.run(&format!("floors {GOLDEN_NUGGET} --own --format json")).ok().stdout);
+    let sets = ranked[0]["floors"].as_array().unwrap();
+    assert!(sets.iter().map(|set| set["own_potential"].as_array().unwrap().len()).rev().is_sorted());
+    let own = |digits: &str| &sets.iter().find(|set| set["digits"] == digits).unwrap()["own_potential"];
+    assert!(own("1247") == &json!(["3r7c9"]) && !own("12347").to_string().contains("3r7c9"));
     folder.run(&format!("floors {H1521} 30")).says(2, "digits from 1 to 9");
 }
 

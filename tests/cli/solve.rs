@@ -20,7 +20,7 @@ fn the_path_as_text_has_each_step_s_effect_and_reason() {
     let folder = Folder::new();
     let text = folder.run(&format!("solve {}", JELLYFISH[0])).ok().stdout;
     let first = "  1.  5.2 Jellyfish in r1c467 r589c3467 => r1c58<>3, r5c189<>3, r8c19<>3, r9c58<>3\n          \
-                 In columns 3, 4, 6 and 7 every 3 lies in rows 1, 5, 8 and 9, so the rest of those has none.\n";
+                 In columns 3, 4, 6 and 7 every 3 lies in rows 1, 5, 8 and 9, which can hold no other 3.\n";
     assert!(text.contains(first) && text.contains("The hardest: Jellyfish, 5.2."), "{text}");
     assert!(text.ends_with(&format!("{}\n", start(JELLYFISH[0]).solution())));
     assert!(folder.run(&format!("solve {} --next", JELLYFISH[0])).ok().stdout.ends_with(first));

@@ -73,7 +73,9 @@ fn no_step_removes_a_true_digit() {
     seen.extend(check(&Ladder::extended().with(Family::EXOTIC), &start(ELEV_91), usize::MAX));
     let families: std::collections::BTreeSet<Family> =
         seen.iter().map(|technique| technique.family()).collect();
-    assert!(Family::ALL.iter().all(|family| families.contains(family) || Family::EXOTIC.contains(family)));
+    assert!(Family::ALL.iter().all(
+        |family| families.contains(family) || [Family::EXOTIC, Family::COSTLY].concat().contains(family)
+    ));
     assert!(families.contains(&Family::Exocet));
 }
 
@@ -108,7 +110,7 @@ fn a_ceiling_turns_down_just_the_harder_puzzles() {
 }
 
 #[test]
-#[ignore = "slow unless optimised"]
+#[ignore = "a long check"]
 fn no_step_on_the_collections_removes_a_true_digit() {
     let exotic = Ladder::extended().with(Family::EXOTIC);
     let patterns = Ladder::extended().without(&[Family::Forcing, Family::Dynamic, Family::Nested]);

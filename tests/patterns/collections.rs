@@ -57,7 +57,7 @@ fn the_small_expected_tables_are_matched_also_under_morphs() {
 }
 
 #[test]
-#[ignore = "slow without optimisation"]
+#[ignore = "a long check"]
 fn the_large_expected_tables_are_matched_also_under_morphs() {
     ["eleven-every-10th", "forum-1905-every-20th", "controlled-bias-every-20th"]
         .into_iter()
@@ -81,19 +81,20 @@ fn labelled_puzzles_get_their_flags() {
 }
 
 #[test]
-#[ignore = "slow without optimisation"]
+#[ignore = "a long check"]
 fn totals_are_met() {
     let names = "exocet junior_exocet twin_exocet double_exocet v_loop sk_loop domino_loop symmetry tridagon six_box_loop \
                  partial_exocet extended_exocet complementary_pairs abi_loop";
-    let totals: [(&str, &[usize]); 3] = [
-        ("eleven-26370", &[17_161, 16_912, 43, 6922, 117, 78, 117, 1, 0, 0, 988, 71, 6937, 7164]),
-        ("forum-1905-11plus", &[40_579, 35_123, 180, 6473, 962, 842, 963, 5, 0, 0, 2535, 201, 6807, 15_604]),
-        ("te3-mith-1000", &[25, 0, 0, 0, 0, 0, 0, 0, 1000, 0]),
+    let names: [&str; 14] = names.split_whitespace().collect::<Vec<_>>().try_into().unwrap();
+    let totals: [(&str, [usize; 14]); 3] = [
+        ("eleven-26370", [17_161, 16_912, 43, 6922, 117, 78, 117, 1, 0, 0, 988, 71, 6937, 7164]),
+        ("forum-1905-11plus", [40_579, 35_123, 180, 6473, 962, 842, 963, 5, 0, 0, 2535, 201, 6807, 15_604]),
+        ("te3-mith-1000", [25, 0, 0, 0, 0, 0, 0, 0, 1000, 0, 0, 0, 1, 0]),
     ];
     for (collection, expected) in totals {
         let Some(puzzles) = puzzles(&format!("hardest/{collection}.txt")) else { return };
         let surveys: Vec<Survey> = puzzles.par_iter().map(surveyed).collect();
-        for (name, &total) in names.split_whitespace().zip(expected) {
+        for (name, total) in names.into_iter().zip(expected) {
             assert_eq!(
                 surveys.iter().filter(|found| found.flag(flag(name)) == Some(true)).count(),
                 total,
@@ -104,7 +105,7 @@ fn totals_are_met() {
 }
 
 #[test]
-#[ignore = "takes minutes"]
+#[ignore = "a long check"]
 fn every_finding_verifies_and_is_sound_and_no_morph_changes_a_flag() {
     let hardest = [
         "eleven-26370.txt",
@@ -131,5 +132,24 @@ fn every_finding_verifies_and_is_sound_and_no_morph_changes_a_flag() {
             findings.len()
         };
         println!("{name}: {} findings", puzzles.par_iter().enumerate().map(check).sum::<usize>());
+    }
+}
+
+#[test]
+#[ignore = "a long check"]
+fn the_wider_exocets_of_a_sample_verify_and_are_sound() {
+    for name in ["hardest/eleven-26370.txt", "hardest/forum-1905-11plus.txt", "rated/controlled-bias.txt"] {
+        let Some(puzzles) = puzzles(name) else { return };
+        let check = |puzzle: &Puzzle| {
+            let (unique, verifier) = (unique(puzzle).unwrap(), Verifier::of_puzzle(puzzle).unwrap());
+            let truth: Candidates = unique.solution().givens().collect();
+            let findings = all_findings(&Context::new(&unique), &[Family::MoreExocets]);
+            for finding in &findings {
+                assert_eq!(verifier.check(finding), Ok(()), "{puzzle} {finding:?}");
+                assert!((finding.eliminations & truth).is_empty(), "{puzzle} {finding:?}");
+            }
+            findings.len()
+        };
+        assert!(puzzles.par_iter().step_by(20).map(check).sum::<usize>() > 100, "{name}");
     }
 }

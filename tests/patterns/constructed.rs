@@ -118,6 +118,6 @@ fn a_tridagon_needs_an_odd_number_of_triples_sloping_the_other_way() {
         let claim = json!({"pattern": "tridagon", "evidence": {"digits": "123", "cells": even, "guardians": guardians}, "eliminations": []});
         let rejection =
             Verifier::of_position(&tridagon_position(even)).check(&serde_json::from_value(claim).unwrap());
-        assert_eq!(rejection.unwrap_err().to_string(), "123 can fill the twelve cells");
+        assert_eq!(rejection.unwrap_err().to_string(), "123 can fill the 12 cells");
     }
 }

@@ -91,7 +91,7 @@ fn scenarios_keep_the_true_pair_and_do_not_follow_the_unsound_mirror_rule() {
     let Evidence::ExocetScenarios(study) = &of_pattern("fata-morgana", "exocet_scenarios")[0].evidence else {
         panic!()
     };
-    assert_eq!(study.survivors, ["13", "16", "36"].map(read::<Digits>));
+    assert_eq!(study.survivors, ["36"].map(read::<Digits>));
     let findings = findings_of(&read(
         "060000009020005000008070100007003000830010097000400800004080900000600010500000020",
     ));

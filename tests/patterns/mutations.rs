@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 use sudoku_trawl::grid::{Candidates, Puzzle};
-use sudoku_trawl::patterns::Finding;
+use sudoku_trawl::patterns::{Context, Family, Finding};
 use sudoku_trawl::solve::unique;
 use sudoku_trawl::verify::Verifier;
 
-use crate::{example, findings_of, read};
+use crate::{all_findings, example, findings_of, read};
 
 /// The value with one numeral stepped, one truth value flipped or one member of a list dropped.
 fn mutants(value: &Value) -> Vec<Value> {
@@ -158,4 +158,35 @@ fn arguments_from_uniqueness_need_a_unique_puzzle() {
     puzzle.set(read("r1c1"), None);
     let rejection = Verifier::of_puzzle(&puzzle).unwrap().check(&finding).unwrap_err();
     assert!(rejection.to_string().contains("exactly one solution"));
+}
+
+#[test]
+fn changed_floors_and_impossible_patterns_are_rejected_too() {
+    let (mut rejected, mut patterns) = (0, BTreeSet::new());
+    for puzzle in [puzzles()[0], puzzles()[4], puzzles()[10]] {
+        let (verifier, unique) = (Verifier::of_puzzle(&puzzle).unwrap(), unique(&puzzle).unwrap());
+        let findings =
+            all_findings(&Context::new(&unique), &[Family::Floors, Family::Impossible, Family::Tridagon]);
+        let truth = unique.solution().givens().collect::<Candidates>() & unique.position().candidates();
+        let mut seen = BTreeSet::new();
+        for finding in findings.iter().filter(|finding| seen.insert(finding.pattern())) {
+            assert_eq!(verifier.check(finding), Ok(()));
+            patterns.insert(finding.pattern());
+            let mut wrong = finding.clone();
+            wrong.eliminations.insert(truth.iter().next().unwrap());
+            assert!(verifier.check(&wrong).is_err());
+            let json = serde_json::to_value(finding).unwrap();
+            for evidence in mutants(&json["evidence"]) {
+                // A frame may be tight for several candidates.
+                let is_same_frame = evidence["tight_for"] != json["evidence"]["tight_for"];
+                let mut changed = json.clone();
+                changed["evidence"] = evidence;
+                let Ok(mutant) = serde_json::from_value::<Finding>(changed.clone()) else { continue };
+                let is_rejected = verifier.check(&mutant).is_err();
+                assert!(is_rejected || is_same_frame, "{puzzle} {changed}");
+                rejected += usize::from(is_rejected);
+            }
+        }
+    }
+    assert!(rejected > 200 && patterns.len() >= 4, "{rejected} {patterns:?}");
 }

@@ -30,7 +30,7 @@ def binary():
     """The path of the binary under test."""
     path = shutil.which(os.environ.get("TRAWL", ""))
     if path is None:
-        pytest.fail("set TRAWL to the binary's path, such as target/debug/trawl")
+        pytest.fail("set TRAWL to the binary's path, such as target/release/trawl")
     return Path(path).resolve()
 
 
@@ -114,3 +114,23 @@ def page(browser):
     yield page
     context.close()
     assert faults == []
+
+
+@pytest.fixture(params=[390, 800, 1000, 1280])
+def width(request, page):
+    """Runs a test in a telephone's window, two narrow ones and a wide one, each 800 pixels high."""
+    page.set_viewport_size({"width": request.param, "height": 800})
+    return request.param
+
+
+@pytest.fixture
+def pasted(page):
+    """Leaves the page, and returns what Ctrl+V then gives."""
+
+    def paste():
+        page.goto("data:text/html,<textarea></textarea>")
+        page.click("textarea")
+        page.keyboard.press("ControlOrMeta+v")
+        return page.input_value("textarea")
+
+    return paste

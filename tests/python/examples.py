@@ -1,5 +1,7 @@
 """Well-known puzzles."""
 
+import random
+
 # By tarek.
 FATA_MORGANA = "........3..1..56...9..4..7......9.5.7.......8.5.4.2....8..2..9...35..1..6........"
 GOLDEN_NUGGET = ".......39.....1..5..3.5.8....8.9...6.7...2...1..4.......9.8..5..2....6..4..7....."
@@ -47,3 +49,19 @@ def candidate_line(marks):
 
 def name(cell):
     return f"r{cell // 9 + 1}c{cell % 9 + 1}"
+
+
+PUZZLES = [value for name, value in globals().copy().items() if name.isupper()]
+
+
+def own_list():
+    """Relabelled examples with made-up fields, some of them twice, and a few bad lines."""
+    rng = random.Random(5)
+    lines = []
+    for number in range(700):
+        puzzle = rng.choice(PUZZLES).translate(str.maketrans("12345", "".join(rng.sample("12345", 5))))
+        ratings = sorted((rng.randint(100, 119) / 10 for _ in range(3)), reverse=True)
+        author = rng.choice(["tarek", "eleven", "GP", "Zoë", ""])
+        fields = [*(ratings if number % 9 else [""] * 3), author, f"n{number}", number]
+        lines.append(";".join(map(str, [puzzle[number % 50 == 0 :], *fields])))
+    return lines

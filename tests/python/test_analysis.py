@@ -14,23 +14,9 @@ import pyarrow.parquet as pq
 import pytest
 from scipy import stats as scipy
 
-import examples
+from examples import own_list
 
-PUZZLES = [value for name, value in vars(examples).items() if name.isupper()]
 ELEVEN = Path(__file__).resolve().parents[3] / "shared/data/hardest/eleven-26370.txt"
-
-
-def own_list():
-    """Relabelled examples with made-up fields, some of them twice, and a few bad lines."""
-    rng = random.Random(5)
-    lines = []
-    for number in range(700):
-        puzzle = rng.choice(PUZZLES).translate(str.maketrans("12345", "".join(rng.sample("12345", 5))))
-        ratings = sorted((rng.randint(100, 119) / 10 for _ in range(3)), reverse=True)
-        author = rng.choice(["tarek", "eleven", "GP", "Zoë", ""])
-        fields = [*(ratings if number % 9 else [""] * 3), author, f"n{number}", number]
-        lines.append(";".join(map(str, [puzzle[number % 50 == 0 :], *fields])))
-    return lines
 
 
 @pytest.fixture(scope="module", params=["own", "eleven"])

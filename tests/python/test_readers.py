@@ -1,6 +1,8 @@
 """Other programs read the tables, and count what the scan's summary counts."""
 
 import json
+import os
+import subprocess
 
 import duckdb
 import pyarrow as pa
@@ -31,3 +33,28 @@ def test_pyarrow_and_duckdb_see_the_counts_of_the_summary(trawl, write_list, che
     findings = pq.read_table("f.parquet")
     assert summary[-1] == f"f.parquet: {findings.num_rows:,} findings"
     assert all(isinstance(json.loads(text), dict) for text in findings["evidence"].to_pylist())
+
+
+OLD_READERS = """
+import sys, duckdb, polars, pyarrow.parquet
+for file in sys.argv[1:]:
+    rows = pyarrow.parquet.read_table(file).to_pylist()
+    assert polars.read_parquet(file).to_dicts() == rows
+    assert duckdb.read_parquet(file).fetchall() == [tuple(row.values()) for row in rows]
+    print(len(rows))
+print(polars.scan_parquet(sys.argv[1]).filter(polars.col("er") > 11).collect().height)
+"""
+
+
+def test_old_readers_open_every_kind_of_file(trawl, write_list):
+    if not (python := os.environ.get("OLD_READERS_PYTHON")):
+        pytest.skip("OLD_READERS_PYTHON names no Python with scripts/requirements-old-readers.txt")
+    write_list(20)
+    trawl("scan", "list.csv", "-o", "p.parquet", "--findings", "f.parquet")
+    trawl("scan", "list.csv", "-o", "joined.parquet", "--checkpoint", "0")
+    trawl("query", "p.parquet", "SELECT er / 2, [er] FROM puzzles", "-o", "q.parquet")
+    files = ["p.parquet", "joined.parquet", "q.parquet", "f.parquet"]
+    done = subprocess.run([python, "-c", OLD_READERS, *files], capture_output=True, text=True, check=False)
+    assert done.stdout.split() == ["21", "21", "21", str(pq.read_metadata("f.parquet").num_rows), "20"], (
+        done.stderr
+    )

@@ -126,5 +126,26 @@ def test_the_slurm_example(binary, write_list):
     for task in range(1, 12):
         variables = {"SLURM_ARRAY_TASK_ID": str(task), "SLURM_ARRAY_TASK_COUNT": "11"}
         variables["PATH"] = f"{Path(binary).parent}{os.pathsep}{os.environ['PATH']}"
-        subprocess.run([SCRIPTS / "scan.slurm", "my parts", "list.csv", *OPTIONS], env=variables, check=True)
-    assert parts("my parts").equals(unbroken(binary))
+        words = [SCRIPTS / "scan.slurm", "my parts", "list.csv", "--findings", "found", *OPTIONS]
+        subprocess.run(words, env=variables, check=True)
+    assert parts("my parts").equals(unbroken(binary, "--findings", "all.parquet"))
+    assert parts("found").equals(pq.read_table("all.parquet"))
+
+
+def test_a_lost_scheduler_is_named(binary, write_list):
+    write_list(6000)
+    loopback = {"dashboard_address": "127.0.0.1:0", "worker_dashboard_address": "127.0.0.1:0"}
+    cluster = LocalCluster(n_workers=1, threads_per_worker=1, host="127.0.0.1", **loopback)
+    with cluster, Client(cluster) as client:
+        worker = psutil.Process(min(client.run(os.getpid).values()))
+        words = driver(binary, "--scheduler", cluster.scheduler_address, "--", *OPTIONS, "--checkpoint", "0")
+        settings = {**os.environ, "DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT": "5s"}
+        running = subprocess.Popen(words, stderr=subprocess.PIPE, text=True, env=settings)
+        scan = pause_a_scan_with_saved_work(worker)
+    scan.kill()
+    try:
+        _, messages = running.communicate(timeout=120)
+    finally:
+        running.kill()
+    assert running.returncode == 1 and "scan-dask: the scheduler was lost" in messages, messages
+    assert "Traceback" not in messages

@@ -10,6 +10,9 @@ import examples
 from examples import FATA_MORGANA, candidate_line, name, peers
 
 HOSTILE = "<script>alert(1)</script>\"'&amp;</svg><img src=x onerror=alert(2)>"
+# As quoted in the tutorial and tests of kyoyama-kazusa/Sudoku.
+WIDE = "..5..7..8.1..2.4..9..8.......6..53.4.3..4..2.......1....8..6....2..3...17..9....."
+GROUPED = "98.7..6..5...4......3..9...4...3..9..7....2....9..5...1...7.9.....6....2.......68"
 
 # For each board: the digits by the cell that they fall in, and the marks by what covers them.
 READ = """() => [...document.querySelectorAll('[data-part=board]')].map((board) => {
@@ -104,16 +107,20 @@ def solid_and_dashed(finding):
         (examples.GOLDEN_NUGGET, True, "virus_chain"),
         (six_box_loop(), True, "six_box_loop"),
         (tridagon(), True, "tridagon"),
+        (WIDE, True, "wide_exocet"),
+        (GROUPED, True, "grouped_exocet"),
     ],
     ids=lambda value: str(value)[:20],
 )
 @pytest.mark.parametrize("form", ["svg", "html"])
 def test_each_board_shows_its_finding(trawl, page, tmp_path, puzzle, narrow, patterns, form):
     options = ["--pattern", patterns] if narrow else []
+    options.append("--all")
     shown = json.loads(trawl("show", *options, "--format", "json", stdin=puzzle).stdout)
     assert {finding["pattern"] for finding in shown["findings"]} >= set(patterns.split())
     trawl("show", *options, "--format", form, "-o", f"out.{form}", stdin=puzzle)
     page.goto((tmp_path / f"out.{form}").as_uri())
+    page.evaluate("() => document.querySelectorAll('details').forEach((each) => (each.open = true))")
     boards = page.evaluate(READ)
     givens = [digit + name(cell) for cell, digit in enumerate(shown["puzzle"] or "") if digit != "."]
     held = sorted(digit + name(at // 9) for at, digit in enumerate(shown["position"]) if digit != ".")
@@ -139,17 +146,68 @@ def test_a_page_of_several_puzzles_leads_to_each_finding(trawl, page, tmp_path):
     expect(page.locator("footer")).to_contain_text("Made by trawl")
     ids = page.evaluate("() => [...document.querySelectorAll('[id]')].map((each) => each.id)")
     assert len(ids) == len(set(ids))
-    page.get_by_role("link", name="Junior exocet: base r5c46 (136)").last.click()
+    page.locator("nav").get_by_role("link", name="Junior exocet: base r5c46 (136)").last.click()
     figure = page.locator("section:last-of-type :target")
     expect(figure).to_be_in_viewport()
     expect(figure.locator("figcaption")).to_contain_text("r4c2<>24")
 
 
-def test_a_page_fits_a_telephone(trawl, page, tmp_path):
-    trawl("show", examples.GP_H1521, "--format", "html", "-o", "out.html")
-    page.set_viewport_size({"width": 375, "height": 700})
+def test_a_long_page_has_contents_and_can_be_shared(trawl, page, tmp_path, width, pasted):
+    puzzles = [FATA_MORGANA, examples.GP_H1521, examples.SYMMETRIC, examples.ELEV_91]
+    (tmp_path / "list.txt").write_text("\n".join(puzzles))
+    trawl("show", tmp_path / "list.txt", "-o", "out.html")
+    assert str(tmp_path) not in (tmp_path / "out.html").read_text()
     page.goto((tmp_path / "out.html").as_uri())
-    assert page.evaluate("() => document.documentElement.scrollWidth") == 375
+    expect(page.locator("#contents a").last).to_be_in_viewport()
+    page.locator("#contents a").last.click()
+    section = page.locator("section:target")
+    expect(section.locator("h2")).to_be_in_viewport()
+    expect(section.locator("h3").first).to_contain_text("Double exocet")
+    section.get_by_role("button", name="Copy the puzzle").click()
+    expect(section.get_by_role("button", name="Copied")).to_be_visible()
+    section.get_by_role("link", name="Contents").click()
+    expect(page.locator("#contents")).to_be_in_viewport()
+    page.locator("details").evaluate_all("all => all.forEach(details => details.open = true)")
+    assert page.evaluate("() => document.documentElement.scrollWidth") == width
+    assert pasted() == examples.ELEV_91
+
+
+def test_a_puzzle_is_copied_where_the_browser_gives_no_clipboard(trawl, page, tmp_path, pasted):
+    trawl("show", examples.GOLDEN_NUGGET, "-o", "out.html")
+    page.goto((tmp_path / "out.html").as_uri())
+    page.evaluate("() => Object.defineProperty(navigator, 'clipboard', { value: undefined })")
+    page.get_by_role("button", name="Copy the puzzle").click()
+    expect(page.get_by_role("button", name="Copied")).to_be_visible()
+    assert pasted() == examples.GOLDEN_NUGGET
+
+
+@pytest.mark.parametrize("puzzle", [examples.EASTER_MONSTER, examples.VIRUS_SAMPLE, examples.GP_H1521])
+def test_a_loop_runs_through_its_cells_and_past_its_pivots(trawl, page, tmp_path, puzzle):
+    options = ["show", puzzle, "--pattern", "domino_loop"]
+    ring = json.loads(trawl(*options, "--format", "json").stdout)["findings"][0]["evidence"]
+    trawl(*options, "-o", "out.svg")
+    page.goto((tmp_path / "out.svg").as_uri())
+    middles = [[32 + 64 * (cell % 9), 32 + 64 * (cell // 9)] for cell in range(81)]
+    is_on = "(line, all) => all.map(([x, y]) => line.isPointInStroke({ x, y }))"
+    crossed = page.locator("[data-part=board] polyline").first.evaluate(is_on, middles)
+    crossed = {name(cell) for cell in range(81) if crossed[cell]}
+    assert crossed >= {cell for pair in ring["pairs"] for cell in pair}
+    assert not crossed & set(ring["pivots"])
+
+
+def test_a_board_has_the_parts_of_its_proof(trawl):
+    def picture(puzzle, pattern):
+        return trawl("show", puzzle, "--pattern", pattern, "--format", "svg").stdout
+
+    assert "Cover houses, two at most for each base digit: 16r1 3r2 6r8 13r9" in picture(
+        FATA_MORGANA, "junior_exocet"
+    )
+    abi = json.loads(trawl("show", FATA_MORGANA, "--pattern", "abi_loop", "--format", "json").stdout)
+    rectangles = abi["findings"][0]["evidence"]["rectangles"]
+    # The legend has a sample for each of the two pairs.
+    assert picture(FATA_MORGANA, "abi_loop").count("data-rectangle") == len(rectangles) + 2
+    step = trawl("solve", examples.JELLYFISH, "--next", "--format", "html").stdout
+    assert "the digit: c3 c4 c6 c7" in step and "those lie: r1 r5 r8 r9" in step
 
 
 @pytest.mark.parametrize("form", ["svg", "html"])
@@ -158,7 +216,12 @@ def test_an_author_and_a_label_stay_text(trawl, page, tmp_path, form):
     (tmp_path / "<b>.csv").write_text(f"puzzle,author,label\n{FATA_MORGANA},{quoted},{quoted}\n")
     trawl("show", "<b>.csv", "--format", form, "-o", f"out.{form}")
     page.goto((tmp_path / f"out.{form}").as_uri())
-    assert page.evaluate("() => document.querySelectorAll('script, img, b, parsererror').length") == 0
+    assert (
+        page.evaluate(
+            "() => document.querySelectorAll('main script, svg script, img, b, parsererror').length"
+        )
+        == 0
+    )
     text = page.evaluate("() => document.documentElement.textContent")
     assert (HOSTILE + ", by " + HOSTILE).replace(" ", "") in text.replace(" ", "")
 

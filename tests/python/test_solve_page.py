@@ -9,7 +9,9 @@ from examples import ELEV_91, FATA_MORGANA, JELLYFISH, candidate_line, candidate
 
 # What can be seen, with the cell that it is seen in.
 READ = """() => {
-  const seen = (selector) => [...document.querySelectorAll(selector)].filter((each) => each.getBBox().width);
+  // A shape keeps its box when a group around it is hidden.
+  const isShown = (each) => !each || (getComputedStyle(each).display !== 'none' && isShown(each.parentElement));
+  const seen = (selector) => [...document.querySelectorAll(selector)].filter((each) => isShown(each) && each.getBBox().width);
   const thirds = (shape) => {
     const { x, y, width, height } = shape.getBBox();
     return [y + height / 2, x + width / 2].map((at) => Math.floor((3 * at) / 64));
@@ -22,6 +24,7 @@ READ = """() => {
     marks: digits('marks'),
     struck: seen('[data-slot=strokes] [data-removed]').map(mark),
     ringed: seen('[data-slot=shapes] [data-placed]').map(mark),
+    shapes: seen('[data-slot=shapes] [data-on] > :is(circle, rect)').map(mark),
     lit: seen('[data-cell]').filter((square) => getComputedStyle(square).fill !== 'none').map(cell),
   };
 }"""
@@ -152,7 +155,7 @@ def test_a_wrong_digit_is_marked_and_all_can_be_undone(player, page):
 
 
 @pytest.mark.parametrize("form", ["line", "grid", "digits"])
-def test_trawl_reads_the_position_that_is_saved_or_copied(player, trawl, page, tmp_path, form):
+def test_trawl_reads_the_position_that_is_saved_or_copied(player, trawl, page, tmp_path, form, pasted):
     steps = player(JELLYFISH)["steps"]
     last = steps[-1]["placements"][0]
     press(page, "n " * (2 + next(index for index, step in enumerate(steps) if step["eliminations"])))
@@ -175,10 +178,7 @@ def test_trawl_reads_the_position_that_is_saved_or_copied(player, trawl, page, t
 
     button(page, "Copy").click()
     expect(page.locator("#done")).to_have_text("Copied.")
-    page.goto("data:text/html,<textarea></textarea>")
-    page.click("textarea")
-    press(page, "ControlOrMeta+v")
-    expect(page.locator("textarea")).to_have_value((tmp_path / "saved.txt").read_text())
+    assert pasted() == (tmp_path / "saved.txt").read_text()
 
 
 def test_steps_that_apply_now_are_all_drawn_in_one_position(player, page):
@@ -219,3 +219,82 @@ def test_the_page_fits_a_telephone(player, page):
     click(page, "r9c9")
     expect(page.locator("#cell")).to_have_text("r9c9: 8 is given")
     assert page.evaluate("() => document.documentElement.scrollWidth") == 375
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "options"),
+    [
+        (FATA_MORGANA, ["--technique", "junior_exocet"]),
+        (JELLYFISH, ["--next", "--disable", "fish"]),
+    ],
+    ids=["exocet", "chain"],
+)
+def test_the_board_next_and_the_step_are_in_view_together(player, page, width, puzzle, options):
+    player(puzzle, *options)
+    button(page, "Next").click()
+    parts = [page.locator("#board svg"), button(page, "Next"), page.locator("#step")]
+    for part in [*parts, page.locator("[data-slot=why] > p").first]:
+        expect(part).to_be_in_viewport(ratio=0.99)
+    assert page.evaluate("() => document.documentElement.scrollWidth") == width
+    # No box cuts the proof off, and its end can be read beside the board.
+    is_cut = "all => all.some(each => each.clientHeight && each.scrollHeight > each.clientHeight + 1)"
+    assert not page.locator("#why, #why :is(div, pre)").evaluate_all(is_cut)
+    end = page.locator("#why pre").last
+    if width == 1280:
+        expect(end).to_be_in_viewport(ratio=0.99)
+    end.evaluate("end => end.scrollIntoView({ block: 'end' })")
+    for part in parts[:2]:
+        expect(part).to_be_in_viewport(ratio=0.99)
+    box = end.bounding_box()
+    foot = [box["x"] + 5, box["y"] + box["height"] - 5]
+    assert end.evaluate("(end, [x, y]) => document.elementFromPoint(x, y) === end", foot)
+
+
+@pytest.mark.parametrize("options", [[], ["--disable", "fish"]], ids=["fish", "chain"])
+def test_a_step_is_not_drawn_on_marks_that_the_reader_has_removed(player, page, width, options):
+    step = player(JELLYFISH, *options)["steps"][0]
+    solution = page.get_attribute("#player", "data-solution")
+    for cell in {step["eliminations"][0][1:], step["candidates"][0][1:]}:
+        click(page, cell)
+        press(page, solution[INDEX[cell]])
+    press(page, "n")
+    seen = page.evaluate(READ)
+    left = [each for each in step["eliminations"] if each in seen["marks"]]
+    assert seen["struck"] == left != step["eliminations"]
+    assert seen["shapes"] and set(seen["shapes"]) <= set(seen["marks"])
+    said = f"{len(left)} candidates" if len(left) > 8 else " ".join(left) or "nothing more"
+    expect(page.locator("#legend [data-says=removes]")).to_have_text(f"Removed: {said}")
+    expect(page.locator("#already")).to_contain_text(step["eliminations"][0])
+    press(page, "u u")
+    assert page.evaluate(READ)["struck"] == step["eliminations"]
+    expect(page.locator("#already")).to_be_empty()
+
+
+def test_a_wrong_digit_does_not_reach_the_conclusion_of_a_step(player, page):
+    player(FATA_MORGANA, "--next")
+    click(page, "r5c5")
+    press(page, "1 n")
+    expect(page.locator("#legend [data-says=places]")).to_have_text("Placed: 5r5c5")
+    expect(page.locator("#already")).to_be_empty()
+    press(page, "5")
+    expect(page.locator("#already")).to_contain_text("5r5c5")
+
+
+def test_without_all_marks_a_step_shows_only_its_own(player, page):
+    step = player(JELLYFISH)["steps"][0]
+    press(page, "n")
+    page.get_by_label("Show all marks").uncheck()
+    assert set(page.evaluate(READ)["marks"]) == {*step["candidates"], *step["eliminations"]}
+
+
+def test_the_list_of_steps_is_one_stop_for_the_keyboard(player, page, width):
+    player(JELLYFISH)
+    button(page, "Last").focus()
+    press(page, "Tab ArrowDown ArrowDown ArrowDown ArrowUp")
+    expect(page.locator("#path :focus")).to_contain_text("2. ")
+    expect(page.locator("#step")).to_contain_text("2. ")
+    stops = 1
+    while page.evaluate("() => document.activeElement.id") != "copy":
+        press(page, "Tab")
+        stops += 1
+        assert stops <= 8

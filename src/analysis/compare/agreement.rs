@@ -4,16 +4,18 @@
 
 use serde::Serialize;
 
+use super::cross::Tally;
+
 /// Two ratings of a puzzle, and how many puzzles have just these.
 pub(super) type Cell = (f64, f64, u64);
 
-/// A difference is the second rating less the first.
+/// A difference is the second rating less the first. Unlike scales have none.
 #[derive(Serialize)]
 pub(super) struct Agreement {
     pub n: u64,
-    pub exact: u64,
-    pub within_0_1: u64,
-    pub within_0_2: u64,
+    pub exact: Option<u64>,
+    pub within_0_1: Option<u64>,
+    pub within_0_2: Option<u64>,
     /// The mean difference.
     pub bias: Option<f64>,
     /// The standard error of that mean.
@@ -25,6 +27,10 @@ pub(super) struct Agreement {
     pub spearman: Option<f64>,
     /// Tau-b, which allows for ties.
     pub kendall: Option<f64>,
+    pub mean_first: Option<f64>,
+    pub mean_second: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cross: Option<Vec<Tally>>,
 }
 
 /// To nine places, for 11.3 - 11.2 is a little over 0.1. Adding 0 turns -0 into 0.
@@ -34,39 +40,47 @@ pub(super) fn difference(first: f64, second: f64) -> f64 {
 
 impl Agreement {
     /// The cells are sorted by their first rating. A pair of values may come more than once.
-    pub fn new(cells: &[Cell]) -> Self {
+    pub fn new(cells: &[Cell], same_scale: bool) -> Self {
         let differences = || cells.iter().map(|&(first, second, count)| (difference(first, second), count));
         let within =
             |reach: f64| differences().filter(|(own, _)| own.abs() <= reach).map(|(_, count)| count).sum();
         let n: u64 = within(f64::INFINITY);
+        let mean = |of: fn(&Cell) -> f64| {
+            (n > 0).then(|| cells.iter().map(|cell| of(cell) * cell.2 as f64).sum::<f64>() / n as f64)
+        };
         let sum =
             |of: &dyn Fn(f64) -> f64| differences().map(|(own, count)| of(own) * count as f64).sum::<f64>();
-        let bias = (n > 0).then(|| sum(&|own| own) / n as f64);
+        let bias = (same_scale && n > 0).then(|| sum(&|own| own) / n as f64);
         let variance = bias.filter(|_| n > 1).map(|bias| sum(&|own| (own - bias).powi(2)) / (n - 1) as f64);
-        let scales = [Scale::new(cells, |cell| cell.0), Scale::new(cells, |cell| cell.1)];
+        let scales = [Ranks::new(cells, |cell| cell.0), Ranks::new(cells, |cell| cell.1)];
         let vary = scales.iter().all(|scale| scale.values.len() > 1);
         Self {
             n,
-            exact: within(0.0),
-            within_0_1: within(0.1),
-            within_0_2: within(0.2),
+            exact: same_scale.then(|| within(0.0)),
+            within_0_1: same_scale.then(|| within(0.1)),
+            within_0_2: same_scale.then(|| within(0.2)),
             bias,
             bias_error: variance.map(|variance| (variance / n as f64).sqrt()),
             mean_absolute: bias.map(|_| sum(&f64::abs) / n as f64),
-            largest: differences().map(|(own, _)| own).max_by(|one, other| one.abs().total_cmp(&other.abs())),
+            largest: bias.and(
+                differences().map(|(own, _)| own).max_by(|one, other| one.abs().total_cmp(&other.abs())),
+            ),
             spearman: vary.then(|| spearman(cells, &scales)),
             kendall: vary.then(|| kendall(cells, &scales)),
+            mean_first: mean(|cell| cell.0),
+            mean_second: mean(|cell| cell.1),
+            cross: None,
         }
     }
 }
 
 /// The values that one source gives, in order, and how often each.
-struct Scale {
+struct Ranks {
     values: Vec<f64>,
     counts: Vec<u64>,
 }
 
-impl Scale {
+impl Ranks {
     fn new(cells: &[Cell], value: impl Fn(&Cell) -> f64) -> Self {
         let mut values: Vec<_> = cells.iter().map(&value).collect();
         values.sort_unstable_by(f64::total_cmp);
@@ -84,7 +98,7 @@ impl Scale {
     }
 
     /// Each value's rank less the mean rank. Ties share the mean of theirs.
-    fn centred_ranks(&self) -> Vec<f64> {
+    fn centred(&self) -> Vec<f64> {
         let mut below = -(self.counts.iter().sum::<u64>() as f64) / 2.0;
         let rank = |&count: &u64| {
             below += count as f64;
@@ -100,8 +114,8 @@ impl Scale {
     }
 }
 
-fn spearman(cells: &[Cell], scales: &[Scale; 2]) -> f64 {
-    let ranks = scales.each_ref().map(Scale::centred_ranks);
+fn spearman(cells: &[Cell], scales: &[Ranks; 2]) -> f64 {
+    let ranks = scales.each_ref().map(Ranks::centred);
     let (mut both, mut squares) = (0.0, [0.0; 2]);
     for &(first, second, count) in cells {
         let (x, y) = (ranks[0][scales[0].place(first)], ranks[1][scales[1].place(second)]);
@@ -114,7 +128,7 @@ fn spearman(cells: &[Cell], scales: &[Scale; 2]) -> f64 {
 
 /// Goes up the first rating, keeping the second ratings of the puzzles passed in a Fenwick tree:
 /// those below a puzzle's own are in the same order as it, those above in the other.
-fn kendall(cells: &[Cell], [firsts, seconds]: &[Scale; 2]) -> f64 {
+fn kendall(cells: &[Cell], [firsts, seconds]: &[Ranks; 2]) -> f64 {
     let mut tree = vec![0u64; seconds.values.len()];
     let below = |tree: &[u64], mut end: usize| {
         let mut sum = 0;
@@ -172,7 +186,7 @@ mod tests {
             let mut cells: Vec<_> = (0..values * 2 - 2).map(|_| cell()).collect();
             cells.sort_by(|one, other| one.0.total_cmp(&other.0));
             let rows: Vec<_> = cells.iter().flat_map(|&(a, b, count)| vec![[a, b]; count as usize]).collect();
-            let agreement = Agreement::new(&cells);
+            let agreement = Agreement::new(&cells, true);
             let sign = |x: f64| if x == 0.0 { 0.0 } else { x.signum() };
             for (fast, slow) in
                 [(agreement.spearman, plain(&rows, |x| x)), (agreement.kendall, plain(&rows, sign))]
@@ -184,7 +198,7 @@ mod tests {
                 |tenths| rows.iter().filter(|[a, b]| ((a - b) * 10.0).round().abs() <= tenths).count() as u64;
             assert_eq!(
                 [agreement.exact, agreement.within_0_1, agreement.within_0_2],
-                [0.0, 1.0, 2.0].map(within)
+                [0.0, 1.0, 2.0].map(within).map(Some)
             );
         }
     }

@@ -1,20 +1,34 @@
 //! Setting sources of ratings against each other.
 
 mod agreement;
+mod cross;
 mod layout;
+mod page;
 mod pair;
+mod scale;
 mod sources;
 
 use anyhow::{Result, ensure};
-use polars::prelude::*;
 use serde::Serialize;
 
 use self::pair::Pair;
+use self::scale::Scale;
+pub(crate) use self::scale::Scales;
 pub(crate) use self::sources::{Field, Sources};
+use super::Tables;
 use super::attach::Joined;
-use super::list::{is_rating, number};
-use super::{Tables, engine};
 use crate::usage::Usage;
+
+pub(crate) struct Options {
+    /// Who made a source, by its name.
+    pub raters: Vec<(String, String)>,
+    /// How many of the largest disagreements of each pair to list.
+    pub largest: usize,
+    /// `None` leaves it to be told from the sources.
+    pub scales: Option<Scales>,
+    /// Whether like scales get cross tables too, and CSV has those in place of the agreement.
+    pub cross: bool,
+}
 
 /// The whole answer. Its fields are those of `--format json`.
 #[derive(Serialize)]
@@ -24,6 +38,8 @@ pub(crate) struct Comparison {
     rows: u64,
     sources: Vec<Source>,
     pairs: Vec<Pair>,
+    #[serde(skip)]
+    wants_cross: bool,
 }
 
 #[derive(Serialize)]
@@ -40,18 +56,6 @@ struct Source {
     joined: Option<Joined>,
 }
 
-/// A column's ratings. On a scale of whole numbers, such as a depth, 0 is a value like any other.
-fn ratings(column: &Column) -> Result<Vec<Option<f64>>> {
-    if let Some(texts) = column.try_str() {
-        let rating =
-            |text: &str| number(text).filter(|&value| is_rating(value) || !text.contains(['.', ',']));
-        return Ok(texts.iter().map(|text| text.and_then(rating)).collect());
-    }
-    let is_whole = column.dtype().is_integer();
-    let reals = column.cast(&DataType::Float64)?;
-    Ok(reals.f64()?.iter().map(|value| value.filter(|&value| is_whole || is_rating(value))).collect())
-}
-
 impl Source {
     fn new(name: &str, tables: &Tables, raters: &[(String, String)]) -> Self {
         let list = tables.lists.iter().find(|list| list.columns.iter().any(|own| own == name));
@@ -61,7 +65,9 @@ impl Source {
         let ours = format!("trawl {}", versions.join(", "));
         let known = match (list, name) {
             (Some(list), _) => list.has_rater_form.then(|| "serate, skfr or trawl, by its form".into()),
-            (None, "own_er" | "own_ep" | "own_ed") => Some(ours),
+            // In a table that was saved anew, a column with one of our names may be anyone's.
+            _ if tables.members.iter().any(|member| !member.table.has_metadata) => None,
+            (None, "own_er" | "own_ep" | "own_ed" | "te_depth" | "b_rating" | "bxb" | "bxbb") => Some(ours),
             (None, "exotic_er") => Some(ours + " with the exotic patterns"),
             _ => None,
         };
@@ -78,10 +84,9 @@ impl Source {
 }
 
 impl Comparison {
-    /// Compares every two sources, and lists so many of the largest disagreements of each pair.
-    /// `raters` says who made a source, by its name.
-    pub fn new(sources: &Sources, raters: &[(String, String)], largest: usize) -> Result<Self> {
-        let Sources { tables, columns } = sources;
+    /// Compares every two sources.
+    pub fn new(sources: &Sources, options: &Options) -> Result<Self> {
+        let (Sources { tables, columns }, raters) = (sources, &options.raters);
         for (name, _) in raters {
             let is_source = columns.contains(name) || tables.lists.iter().any(|list| list.name == *name);
             ensure!(
@@ -90,11 +95,16 @@ impl Comparison {
             );
         }
         let mut sources: Vec<_> = columns.iter().map(|name| Source::new(name, tables, raters)).collect();
+        let mut scales: Vec<_> = columns.iter().map(|name| Scale::new(name, tables)).collect();
+        tables.matching().batches(columns, |batch| {
+            scales.iter_mut().zip(batch.columns()).for_each(|(scale, column)| scale.see(column));
+            Ok(())
+        })?;
         let mut rows = 0;
-        engine::batches(tables.frame()?.select(columns.iter().map(col).collect::<Vec<_>>()), |batch| {
+        tables.matching().batches(columns, |batch| {
             rows += batch.height() as u64;
-            for (source, column) in sources.iter_mut().zip(batch.columns()) {
-                let rated = ratings(column)?.iter().flatten().count();
+            for ((source, scale), column) in sources.iter_mut().zip(&scales).zip(batch.columns()) {
+                let rated = scale.ratings(column)?.iter().flatten().count();
                 source.rated += rated as u64;
                 source.not_ratings += (column.len() - column.null_count() - rated) as u64;
             }
@@ -102,10 +112,16 @@ impl Comparison {
         })?;
         let mut pairs = Vec::new();
         for (index, first) in columns.iter().enumerate() {
-            for second in &columns[index + 1..] {
-                pairs.push(Pair::new(tables, [first, second], largest)?);
+            for (second, scale) in columns.iter().zip(&scales).skip(index + 1) {
+                pairs.push(Pair::new(tables, [first, second], [&scales[index], scale], options)?);
             }
         }
-        Ok(Self { condition: tables.condition().map(Into::into), rows, sources, pairs })
+        Ok(Self {
+            condition: tables.condition().map(Into::into),
+            rows,
+            sources,
+            pairs,
+            wants_cross: options.cross,
+        })
     }
 }

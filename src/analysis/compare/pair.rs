@@ -8,15 +8,18 @@ use polars::prelude::*;
 use serde::Serialize;
 
 use super::agreement::{Agreement, difference};
-use super::ratings;
-use crate::analysis::histogram::{Histogram, Marks};
-use crate::analysis::tables::ROW;
-use crate::analysis::{Tables, engine};
+use super::scale::{Scale, Scales};
+use super::{Options, cross};
+use crate::analysis::Tables;
+use crate::analysis::histogram::{Histogram, MarkedRows, Marks};
+use crate::analysis::rows::ROW;
 
 #[derive(Serialize)]
 pub(super) struct Pair {
     pub first: String,
     pub second: String,
+    /// If not, there are no differences and no disagreements.
+    pub same_scale: bool,
     /// The rows that just one of them rates.
     pub only_first: u64,
     pub only_second: u64,
@@ -45,15 +48,27 @@ pub(super) struct Disagreement {
 }
 
 impl Pair {
-    pub fn new(tables: &Tables, [first, second]: [&str; 2], largest: usize) -> Result<Self> {
+    pub fn new(
+        tables: &Tables,
+        [first, second]: [&str; 2],
+        scales: [&Scale; 2],
+        options: &Options,
+    ) -> Result<Self> {
+        let same_scale =
+            options.scales.map_or_else(|| scales[0].is_like(scales[1]), |said| said == Scales::Same);
+        let largest = if same_scale { options.largest } else { 0 };
         let flags = tables.flags();
-        let columns: Vec<_> = flags.iter().map(String::as_str).chain([first, second, ROW]).map(col).collect();
-        let (mut histogram, mut only) = (Histogram::new(), [0; 2]);
+        let columns: Vec<_> = flags.iter().map(String::as_str).chain([first, second, ROW]).collect();
+        let (mut histogram, mut only) = (Histogram::<[u64; 2]>::default(), [0; 2]);
         // On top is the next to go: the least difference, and of those the last row.
         let mut worst = BinaryHeap::new();
-        engine::batches(tables.frame()?.select(columns), |batch| {
-            let both = ratings(batch.column(first)?)?.into_iter().zip(ratings(batch.column(second)?)?);
-            let rows = batch.column(ROW)?.idx()?.iter().flatten().zip(Marks::read(&batch, &flags)?);
+        tables.matching().batches(&columns, |batch| {
+            let both = scales[0]
+                .ratings(batch.column(first)?)?
+                .into_iter()
+                .zip(scales[1].ratings(batch.column(second)?)?);
+            let marks = histogram.number(MarkedRows::read(&batch, &flags)?);
+            let rows = batch.column(ROW)?.idx()?.iter().flatten().zip(marks);
             for (both, (row, marks)) in both.zip(rows) {
                 let (Some(one), Some(other)) = both else {
                     only[0] += u64::from(both.0.is_some());
@@ -76,37 +91,50 @@ impl Pair {
         let mut entries: Vec<_> =
             entries.map(|(bits, marks, rows)| (bits.map(f64::from_bits), marks, rows)).collect();
         entries.sort_by(|one, other| one.0[0].total_cmp(&other.0[0]));
-        let agreement = |mask, has| {
-            let wanted = entries.iter().filter(|(_, marks, _)| marks.has(mask, 0) == Some(has));
-            Agreement::new(&wanted.map(|&([one, other], _, rows)| (one, other, rows)).collect::<Vec<_>>())
+        let agreement = |flags: &[usize], has| {
+            let wanted = entries.iter().filter(|(_, marks, _)| marks.has(flags, &[]) == Some(has));
+            let cells: Vec<_> = wanted.map(|&([one, other], _, rows)| (one, other, rows)).collect();
+            let cross = (options.cross || !same_scale).then(|| cross::tallies(&cells));
+            Agreement { cross, ..Agreement::new(&cells, same_scale) }
         };
         let pattern = |(index, name): (usize, &String)| Pattern {
             name: name.clone(),
-            with: agreement(1 << index, true),
-            without: agreement(1 << index, false),
+            with: agreement(&[index], true),
+            without: agreement(&[index], false),
         };
-        let worst: Vec<_> = worst.into_iter().map(|(_, row)| row).collect();
+        let mut worst: Vec<_> = worst.into_iter().map(|(_, row)| row).collect();
+        worst.sort_unstable();
         Ok(Self {
             first: first.into(),
             second: second.into(),
+            same_scale,
             only_first: only[0],
             only_second: only[1],
-            all: agreement(0, true),
+            all: agreement(&[], true),
             patterns: flags.iter().enumerate().map(pattern).collect(),
-            disagreements: disagreements(tables, &worst, [first, second])?,
+            disagreements: disagreements(tables, &worst, [first, second], scales)?,
         })
     }
 }
 
 /// Of these rows, the largest first.
-fn disagreements(tables: &Tables, rows: &[IdxSize], [first, second]: [&str; 2]) -> Result<Vec<Disagreement>> {
-    let (flags, rows) = (tables.flags(), engine::collect(tables.only(rows)?)?);
-    let (firsts, seconds) = (ratings(rows.column(first)?)?, ratings(rows.column(second)?)?);
+fn disagreements(
+    tables: &Tables,
+    rows: &[IdxSize],
+    [first, second]: [&str; 2],
+    scales: [&Scale; 2],
+) -> Result<Vec<Disagreement>> {
+    let flags = tables.flags();
+    let columns: Vec<_> =
+        flags.iter().map(String::as_str).chain([first, second, "source", "line", "puzzle"]).collect();
+    let rows = tables.only(rows).collect(&columns)?;
+    let (firsts, seconds) =
+        (scales[0].ratings(rows.column(first)?)?, scales[1].ratings(rows.column(second)?)?);
     let (sources, lines) = (rows.column("source")?.str()?, rows.column("line")?.i64()?);
     let puzzles = rows.column("puzzle")?.str()?;
-    let disagreement = |(row, marks): (usize, Marks)| {
+    let disagreement = |(row, marks): (usize, &Marks)| {
         let (first, second) = (firsts[row]?, seconds[row]?);
-        let raised = flags.iter().enumerate().filter(|(index, _)| marks.yes >> index & 1 == 1);
+        let raised = flags.iter().enumerate().filter(|(index, _)| marks.yes.contains(*index));
         Some(Disagreement {
             source: sources.get(row).map(Into::into),
             line: lines.get(row),
@@ -118,7 +146,7 @@ fn disagreements(tables: &Tables, rows: &[IdxSize], [first, second]: [&str; 2]) 
         })
     };
     let mut all: Vec<_> =
-        Marks::read(&rows, &flags)?.into_iter().enumerate().filter_map(disagreement).collect();
+        MarkedRows::read(&rows, &flags)?.iter().enumerate().filter_map(disagreement).collect();
     all.sort_by(|one, other| other.difference.abs().total_cmp(&one.difference.abs()));
     Ok(all)
 }

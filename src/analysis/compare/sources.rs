@@ -88,7 +88,7 @@ impl Sources {
         let mut read = |mut attachment: Attachment| {
             if attachment.name.is_empty() {
                 let is_taken = |name: &str| {
-                    tables.schema.contains(name) || lists.iter().any(|(own, _)| own.name == name)
+                    tables.schema().contains(name) || lists.iter().any(|(own, _)| own.name == name)
                 };
                 attachment.name = name_after(&attachment.path, is_taken);
             }
@@ -128,7 +128,7 @@ impl Sources {
     fn check(&self, field: Field) -> Result<()> {
         for (index, name) in self.columns.iter().enumerate() {
             let list = self.tables.lists.iter().find(|list| field.of_list(&list.name) == *name);
-            if let Some(list) = list.filter(|_| !self.tables.schema.contains(name)) {
+            if let Some(list) = list.filter(|_| !self.tables.schema().contains(name)) {
                 bail!("{} has one value for a puzzle, and no EP or ED", list.path.display());
             }
             let kind = self.tables.column(name)?;

@@ -4,16 +4,17 @@ use std::io::Write;
 
 use anyhow::{Result, ensure};
 use askama::Template;
-use polars::prelude::*;
 
 use super::Tally;
+use crate::analysis::Tables;
+use crate::analysis::rows::Rows;
 use crate::analysis::specimen::Specimen;
 use crate::analysis::study::{Shown, Study};
-use crate::analysis::{Tables, engine};
 use crate::parallel;
+use crate::render::title::short_place;
 
 /// The most puzzles on a page.
-const LIMIT: IdxSize = 1000;
+const LIMIT: usize = 1000;
 /// The most pictures, of which each takes some 20 KB.
 const PICTURES: usize = 5000;
 
@@ -26,24 +27,16 @@ struct Gallery<'a> {
     puzzles: Vec<(Specimen, Study)>,
 }
 
-pub(super) fn write(
-    tables: &Tables,
-    frame: LazyFrame,
-    shown: &Shown,
-    output: &mut dyn Write,
-) -> Result<Tally> {
-    let rows = engine::collect(frame.limit(LIMIT + 1))?;
-    ensure!(
-        rows.height() <= LIMIT as usize,
-        "a gallery holds {LIMIT} puzzles at most: add --limit or --sample"
-    );
+pub(super) fn write(tables: &Tables, rows: Rows, shown: &Shown, output: &mut dyn Write) -> Result<Tally> {
+    let rows = rows.limit(LIMIT + 1).collect(&Specimen::columns(tables))?;
+    ensure!(rows.height() <= LIMIT, "a gallery holds {LIMIT} puzzles at most: add --limit or --sample");
     let mut tally = Tally::default();
     let specimens: Vec<_> =
         Specimen::read(tables, &rows)?.into_iter().filter_map(|row| tally.count(row)).collect();
     let (mut puzzles, mut pictures) = (Vec::new(), 0);
     let study = |specimen| (Study::new(&specimen, shown), specimen);
     parallel::map_in_order(specimens.into_iter(), parallel::cores(), study, |(study, specimen)| {
-        pictures += study.findings.len().max(1);
+        pictures += study.digest.findings.len().max(1);
         ensure!(
             pictures <= PICTURES,
             "a gallery holds {PICTURES} pictures at most: narrow --pattern, or add --limit"
@@ -52,6 +45,6 @@ pub(super) fn write(
         Ok(())
     })?;
     let (condition, positions) = (tables.condition(), tables.positions());
-    Gallery { tables: tables.name(), condition, positions, puzzles }.write_into(output)?;
+    Gallery { tables: tables.short_name(), condition, positions, puzzles }.write_into(output)?;
     Ok(tally)
 }

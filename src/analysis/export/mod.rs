@@ -1,5 +1,6 @@
 //! Pulling puzzles out of a table.
 
+mod clearest;
 mod gallery;
 mod post;
 mod select;
@@ -10,11 +11,14 @@ use anyhow::{Context, Result};
 use polars::prelude::*;
 
 pub(crate) use self::select::{Selection, SortKey};
+use super::rows::Rows;
 use super::sheet::Format;
 use super::study::Shown;
-use super::{Tables, engine, rows, specimen};
+use super::write::{Target, write};
+use super::{Tables, specimen};
 use crate::input::LineWriter;
-use crate::patterns::{self, Flag};
+use crate::render::digest::Detail;
+use crate::usage::Usage;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Form {
@@ -41,22 +45,41 @@ pub(crate) struct Export {
     /// For CSV and JSON. None means all.
     pub columns: Vec<String>,
     /// The patterns that a post or gallery shows. None means the best of the flags that the condition names.
-    pub patterns: Vec<&'static str>,
+    pub patterns: Vec<String>,
+    /// Whether they show each finding of those, however like another.
+    pub all: bool,
+    /// Whether the rows are the plainest examples of those patterns.
+    pub clearest: bool,
 }
 
 impl Export {
     pub fn write(&self, tables: &Tables, output: &mut dyn Write) -> Result<()> {
-        let named = |name: &String| tables.column(name).map(|_| col(name.as_str())).context("--columns");
-        let columns: Vec<_> = self.columns.iter().map(named).collect::<Result<_>>()?;
-        let columns = if columns.is_empty() { tables.columns() } else { columns };
-        let frame = self.selection.frame(tables)?;
+        let mut columns = self.columns.clone();
+        for (index, name) in columns.iter().enumerate() {
+            tables.column(name).context("--columns")?;
+            anyhow::ensure!(
+                !columns[..index].contains(name),
+                Usage(format!("--columns: `{name}` is named twice"))
+            );
+        }
+        if columns.is_empty() {
+            columns.extend(tables.schema().iter_names().map(ToString::to_string));
+        }
+        if self.clearest || !matches!(self.form, Form::Csv | Form::Json) {
+            tables.need("puzzle")?;
+        }
+        let rows = if self.clearest { self.clearest(tables)? } else { self.selection.rows(tables)? };
+        let mut table = |format| {
+            write(columns.clone(), &|take| rows.batches(&columns, take), Target::Rows(format), output)
+                .map(Tally::all)
+        };
         let tally = match self.form {
-            Form::Lines => lines(tables, frame, output)?,
-            Form::Puzzles => puzzles(frame, output)?,
-            Form::Csv => Tally::all(rows::write(frame.select(columns), Format::Csv, output)?),
-            Form::Json => Tally::all(rows::write(frame.select(columns), Format::Json, output)?),
-            Form::Post => post::write(tables, frame, &self.shown(tables), output)?,
-            Form::Gallery => gallery::write(tables, frame, &self.shown(tables), output)?,
+            Form::Csv => table(Format::Csv)?,
+            Form::Json => table(Format::Json)?,
+            Form::Lines => lines(tables, &rows, output)?,
+            Form::Puzzles => puzzles(&rows, output)?,
+            Form::Post => post::write(tables, &rows, &self.shown(tables)?, output)?,
+            Form::Gallery => gallery::write(tables, rows, &self.shown(tables)?, output)?,
         };
         if tally.left_out > 0 {
             let count = tally.left_out;
@@ -69,13 +92,48 @@ impl Export {
         Ok(())
     }
 
-    fn shown(&self, tables: &Tables) -> Shown {
-        if !self.patterns.is_empty() {
-            return Shown::All(patterns::Selection::new(&self.patterns));
+    fn clearest(&self, tables: &Tables) -> Result<Rows> {
+        self.check_names(tables)?;
+        let columns = self.patterns.iter().map(|name| name.to_lowercase().replace('-', "_"));
+        columns.filter(|name| tables.schema().contains(name)).for_each(|name| tables.note_if_skipped(&name));
+        let rows = Selection { sample: self.selection.sample, sort: Vec::new(), limit: None }.rows(tables)?;
+        clearest::rows(
+            tables,
+            &rows,
+            &self.patterns,
+            self.selection.limit.unwrap_or(clearest::EXAMPLES) as usize,
+        )
+    }
+
+    fn check_names(&self, tables: &Tables) -> Result<()> {
+        let detectors = tables.members.iter().map(|member| member.detectors()).collect::<Result<Vec<_>>>()?;
+        for name in &self.patterns {
+            detectors
+                .iter()
+                .map(|each| each.check_name(name))
+                .reduce(Result::or)
+                .transpose()
+                .map_err(Usage)?;
         }
-        let mentioned = tables.mentioned();
-        let named = Flag::ALL.iter().copied().filter(|flag| mentioned.iter().any(|name| name == flag.name()));
-        Shown::Best(named.collect())
+        Ok(())
+    }
+
+    fn shown(&self, tables: &Tables) -> Result<Shown> {
+        self.check_names(tables)?;
+        if self.clearest {
+            return Ok(Shown::Clearest(self.patterns.clone()));
+        } else if !self.patterns.is_empty() {
+            return Ok(Shown::Named(self.patterns.clone(), Detail::new(self.all, &self.patterns)));
+        }
+        // A count of guardians stands for its flag.
+        let flag = |column: PlSmallStr| match column.strip_prefix("guardians_") {
+            Some(name) => format!("has_{name}"),
+            None => column.replace("impossible_guardians", "impossible_pattern"),
+        };
+        let mentioned: Vec<String> = tables.mentioned().into_iter().map(flag).collect();
+        Ok(Shown::Best(
+            specimen::pattern_flags(tables)?.into_iter().filter(|flag| mentioned.contains(flag)).collect(),
+        ))
     }
 }
 
@@ -103,9 +161,9 @@ fn givens(batch: &DataFrame) -> Result<impl Iterator<Item = Option<&str>>> {
     Ok(rows.map(|(puzzle, status)| puzzle.filter(|_| status != Some("position"))))
 }
 
-fn puzzles(frame: LazyFrame, output: &mut dyn Write) -> Result<Tally> {
+fn puzzles(rows: &Rows, output: &mut dyn Write) -> Result<Tally> {
     let mut tally = Tally::default();
-    engine::batches(frame.select([col("puzzle"), col("status")]), |batch| {
+    rows.batches(&["puzzle", "status"], |batch| {
         let mut text = String::new();
         givens(&batch)?
             .filter_map(|puzzle| tally.count(puzzle))
@@ -115,14 +173,13 @@ fn puzzles(frame: LazyFrame, output: &mut dyn Write) -> Result<Tally> {
     Ok(tally)
 }
 
-fn lines(tables: &Tables, frame: LazyFrame, output: &mut dyn Write) -> Result<Tally> {
-    let texts = tables.schema.iter().filter(|(_, kind)| kind.is_string()).map(|(name, _)| name.as_str());
+fn lines(tables: &Tables, rows: &Rows, output: &mut dyn Write) -> Result<Tally> {
+    let texts = tables.schema().iter().filter(|(_, kind)| kind.is_string()).map(|(name, _)| name.as_str());
     let (inputs, names): (Vec<_>, Vec<Arc<str>>) =
         texts.filter_map(|column| Some((column, Arc::from(column.strip_prefix("input_")?)))).unzip();
-    let columns = ["puzzle", "status", "extra", "er", "ep", "ed", "author", "label", "sequence"];
-    let columns: Vec<_> = columns.iter().chain(&inputs).copied().map(col).collect();
+    let columns = [&["puzzle", "status", "extra"][..], &specimen::FIELDS, &inputs].concat();
     let (mut tally, mut writer, mut text) = (Tally::default(), LineWriter::new(&names), String::new());
-    engine::batches(frame.select(columns), |batch| {
+    rows.batches(&columns, |batch| {
         let others = inputs.iter().map(|column| Ok(batch.column(column)?.str()?.iter()));
         let mut others = others.collect::<Result<Vec<_>>>()?;
         let rest = specimen::fields(&batch)?.zip(batch.column("extra")?.str()?.iter());

@@ -3,25 +3,20 @@
 use std::io::Write;
 
 use anyhow::Result;
-use polars::prelude::*;
 
 use super::Tally;
+use crate::analysis::Tables;
+use crate::analysis::rows::Rows;
 use crate::analysis::sheet::escape;
 use crate::analysis::specimen::Specimen;
 use crate::analysis::study::{Shown, Study};
 use crate::analysis::tables::position_searched;
-use crate::analysis::{Tables, engine};
 use crate::parallel;
 use crate::render::text;
 
-pub(super) fn write(
-    tables: &Tables,
-    frame: LazyFrame,
-    shown: &Shown,
-    output: &mut dyn Write,
-) -> Result<Tally> {
+pub(super) fn write(tables: &Tables, rows: &Rows, shown: &Shown, output: &mut dyn Write) -> Result<Tally> {
     let mut tally = Tally::default();
-    engine::batches(frame, |batch| {
+    rows.batches(&Specimen::columns(tables), |batch| {
         let specimens: Vec<_> =
             Specimen::read(tables, &batch)?.into_iter().filter_map(|row| tally.count(row)).collect();
         let write = |post: String| Ok(output.write_all(post.as_bytes())?);
@@ -32,15 +27,15 @@ pub(super) fn write(
 
 fn post(specimen: &Specimen, shown: &Shown) -> String {
     let study = Study::new(specimen, shown);
-    let mut body = match study.context() {
-        Some(context) if specimen.after.is_some() => {
-            format!("In {}:\n{}", position_searched(specimen.after), text::post(&context, &study.findings))
+    let findings = || text::post(study.position(), &study.digest);
+    let body = match study.context() {
+        Some(_) if specimen.after.is_some() => {
+            format!("In {}:\n{}", position_searched(specimen.after), findings())
         }
-        Some(context) => text::post(&context, &study.findings),
-        None => escape::bbcode(specimen.message.as_deref().unwrap_or_default()) + "\n",
+        Some(_) => findings(),
+        None => {
+            format!("Not searched: {}\n", escape::bbcode(specimen.message.as_deref().unwrap_or_default()))
+        }
     };
-    if study.cut {
-        body += &format!("\nThese are the first {} findings only.\n", study.findings.len());
-    }
     format!("[b]{}[/b]\n[code]\n{}\n\n{body}[/code]\n\n", escape::bbcode(&specimen.title()), specimen.puzzle)
 }

@@ -5,8 +5,10 @@ use std::str::FromStr;
 use anyhow::{Context, Result};
 use polars::prelude::*;
 
-use crate::analysis::tables::ROW;
-use crate::analysis::{Tables, engine};
+use crate::analysis::Tables;
+use crate::analysis::frame::{self, Direction};
+use crate::analysis::list::ranked;
+use crate::analysis::rows::{ROW, Rows};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct SortKey {
@@ -40,33 +42,45 @@ pub(crate) struct Selection {
 }
 
 impl Selection {
-    pub(super) fn frame(&self, tables: &Tables) -> Result<LazyFrame> {
+    pub(super) fn rows(&self, tables: &Tables) -> Result<Rows> {
         for key in &self.sort {
             tables.column(&key.column).context("--sort")?;
         }
-        Ok(self.arrange(match self.sample {
-            Some((size, seed)) => tables.only(&sample(tables, size as usize, seed)?)?,
-            None => tables.frame()?,
-        }))
+        let rows = match self.sample {
+            Some((size, seed)) => tables.only(&sample(tables, size as usize, seed)?),
+            None => tables.matching(),
+        };
+        if self.sort.is_empty() {
+            return Ok(self.limit.into_iter().fold(rows, |rows, limit| rows.limit(limit as usize)));
+        }
+        // The keys are sorted by themselves, so that the other columns are read for the winners only.
+        let columns: Vec<_> = self.sort.iter().map(|key| key.column.as_str()).chain([ROW]).collect();
+        let mut batches = Vec::new();
+        let first = |batch| if self.limit.is_some() { self.first(&batch) } else { Ok(batch) };
+        rows.map(&columns, first, |batch| {
+            batches.push(batch);
+            Ok(true)
+        })?;
+        let sorted = self.first(&frame::stack(batches)?)?;
+        Ok(tables.only(&sorted.column(ROW)?.idx()?.into_no_null_iter().collect::<Vec<_>>()))
     }
 
-    /// Nulls come last either way, and ties keep the table's order.
-    fn arrange(&self, mut frame: LazyFrame) -> LazyFrame {
-        if !self.sort.is_empty() {
-            let columns: Vec<_> =
-                self.sort.iter().map(|key| engine::ranked(&key.column)).chain([col(ROW)]).collect();
-            let ways = self.sort.iter().map(|key| key.descending).chain([false]);
-            let options = SortMultipleOptions::new().with_order_descending_multi(ways).with_nulls_last(true);
-            frame = frame.sort_by_exprs(columns, options);
-        }
-        self.limit.into_iter().fold(frame, LazyFrame::limit)
+    /// Sorted and cut off. Nulls come last either way, and ties keep the table's order.
+    fn first(&self, batch: &DataFrame) -> Result<DataFrame> {
+        let keys =
+            self.sort.iter().map(|key| Ok(ranked(batch.column(&key.column)?))).collect::<Result<Vec<_>>>()?;
+        let direction = |key: &SortKey| Direction { descending: key.descending, nulls_first: false };
+        let mut order =
+            frame::order(&keys, &self.sort.iter().map(direction).collect::<Vec<_>>(), batch.height())?;
+        order.truncate(self.limit.map_or(usize::MAX, |limit| limit as usize));
+        frame::take(batch, &frame::indices(order))
     }
 }
 
 /// A reservoir sample, which depends on the seed and the rows alone, and not on files or threads.
 fn sample(tables: &Tables, size: usize, seed: u64) -> Result<Vec<IdxSize>> {
     let (mut random, mut chosen, mut seen) = (fastrand::Rng::with_seed(seed), Vec::new(), 0);
-    engine::batches(tables.frame()?.select([col(ROW)]), |batch| {
+    tables.matching().batches(&[ROW], |batch| {
         for &row in batch.column(ROW)?.idx()?.downcast_iter().flat_map(|chunk| chunk.values_iter()) {
             seen += 1;
             if chosen.len() < size {
@@ -80,5 +94,6 @@ fn sample(tables: &Tables, size: usize, seed: u64) -> Result<Vec<IdxSize>> {
     if chosen.len() < size {
         (tables.note)(&format!("--sample {size}: there are only {seen} rows to draw from"));
     }
+    chosen.sort_unstable();
     Ok(chosen)
 }

@@ -21,17 +21,14 @@ impl Share {
 /// A bar that lies on its side, with a name before it and a figure after.
 pub(super) struct Bar {
     pub name: String,
-    pub length: f64,
+    pub percent: f64,
     pub text: String,
 }
-
-/// The length of a bar for 100%.
-const FULL_BAR: f64 = 400.0;
 
 pub(super) fn bars(shares: &[Share]) -> Vec<Bar> {
     let bar = |share: &Share| Bar {
         name: share.name.clone(),
-        length: visible(FULL_BAR * share.share.unwrap_or(0.0)),
+        percent: (share.share.unwrap_or(0.0) * 1e4).ceil() / 100.0,
         text: share.in_words(),
     };
     shares.iter().map(bar).collect()

@@ -4,6 +4,8 @@ mod charts;
 mod examples;
 
 use std::borrow::Borrow;
+use std::collections::HashSet;
+use std::fmt::Display;
 use std::io::Write;
 
 use anyhow::{Context, Result, ensure};
@@ -17,7 +19,7 @@ use super::sheet::{Cell, Sheet};
 use super::stats::{self, Stats};
 use super::tables::Member;
 use super::{By, Tables};
-use crate::patterns::Flag;
+use crate::render::title::file_name;
 use crate::usage::Usage;
 
 /// Bands of ratings, the finest first. The first that makes no more than `BANDS` is taken.
@@ -46,6 +48,7 @@ struct Report<'a> {
     statuses: Vec<(String, u64)>,
     frequencies: Vec<Bar>,
     table: Sheet,
+    meanings: Vec<(String, String)>,
     overlaps: Vec<Bar>,
     squares: Vec<(String, Vec<Square>)>,
     matrix: Option<Sheet>,
@@ -65,7 +68,7 @@ struct Breakdown {
 }
 
 fn split(tables: &Tables, column: &str, band: Option<f64>, confidence: Option<f64>) -> Result<Stats> {
-    let by = Some(By { column: column.into(), band });
+    let by = vec![By { column: column.into(), band }];
     Stats::new(tables, &stats::Options { by, pool: true, confidence, ..Default::default() })
 }
 
@@ -81,7 +84,7 @@ impl Breakdown {
     fn by_rating(tables: &Tables, options: &Options) -> Result<Self> {
         let column = match &options.rating {
             Some(column) => column,
-            None if tables.schema.contains("own_er") && !tables.has_values("er")? => "own_er",
+            None if tables.schema().contains("own_er") && !tables.has_values("er")? => "own_er",
             None => "er",
         };
         let kind = tables.column(column).context("--rating")?;
@@ -102,32 +105,40 @@ impl Breakdown {
 
 pub(crate) fn write(tables: &Tables, options: &Options, output: &mut dyn Write) -> Result<()> {
     let confidence = options.confidence;
-    let stats =
-        Stats::new(tables, &stats::Options { pool: true, matrix: true, confidence, ..Default::default() })?;
+    let matrix = tables.flags().len() <= stats::MATRIX_FLAGS;
+    let stats = Stats::new(tables, &stats::Options { pool: true, matrix, confidence, ..Default::default() })?;
     let all = &stats.groups[0];
-    let mut breakdowns = vec![
-        Breakdown::by_rating(tables, options)?,
-        Breakdown::new(
-            "clues",
-            "By clue count".into(),
-            &split(tables, "clues", None, confidence)?,
-            1.0,
-            false,
-        ),
-    ];
-    let sources = split(tables, "source", None, confidence)?;
-    if (2..=SOURCES).contains(&sources.groups.len()) {
+    // A table that a user has saved may lack any column.
+    let has = |column| tables.schema().contains(column);
+    let groups =
+        |column, confidence| has(column).then(|| split(tables, column, None, confidence)).transpose();
+    let mut breakdowns = Vec::new();
+    if options.rating.is_some() || has("er") || tables.has_values("own_er")? {
+        breakdowns.push(Breakdown::by_rating(tables, options)?);
+    }
+    if let Some(clues) = groups("clues", confidence)? {
+        breakdowns.push(Breakdown::new("clues", "By clue count".into(), &clues, 1.0, false));
+    }
+    if let Some(mut sources) =
+        groups("source", confidence)?.filter(|own| (2..=SOURCES).contains(&own.groups.len()))
+    {
+        shorten(&mut sources);
         breakdowns.push(Breakdown::new("sources", "By input file".into(), &sources, 1.0, false));
     }
-    let statuses = split(tables, "status", None, None)?.groups.into_iter();
+    let statuses = groups("status", None)?.into_iter().flat_map(|statuses| statuses.groups);
     let report = Report {
-        title: options.title.clone().unwrap_or_else(|| format!("Patterns in {}", tables.name())),
+        title: options.title.clone().unwrap_or_else(|| format!("Patterns in {}", tables.short_name())),
         condition: tables.condition(),
         positions: tables.positions(),
         rows: all.rows,
         statuses: statuses.filter_map(|group| Some((group.value?, group.rows))).collect(),
         frequencies: charts::bars(&all.flags),
         table: stats.frequencies(),
+        meanings: tables
+            .flags()
+            .into_iter()
+            .filter_map(|flag| Some((flag.clone(), examples::about(tables, &flag)?)))
+            .collect(),
         overlaps: charts::bars(&all.overlaps),
         squares: charts::squares(all),
         matrix: stats.matrix(all),
@@ -143,7 +154,25 @@ pub(crate) fn write(tables: &Tables, options: &Options, output: &mut dyn Write) 
     Ok(report.write_into(output)?)
 }
 
+/// Leaves out the inputs' folders, unless only those tell them apart.
+fn shorten(sources: &mut Stats) {
+    let names: HashSet<_> =
+        sources.groups.iter().map(|group| group.value.as_deref().map(file_name)).collect();
+    if names.len() == sources.groups.len() {
+        sources
+            .groups
+            .iter_mut()
+            .flat_map(|group| &mut group.value)
+            .for_each(|path| *path = file_name(path).into());
+    }
+}
+
 impl Report<'_> {
+    fn has_example(&self, name: impl Display) -> bool {
+        let name = name.to_string();
+        self.examples.iter().flatten().any(|example| example.flag == name)
+    }
+
     fn count(&self, count: impl Borrow<u64>) -> Cell<'static> {
         Cell::count(*count.borrow())
     }

@@ -1,19 +1,6 @@
 //! Keeping users' text text.
 
-use std::borrow::Cow;
-
-/// On one line, with nothing that steers a terminal.
-pub(in crate::analysis) fn line(text: &str) -> Cow<'_, str> {
-    if text.bytes().fold(true, |plain, byte| plain & (b' '..=b'~').contains(&byte)) {
-        return text.into();
-    }
-    let plain = |c: char| match c {
-        '\t' | '\n' | '\r' => ' ',
-        _ if c.is_control() => '\u{fffd}',
-        _ => c,
-    };
-    text.chars().map(plain).collect()
-}
+pub(in crate::analysis) use crate::render::escape::{bbcode, line};
 
 pub(in crate::analysis) fn markdown(text: &str) -> String {
     let text: Vec<char> = line(text).chars().collect();
@@ -29,11 +16,6 @@ pub(in crate::analysis) fn markdown(text: &str) -> String {
         }
     }
     escaped
-}
-
-/// BBCode has no escape, not even for the end of a code block, so brackets become parentheses.
-pub(in crate::analysis) fn bbcode(text: &str) -> String {
-    line(text).replace('[', "(").replace(']', ")")
 }
 
 /// Appends a value of a CSV. A spreadsheet runs what begins like a formula, in quotes or not,

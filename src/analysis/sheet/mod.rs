@@ -9,8 +9,9 @@ use std::io::Write;
 use anyhow::Result;
 use serde::Serialize;
 
-pub(super) use self::cell::{Cell, percent};
+pub(super) use self::cell::Cell;
 pub(super) use self::writer::RowWriter;
+pub(super) use crate::render::percent::percent;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Format {
@@ -38,6 +39,11 @@ impl Sheet {
     /// Whether a column is set flush right.
     pub(super) fn is_numeric(&self, column: usize) -> bool {
         self.rows.iter().any(|row| row[column].is_number())
+    }
+
+    /// The column that names the rows.
+    pub(super) fn label_column(&self) -> usize {
+        (0..self.header.len()).find(|&column| !self.is_numeric(column)).unwrap_or(0)
     }
 
     fn write(&self, format: Format, output: &mut dyn Write) -> Result<()> {

@@ -30,12 +30,19 @@ impl Share {
 }
 
 impl Stats {
-    /// What tells a group from the others.
-    fn heading(&self, group: &Group) -> String {
-        let Some(by) = &self.by else { return group.table.clone() };
-        let value = group.value.clone().unwrap_or_else(|| format!("no {by}"));
+    /// What tells a group from the others, in one part or two.
+    fn labels(&self, group: &Group) -> Vec<String> {
+        let Some(by) = &self.by else { return vec![group.table.clone()] };
+        let label = |by: &String, value: &Option<String>| value.clone().unwrap_or_else(|| format!("no {by}"));
+        let value = label(by, &group.value);
         let one_table = self.groups.first().map(|one| &one.table) == self.groups.last().map(|one| &one.table);
-        if one_table { value } else { format!("{}: {value}", group.table) }
+        let first = if one_table { value } else { format!("{}: {value}", group.table) };
+        let second = self.second_by.iter().zip(&group.second_value).map(|(by, value)| label(by, value));
+        [first].into_iter().chain(second).collect()
+    }
+
+    fn heading(&self, group: &Group) -> String {
+        self.labels(group).join(", ")
     }
 
     fn title(&self) -> String {
@@ -47,6 +54,7 @@ impl Stats {
         title.extend(self.condition.iter().map(|condition| format!(" where {condition}")));
         title.extend(self.distinct.iter().map(|column| format!(", each {column} once")));
         title.extend(self.by.iter().map(|column| format!(", by {column}")));
+        title.extend(self.second_by.iter().map(|column| format!(" and {column}")));
         title
     }
 
@@ -54,7 +62,7 @@ impl Stats {
         let mut sheet = match &self.groups[..] {
             [] => Sheet::default(),
             [group] if self.by.is_none() => self.alone(group),
-            groups if groups.len() <= SIDE_BY_SIDE => self.side_by_side(),
+            groups if groups.len() <= SIDE_BY_SIDE && self.second_by.is_none() => self.side_by_side(),
             _ => self.a_row_each(),
         };
         sheet.title = self.title();
@@ -100,10 +108,13 @@ impl Stats {
 
     pub(in crate::analysis) fn a_row_each(&self) -> Sheet {
         let names = self.groups.iter().take(1).flat_map(Group::shares).map(|share| share.name.as_str());
-        let mut sheet = Sheet::new([self.by.as_deref().unwrap_or("table"), "rows"].into_iter().chain(names));
+        let by = [self.by.as_deref().unwrap_or("table")].into_iter().chain(self.second_by.as_deref());
+        let mut sheet = Sheet::new(by.chain(["rows"]).chain(names));
         for group in &self.groups {
-            let start = [Cell::text(&self.heading(group)), Cell::count(group.rows)];
-            sheet.rows.push(start.into_iter().chain(group.shares().map(Share::in_brief)).collect());
+            let labels = self.labels(group).into_iter().map(|label| Cell::text(&label));
+            sheet.rows.push(
+                labels.chain([Cell::count(group.rows)]).chain(group.shares().map(Share::in_brief)).collect(),
+            );
         }
         sheet
     }
@@ -142,22 +153,23 @@ impl Answer for Stats {
 
     fn long(&self) -> Sheet {
         let ends = self.confidence.iter().flat_map(|_| ["low", "high"]);
-        let mut sheet =
-            Sheet::new(["table", "value", "rows", "flag", "count", "of", "share"].into_iter().chain(ends));
+        let values = ["table", "value"].into_iter().chain(self.second_by.as_ref().map(|_| "second_value"));
+        let mut sheet = Sheet::new(values.chain(["rows", "flag", "count", "of", "share"]).chain(ends));
         for group in &self.groups {
             let matrix =
                 group.matrix.iter().flatten().enumerate().flat_map(|(index, pairs)| &pairs[index + 1..]);
             let pairs = matrix.filter(|pair| group.overlaps.iter().all(|overlap| overlap.name != pair.name));
             for share in group.shares().chain(pairs) {
-                let mut row = vec![
-                    Cell::text(&group.table),
-                    group.value.as_deref().map_or(Cell::Null, Cell::text),
+                let mut row = vec![Cell::text(&group.table)];
+                let values = [&group.value].into_iter().chain(&group.second_value);
+                row.extend(values.map(|value| value.as_deref().map_or(Cell::Null, Cell::text)));
+                row.extend([
                     group.rows.into(),
                     Cell::text(&share.name),
                     share.count.into(),
                     share.of.into(),
                     share.share.into(),
-                ];
+                ]);
                 let ends = self.confidence.iter().flat_map(|_| [0, 1]);
                 row.extend(ends.map(|end| Cell::from(share.interval.map(|interval| interval[end]))));
                 sheet.rows.push(row);

@@ -1,19 +1,30 @@
 //! How often each flag occurs, alone and with others.
 
+mod choice;
 mod layout;
 mod share;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use serde::Serialize;
 
+use self::choice::Choice;
 pub(super) use self::share::Share;
 use super::groups::{self, Combinations, Split};
-use super::histogram::Mask;
 use super::{By, Tables};
+use crate::usage::Usage;
+
+/// Every pair of flags is a pass over all the combinations.
+pub(super) const MATRIX_FLAGS: usize = 200;
+
+/// The most shares of one answer, which is held in memory.
+const SHARES: usize = 3_000_000;
 
 #[derive(Default)]
 pub(crate) struct Options {
-    pub by: Option<By>,
+    /// At most two.
+    pub by: Vec<By>,
+    /// As `--flags` has them. With none, every flag and the usual overlaps are counted.
+    pub flags: Vec<String>,
     pub distinct: Option<String>,
     /// Whether several tables count as one.
     pub pool: bool,
@@ -29,6 +40,8 @@ pub(crate) struct Stats {
     #[serde(rename = "where")]
     pub(super) condition: Option<String>,
     pub(super) by: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) second_by: Option<String>,
     pub(super) distinct: Option<String>,
     pub(super) confidence: Option<f64>,
     pub(super) groups: Vec<Group>,
@@ -39,7 +52,10 @@ pub(super) struct Group {
     pub table: String,
     /// The value or band that its rows have in the column `by`.
     pub value: Option<String>,
-    /// The least number in that band.
+    /// The same for `second_by`, if there is one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub second_value: Option<Option<String>>,
+    /// The least number in the band of `by`.
     #[serde(skip)]
     pub start: Option<f64>,
     pub rows: u64,
@@ -53,22 +69,22 @@ pub(super) struct Group {
 /// Rows with all of some flags, and one of some others.
 struct Question {
     name: String,
-    all: Mask,
-    any: Mask,
+    all: Vec<usize>,
+    any: Vec<usize>,
 }
 
 impl Question {
     fn new(flags: &[String], all: &[&str], any: &[&str]) -> Option<Self> {
-        let bit = |name: &&str| Some(1 << flags.iter().position(|flag| flag == name)?);
-        let mask = |names: &[&str]| names.iter().try_fold(0, |mask, name| Some(mask | bit(name)?));
+        let place = |name: &&str| flags.iter().position(|flag| flag == name);
+        let places = |names: &[&str]| names.iter().map(place).collect::<Option<_>>();
         let either = if any.is_empty() { String::new() } else { format!(" and ({})", any.join(" or ")) };
-        Some(Self { name: all.join(" and ") + &either, all: mask(all)?, any: mask(any)? })
+        Some(Self { name: all.join(" and ") + &either, all: places(all)?, any: places(any)? })
     }
 
     fn answer(&self, combinations: &Combinations, confidence: Option<f64>) -> Share {
         let (mut count, mut of) = (0, 0);
-        for &(marks, rows) in combinations {
-            if let Some(has) = marks.has(self.all, self.any) {
+        for (marks, rows) in combinations {
+            if let Some(has) = marks.has(&self.all, &self.any) {
                 count += rows * u64::from(has);
                 of += rows;
             }
@@ -91,36 +107,65 @@ fn overlaps(flags: &[String]) -> Vec<Question> {
 
 impl Stats {
     pub fn new(tables: &Tables, options: &Options) -> Result<Self> {
-        let split = options.by.as_ref().map(|by| Split::new(by, tables)).transpose()?;
+        let splits = options.by.iter().map(|by| Split::new(by, tables)).collect::<Result<Vec<_>>>()?;
         let distinct = options.distinct.as_deref();
         distinct.map(|column| tables.column(column)).transpose()?;
-        let frames = match options.pool {
-            true => vec![(tables.name(), tables.frame()?)],
-            false => {
-                tables.members.iter().map(|member| (member.name.clone(), tables.frame_of(member))).collect()
-            }
+        let sets = match options.pool {
+            true => vec![(tables.name(), tables.matching())],
+            false => tables
+                .members
+                .iter()
+                .map(|member| (member.name.clone(), tables.matching_in(member)))
+                .collect(),
         };
-        let flags = tables.flags();
+        let Choice { flags, rows: chosen } = Choice::new(&options.flags, tables)?;
+        ensure!(!flags.is_empty(), "{}: there is no column of flags to count", tables.name());
+        ensure!(
+            !options.matrix || chosen.len() <= MATRIX_FLAGS,
+            "--matrix is for {MATRIX_FLAGS} flags at most, and there are {}; --flags picks fewer",
+            chosen.len()
+        );
         let mut groups = Vec::new();
-        for (table, frame) in frames {
-            for (key, combinations) in groups::count(frame, &flags, split.as_ref(), distinct)? {
+        for (table, rows) in sets {
+            let counted = groups::count(&rows, &flags, &splits, distinct)?;
+            let (count, each) = (
+                groups.len() + counted.len(),
+                chosen.len() * if options.matrix { 1 + chosen.len() } else { 1 },
+            );
+            ensure!(
+                count * each <= SHARES,
+                Usage(format!(
+                    "{count} groups with {each} shares each are more than {SHARES} shares: pick fewer with --flags, \
+                     leave out --matrix, or count them with `trawl query`"
+                ))
+            );
+            for (keys, combinations) in counted {
                 let answer = |question: Question| question.answer(&combinations, options.confidence);
                 let ask = |all: &[&str]| Question::new(&flags, all, &[]).map(answer);
-                let with = |one: &String| flags.iter().filter_map(|other| ask(&[one, other])).collect();
+                let with = |one: &Vec<String>| {
+                    let both = |other: &Vec<String>| {
+                        ask(&one.iter().chain(other).map(String::as_str).collect::<Vec<_>>())
+                    };
+                    chosen.iter().filter_map(both).collect::<Vec<_>>()
+                };
+                let overlaps = if options.flags.is_empty() { overlaps(&flags) } else { Vec::new() };
+                let label = |side: usize| splits.get(side).map(|split| split.label(&keys[side]));
                 groups.push(Group {
                     table: table.clone(),
-                    value: split.as_ref().and_then(|split| split.label(&key)),
-                    start: split.as_ref().and_then(|split| split.start(&key)),
+                    value: label(0).flatten(),
+                    second_value: label(1),
+                    start: splits.first().and_then(|split| split.start(&keys[0])),
                     rows: combinations.iter().map(|(_, rows)| rows).sum(),
-                    flags: flags.iter().filter_map(|flag| ask(&[flag])).collect(),
-                    overlaps: overlaps(&flags).into_iter().map(answer).collect(),
-                    matrix: options.matrix.then(|| flags.iter().map(with).collect()),
+                    flags: with(&Vec::new()),
+                    overlaps: overlaps.into_iter().map(answer).collect(),
+                    matrix: options.matrix.then(|| chosen.iter().map(with).collect()),
                 });
             }
         }
         Ok(Self {
             condition: tables.condition().map(Into::into),
-            by: options.by.as_ref().map(|by| by.column.clone()),
+            by: options.by.first().map(|by| by.column.clone()),
+            second_by: options.by.get(1).map(|by| by.column.clone()),
             distinct: options.distinct.clone(),
             confidence: options.confidence,
             groups,

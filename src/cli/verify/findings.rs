@@ -8,11 +8,12 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Format, Report};
+use crate::cli::Usage;
 use crate::grid::{Position, Puzzle};
 use crate::parallel;
-use crate::patterns::Finding;
+use crate::patterns::{Defined, Finding};
 use crate::table::{FindingRow, Table};
-use crate::verify::Verifier;
+use crate::verify::{Verifier, as_defined};
 
 /// What `show` wrote for one puzzle. A finding that cannot be read is rejected by itself.
 #[derive(Deserialize)]
@@ -29,8 +30,11 @@ struct Shown {
 /// The findings of one puzzle: where it is, and for each its pattern and the verdict.
 type Checked = (String, Vec<(String, Result<()>)>);
 
-fn check(verifier: &Result<Verifier>, finding: Result<Finding>) -> Result<()> {
-    Ok(verifier.as_ref().map_err(|error| anyhow!("{error}"))?.check(&finding?)?)
+/// Without definitions, the name of a pattern from a file is taken on trust.
+fn check(verifier: &Result<Verifier>, finding: Result<Finding>, defined: Option<&Defined>) -> Result<()> {
+    let (verifier, finding) = (verifier.as_ref().map_err(|error| anyhow!("{error}"))?, finding?);
+    verifier.check(&finding)?;
+    Ok(defined.map_or(Ok(()), |defined| as_defined(&finding.evidence, defined))?)
 }
 
 impl Shown {
@@ -49,7 +53,7 @@ impl Shown {
         Ok(verifier)
     }
 
-    fn check(self, name: &str, number: u64) -> Checked {
+    fn check(self, name: &str, number: u64, defined: Option<&Defined>) -> Checked {
         let verifier = self.verifier();
         let place = match (self.source, self.line) {
             (Some(source), Some(line)) => format!("{name}, object {number}, from {source}:{line}"),
@@ -57,13 +61,13 @@ impl Shown {
         };
         let one = |finding: Value| {
             let pattern = finding["pattern"].as_str().unwrap_or("no pattern").to_owned();
-            (pattern, check(&verifier, serde_json::from_value(finding).map_err(Into::into)))
+            (pattern, check(&verifier, serde_json::from_value(finding).map_err(Into::into), defined))
         };
         (place, self.findings.into_iter().map(one).collect())
     }
 }
 
-fn check_rows(rows: Vec<FindingRow>) -> Checked {
+fn check_rows(rows: Vec<FindingRow>, defined: &Defined) -> Checked {
     let verifier = Verifier::of_puzzle(&rows[0].puzzle).map_err(Into::into);
     let one = |row: &FindingRow| {
         let finding = row.finding().and_then(|finding| {
@@ -71,9 +75,10 @@ fn check_rows(rows: Vec<FindingRow>) -> Checked {
                 (row.size, row.pure) == (finding.size(), finding.is_pure()),
                 "`size` or `pure` is not that of the evidence"
             );
+            ensure!(row.name.as_deref() == finding.evidence.name(), "`name` is not that of the evidence");
             Ok(finding)
         });
-        (row.pattern.clone(), check(&verifier, finding))
+        (row.pattern.clone(), check(&verifier, finding, Some(defined)))
     };
     (format!("{}:{}", rows[0].source, rows[0].line), rows.iter().map(one).collect())
 }
@@ -81,12 +86,15 @@ fn check_rows(rows: Vec<FindingRow>) -> Checked {
 impl Report {
     pub(super) fn json(&mut self, name: &str, text: impl Read + Send, threads: NonZeroUsize) -> Result<()> {
         let objects = serde_json::Deserializer::from_reader(text).into_iter::<Shown>().zip(1..);
+        let defined = self.defined.clone();
         self.findings(name, objects, threads, |(shown, number)| {
-            Ok(shown.with_context(|| name.to_owned())?.check(name, number))
+            Ok(shown.with_context(|| name.to_owned())?.check(name, number, defined.as_ref()))
         })
     }
 
     pub(super) fn table(&mut self, name: &str, table: &Table, threads: NonZeroUsize) -> Result<()> {
+        let defined = self.defined.clone().map_or_else(|| table.metadata.defined(), Ok);
+        let defined = defined.with_context(|| name.to_owned())?;
         let mut rows = table.findings().peekable();
         let puzzles = std::iter::from_fn(move || {
             Some(rows.next()?.map(|first| {
@@ -98,7 +106,7 @@ impl Report {
                 std::iter::once(first).chain(std::iter::from_fn(|| rows.next_if(same)?.ok())).collect()
             }))
         });
-        self.findings(name, puzzles, threads, |rows| rows.map(check_rows))
+        self.findings(name, puzzles, threads, |rows| Ok(check_rows(rows?, &defined)))
     }
 
     fn findings<T: Send>(
@@ -108,6 +116,12 @@ impl Report {
         threads: NonZeroUsize,
         work: impl Fn(T) -> Result<Checked> + Sync,
     ) -> Result<()> {
+        ensure!(
+            self.drawing.is_none(),
+            Usage(format!(
+                "{name}: only posts, truths and exocets are drawn here; `show` and `export` draw findings"
+            ))
+        );
         let (mut accepted, mut rejected, mut count) = (0_u64, 0_u64, 0_u64);
         parallel::map_in_order(puzzles, threads, work, |checked| {
             let (place, verdicts) = checked?;
@@ -120,11 +134,11 @@ impl Report {
                 };
                 rejected += 1;
                 self.rejected += 1;
-                match self.format {
-                    Format::Text => {
+                match self.format == Format::Json {
+                    false => {
                         writeln!(self.output, "{place}: finding {number} ({pattern}) is rejected: {reason}")?
                     }
-                    Format::Json => writeln!(
+                    true => writeln!(
                         self.output,
                         "{}",
                         json!({"place": place, "finding": number, "pattern": pattern, "reason": reason})
@@ -133,12 +147,12 @@ impl Report {
             }
             Ok(())
         })?;
-        match self.format {
-            Format::Text => writeln!(
+        match self.format == Format::Json {
+            false => writeln!(
                 self.output,
                 "{name}: {accepted} findings accepted, {rejected} rejected, in {count} puzzles"
             )?,
-            Format::Json => writeln!(
+            true => writeln!(
                 self.output,
                 "{}",
                 json!({"file": name, "accepted": accepted, "rejected": rejected, "puzzles": count})

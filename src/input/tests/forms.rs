@@ -44,7 +44,7 @@ fn spread(text: &str, size: usize, gap: &str) -> String {
 
 #[test]
 fn empty_cells_and_gaps() {
-    let blanks = ["0", "_", "*", "-"].map(|blank| P.replace('.', blank));
+    let blanks = ["0", "_", "*", "-", "x"].map(|blank| P.replace('.', blank));
     let gaps = [spread(P, 9, " "), spread(P, 9, "/"), spread(P, 1, ","), spread(P, 3, " ")];
     let wrapped = ["  @  ", "\"@\"", "'@", "=\"@\"", "@;;;", "\u{a0}@\u{a0}", "@\u{1a}"].map(String::from);
     for line in blanks.iter().chain(&gaps).chain(&wrapped) {
@@ -170,7 +170,7 @@ fn a_damaged_puzzle_makes_a_row() {
         format!("{P}1"),
         format!("{P}x"),
         P.replace('9', "q"),
-        P.replace('.', "x"),
+        P.replacen('.', "x", 3),
         P.replace("...", "…"),
         format!("{} {}", &P[..40], &P[40..]),
         P[..30].into(),

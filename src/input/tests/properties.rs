@@ -1,5 +1,6 @@
 //! Seeded properties of the reader.
 
+use csv_core::{QuoteStyle, Writer, WriterBuilder};
 use fastrand::Rng;
 
 use super::*;
@@ -26,17 +27,27 @@ fn list(rng: &mut Rng) -> Vec<(Puzzle, Fields)> {
     (0..rng.usize(1..6)).map(|_| row(rng)).collect()
 }
 
+fn csv_line<'a>(mut writer: Writer, values: impl IntoIterator<Item = &'a String>) -> String {
+    let (mut line, mut end) = ([0; 2048], 0);
+    for (index, value) in values.into_iter().enumerate() {
+        if index > 0 {
+            end += writer.delimiter(&mut line[end..]).1;
+        }
+        end += writer.field(value.as_bytes(), &mut line[end..]).2;
+    }
+    end += writer.terminator(&mut line[end..]).1;
+    String::from_utf8(line[..end].to_vec()).unwrap()
+}
+
 /// The list as some person or spreadsheet might save it.
 fn save(list: &[(Puzzle, Fields)], rng: &mut Rng) -> Vec<u8> {
     let (delimiter, point) = (pick(rng, b",;\t|"), pick(rng, &[".", ","]));
     let (blank, decimals) = (pick(rng, &[".", "0", "_", "*", "-"]), rng.usize(1..3));
-    let style = pick(rng, &[csv::QuoteStyle::Necessary, csv::QuoteStyle::Always]);
+    let style = pick(rng, &[QuoteStyle::Necessary, QuoteStyle::Always]);
     let mut order: Vec<usize> = (0..7).collect();
     let line = |values: [String; 7], order: &[usize]| {
-        let mut writer =
-            csv::WriterBuilder::new().delimiter(delimiter).quote_style(style).from_writer(Vec::new());
-        writer.write_record(order.iter().map(|&index| &values[index])).unwrap();
-        String::from_utf8(writer.into_inner().unwrap()).unwrap()
+        let writer = WriterBuilder::new().delimiter(delimiter).quote_style(style).build();
+        csv_line(writer, order.iter().map(|&index| &values[index]))
     };
     let empty = |rng: &mut Rng| pick(rng, &["", "", "\n", "# a comment\n", ";;;\n", ",,,\n", " \n"]);
     let mut text =
@@ -200,9 +211,7 @@ fn values_are_those_that_the_csv_crate_wrote() {
             (0..rng.usize(..5)).map(|_| pick(rng, &['a', '"', ',', ' ', 'é', '\n'])).collect()
         };
         let values: Vec<String> = (0..rng.usize(1..5)).map(|_| value(rng)).collect();
-        let mut writer = csv::Writer::from_writer(Vec::new());
-        writer.write_record(&values).unwrap();
-        let line = String::from_utf8(writer.into_inner().unwrap()).unwrap();
+        let line = csv_line(Writer::new(), &values);
         let found = delimited::split(&line[..line.len() - 1], ',').map(|value| value.text);
         assert!(found.eq(values.iter().map(|value| value.trim())), "{line:?}");
     }

@@ -49,13 +49,13 @@ fn add_layouts(
     across: [usize; 2],
     layouts: &mut Vec<Exocet>,
 ) {
-    let chute = across[0] / 3;
+    let (chute, with_digits) = (across[0] / 3, position.places_of_any(base.digits));
     let third = House::new(cross, 3 * chute + 3 - across[0] % 3 - across[1] % 3);
     let [near, far] = [[1, 2], [0, 2], [0, 1]][chute].map(|other| {
         let targets = (3 * other..3 * other + 3).filter_map(|number| {
             let house = House::new(cross, number);
             let pair = [1, 2].map(|step| house.members()[line / 3 * 3 + (line + step) % 3]);
-            Some((house, target_in(position, base, house, pair)?))
+            Some((house, target_in(position, base, with_digits, house, pair)?))
         });
         targets.collect::<ArrayVec<_, 3>>()
     });
@@ -73,9 +73,15 @@ fn add_layouts(
     }
 }
 
-fn target_in(position: &Position, base: &Base, line: House, pair: [Cell; 2]) -> Option<Target> {
+fn target_in(
+    position: &Position,
+    base: &Base,
+    with_digits: Cells,
+    line: House,
+    pair: [Cell; 2],
+) -> Option<Target> {
     let cells = Cells::from_iter(pair);
-    let holding = cells.filter(|cell| position.digits(cell).meets(base.digits));
+    let holding = cells & with_digits;
     if holding.is_empty() || !holding.is_subset(position.open()) {
         return None;
     }
@@ -84,14 +90,20 @@ fn target_in(position: &Position, base: &Base, line: House, pair: [Cell; 2]) -> 
     }
     let block = House::block(pair[0].block());
     let confined = |digit: &Digit| {
-        [line, block].iter().any(|house| (position.places(*digit) & house.cells()).is_subset(cells))
+        let elsewhere = position.places(*digit) - cells;
+        !elsewhere.meets(line.cells()) | !elsewhere.meets(block.cells())
     };
     let locked = (position.digits_in(cells) - base.digits).iter().find(confined)?;
     Some(Target { cells, locked: Some(locked) })
 }
 
+/// The layouts whose S cells fit.
+pub(super) fn proven(position: &Position, layouts: &[Exocet]) -> Vec<Exocet> {
+    layouts.iter().filter(|layout| s_cells_fit(position, layout)).copied().collect()
+}
+
 /// Whether, for each base digit, the S cells that hold it fit in two houses.
-pub(super) fn s_cells_fit(position: &Position, layout: &Exocet) -> bool {
+fn s_cells_fit(position: &Position, layout: &Exocet) -> bool {
     // The band's lines are the base's own and those of the object pairs, which fill its boxes.
     let boxes = (layout.base | layout.target_cells()).houses() & HouseKind::Box.houses();
     let s_cells = layout.cross_lines.cells() - boxes.cells();

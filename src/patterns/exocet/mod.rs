@@ -4,10 +4,14 @@ mod abi;
 mod base;
 mod complementary;
 mod double;
+mod grouped;
 mod junior;
 mod partial;
 mod scenarios;
 mod targets;
+#[cfg(test)]
+mod tests;
+mod wider;
 
 use std::ops::ControlFlow;
 
@@ -18,16 +22,16 @@ use super::flag::Flag;
 use super::sink::Sink;
 use crate::grid::Candidates;
 use base::{Base, direct_eliminations};
+pub(super) use wider::detect as detect_wider;
 
 pub(super) fn detect(context: &Context<'_>, sink: &mut Sink<'_>) -> ControlFlow<()> {
     let position = context.position();
-    let bases = Base::all(position);
+    let bases = Base::all(position, 3..=4);
     if bases.is_empty() {
         return ControlFlow::Continue(());
     }
     let layouts = junior::layouts(position, &bases);
-    let mut exocets: Vec<Exocet> =
-        layouts.iter().filter(|layout| junior::s_cells_fit(position, layout)).copied().collect();
+    let mut exocets = junior::proven(position, &layouts);
 
     let juniors = exocets.len();
     let mut trivial = Vec::new();
@@ -55,9 +59,14 @@ pub(super) fn detect(context: &Context<'_>, sink: &mut Sink<'_>) -> ControlFlow<
     double::detect(context, &exocets, sink)?;
     let extended = partial::detect(context, &layouts, sink)?;
     complementary::detect(context, &bases, sink)?;
-    abi::detect(context, &exocets, sink)?;
+    let abi_loops = abi::detect(context, &exocets, sink)?;
     if sink.wants_all() {
-        exocets.iter().chain(&extended).try_for_each(|exocet| scenarios::study(context, exocet, sink))?;
+        for exocet in exocets.iter().chain(&extended) {
+            let abi = abi_loops.iter().find(|abi| abi.exocet.base == exocet.base);
+            let ruled_out = abi.map(|abi| abi.ruled_out.clone()).unwrap_or_default();
+            let (study, eliminations) = scenarios::study(position, exocet, ruled_out);
+            sink.put(Evidence::ExocetScenarios(study), eliminations)?;
+        }
     }
     if sink.wants(Flag::ExocetProperty) {
         trivial

@@ -1,35 +1,40 @@
-//! The scenario study: each pair of base digits in turn fills the base and the targets.
-
-use std::ops::ControlFlow;
+//! The scenario study: each pair of base digits in turn fills the base, and the targets in each order.
 
 use super::base::losses_of_targets;
 use crate::grid::{Candidates, Cells, Digit, Digits, Position};
-use crate::patterns::context::Context;
 use crate::patterns::evidence::{Exocet, ExocetScenarios};
-use crate::patterns::finding::Evidence;
-use crate::patterns::sink::Sink;
 use crate::solve::{Templates, basics};
 
-pub(super) fn study(context: &Context<'_>, exocet: &Exocet, sink: &mut Sink<'_>) -> ControlFlow<()> {
-    let position = context.position();
-    let (mut survivors, mut kept) = (Vec::new(), Candidates::default());
-    for pair in exocet.digits.pairs() {
+/// The evidence, and what every scenario that survives removes.
+pub(super) fn study(
+    position: &Position,
+    exocet: &Exocet,
+    ruled_out: Vec<Digits>,
+) -> (ExocetScenarios, Candidates) {
+    let (mut survivors, mut orders, mut kept) = (Vec::new(), Vec::new(), Candidates::default());
+    for pair @ [one, other] in exocet.digits.pairs() {
         let digits = Digits::from_iter(pair);
-        let mut trial = position.clone();
-        trial.eliminate(
-            &(position.candidates_among(!digits, exocet.base) | losses_of_targets(position, exocet, digits)),
-        );
-        if let Ok(scenario) = basics(&trial) {
-            survivors.push(digits);
-            kept |= kept_by_templates(&scenario, exocet.base, pair);
+        if ruled_out.contains(&digits) {
+            continue;
+        }
+        for order in [[one, other], [other, one]] {
+            let mut trial = position.clone();
+            trial.eliminate(&position.candidates_among(!digits, exocet.base));
+            trial.eliminate(&losses_of_targets(position, exocet, order.map(Digits::of)));
+            if let Ok(scenario) = basics(&trial) {
+                survivors.push(digits);
+                orders.push(order);
+                kept |= kept_by_templates(&scenario, exocet.base, pair);
+            }
         }
     }
-    let scenarios = ExocetScenarios { exocet: *exocet, survivors };
-    sink.put(Evidence::ExocetScenarios(scenarios), position.candidates() - kept)
+    survivors.dedup();
+    let study = ExocetScenarios { exocet: *exocet, survivors, orders: Some(orders), ruled_out };
+    (study, position.candidates() - kept)
 }
 
-/// What a scenario keeps once the pair's templates have had their say. This takes in David P
-/// Bird's rules for mirror nodes, cover houses and escape cells, with no case of its own for any.
+/// What a scenario keeps once the pair's templates have had their say. With the targets' order fixed,
+/// this takes in David P Bird's rules for mirror nodes, cover houses and escape cells.
 fn kept_by_templates(scenario: &Position, base: Cells, pair: [Digit; 2]) -> Candidates {
     let (mut used, mut spare) = ([Cells::none(); 2], Cells::none());
     for [one, other] in template_pairs(&Templates::new(scenario), base, pair) {
@@ -47,10 +52,15 @@ pub(super) fn template_pairs(
     base: Cells,
     [first, second]: [Digit; 2],
 ) -> impl Iterator<Item = [Cells; 2]> + '_ {
-    templates.through(first, base).flat_map(move |one| {
-        templates
-            .through(second, base - one)
-            .filter(move |other| !other.meets(one))
-            .map(move |other| [one, other])
+    let others: Vec<Cells> = templates.through(second, base).collect();
+    let (mut ones, mut one, mut next) = (templates.through(first, base), Cells::none(), others.len());
+    std::iter::from_fn(move || {
+        loop {
+            if let Some(skipped) = others[next..].iter().position(|other| !other.meets(one)) {
+                next += skipped + 1;
+                return Some([one, others[next - 1]]);
+            }
+            (one, next) = (ones.next()?, 0);
+        }
     })
 }

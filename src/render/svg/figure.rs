@@ -27,8 +27,13 @@ pub(crate) enum Mark {
     Placed(Candidates),
     /// From a candidate to a candidate.
     Arrows(Vec<[Candidate; 2]>, Pen),
-    /// A broad line through the middles of cells.
-    Track(Vec<Cell>),
+    /// A broad line through the middles of cells. It bends round any of `around` that are in its way.
+    Track {
+        cells: Vec<Cell>,
+        around: Cells,
+    },
+    /// Each from its top left cell to its bottom right one.
+    Rectangles(Vec<[Cell; 2]>),
     /// Words alone.
     Note,
 }
@@ -61,7 +66,8 @@ impl Figure {
                 candidates.is_empty()
             }
             Mark::Arrows(arrows, _) => arrows.is_empty(),
-            Mark::Track(cells) => cells.is_empty(),
+            Mark::Track { cells, .. } => cells.is_empty(),
+            Mark::Rectangles(corners) => corners.is_empty(),
             Mark::Note => false,
         };
         if !is_empty {

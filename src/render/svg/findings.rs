@@ -5,17 +5,39 @@ use crate::grid::{
     Candidates, Cell, Cells, Constraint, Digit, Digits, House, HouseKind, Houses, Morph, Position,
 };
 use crate::patterns::{
-    Certificate, ComplementaryPairs, Evidence, Exocet, Finding, Link, Loop, Symmetry, SymmetryClass, Tridagon,
+    Certificate, Evidence, Finding, Frame, Impossible, Link, Loop, Symmetry, SymmetryClass, Tridagon,
 };
-use crate::render::evidence::{cycle, digit_cycles, s_cells_of, spaced};
+use crate::render::evidence::{cycle, digit_cycles, fish_cover, spaced};
 
-pub(super) fn figure(finding: &Finding, position: &Position) -> Figure {
-    let mut figure = evidence(&finding.evidence, position);
-    if finding.eliminations.is_empty() {
-        figure.add(Mark::Note, "Nothing is removed");
+impl Figure {
+    /// A finding, in the position where it was made.
+    pub fn of_finding(finding: &Finding, position: &Position) -> Self {
+        let mut figure = evidence(&finding.evidence, position);
+        if finding.eliminations.is_empty() {
+            figure.add(Mark::Note, "Nothing is removed");
+        }
+        figure.remove(finding.eliminations);
+        figure
     }
-    figure.remove(finding.eliminations);
-    figure
+
+    /// Truths and links, whether or not they hold.
+    pub fn of_certificate(certificate: &Certificate, position: &Position) -> Self {
+        let mut sketch = Sketch { figure: Self::default(), position };
+        sketch.certificate(certificate);
+        sketch.figure
+    }
+
+    /// `held` are the digit's candidates in the base.
+    pub(super) fn fish(&mut self, base: Houses, cover: Houses, held: Candidates) {
+        for (houses, name, pen, meaning) in [
+            (base, "base", Pen::Solid, "Base, each line of which needs the digit"),
+            (cover, "cover", Pen::Dashed, "Cover, in which all of those lie"),
+        ] {
+            self.add(Mark::Houses(houses, pen), format!("{meaning}: {}", spaced(houses)));
+            houses.iter().for_each(|house| self.label_house(house, name.into(), pen));
+        }
+        self.add(Mark::Candidates(held, Pen::Solid), "The digit in the base");
+    }
 }
 
 /// The pattern without its eliminations.
@@ -25,9 +47,9 @@ pub(super) fn evidence(evidence: &Evidence, position: &Position) -> Figure {
     sketch.figure
 }
 
-struct Sketch<'a> {
-    figure: Figure,
-    position: &'a Position,
+pub(super) struct Sketch<'a> {
+    pub figure: Figure,
+    pub position: &'a Position,
 }
 
 impl Sketch<'_> {
@@ -36,10 +58,15 @@ impl Sketch<'_> {
             Evidence::JuniorExocet(exocet)
             | Evidence::TwinExocet(exocet)
             | Evidence::Exocet(exocet)
-            | Evidence::ExocetProperty(exocet) => self.exocets(&[*exocet]),
-            Evidence::DoubleExocet(double) => self.exocets(&double.exocets),
+            | Evidence::ExocetProperty(exocet) => self.proven_exocets(&[*exocet]),
+            Evidence::ShortExocet(exocet)
+            | Evidence::WideExocet(exocet)
+            | Evidence::GroupedExocet(exocet) => {
+                self.exocets(std::slice::from_ref(exocet), Cells::none());
+            }
+            Evidence::DoubleExocet(double) => self.proven_exocets(&double.exocets),
             Evidence::PartialExocet(partial) | Evidence::ExtendedExocet(partial) => {
-                self.exocets(&[partial.exocet]);
+                self.exocets(&[(&partial.exocet).into()], Cells::none());
                 let rest = partial.exocet.digits - partial.passing;
                 let by_basics = matches!(evidence, Evidence::ExtendedExocet(_));
                 let others = if by_basics { "and basics for" } else { "but not for" };
@@ -48,14 +75,8 @@ impl Sketch<'_> {
             Evidence::ComplementaryPairs(pairs) | Evidence::AlmostComplementaryPairs(pairs) => {
                 self.complementary(pairs);
             }
-            Evidence::AbiLoop(abi) => {
-                self.exocets(&[abi.exocet]);
-                self.note(format!("Base pairs that force a deadly rectangle: {}", spaced(&abi.ruled_out)));
-            }
-            Evidence::ExocetScenarios(study) => {
-                self.exocets(&[study.exocet]);
-                self.note(format!("Base pairs that survive: {}", spaced(&study.survivors)));
-            }
+            Evidence::AbiLoop(abi) => self.abi_loop(abi),
+            Evidence::ExocetScenarios(study) | Evidence::ShortExocetScenarios(study) => self.scenarios(study),
             Evidence::SkLoop(ring)
             | Evidence::VLoop(ring)
             | Evidence::DominoLoop(ring)
@@ -69,71 +90,40 @@ impl Sketch<'_> {
                 self.note(format!("Ways to fill each pair that survive: {}", spaced(counts)));
             }
             Evidence::VirusChain(chain) => self.chain(&chain.pairs, &chain.links, chain.ends),
-            Evidence::Fish(fish) | Evidence::MultiFishLines(fish) | Evidence::MultiFishRectangle(fish) => {
+            Evidence::Fish(fish) => {
+                let held = self.position.candidates_among(fish.digits, fish.lines.cells());
+                self.figure.fish(fish.lines, fish_cover(fish), held);
+            }
+            Evidence::MultiFishLines(fish) | Evidence::MultiFishRectangle(fish) => {
                 self.certificate(&fish.certificate);
             }
             Evidence::Msls(certificate) | Evidence::Rank0(certificate) => self.certificate(certificate),
             Evidence::Rank0Total(_) => self.note("Only the eliminations are drawn".into()),
             Evidence::Symmetry(symmetry) => self.symmetry(symmetry),
             Evidence::Tridagon(tridagon) => self.tridagon(tridagon),
+            Evidence::TridagonScenarios(found)
+            | Evidence::ImpossiblePattern(found)
+            | Evidence::CyclicTridagon(found)
+            | Evidence::FileImpossible(found) => self.impossible(found),
+            Evidence::Floors(frame) => {
+                self.frame(frame);
+                self.note(format!("This frame removes {}; the floors remove all", frame.tight_for));
+            }
+            Evidence::FileFrame(named) => self.frame(&named.frame),
         }
     }
 
-    fn note(&mut self, words: String) {
+    pub fn note(&mut self, words: String) {
         self.figure.add(Mark::Note, words);
     }
 
-    fn cells(&mut self, cells: Cells, label: &str, pen: Pen, meaning: String) {
+    pub fn cells(&mut self, cells: Cells, label: &str, pen: Pen, meaning: String) {
         self.figure.add(Mark::Cells(cells, pen), meaning);
         self.figure.label_cells(cells, label, pen);
     }
 
-    fn exocets(&mut self, exocets: &[Exocet]) {
-        let (mut lines, mut s_cells, mut locked) = (Houses::none(), Cells::none(), Candidates::default());
-        for (index, exocet) in exocets.iter().enumerate() {
-            let number = if exocets.len() > 1 { (index + 1).to_string() } else { String::new() };
-            let (base, target) = (format!("B{number}"), format!("T{number}"));
-            let meaning = format!("{base}: base {} ({})", exocet.base, exocet.digits);
-            self.cells(exocet.base, &base, Pen::Solid, meaning);
-            let [one, other] = exocet.targets.map(|target| match target.locked {
-                Some(digit) => {
-                    locked |= self.position.candidates_among(Digits::of(digit), target.cells);
-                    format!("the twin {}", target.cells)
-                }
-                None => target.cells.to_string(),
-            });
-            self.cells(
-                exocet.target_cells(),
-                &target,
-                Pen::Dashed,
-                format!("{target}: targets {one} and {other}"),
-            );
-            lines |= exocet.cross_lines;
-            s_cells |= s_cells_of(exocet);
-        }
-        let digits: Digits = exocets.iter().map(|exocet| exocet.digits).collect();
-        let own: Cells = exocets.iter().map(|exocet| exocet.base | exocet.target_cells()).collect();
-        self.figure.add(Mark::Houses(lines, Pen::Shade), format!("Cross lines {}", spaced(lines)));
-        let place = if s_cells.is_empty() { "base and targets" } else { "base, targets and S cells" };
-        let held = self.position.candidates_among(digits, own | s_cells);
-        self.figure.add(Mark::Candidates(held, Pen::Solid), format!("Base digits in the {place}"));
-        self.figure.add(Mark::Candidates(locked, Pen::Dashed), "The digit locked in a twin");
-    }
-
-    fn complementary(&mut self, pairs: &ComplementaryPairs) {
-        for (base, label, pen) in [(pairs.bases[0], "B1", Pen::Solid), (pairs.bases[1], "B2", Pen::Dashed)] {
-            self.cells(base, label, pen, format!("{label}: base {base} ({})", pairs.digits));
-        }
-        let apart = self.position.candidates_among(pairs.passing, pairs.bases[0] | pairs.bases[1]);
-        let meaning = format!("Digits that cannot be in both bases: {}", pairs.passing);
-        self.figure.add(Mark::Candidates(apart, Pen::Solid), meaning);
-    }
-
     fn ring(&mut self, ring: &Loop) {
-        // Each box link lies at a pivot, and the pivots follow one another along rows and columns.
-        let boxes = ring.links.iter().step_by(2).chain(ring.links.first());
-        let corners = boxes.filter_map(|link| (ring.pivots & link.house.cells()).first()).collect();
-        self.figure.add(Mark::Track(corners), "The loop");
+        self.figure.add(Mark::Track { cells: track(ring), around: ring.pivots }, "The loop");
         self.figure.add(Mark::Cells(ring.pivots, Pen::Shade), format!("Pivots {}", ring.pivots));
         self.pairs(&ring.pairs);
         let before = ring.pairs.iter().cycle().skip(ring.pairs.len().saturating_sub(1));
@@ -249,6 +239,26 @@ impl Sketch<'_> {
         self.figure.inset = Some(Box::new(Inset { givens: *seen, view: *view, figure: draw(view), caption }));
     }
 
+    fn frame(&mut self, frame: &Frame) {
+        self.figure.outline(frame.outline(), &frame.digits.to_string());
+        let held = self.position.candidates_among(frame.digits, frame.houses.cells() | frame.cells);
+        self.figure.add(Mark::Candidates(held, Pen::Solid), "Candidates of the truths");
+    }
+
+    fn impossible(&mut self, found: &Impossible) {
+        let Impossible { digits, cells, guardians, survivors, .. } = *found;
+        self.figure
+            .add(Mark::Cells(cells, Pen::Solid), format!("{} cells that {digits} cannot fill", cells.len()));
+        let held = self.position.candidates_among(digits, cells);
+        self.figure.add(Mark::Candidates(held, Pen::Solid), format!("The digits {digits} in them"));
+        let meaning = format!("Guardians that survive basics, one of them true: {survivors}");
+        self.figure.add(Mark::Candidates(survivors, Pen::Double), meaning);
+        self.figure.add(
+            Mark::Candidates(guardians - survivors, Pen::Dashed),
+            "Guardians that lead to a contradiction",
+        );
+    }
+
     fn tridagon(&mut self, tridagon: &Tridagon) {
         let Tridagon { digits, cells, guardians, .. } = *tridagon;
         self.figure.add(Mark::Cells(cells, Pen::Solid), format!("Twelve cells that {digits} cannot fill"));
@@ -261,13 +271,35 @@ impl Sketch<'_> {
     }
 }
 
+/// The cells of a ring in order, and the first again. Each pair is left by the cell that is nearest the next in its line.
+fn track(ring: &Loop) -> Vec<Cell> {
+    let count = ring.pairs.len();
+    let in_order = |(index, pair): (usize, &Cells)| {
+        // A box link comes before each even pair, and a line link after it.
+        let leaves_by_line = index % 2 == 0;
+        let partner = ring.pairs[(index + if leaves_by_line { 1 } else { count - 1 }) % count].first();
+        let distance = |cell: &Cell| {
+            partner.map(|other| cell.row().abs_diff(other.row()) + cell.column().abs_diff(other.column()))
+        };
+        let mut cells: Vec<Cell> = pair.iter().collect();
+        cells.sort_by_key(distance);
+        if leaves_by_line {
+            cells.reverse();
+        }
+        cells
+    };
+    let mut cells: Vec<Cell> = ring.pairs.iter().enumerate().flat_map(in_order).collect();
+    cells.extend(cells.first().copied());
+    cells
+}
+
 fn letter(index: usize) -> String {
     char::from(b'A' + (index % 26) as u8).to_string()
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::Board;
+    use super::super::Picture;
     use super::*;
     use crate::grid::Puzzle;
 
@@ -279,7 +311,8 @@ mod tests {
         let certificate =
             Certificate { truths: sets("1R1 r1c1"), links: sets("1B1 2R1"), weights, pure: false };
         let finding = Finding { evidence: Evidence::Rank0(certificate), eliminations: Candidates::default() };
-        let svg = Board::new(None, &Position::new(&Puzzle::EMPTY)).finding(&finding).to_string();
+        let position = Position::new(&Puzzle::EMPTY);
+        let svg = Picture::new(None, &position).figure(Figure::of_finding(&finding, &position)).to_string();
         for words in
             ["Truths in houses: 1R1", "Links in houses: 2r1 1b1", "more than one truth", "once: 1R1×2"]
         {

@@ -1,6 +1,6 @@
 //! Where things lie. The origin is the top left corner of r1c1.
 
-use crate::grid::{Candidate, Cell, House};
+use crate::grid::{Candidate, Cell, Cells, House};
 
 pub(super) type Point = (i32, i32);
 
@@ -26,6 +26,32 @@ pub(super) fn centre(cell: Cell) -> Point {
 pub(super) fn spot(Candidate { cell, digit }: Candidate) -> Point {
     let ((x, y), index) = (centre(cell), digit.index() as i32);
     (x + PITCH * (index % 3 - 1), y + PITCH * (index / 3 - 1))
+}
+
+/// From the middle of each cell to that of the next. Along a row or a column, it passes any cell
+/// of `around` on that cell's top or left edge.
+pub(super) fn route(cells: &[Cell], around: Cells) -> Vec<Point> {
+    let mut points = Vec::from_iter(cells.first().copied().map(centre));
+    for (&from, &to) in cells.iter().zip(cells.iter().skip(1)) {
+        let (start, end) = (centre(from), centre(to));
+        let (dx, dy) = ((end.0 - start.0).signum(), (end.1 - start.1).signum());
+        let is_passed = |&(x, y): &Point| {
+            dx * dy == 0
+                && ((x - start.0).signum(), (y - start.1).signum()) == (dx, dy)
+                && ((end.0 - x).signum(), (end.1 - y).signum()) == (dx, dy)
+        };
+        let mut passed: Vec<Point> = around.iter().map(centre).filter(is_passed).collect();
+        passed.sort_unstable_by_key(|(x, y)| dx * x + dy * y);
+        let (along, aside) = (CELL / 2, CELL / 2 - 2);
+        for (x, y) in passed {
+            points.extend(
+                [-along, along]
+                    .map(|step| (x + dx * step - dy.abs() * aside, y + dy * step - dx.abs() * aside)),
+            );
+        }
+        points.push(end);
+    }
+    points
 }
 
 #[derive(Clone, Copy)]

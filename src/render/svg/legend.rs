@@ -4,7 +4,8 @@ use std::fmt::{self, Display, Formatter};
 
 use super::figure::{Figure, Mark};
 use super::paint;
-use super::text::{Escaped, wrap};
+use super::text::Escaped;
+use crate::render::wrap::wrap;
 
 /// As many characters as fit beside a sample in the widest common font.
 const LINE_LENGTH: usize = 68;
@@ -30,9 +31,15 @@ impl Display for Legend<'_> {
         let mut y = 0;
         for (mark, lines) in &self.0 {
             paint::sample(f, mark, (20, y + 12))?;
+            // The page of a path rewrites these two, which are one line each.
+            let says = match mark {
+                Mark::Removed(_) => r#" data-says="removes""#,
+                Mark::Placed(_) => r#" data-says="places""#,
+                _ => "",
+            };
             for line in lines {
                 y += LINE_HEIGHT;
-                write!(f, r#"<text x="50" y="{y}">{}</text>"#, Escaped(line))?;
+                write!(f, r#"<text x="50" y="{y}"{says}>{}</text>"#, Escaped(line))?;
             }
             y += GAP;
         }

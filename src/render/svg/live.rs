@@ -5,28 +5,26 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::board::{LARGE_DIGIT_DROP, lines, open, pencil_marks};
 use super::figure::Figure;
-use super::geometry::{Area, MARGIN, centre};
+use super::geometry::{Area, GRID, MARGIN, centre};
 use super::legend::Legend;
 use super::paint::{self, Coat};
+use super::picture::{LARGE_DIGIT_DROP, lines, open, pencil_marks};
 use crate::grid::{Candidates, Cell, Cells, Digits, Morph};
 
 /// The grid with a square, a large digit and nine pencil marks for each cell, in reading order.
 pub(crate) struct LiveBoard {
     /// From the grid's top left corner to beyond the labels of any figure.
     room: (i32, i32),
-    legend_height: i32,
 }
 
 impl LiveBoard {
     /// A board large enough for each of these, so that the page keeps still.
     pub fn new<'a>(figures: impl IntoIterator<Item = &'a Figure>) -> Self {
-        let mut board = Self { room: paint::room(&Figure::default()), legend_height: 0 };
+        let mut board = Self { room: paint::room(&Figure::default()) };
         for figure in figures {
             let (width, height) = paint::room(figure);
             board.room = (board.room.0.max(width), board.room.1.max(height));
-            board.legend_height = board.legend_height.max(Legend::of(figure).height());
         }
         board
     }
@@ -35,7 +33,7 @@ impl LiveBoard {
 impl Display for LiveBoard {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let (width, height) = self.room;
-        open(f, (MARGIN + width, MARGIN + height + self.legend_height), "Sudoku board")?;
+        open(f, (MARGIN + width, MARGIN + height), "Sudoku board")?;
         write!(
             f,
             r#"<g transform="translate({MARGIN} {MARGIN})"><g data-slot="washes"></g><g fill="none">"#
@@ -50,15 +48,11 @@ impl Display for LiveBoard {
         }
         f.write_str("</g>")?;
         pencil_marks(f, Candidates::product(Digits::ALL, Cells::ALL))?;
-        write!(
-            f,
-            r#"<g data-slot="strokes"></g><g data-slot="legend" transform="translate(0 {height})"></g>"#
-        )?;
-        f.write_str("</g></svg>")
+        f.write_str(r#"<g data-slot="strokes"></g></g></svg>"#)
     }
 }
 
-/// A figure without its board.
+/// A figure without its board, and its legend as a picture of its own.
 pub(crate) struct Overlay(pub Figure);
 
 impl Display for Overlay {
@@ -70,6 +64,10 @@ impl Display for Overlay {
         f.write_str(r#"</g><g data-for="strokes">"#)?;
         paint::coats(f, &self.0, &[Coat::Stroke])?;
         paint::labels(f, &self.0)?;
-        write!(f, r#"</g><g data-for="legend">{}</g></svg>"#, Legend::of(&self.0))
+        let legend = Legend::of(&self.0);
+        f.write_str(r#"</g></svg><div data-for="legend">"#)?;
+        let meanings: Vec<&str> = self.0.marks.iter().map(|(_, meaning)| meaning.as_str()).collect();
+        open(f, (GRID, legend.height()), &meanings.join(". "))?;
+        write!(f, "{legend}</svg></div>")
     }
 }

@@ -3,18 +3,21 @@
 //! A picture has no id, style sheet or script, so a page may inline any number of them. Colour
 //! never stands alone: each role also has its own kind of line, shape or letter.
 
-mod board;
+mod exocets;
 mod figure;
 mod findings;
 mod geometry;
 mod legend;
 mod live;
 mod paint;
+mod patterns;
+mod picture;
 mod sheet;
 mod steps;
 mod text;
 
-pub(crate) use board::Board;
 pub(crate) use figure::{Figure, Mark, Pen};
 pub(crate) use live::{LiveBoard, Overlay};
-pub(crate) use sheet::{Group, Sheet};
+pub(crate) use patterns::patterns;
+pub(crate) use picture::Picture;
+pub(crate) use sheet::{Group, MOST_BOARDS, Sheet};

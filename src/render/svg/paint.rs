@@ -3,9 +3,10 @@
 use std::fmt::{Formatter, Result};
 
 use super::figure::{Figure, Mark, Pen};
-use super::geometry::{Area, CELL, GRID, Point, centre, corner, spot};
+use super::geometry::{Area, CELL, GRID, Point, centre, corner, route, spot};
 use super::text::Escaped;
-use crate::grid::{HouseKind, Houses};
+use crate::grid::{Candidate, HouseKind, Houses};
+use crate::render::evidence::spaced;
 
 pub(super) const INK: &str = "#111";
 const RED: &str = "#b3150a";
@@ -68,16 +69,34 @@ fn on_board(f: &mut Formatter<'_>, mark: &Mark, coat: Coat) -> Result {
             houses.iter().try_for_each(|each| house(f, Area::of_house(each), *pen, coat))
         }
         Mark::Cells(cells, pen) => cells.iter().try_for_each(|each| cell(f, Area::of_cell(each), *pen, coat)),
-        Mark::Candidates(set, pen) => set.iter().try_for_each(|each| shape(f, spot(each), *pen, coat)),
-        Mark::Removed(set) => set.iter().try_for_each(|each| strike(f, spot(each), coat)),
+        Mark::Candidates(set, pen) if coat == Coat::Shape => {
+            set.iter().try_for_each(|each| tied(f, &[each], |f| shape(f, spot(each), *pen, coat)))
+        }
+        Mark::Removed(set) if matches!(coat, Coat::Shape | Coat::Stroke) => {
+            set.iter().try_for_each(|each| tied(f, &[each], |f| strike(f, spot(each), coat)))
+        }
         Mark::Placed(set) => set.iter().try_for_each(|each| {
             cell(f, Area::of_cell(each.cell), Pen::Double, coat)?;
-            ring(f, spot(each), coat)
+            if coat == Coat::Shape { tied(f, &[each], |f| ring(f, spot(each), coat)) } else { Ok(()) }
         }),
-        Mark::Arrows(arrows, pen) => arrows.iter().try_for_each(|ends| arrow(f, ends.map(spot), *pen, coat)),
-        Mark::Track(cells) => track(f, cells.iter().map(|&each| centre(each)), coat),
-        Mark::Note => Ok(()),
+        Mark::Arrows(arrows, pen) if coat == Coat::Outline => {
+            arrows.iter().try_for_each(|ends| tied(f, ends, |f| arrow(f, ends.map(spot), *pen, coat)))
+        }
+        Mark::Track { cells, around } => track(f, route(cells, *around).into_iter(), coat),
+        Mark::Rectangles(all) => all.iter().try_for_each(|ends| rectangle(f, ends.map(centre), coat)),
+        Mark::Candidates(..) | Mark::Removed(_) | Mark::Arrows(..) | Mark::Note => Ok(()),
     }
+}
+
+/// Names the pencil marks that a shape lies on, so that a page can take it off when one of them goes.
+fn tied(
+    f: &mut Formatter<'_>,
+    marks: &[Candidate],
+    paint: impl FnOnce(&mut Formatter<'_>) -> Result,
+) -> Result {
+    write!(f, r#"<g data-on="{}">"#, spaced(marks))?;
+    paint(f)?;
+    f.write_str("</g>")
 }
 
 /// Paints a sample of a mark for the legend.
@@ -93,7 +112,8 @@ pub(super) fn sample(f: &mut Formatter<'_>, mark: &Mark, (x, y): Point) -> Resul
             Mark::Removed(_) => strike(f, (x, y), coat),
             Mark::Placed(_) => ring(f, (x, y), coat),
             Mark::Arrows(_, pen) => arrow(f, [(x - 26, y), (x + 26, y)], *pen, coat),
-            Mark::Track(_) => track(f, [(x - 12, y), (x + 12, y)].into_iter(), coat),
+            Mark::Rectangles(_) => rectangle(f, [(x - 14, y - 7), (x + 14, y + 7)], coat),
+            Mark::Track { .. } => track(f, [(x - 12, y), (x + 12, y)].into_iter(), coat),
             Mark::Note => Ok(()),
         }?;
     }
@@ -187,6 +207,17 @@ fn track(f: &mut Formatter<'_>, mut points: impl Iterator<Item = Point>, coat: C
     f.write_str(r#"stroke-width="12" stroke-linecap="round" stroke-linejoin="round" points=""#)?;
     points.try_for_each(|(x, y)| write!(f, "{x},{y} "))?;
     f.write_str(r#""/>"#)
+}
+
+fn rectangle(f: &mut Formatter<'_>, [(x, y), (right, bottom)]: [Point; 2], coat: Coat) -> Result {
+    if coat != Coat::Track {
+        return Ok(());
+    }
+    let (area, colour) = (Area { x, y, width: right - x, height: bottom - y }, Pen::Double.line());
+    write!(
+        f,
+        r#"<rect data-rectangle="" {area} fill="none" stroke="{colour}" stroke-opacity=".3" stroke-width="6"/>"#
+    )
 }
 
 /// Labels sit on the lines between cells or outside the grid, where they hide no pencil mark.

@@ -2,9 +2,13 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::board::{Board, open};
 use super::geometry::MARGIN;
-use super::text::{Escaped, wrap};
+use super::picture::{Picture, open};
+use super::text::Escaped;
+use crate::render::wrap::wrap;
+
+/// An SVG file states its size first, so its boards wait in memory.
+pub(crate) const MOST_BOARDS: usize = 2000;
 
 const ACROSS: usize = 2;
 /// Wide enough for a puzzle's 81 characters over one board.
@@ -15,13 +19,17 @@ const GAP: i32 = 14;
 /// Boards that belong together, drawn.
 pub(crate) struct Group {
     heading: Vec<String>,
+    /// Whether the heading says more than a lone board does.
+    has_notes: bool,
     pictures: Vec<(String, (i32, i32))>,
 }
 
 impl Group {
-    pub fn new<'a>(heading: &str, boards: impl Iterator<Item = Board<'a>>) -> Self {
+    pub fn new<'a>(heading: &str, notes: &[String], boards: impl Iterator<Item = Picture<'a>>) -> Self {
         let pictures = boards.map(|board| (board.to_string(), board.size())).collect();
-        Self { heading: wrap(heading, HEADING_LENGTH), pictures }
+        let lines = [heading].into_iter().chain(notes.iter().map(String::as_str));
+        let heading = lines.flat_map(|line| wrap(line, HEADING_LENGTH)).collect();
+        Self { heading, has_notes: !notes.is_empty(), pictures }
     }
 
     pub fn len(&self) -> usize {
@@ -34,7 +42,7 @@ pub(crate) struct Sheet<'a>(pub &'a [Group]);
 
 impl Display for Sheet<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        if let [Group { pictures, .. }] = self.0
+        if let [Group { pictures, has_notes: false, .. }] = self.0
             && let [(picture, _)] = &pictures[..]
         {
             return f.write_str(picture);

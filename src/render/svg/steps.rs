@@ -2,14 +2,15 @@
 
 use super::figure::{Figure, Mark, Pen};
 use super::findings;
-use crate::grid::{Candidates, Cells, Position};
-use crate::techniques::{Chain, Step};
+use crate::grid::{Candidates, Cells, HouseKind, Position};
+use crate::techniques::{Chain, Family, Step};
 
 impl Figure {
     /// A step, in the position where it is taken.
     pub fn of_step(step: &Step, position: &Position) -> Self {
         let mut figure = match &step.finding {
             Some(finding) => findings::evidence(&finding.evidence, position),
+            None if step.technique.family() == Family::Fish => fish(step, position),
             None if step.chains.is_empty() => pattern(step, position),
             None => chains(&step.chains),
         };
@@ -17,6 +18,17 @@ impl Figure {
         figure.remove(step.eliminations);
         figure
     }
+}
+
+/// The base is the lines in which the digit has no place outside the fish.
+fn fish(step: &Step, position: &Position) -> Figure {
+    let places: Cells = step.candidates.iter().map(|each| position.places(each.digit)).collect();
+    let is_base =
+        |kind: &HouseKind| (step.houses.cells_of(*kind) & places).is_subset(step.candidates.cells());
+    let kind = [HouseKind::Row, HouseKind::Column].into_iter().find(is_base).unwrap_or(HouseKind::Row);
+    let mut figure = Figure::default();
+    figure.fish(step.houses & kind.houses(), step.houses - kind.houses(), step.candidates);
+    figure
 }
 
 fn pattern(step: &Step, position: &Position) -> Figure {

@@ -1,36 +1,43 @@
 //! Each finding in words: a title, the argument, and the eliminations.
 
-use super::grids;
-use super::xsudo::{self, eliminations, houses};
-use crate::grid::{Houses, Position, write_order};
+use super::eliminations;
+use super::exocets::{self, layout, wider_layout};
+use super::xsudo::{self, houses};
+use super::{grids, wrapped};
+use crate::grid::{House, Morph, Position, write_order};
 use crate::patterns::{
-    Certificate, Evidence, Exocet, ExocetKind, Finding, Form, Link, Loop, LoopScenarios, MultiFish,
-    PartialExocet, Symmetry, SymmetryClass, Target, Tridagon, VirusChain,
+    Certificate, ComplementaryPairs, Evidence, Exocet, ExocetKind, Finding, Form, Frame, Impossible, Link,
+    Loop, LoopScenarios, MultiFish, Symmetry, SymmetryClass, Tridagon, VirusChain,
 };
-use crate::render::evidence::{digit_cycles, s_cells_of, spaced};
+use crate::render::evidence::{digit_cycles, fish_cover, spaced};
+use crate::techniques::listed;
 
-/// The title, then the rest indented. Every line has its line end.
-pub(crate) fn finding(position: &Position, finding: &Finding) -> String {
-    proof(position, finding).iter().fold(title(finding) + "\n", |text, line| text + "  " + line + "\n")
+/// The title, indented so far, then the rest indented further. Every line has its line end.
+pub(crate) fn finding(position: &Position, finding: &Finding, indent: usize) -> String {
+    let mut text = format!("{:indent$}{}\n", "", title(finding));
+    for line in proof(position, finding) {
+        match is_verbatim(&line) {
+            true => text.extend(line.lines().map(|line| format!("{:indent$}  {line}\n", ""))),
+            false => text += &wrapped(&line, indent + 2),
+        }
+    }
+    text
 }
 
-/// The lines under the title: the argument, then the eliminations.
+/// Whether a part of a proof must keep its lines: a grid, or what XSudo reads back only whole.
+pub(crate) fn is_verbatim(part: &str) -> bool {
+    part.contains(" = {") || part.contains("-->") || part.contains('\n')
+}
+
+/// The parts under the title: the argument, then the eliminations.
 pub(crate) fn proof(position: &Position, finding: &Finding) -> Vec<String> {
-    let mut lines = argument(position, &finding.evidence);
+    let mut lines = argument(position, finding);
     match finding.evidence.certificate() {
         Some(certificate) => lines.extend(xsudo::block(certificate, &finding.eliminations)),
         None if finding.eliminations.is_empty() => lines.push("=> no elimination".into()),
         None => lines.push(format!("=> {}", eliminations(&finding.eliminations))),
     }
     lines
-}
-
-fn layout(exocet: &Exocet) -> String {
-    let target = |target: Target| match target.locked {
-        Some(locked) => format!("{} (twin, {locked} locked)", target.cells),
-        None => target.cells.to_string(),
-    };
-    format!("base {} ({}), targets {}", exocet.base, exocet.digits, spaced(exocet.targets.map(target)))
 }
 
 fn size(certificate: &Certificate) -> String {
@@ -46,7 +53,7 @@ fn size(certificate: &Certificate) -> String {
     )
 }
 
-fn frame(name: &str, fish: &MultiFish) -> String {
+fn fish_title(name: &str, fish: &MultiFish) -> String {
     let form = match fish.form {
         Form::Rows => "rows",
         Form::Columns => "columns",
@@ -65,6 +72,19 @@ fn class(symmetry: &Symmetry) -> &'static str {
         SymmetryClass::Order6 => "order 6",
         SymmetryClass::Order9 => "order 9",
     }
+}
+
+fn guarded(Impossible { digits, cells, guardians, .. }: &Impossible) -> String {
+    let count = guardians.len();
+    format!("{digits} in {cells}, with {count} guardian{}", if count == 1 { "" } else { "s" })
+}
+
+/// Such as "11 truths, 136R147 r23c1".
+fn truths(position: &Position, frame: &Frame) -> String {
+    let unplaced = |house: House| frame.digits - position.digits_in(house.cells() - position.open());
+    let count = frame.cells.len() + frame.houses.iter().map(|house| unplaced(house).len()).sum::<usize>();
+    let houses = frame.houses.iter().map(|house| format!("{}{house}", unplaced(house)).to_uppercase());
+    format!("{count} truths {{{}}}", format!("{} {}", spaced(houses), frame.cells).trim())
 }
 
 /// One line that names the pattern and says where it is.
@@ -93,6 +113,10 @@ pub(crate) fn title(finding: &Finding) -> String {
             format!("Abi loop: base {} is not {}", abi.exocet.base, spaced(&abi.ruled_out))
         }
         Evidence::ExocetScenarios(study) => format!("Exocet scenarios: {}", layout(&study.exocet)),
+        Evidence::ShortExocet(exocet) => format!("Short exocet: {}", wider_layout(exocet)),
+        Evidence::WideExocet(exocet) => format!("Wide exocet: {}", wider_layout(exocet)),
+        Evidence::GroupedExocet(exocet) => format!("Grouped exocet: {}", wider_layout(exocet)),
+        Evidence::ShortExocetScenarios(study) => format!("Short exocet scenarios: {}", layout(&study.exocet)),
         Evidence::SkLoop(ring) => format!("SK loop: pivots {}", ring.pivots),
         Evidence::VLoop(ring) => format!("V loop: pivots {}", ring.pivots),
         Evidence::DominoLoop(ring) => format!("Domino loop: pivots {}", ring.pivots),
@@ -100,9 +124,9 @@ pub(crate) fn title(finding: &Finding) -> String {
         Evidence::VLoopScenarios(study) => format!("V loop scenarios: pivots {}", study.ring.pivots),
         Evidence::VirusChain(chain) => format!("Virus chain of {} pairs", chain.pairs.len()),
         Evidence::Fish(fish) => {
-            frame(["X-wing", "Swordfish", "Jellyfish"][fish.lines.len().clamp(2, 4) - 2], fish)
+            fish_title(["X-wing", "Swordfish", "Jellyfish"][fish.lines.len().clamp(2, 4) - 2], fish)
         }
-        Evidence::MultiFishLines(fish) | Evidence::MultiFishRectangle(fish) => frame("Multi-fish", fish),
+        Evidence::MultiFishLines(fish) | Evidence::MultiFishRectangle(fish) => fish_title("Multi-fish", fish),
         Evidence::Msls(certificate) => format!("MSLS ({})", size(certificate)),
         Evidence::Rank0(certificate) => format!("Rank-0 logic of no named shape ({})", size(certificate)),
         Evidence::Rank0Total(certificate) => format!("All that rank-0 logic removes ({})", size(certificate)),
@@ -110,19 +134,18 @@ pub(crate) fn title(finding: &Finding) -> String {
         Evidence::Tridagon(tridagon) => {
             format!("Tridagon: {} in {}", tridagon.digits, spaced(tridagon.cells))
         }
+        Evidence::TridagonScenarios(found) => format!("Tridagon scenarios: {}", guarded(found)),
+        Evidence::Floors(frame) => {
+            format!("Floors {}: an own potential of {}", frame.digits, finding.eliminations.len())
+        }
+        Evidence::ImpossiblePattern(found) | Evidence::FileImpossible(found) => {
+            format!("Impossible pattern {}: {}", found.name.as_deref().unwrap_or_default(), guarded(found))
+        }
+        Evidence::CyclicTridagon(found) => format!("Cyclic tridagon: {}", guarded(found)),
+        Evidence::FileFrame(named) => {
+            format!("Frame {}: {} in {}", named.name, named.frame.digits, named.frame.outline())
+        }
     }
-}
-
-/// For each base digit, the houses that its S cells fit in.
-fn covers(position: &Position, exocet: &Exocet) -> String {
-    let of_digit = exocet.digits.iter().map(|digit| {
-        let holding = s_cells_of(exocet) & position.places(digit);
-        let choices =
-            holding.houses().iter().map(Houses::of).chain(holding.houses().pairs().map(Houses::from_iter));
-        let cover = choices.into_iter().find(|cover| holding.is_subset(cover.cells()));
-        format!("{digit} in {}", cover.map_or("none".into(), houses))
-    });
-    of_digit.collect::<Vec<_>>().join(", ")
 }
 
 fn ring(ring: &Loop) -> String {
@@ -142,8 +165,44 @@ fn scenarios(study: &LoopScenarios) -> Vec<String> {
         let fillings = cases.survivors.iter().map(|[one, other]| format!("{}{}", one.digit, other.digit));
         format!("{} can be {}", cases.pair, spaced(fillings))
     });
-    cases.chain(["What all fillings of some one pair remove, after the loop and basics:".into()]).collect()
+    let opening =
+        "After the loop's eliminations each pair is filled in every way. These ways survive basics:";
+    let closing = "All the ways of some one pair remove:";
+    [ring(&study.ring), opening.into()].into_iter().chain(cases).chain([closing.into()]).collect()
 }
+
+fn counting(found: &Loop) -> Vec<String> {
+    let count: usize = found.links.iter().map(|link| link.digits.len()).sum();
+    vec![
+        ring(found),
+        "Each pair of cells has only digits of the links on its two sides, and a link's digit is true once at most in its house."
+            .into(),
+        format!(
+            "The links offer {count} digits to {count} open cells. So the ring uses them all, and each leaves the rest of its house."
+        ),
+    ]
+}
+
+fn complementary(ComplementaryPairs { digits, passing, .. }: &ComplementaryPairs) -> Vec<String> {
+    let apart =
+        format!("For each of {}, no way to place all nine puts it in both bases.", listed(*passing, "and"));
+    let conclusion = match (*digits - *passing).single() {
+        Some(shared) => format!("Only {shared} can be in both."),
+        None => "So the four cells hold all four digits, and a cell that sees them all holds none.".into(),
+    };
+    vec![apart, conclusion]
+}
+
+fn fish(fish: &MultiFish) -> String {
+    let (digit, base, cover) = (fish.digits, houses(fish.lines), houses(fish_cover(fish)));
+    format!(
+        "Each line of the base {base} needs a {digit}, and has it only in the cover {cover}. \
+         The cover has as many lines as the base, so its other cells hold no {digit}."
+    )
+}
+
+const RANK_0: &str = "Each truth and each link holds one true candidate. There are as many links as truths, \
+                      and the links cover the truths, so a candidate in more links than truths is false.";
 
 fn virus_chain(chain: &VirusChain) -> Vec<String> {
     let [first, last] = chain.ends;
@@ -158,7 +217,7 @@ fn virus_chain(chain: &VirusChain) -> Vec<String> {
     ]
 }
 
-fn symmetry(Symmetry { morph, seen, .. }: &Symmetry) -> Vec<String> {
+fn symmetry(Symmetry { morph, view, seen, .. }: &Symmetry) -> Vec<String> {
     let mut lines = vec![
         format!(
             "{} rows 1-9 to {} and columns 1-9 to {}; relabel {}.",
@@ -170,67 +229,63 @@ fn symmetry(Symmetry { morph, seen, .. }: &Symmetry) -> Vec<String> {
         "The only solution has this symmetry too, \
          so a candidate that clashes with its own image is false."
             .into(),
-        format!("Morphed so that it can be seen: {seen}"),
     ];
-    lines.extend(grids::givens(seen).lines().map(String::from));
+    if *view != Morph::IDENTITY {
+        lines.push(format!("Morphed so that it can be seen: {seen}"));
+    }
+    lines.push(grids::givens(seen));
     lines
 }
 
-fn argument(position: &Position, evidence: &Evidence) -> Vec<String> {
-    const COPY: &str = "so the targets hold the same two digits as the base.";
-    const DOUBLE: &str =
-        "The first targets see the second base, so each digit is in just one base and one of its targets.";
-    const APART: &str = "No digit can be in both, so the four cells hold all four digits.";
-    const ABI: &str =
-        "Each of these pairs in the base forces a deadly rectangle, and the solution is unique.";
-    const RING: &str = "The ring's open cells need every link digit, so each leaves the rest of its house.";
+fn argument(position: &Position, Finding { evidence, eliminations: removed }: &Finding) -> Vec<String> {
     match evidence {
-        Evidence::JuniorExocet(exocet) | Evidence::TwinExocet(exocet) => {
-            let (lines, covers) = (houses(exocet.cross_lines), covers(position, exocet));
-            vec![
-                format!("Cross lines {lines}; their S cells hold {covers}."),
-                format!("A true base digit is needed three times and those give two at most, {COPY}"),
-            ]
+        Evidence::JuniorExocet(exocet) | Evidence::TwinExocet(exocet) => exocets::junior(position, exocet),
+        Evidence::Exocet(exocet) | Evidence::ExocetProperty(exocet) => {
+            exocets::general(position, &exocet.into())
         }
-        Evidence::Exocet(_) | Evidence::ExocetProperty(_) => {
-            vec![format!("Every template of a base digit through the base meets a target, {COPY}")]
+        Evidence::ShortExocet(exocet) | Evidence::WideExocet(exocet) | Evidence::GroupedExocet(exocet) => {
+            exocets::wider(position, exocet, *removed)
         }
-        Evidence::DoubleExocet(_) => vec![DOUBLE.into()],
-        Evidence::PartialExocet(PartialExocet { exocet, passing, .. }) => {
-            let rest = exocet.digits - *passing;
-            vec![format!("In the base, each of {passing} must be in a target; {rest} need not.")]
+        Evidence::DoubleExocet(double) => exocets::double(position, double, *removed),
+        Evidence::PartialExocet(partial) | Evidence::ExtendedExocet(partial) => {
+            exocets::partial(position, partial)
         }
-        Evidence::ExtendedExocet(PartialExocet { exocet, passing, .. }) => {
-            let rest = exocet.digits - *passing;
-            vec![format!(
-                "Templates take {passing} from the base to a target, and basics take {rest}, {COPY}"
-            )]
+        Evidence::ComplementaryPairs(pairs) | Evidence::AlmostComplementaryPairs(pairs) => {
+            complementary(pairs)
         }
-        Evidence::ComplementaryPairs(_) => vec![APART.into()],
-        Evidence::AlmostComplementaryPairs(pairs) => {
-            vec![format!("Only {} can be in both.", pairs.digits - pairs.passing)]
-        }
-        Evidence::AbiLoop(_) => vec![ABI.into()],
-        Evidence::ExocetScenarios(study) => {
-            let survivors = spaced(&study.survivors);
-            vec![format!("Base pairs that survive basics: {survivors}. What all of them remove:")]
-        }
+        Evidence::AbiLoop(abi) => exocets::abi_loop(abi, *removed),
+        Evidence::ExocetScenarios(study) | Evidence::ShortExocetScenarios(study) => exocets::scenarios(study),
         Evidence::SkLoop(found)
         | Evidence::VLoop(found)
         | Evidence::DominoLoop(found)
-        | Evidence::SixBoxLoop(found) => vec![ring(found), RING.into()],
+        | Evidence::SixBoxLoop(found) => counting(found),
         Evidence::VLoopScenarios(study) => scenarios(study),
         Evidence::VirusChain(chain) => virus_chain(chain),
         Evidence::Symmetry(found) => symmetry(found),
         Evidence::Tridagon(Tridagon { digits, guardians, .. }) => {
             vec![format!("{digits} cannot fill these cells, so a guardian is true: {guardians}")]
         }
-        // Their truths and links are the whole argument.
-        Evidence::Fish(_)
-        | Evidence::MultiFishLines(_)
+        Evidence::TridagonScenarios(found)
+        | Evidence::ImpossiblePattern(found)
+        | Evidence::CyclicTridagon(found)
+        | Evidence::FileImpossible(found) => vec![
+            format!("{} cannot fill these cells, so a guardian is true: {}", found.digits, found.guardians),
+            format!("Guardians that survive basics: {}. What all of them remove:", found.survivors),
+        ],
+        Evidence::Floors(frame) => vec![
+            format!("A tight frame: {} in {}.", frame.digits, frame.outline()),
+            format!("Every way to fill its {} rules out {}.", truths(position, frame), frame.tight_for),
+            format!("What the floors {} remove, and those of fewer digits do not:", frame.digits),
+        ],
+        Evidence::FileFrame(named) => vec![
+            format!("Every way to fill its {} rules these out.", truths(position, &named.frame)),
+            format!("For {} it needs every house, cell and digit.", named.frame.tight_for),
+        ],
+        Evidence::Fish(found) => vec![fish(found)],
+        Evidence::MultiFishLines(_)
         | Evidence::MultiFishRectangle(_)
         | Evidence::Msls(_)
         | Evidence::Rank0(_)
-        | Evidence::Rank0Total(_) => Vec::new(),
+        | Evidence::Rank0Total(_) => vec![RANK_0.into()],
     }
 }

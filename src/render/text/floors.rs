@@ -1,27 +1,38 @@
 //! Floors and their potential.
 
+use super::eliminations;
 use super::grids::floor_grid;
-use super::xsudo::eliminations;
-use crate::grid::Position;
+use crate::grid::{Candidates, Position};
 use crate::solve::Floors;
 
-/// The floor grid, the number of combinations and the potential.
-pub(crate) fn floors(position: &Position, floors: &Floors) -> String {
+/// The floor grid, the number of combinations, the potential and the own potential.
+pub(crate) fn floors(position: &Position, (floors, own): &(Floors, Candidates)) -> String {
     let Floors { digits, combinations, potential, .. } = floors;
-    let list = if potential.is_empty() { String::new() } else { format!(" --> {}", eliminations(potential)) };
+    let [potential, own] = [potential, own].map(|removed| match removed.len() {
+        0 => "0".into(),
+        count => format!("{count} --> {}", eliminations(removed)),
+    });
     let grid = floor_grid(position, *digits);
-    format!("Floors {digits}\n{grid}\nCombinations: {combinations}\nPotential: {}{list}\n", potential.len())
+    format!(
+        "Floors {digits}\n{grid}\nCombinations: {combinations}\nPotential: {potential}\nOwn potential: {own}\n"
+    )
 }
 
-/// A line for each set that has a potential.
-pub(crate) fn ranking(ranked: &[Floors]) -> String {
-    let (some, none): (Vec<_>, Vec<_>) = ranked.iter().partition(|floors| !floors.potential.is_empty());
-    let line = |floors: &&Floors| {
-        format!("{:<6} {:>9} {:>12}\n", floors.digits, floors.potential.len(), floors.combinations)
+/// A line for each set that has a potential. Each comes with its own potential.
+pub(crate) fn ranking(ranked: &[(Floors, Candidates)]) -> String {
+    let (some, none): (Vec<_>, Vec<_>) = ranked.iter().partition(|(floors, _)| !floors.potential.is_empty());
+    let line = |(floors, own): &(Floors, Candidates)| {
+        format!(
+            "{:<6} {:>9} {:>12} {:>5}\n",
+            floors.digits,
+            floors.potential.len(),
+            floors.combinations,
+            own.len()
+        )
     };
-    let lines: String = some.iter().map(line).collect();
+    let lines: String = some.into_iter().map(line).collect();
     format!(
-        "Floors Potential Combinations\n{lines}\n{} of the {} sets have no potential.\n",
+        "Floors Potential Combinations   Own\n{lines}\n{} of the {} sets have no potential.\n",
         none.len(),
         ranked.len()
     )

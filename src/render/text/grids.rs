@@ -2,7 +2,7 @@
 
 use crate::grid::{Cell, Digits, Position, Puzzle};
 
-fn grid(text_of: impl Fn(Cell) -> String) -> String {
+pub(super) fn grid(text_of: impl Fn(Cell) -> String) -> String {
     let texts: Vec<String> = Cell::all().map(text_of).collect();
     let widths: Vec<usize> = (0..9)
         .map(|column| texts.iter().skip(column).step_by(9).map(String::len).max().unwrap_or(1))

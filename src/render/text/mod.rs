@@ -1,32 +1,45 @@
 //! Positions and findings as they are posted on the forum.
 
+mod exocets;
 mod findings;
 mod floors;
 mod grids;
+mod patterns;
+mod verdict;
 mod xsudo;
 
 use std::fmt::Write;
 
-pub(crate) use findings::{finding, proof, title};
+pub(crate) use super::eliminations::eliminations;
+pub(crate) use findings::{finding, is_verbatim, proof, title};
 pub(crate) use floors::{floors, ranking};
 pub(crate) use grids::pencil_marks;
-pub(crate) use xsudo::{eliminations, verdict};
+pub(crate) use patterns::{built_in, diagram, review, review_lines, shape};
+pub(crate) use verdict::{subject, verdict};
 
+use super::digest::Digest;
 use crate::grid::{Position, Puzzle};
-use crate::patterns::{Context, Finding};
 use crate::solve::{BasicStep, basics_by_steps};
 
+/// The longest line of an argument.
+const WIDTH: usize = 100;
+
+/// A line indented so far, broken between words. What it runs over into is indented further.
+pub(super) fn wrapped(line: &str, indent: usize) -> String {
+    if indent + line.len() <= WIDTH {
+        return format!("{:indent$}{line}\n", "");
+    }
+    let lines = super::wrap::wrap(line, WIDTH - indent - 2).into_iter().enumerate();
+    lines.map(|(index, line)| format!("{:1$}{line}\n", "", indent + 2 * usize::from(index > 0))).collect()
+}
+
 /// The pencil-mark grid, then each finding.
-pub(crate) fn post(context: &Context<'_>, findings: &[Finding]) -> String {
-    let mut text = pencil_marks(context.position());
-    for found in findings {
-        text.push('\n');
-        text.push_str(&finding(context.position(), found));
-    }
-    if findings.is_empty() {
-        text.push_str("\nNo pattern found.\n");
-    }
-    text
+pub(crate) fn post(position: &Position, digest: &Digest) -> String {
+    let mut paragraphs = vec![pencil_marks(position)];
+    paragraphs.extend(digest.findings.iter().map(|found| finding(position, found, 0)));
+    paragraphs.extend(digest.findings.is_empty().then(|| format!("{}.\n", digest.none())));
+    paragraphs.extend(digest.notes.iter().map(|note| wrapped(note, 0)));
+    paragraphs.join("\n")
 }
 
 /// The steps that lead from a puzzle's givens to the position searched.

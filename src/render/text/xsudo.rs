@@ -1,27 +1,8 @@
 //! Truths, links and eliminations in the syntax of Allan Barker's XSudo.
 
-use crate::grid::{Candidates, Cells, Constraint, Digit, Digits, House, HouseKind, Houses};
+use crate::grid::{Candidates, Constraint, Digit, Digits, House, HouseKind, Houses};
 use crate::patterns::Certificate;
-use crate::verify::judge::Verdict;
-
-/// Such as `r4c23<>7, r69c5<>2`: what shares a row first, then the rest by columns.
-pub(crate) fn eliminations(candidates: &Candidates) -> String {
-    let mut left = *candidates;
-    let mut groups: Vec<(Cells, Digits)> = Vec::new();
-    for line in HouseKind::Row.houses() | HouseKind::Column.houses() {
-        for digit in Digit::all() {
-            let cells = left[digit] & line.cells();
-            if cells.len() > usize::from(line.kind() == HouseKind::Row) {
-                left[digit] -= cells;
-                match groups.iter_mut().find(|group| group.0 == cells) {
-                    Some(group) => group.1.insert(digit),
-                    None => groups.push((cells, Digits::of(digit))),
-                }
-            }
-        }
-    }
-    groups.iter().map(|(cells, digits)| format!("{cells}<>{digits}")).collect::<Vec<_>>().join(", ")
-}
+use crate::render::eliminations::eliminations;
 
 /// Such as `r2457`, or `r39 c59`.
 pub(super) fn houses(houses: Houses) -> String {
@@ -81,22 +62,7 @@ pub(super) fn block(certificate: &Certificate, removed: &Candidates) -> [String;
     ]
 }
 
-/// What `verify` says of truths and links that are rank 0.
-pub(crate) fn verdict(verdict: &Verdict) -> String {
-    let Verdict { truths, pure, overlap, left_out, eliminations: removed } = verdict;
-    let mut text =
-        format!("rank 0, {truths} truths and {truths} links, {}\n", if *pure { "pure" } else { "not pure" });
-    if !overlap.is_empty() {
-        text += &format!("  truths overlap in {overlap}\n");
-    }
-    if !left_out.is_empty() {
-        let sets: Vec<String> = left_out.iter().map(Constraint::to_string).collect();
-        text += &format!("  left out, as they are solved: {}\n", sets.join(" "));
-    }
-    format!("{text}  {}\n", counted(removed))
-}
-
-fn counted(removed: &Candidates) -> String {
+pub(super) fn counted(removed: &Candidates) -> String {
     match removed.len() {
         0 => "0 Eliminations".into(),
         1 => format!("1 Elimination --> {}", eliminations(removed)),
@@ -107,7 +73,9 @@ fn counted(removed: &Candidates) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::verify::{Verifier, typed};
+    use crate::verify::Verifier;
+    use crate::verify::judge::Verdict;
+    use crate::verify::typed::{Argument, Post};
 
     /// Posted by ronk, for champagne's puzzle H1521.
     const BLOCK: &str = "\
@@ -118,12 +86,17 @@ mod tests {
     #[test]
     fn ronks_block_is_read_checked_and_written_back() {
         let puzzle = "98.7.....7.6...8...54......6..8..3......9..2......4..1.3.6..7......5..9......1..4";
-        let (blocks, _) = typed::blocks(BLOCK).unwrap();
-        let logic = &blocks[0].1;
-        let verdict = Verifier::of_puzzle(&puzzle.parse().unwrap()).unwrap().judge(logic).unwrap();
-        assert_eq!((verdict.truths, verdict.pure, verdict.eliminations), (16, true, logic.claimed));
-        let [truths, links] =
-            [&logic.truths, &logic.links].map(|sets| sets.iter().map(|&(set, _)| set).collect());
+        let (_, statement) = &Post::read(BLOCK).unwrap().statements[0];
+        let verdict = Verifier::of_puzzle(&puzzle.parse().unwrap()).unwrap().judge(statement, &[]).unwrap();
+        let (Argument::Logic { truths, links }, Verdict::Rank0(verdict)) = (&statement.argument, verdict)
+        else {
+            panic!()
+        };
+        assert_eq!(
+            (verdict.truths, verdict.pure, verdict.eliminations),
+            (16, true, statement.claims.removed)
+        );
+        let [truths, links] = [truths, links].map(|sets| sets.iter().map(|&(set, _)| set).collect());
         let certificate = Certificate { truths, links, ..Certificate::default() };
         assert_eq!(block(&certificate, &verdict.eliminations).join("\n"), BLOCK);
     }

@@ -2,6 +2,9 @@
 
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Index, IndexMut, Sub, SubAssign};
 
+#[cfg(target_arch = "x86_64")]
+use fearless_simd::{SimdBase, u64x4};
+
 /// Runs `work` compiled for AVX2, where there is that and a set fits one register. All that `work`
 /// calls must be inlined to gain from it.
 #[inline(always)]
@@ -17,6 +20,10 @@ pub(super) fn vectorized<const W: usize, R>(work: impl FnOnce() -> R) -> R {
 
 /// A candidate's number. Numbers rise cell by cell, and within a cell by digit.
 pub(super) type Id = u16;
+
+/// Holds any list of candidates, and what is written past its end.
+pub(super) type Room = [Id; ROOM];
+pub(super) const ROOM: usize = 1024;
 
 /// A set of up to `64 * W` candidates.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -51,6 +58,27 @@ impl<const W: usize> Bits<W> {
         let words = (0..W).fold(0, |words, index| words | u32::from(self.0[index] != 0) << index);
         Ids { bits: self, words }
     }
+
+    /// The members, written to `room`. The first `AHEAD` of each word are taken without a branch,
+    /// which beats [`Self::iter`] where little is done with each.
+    #[inline(always)]
+    pub fn list<const AHEAD: usize>(self, room: &mut Room) -> &[Id] {
+        let mut length = 0;
+        for index in 0..W {
+            let (mut word, mut place) = (self.0[index], length);
+            length += word.count_ones() as usize;
+            loop {
+                for _ in 0..AHEAD {
+                    room[place % ROOM] = (64 * index) as Id + word.trailing_zeros() as Id;
+                    (word, place) = (word & word.wrapping_sub(1), place + 1);
+                }
+                if word == 0 {
+                    break;
+                }
+            }
+        }
+        &room[..length]
+    }
 }
 
 /// Walks a set with one branch a member, however they are spread over the words.
@@ -83,6 +111,15 @@ macro_rules! operator {
 
             #[inline(always)]
             fn $name(mut self, other: Self) -> Self {
+                // Left to itself, the compiler splits many of these into words.
+                #[cfg(target_arch = "x86_64")]
+                if let Some(sse2) = fearless_simd::Level::baseline().as_sse2() {
+                    for (own, other) in self.0.as_chunks_mut().0.iter_mut().zip(other.0.as_chunks().0) {
+                        let ($a, $b) = (u64x4::load_array_ref(sse2, own), u64x4::load_array_ref(sse2, other));
+                        $word.store_array(own);
+                    }
+                    return self;
+                }
                 for index in 0..W {
                     let ($a, $b) = (self.0[index], other.0[index]);
                     self.0[index] = $word;

@@ -7,7 +7,7 @@ use super::bits::{Bits, Id, Table};
 use super::inner::Inner;
 use super::net::{Literal, Net, State};
 use crate::techniques::Technique;
-use crate::techniques::board::{Home, size};
+use crate::techniques::marked::{Marks, SETS, SetIndex};
 
 /// How a search draws conclusions.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -23,10 +23,10 @@ pub(crate) enum Mode {
 #[derive(Clone, Copy)]
 pub(super) enum Cause {
     Assumed,
-    /// The candidate is the last in `home`, now that `trigger` is false.
+    /// The candidate is the last in `set`, now that `trigger` is false.
     Last {
         id: Id,
-        home: Home,
+        set: SetIndex,
         trigger: Id,
     },
     /// A pattern or a nested chain, which needs these candidates to be false.
@@ -47,6 +47,8 @@ pub(super) struct Node {
 
 const UNKNOWN: u16 = u16::MAX;
 const DEAD: u16 = UNKNOWN - 1;
+/// Two spare marks for a constraint that has its true candidate, so that it never looks like a single.
+const DECIDED: u16 = 3 << 14;
 
 pub(super) struct Branch<const W: usize> {
     pub assumption: Literal,
@@ -56,6 +58,10 @@ pub(super) struct Branch<const W: usize> {
     pub nested: Bits<W>,
     /// The last literal found, if it contradicts an earlier one.
     pub clash: Option<(Literal, Node)>,
+    /// Whether it left out a deduction that does not depend on the assumption.
+    passed_over: bool,
+    /// The marks of each constraint, less those followed as false, and with [`DECIDED`].
+    marks: Marks,
     ons: Table<Node, W>,
     offs: Table<Node, W>,
     counts: [u16; 2],
@@ -82,6 +88,8 @@ impl<const W: usize> Branch<W> {
             off: Bits::NONE,
             nested: Bits::NONE,
             clash: None,
+            passed_over: false,
+            marks: Marks([0; SETS]),
             ons: Table::filled(Node::default()),
             offs: Table::filled(Node::default()),
             counts: [0; 2],
@@ -90,6 +98,12 @@ impl<const W: usize> Branch<W> {
             ancestors: Vec::new(),
             premises: Vec::new(),
         }
+    }
+
+    /// Whether it has drawn every conclusion that its rules allow.
+    #[inline(always)]
+    pub fn is_whole(&self) -> bool {
+        self.clash.is_none() && !self.passed_over
     }
 
     /// The node of a literal that the branch has reached.
@@ -129,6 +143,9 @@ impl<const W: usize> Branch<W> {
         *set |= net.only[node.id];
         self.places[node.id] = *count;
         *count += 1;
+        if on {
+            net.sets[node.id].into_iter().for_each(|set| self.marks.0[usize::from(set)] |= DECIDED);
+        }
     }
 
     /// These false candidates and all that leads up to them.
@@ -147,25 +164,26 @@ impl<const W: usize> Branch<W> {
         mut inner: Option<&mut Inner<W>>,
     ) {
         (self.on, self.off, self.nested) = (Bits::NONE, Bits::NONE, Bits::NONE);
-        (self.assumption, self.clash, self.counts) = (assumption, None, [0; 2]);
+        (self.assumption, self.clash, self.passed_over, self.counts) = (assumption, None, false, [0; 2]);
         self.places.clone_from(blank);
+        self.marks.clone_from(&source.marks);
         self.causes.clear();
         self.ancestors.clear();
         self.premises.clear();
         let cause = self.add_cause(Cause::Assumed, net.only[assumption.id]);
         self.add(net, assumption.on, Node { id: assumption.id, cause });
-        let mut state = source.clone();
         let (mut ons_done, mut offs_done) = (0, 0);
         while self.clash.is_none() {
             if ons_done < self.counts[0] {
                 self.follow_true(net, source, mode, self.ons[ons_done]);
                 ons_done += 1;
             } else if offs_done < self.counts[1] {
-                self.follow_false(net, source, &mut state, mode, self.offs[offs_done].id);
+                self.follow_false(net, source, mode, self.offs[offs_done].id);
                 offs_done += 1;
             } else {
                 let (Some(inner), Mode::Dynamic(level)) = (inner.as_deref_mut(), mode) else { return };
-                state.alive = source.alive - self.off;
+                let marks = Marks(self.marks.0.map(|marks| marks & !DECIDED));
+                let state = State { alive: source.alive - self.off, marks };
                 self.follow_inner(net, source, &state, level, inner);
                 if offs_done == self.counts[1] {
                     return;
@@ -201,39 +219,31 @@ impl<const W: usize> Branch<W> {
     }
 
     #[inline(always)]
-    fn follow_false(
-        &mut self,
-        net: &Net<W>,
-        source: &State<W>,
-        state: &mut State<W>,
-        mode: Mode,
-        trigger: Id,
-    ) {
-        let (homes, mut left, mut singles) = (net.homes[trigger], [0; 4], 0_u32);
+    fn follow_false(&mut self, net: &Net<W>, source: &State<W>, mode: Mode, trigger: Id) {
+        let (sets, mut left, mut singles) = (net.sets[trigger], [0; 4], 0_u32);
         for kind in 0..4 {
-            let marks = &mut state.marks.0[usize::from(homes[kind])];
+            let marks = &mut self.marks.0[usize::from(sets[kind])];
             left[kind] = *marks & !net.marks[trigger][kind];
             if mode != Mode::Static {
                 *marks = left[kind];
             }
-            let known = self.on.has(net.first(homes[kind], left[kind]));
-            singles |= u32::from((size(left[kind]) == 1) & !known) << kind;
+            singles |= u32::from(left[kind].is_power_of_two()) << kind;
         }
         singles &= !u32::from(mode == Mode::Nishio);
         while singles != 0 {
             let kind = singles.trailing_zeros() as usize % 4;
             singles &= singles - 1;
-            let (home, id) = (homes[kind], net.first(homes[kind], left[kind]));
+            let (set, id) = (sets[kind], net.first(sets[kind], left[kind]));
             if self.on.has(id) {
                 continue;
             }
-            let before = self.lineage((net.within(home) & source.alive) - net.only[id]);
+            let before = self.lineage((net.within(set) & source.alive) - net.only[id]);
             if self.off.has(id) {
-                let cause = self.add_cause(Cause::Last { id, home, trigger }, before);
+                let cause = self.add_cause(Cause::Last { id, set, trigger }, before);
                 self.clash = Some((Literal::on(id), Node { id, cause }));
                 return;
             }
-            let cause = self.add_cause(Cause::Last { id, home, trigger }, before | net.only[id]);
+            let cause = self.add_cause(Cause::Last { id, set, trigger }, before | net.only[id]);
             self.add(net, true, Node { id, cause });
         }
     }
@@ -252,6 +262,7 @@ impl<const W: usize> Branch<W> {
         for &rule in Inner::<W>::rules(level) {
             for deduction in inner.deductions(net, source, state, rule) {
                 let (premises, removes) = (deduction.support & gone, deduction.removes - self.off - self.on);
+                self.passed_over |= premises.is_empty();
                 if premises.is_empty() || removes.is_empty() {
                     continue;
                 }
@@ -286,9 +297,9 @@ impl<const W: usize> Branch<W> {
             Cause::Assumed if literal == self.assumption => {}
             Cause::Assumed => each(self.assumption),
             Cause::Last { id, .. } if !literal.on => each(Literal::on(id)),
-            Cause::Last { id, home, trigger } => {
+            Cause::Last { id, set, trigger } => {
                 each(Literal::off(trigger));
-                ((net.within(home) & alive) - net.only[id] - net.only[trigger])
+                ((net.within(set) & alive) - net.only[id] - net.only[trigger])
                     .iter()
                     .map(Literal::off)
                     .for_each(each);

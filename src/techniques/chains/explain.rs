@@ -5,7 +5,7 @@ use super::forcing::{End, Forcing, Kind, Proof};
 use super::net::{Literal, Net, State};
 use super::simple::{Simple, SimpleChains};
 use crate::grid::{Constraint, Houses};
-use crate::techniques::board::constraint;
+use crate::techniques::marked::constraint;
 use crate::techniques::step::{Chain, Inference, Why};
 
 fn why(chains: Vec<Chain>, houses: Houses, reason: String) -> Why {
@@ -82,7 +82,7 @@ pub(super) fn forcing<const W: usize>(
     let mut houses = Houses::none();
     let argument = match proof.kind {
         Kind::EitherWay(id) => format!("Whether {} is true or false, {candidate} is {is}", net.candidate(id)),
-        Kind::Cases(home) => match constraint(home) {
+        Kind::Cases(set) => match constraint(set) {
             Constraint::Cell(cell) => format!("Whichever digit {cell} holds, {candidate} is {is}"),
             Constraint::House(house, digit) => {
                 houses.insert(house);

@@ -8,14 +8,14 @@ use super::inner::Inner;
 use super::net::{Literal, Net, State};
 use super::{Clock, Outlook, Want};
 use crate::techniques::Technique;
-use crate::techniques::board::{HOMES, Home, size};
+use crate::techniques::marked::{SETS, SetIndex, size};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
     /// The conclusion follows whether this candidate is true or false.
     EitherWay(Id),
     /// It follows from each candidate of this constraint.
-    Cases(Home),
+    Cases(SetIndex),
     /// Its opposite leads to a contradiction.
     Contradiction,
 }
@@ -127,9 +127,12 @@ impl<const W: usize> Forcing<W> {
     #[inline(always)]
     fn prove(&mut self, task: Task<'_, W>, outlook: Outlook<'_, W>) {
         let Task { net, state, mode, .. } = task;
-        let cell_size = |id: Id| size(state.marks.of(net.homes[id][0]));
-        for assumption in state.alive.iter().flat_map(|id| [Literal::on(id), Literal::off(id)]) {
-            let reach = outlook.reach(assumption, state.alive);
+        let cell_size = |id: Id| size(state.marks.of(net.sets[id][0]));
+        for assumption in state.alive.iter().map(Literal::on).chain(state.alive.iter().map(Literal::off)) {
+            let reach = match outlook {
+                Outlook::Unknown if !assumption.on => self.reach_of_rivals(task, assumption.id),
+                _ => outlook.reach(net, assumption, state.alive),
+            };
             self.reach[assumption.index()] = reach;
             if mode != Mode::Static && reach == state.alive && cell_size(assumption.id) > 1 {
                 self.contradiction(task, assumption);
@@ -137,11 +140,11 @@ impl<const W: usize> Forcing<W> {
         }
         if mode != Mode::Nishio {
             let least = if mode == Mode::Static { 3 } else { 2 };
-            for home in 0..HOMES as Home {
-                let marks = state.marks.of(home);
-                if size(marks) > 1 && cell_size(net.first(home, marks)) >= least {
-                    let cases: ArrayVec<Literal, 9> = net.each(home, marks).map(Literal::on).collect();
-                    self.agreement(task, Kind::Cases(home), &cases);
+            for set in 0..SETS as SetIndex {
+                let marks = state.marks.of(set);
+                if size(marks) > 1 && cell_size(net.first(set, marks)) >= least {
+                    let cases: ArrayVec<Literal, 9> = net.each(set, marks).map(Literal::on).collect();
+                    self.agreement(task, Kind::Cases(set), &cases);
                 }
             }
         }
@@ -150,6 +153,15 @@ impl<const W: usize> Forcing<W> {
                 self.agreement(task, Kind::EitherWay(id), &[Literal::on(id), Literal::off(id)]);
             }
         }
+    }
+
+    /// A true rival makes a candidate false, and more. So what a false candidate makes false, every
+    /// rival does whose branch went as far as it could.
+    #[inline(always)]
+    fn reach_of_rivals(&self, Task { net, state, mode, .. }: Task<'_, W>, id: Id) -> Bits<W> {
+        let rivals = if mode == Mode::Nishio { net.house_rivals[id] } else { net.rivals[id] };
+        let branches = (rivals & state.alive).iter().filter_map(|rival| self.branch(Literal::on(rival)));
+        branches.filter(|branch| branch.is_whole()).fold(state.alive, |reach, branch| reach & branch.off)
     }
 
     #[inline(always)]
@@ -246,7 +258,7 @@ impl<const W: usize> Forcing<W> {
                 let (at, place) = (cases[0].id, self.branches[known[0]].places[conclusion.id]);
                 let order = match kind {
                     Kind::Cases(..81) => order(1, at, 0, conclusion, place),
-                    Kind::Cases(home) => order(2, at, usize::from(home / 81 % 3), conclusion, place),
+                    Kind::Cases(set) => order(2, at, usize::from(set / 81 % 3), conclusion, place),
                     _ => order(0, at, 0, conclusion, place),
                 };
                 self.propose(want, Proof { nodes, order, kind, conclusion });
@@ -264,9 +276,7 @@ impl<const W: usize> Forcing<W> {
         let end = |case| self.branch(case).map(|branch| (branch, conclusion, branch.node(conclusion)));
         match proof.kind {
             Kind::EitherWay(id) => [Literal::on(id), Literal::off(id)].into_iter().filter_map(end).collect(),
-            Kind::Cases(home) => {
-                net.each(home, state.marks.of(home)).map(Literal::on).filter_map(end).collect()
-            }
+            Kind::Cases(set) => net.each(set, state.marks.of(set)).map(Literal::on).filter_map(end).collect(),
             Kind::Contradiction => self
                 .branch(Literal { on: !conclusion.on, ..conclusion })
                 .and_then(clash_ends)

@@ -3,10 +3,11 @@
 use super::bits::Bits;
 use super::branch::{Cause, Mode};
 use super::forcing::{Forcing, Kind};
+use super::memo::Memo;
 use super::net::{Literal, Net, State};
 use super::simple::SimpleChains;
 use super::{Clock, Outlook, Want};
-use crate::techniques::board::size;
+use crate::techniques::marked::size;
 use crate::techniques::sets::Lock;
 use crate::techniques::{Flow, Technique, fish, locked, subsets};
 
@@ -38,6 +39,8 @@ pub(super) struct Inner<const W: usize> {
     forcing: Option<Box<Forcing<W>>>,
     found: Vec<Deduction<W>>,
     queue: Vec<Literal>,
+    /// For each rule of chains: those depend on nothing but the candidates left.
+    memos: [Memo<Box<[Deduction<W>]>, W>; 4],
 }
 
 #[inline(always)]
@@ -55,6 +58,7 @@ impl<const W: usize> Inner<W> {
             forcing: None,
             found: Vec::new(),
             queue: Vec::new(),
+            memos: std::array::from_fn(|_| Memo::new()),
         })
     }
 
@@ -100,22 +104,38 @@ impl<const W: usize> Inner<W> {
                 subsets::each_naked(&state.marks, 2, |pair| pattern(Technique::NakedPair, pair.naked_lock()))
             }
             Rule::XWing => fish::each(&state.marks, 2, |lock, _| pattern(Technique::XWing, lock)),
-            Rule::Simple => return self.simple_chains(net, state),
-            Rule::Forcing(mode) => return self.forcing_chains(net, state, mode),
+            Rule::Simple | Rule::Forcing(_) => return self.chains(net, state, rule),
         };
         &self.found
     }
 
-    fn simple_chains(&mut self, net: &Net<W>, state: &State<W>) -> &[Deduction<W>] {
+    fn chains(&mut self, net: &Net<W>, state: &State<W>, rule: Rule) -> &[Deduction<W>] {
+        let kind = match rule {
+            Rule::Forcing(Mode::Static) => 1,
+            Rule::Forcing(Mode::Dynamic(0)) => 2,
+            Rule::Forcing(_) => 3,
+            _ => 0,
+        };
+        if self.memos[kind].get(state.alive).is_none() {
+            match rule {
+                Rule::Forcing(mode) => self.forcing_chains(net, state, mode),
+                _ => self.simple_chains(net, state),
+            }
+            self.memos[kind].insert(state.alive, self.found[..].into());
+        }
+        self.memos[kind].get(state.alive).map_or(&[], |found| found)
+    }
+
+    fn simple_chains(&mut self, net: &Net<W>, state: &State<W>) {
         self.simple.search(net, state, Want::Each);
         for chain in &self.simple.found {
             let (mut support, mut signature) = (Bits::NONE, mix(0, chain.start.index()));
             let mut from = chain.start.id;
             for hop in self.simple.path(chain) {
-                support |= net.within(hop.home);
+                support |= net.within(hop.set);
                 // A cycle is also read backwards, and then its weak links count as if they were strong.
                 if chain.is_cycle() {
-                    support |= net.within(net.shared_home(from, hop.off));
+                    support |= net.within(net.shared_set(from, hop.off));
                 }
                 (from, signature) =
                     (hop.on, mix(signature, usize::from(hop.off) << 16 | usize::from(hop.on)));
@@ -123,10 +143,9 @@ impl<const W: usize> Inner<W> {
             let (technique, removes) = (chain.technique, chain.removes);
             self.found.push(Deduction { technique, removes, support, weight: chain.nodes, signature });
         }
-        &self.found
     }
 
-    fn forcing_chains(&mut self, net: &Net<W>, state: &State<W>, mode: Mode) -> &[Deduction<W>] {
+    fn forcing_chains(&mut self, net: &Net<W>, state: &State<W>, mode: Mode) {
         let forcing = self.forcing.get_or_insert_with(|| Forcing::new(self.clock));
         let outlook = match mode {
             Mode::Static => {
@@ -145,7 +164,7 @@ impl<const W: usize> Inner<W> {
             }
             removed |= removes;
             let mut support = match proof.kind {
-                Kind::Cases(home) => net.within(home),
+                Kind::Cases(set) => net.within(set),
                 _ => Bits::NONE,
             };
             let mut signature = 0;
@@ -157,10 +176,10 @@ impl<const W: usize> Inner<W> {
                 let mut next = 0;
                 while let Some(&literal) = self.queue.get(next) {
                     let node = if next == 0 { end_node } else { branch.node(literal) };
-                    if let (true, Cause::Last { home, .. }) =
+                    if let (true, Cause::Last { set, .. }) =
                         (literal.on, branch.causes[usize::from(node.cause)])
                     {
-                        support |= net.within(home);
+                        support |= net.within(set);
                     }
                     signature = mix(signature, literal.index());
                     branch.parents(net, state.alive, literal, node, |parent| {
@@ -182,6 +201,5 @@ impl<const W: usize> Inner<W> {
                 signature,
             });
         }
-        &self.found
     }
 }

@@ -14,12 +14,15 @@ use crate::techniques::Technique;
 fn forced(net: &Net<4>, source: &State<4>, level: usize, alive: Bits<4>) -> Bits<4> {
     let mut closures = Closures::new(source.clone());
     closures.update(net, level, alive);
-    let left_by_any = |cases: &mut dyn Iterator<Item = Literal>| {
-        cases.fold(Bits::NONE, |left, case| left | closures.alive(level, case))
-    };
-    let either_way = alive.iter().map(|id| left_by_any(&mut [Literal::on(id), Literal::off(id)].into_iter()));
+    let either_way = alive.iter().map(|id| {
+        let mut without = source.clone();
+        Closures::new(source.clone()).narrow(net, level, &mut without, alive - net.only[id], true);
+        closures.alive(level, id) | without.alive
+    });
+    let left_by_any =
+        |cases: Bits<4>| cases.iter().fold(Bits::NONE, |left, id| left | closures.alive(level, id));
     let open = net.members.iter().filter(|members| members.meets(source.alive));
-    let by_cases = open.map(|&members| left_by_any(&mut (members & alive).iter().map(Literal::on)));
+    let by_cases = open.map(|&members| left_by_any(members & alive));
     either_way.chain(by_cases).fold(alive, |left, more| left & more)
 }
 
@@ -48,9 +51,9 @@ struct Bench {
 
 impl Bench {
     fn new() -> Self {
-        let board = Board::new(&deep_position());
-        let net = Net::new(&board);
-        Self { source: net.state(&board), net, branch: Branch::new(), inner: Inner::new(Clock::default()) }
+        let marked = MarkedPosition::new(&deep_position());
+        let net = Net::new(&marked);
+        Self { source: net.state(&marked), net, branch: Branch::new(), inner: Inner::new(Clock::default()) }
     }
 
     /// What a branch leaves, and what the closures of the level that it nests leave.
@@ -106,9 +109,8 @@ fn chains_nested_twice_reach_what_the_closures_do_but_for_findings_without_paren
         if left != closed {
             let Bench { net, source, branch, inner } = &mut bench;
             let mut state = State { alive: left, ..source.clone() };
-            for (home, mark) in branch.off.iter().flat_map(|id| net.homes[id].into_iter().zip(net.marks[id]))
-            {
-                state.marks.0[usize::from(home)] &= !mark;
+            for (set, mark) in branch.off.iter().flat_map(|id| net.sets[id].into_iter().zip(net.marks[id])) {
+                state.marks.0[usize::from(set)] &= !mark;
             }
             let found = inner.deductions(net, source, &state, Rule::Forcing(Mode::Dynamic(2)));
             assert!(!found.is_empty() && found.iter().all(|each| !each.support.meets(branch.off)));
@@ -119,13 +121,32 @@ fn chains_nested_twice_reach_what_the_closures_do_but_for_findings_without_paren
 }
 
 #[test]
-#[ignore = "slow unless optimised"]
+fn nested_chains_that_are_remembered_are_those_that_a_fresh_search_finds() {
+    let (mut kept, mut fresh, mut nested) = (Bench::new(), Branch::new(), 0);
+    let Bench { net, source, branch, inner } = &mut kept;
+    let (start, assumptions) = ((&*source, &blank(source.alive)), source.alive);
+    for (level, id) in
+        [2, 3, 4, 3].into_iter().flat_map(|level| assumptions.iter().step_by(5).map(move |id| (level, id)))
+    {
+        let (mode, assumption) = (Mode::Dynamic(level), Literal::on(id));
+        branch.follow(net, start, mode, assumption, Some(inner));
+        fresh.follow(net, start, mode, assumption, Some(&mut Inner::new(Clock::default())));
+        let [one, other] =
+            [&*branch, &fresh].map(|each| (each.on, each.off, each.nested, each.premises.clone()));
+        assert_eq!(one, other, "{level} {assumption:?}");
+        nested += usize::from(!fresh.nested.is_empty());
+    }
+    assert!(nested > 20, "{nested}");
+}
+
+#[test]
+#[ignore = "a long check"]
 fn steps_nested_twice_are_true_and_prove_more() {
     let position = deep_position();
     let truth: Candidates = solutions(&position, 1).examples[0].unwrap().givens().collect();
-    let (board, mut chains) = (Board::new(&position), Chains::new(Clock::default()));
+    let (marked, mut chains) = (MarkedPosition::new(&position), Chains::new(Clock::default()));
     let [once, twice] =
-        [4, 5].map(|level| steps(|found| chains.forcing(&board, Mode::Dynamic(level), Want::Each, found)));
+        [4, 5].map(|level| steps(|found| chains.forcing(&marked, Mode::Dynamic(level), Want::Each, found)));
     for step in &twice {
         assert!((step.eliminations & truth).is_empty() && (step.placements - truth).is_empty(), "{step:?}");
         let shown = step.chains.iter().map(|chain| chain.inferences.len() as u32).sum();

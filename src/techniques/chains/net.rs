@@ -4,7 +4,7 @@
 
 use super::bits::{Bits, Id, Table};
 use crate::grid::{Candidate, Candidates, Cell, Digit};
-use crate::techniques::board::{Board, HOMES, Home, Marks, bits, homes};
+use crate::techniques::marked::{MarkedPosition, Marks, SETS, SetIndex, bits, sets};
 
 /// A candidate with a truth value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,11 +28,6 @@ impl Literal {
     pub fn index(self) -> usize {
         2 * usize::from(self.id) + usize::from(!self.on)
     }
-
-    #[inline(always)]
-    pub fn from_index(index: usize) -> Self {
-        Self { id: (index / 2) as Id, on: index.is_multiple_of(2) }
-    }
 }
 
 /// The candidates that can't be true with one: those of its cell, then box, row and column.
@@ -48,16 +43,16 @@ pub(super) struct Net<const W: usize> {
     /// The set of one candidate.
     pub only: Table<Bits<W>, W>,
     /// Its cell, box, row and column.
-    pub homes: Table<[Home; 4], W>,
+    pub sets: Table<[SetIndex; 4], W>,
     /// Its bit in the marks of each of those.
     pub marks: Table<[u16; 4], W>,
     pub rivals: Table<Bits<W>, W>,
     /// Its rivals of the same digit.
     pub house_rivals: Table<Bits<W>, W>,
     ordered: Table<Rivals, W>,
-    pub members: [Bits<W>; HOMES],
+    pub members: [Bits<W>; SETS],
     /// The candidate for each bit of a constraint's marks.
-    member: [[Id; 16]; HOMES],
+    member: [[Id; 16]; SETS],
 }
 
 /// The candidates left, in both forms.
@@ -68,32 +63,32 @@ pub(super) struct State<const W: usize> {
 }
 
 impl<const W: usize> Net<W> {
-    pub fn new(board: &Board) -> Box<Self> {
-        let of_cell = |cell: Cell| board.digits(cell).iter().map(move |digit| Candidate { cell, digit });
+    pub fn new(marked: &MarkedPosition) -> Box<Self> {
+        let of_cell = |cell: Cell| marked.digits(cell).iter().map(move |digit| Candidate { cell, digit });
         let mut net = Box::new(Self {
             candidates: Cell::all().flat_map(of_cell).collect(),
             only: Table::filled(Bits::NONE),
-            homes: Table::filled([0; 4]),
+            sets: Table::filled([0; 4]),
             marks: Table::filled([0; 4]),
             rivals: Table::filled(Bits::NONE),
             house_rivals: Table::filled(Bits::NONE),
             ordered: Table::filled(Rivals { ids: [0; 28], in_cell: 0, count: 0 }),
-            members: [Bits::NONE; HOMES],
-            member: [[0; 16]; HOMES],
+            members: [Bits::NONE; SETS],
+            member: [[0; 16]; SETS],
         });
         assert!(net.candidates.len() < 64 * W);
         for id in net.ids() {
-            let homes = homes(net.candidate(id));
+            let sets = sets(net.candidate(id));
             net.only[id].0[usize::from(id) / 64] = 1 << (id % 64);
-            net.homes[id] = homes.map(|(home, _)| home);
-            net.marks[id] = homes.map(|(_, place)| 1 << place);
-            for (home, place) in homes {
-                net.members[usize::from(home)] |= net.only[id];
-                net.member[usize::from(home)][place] = id;
+            net.sets[id] = sets.map(|(set, _)| set);
+            net.marks[id] = sets.map(|(_, place)| 1 << place);
+            for (set, place) in sets {
+                net.members[usize::from(set)] |= net.only[id];
+                net.member[usize::from(set)][place] = id;
             }
         }
         for id in net.ids() {
-            let [cell, block, row, column] = net.homes[id].map(|home| net.within(home) - net.only[id]);
+            let [cell, block, row, column] = net.sets[id].map(|set| net.within(set) - net.only[id]);
             net.house_rivals[id] = block | row | column;
             net.rivals[id] = cell | block | row | column;
             let rivals = &mut net.ordered[id];
@@ -125,10 +120,10 @@ impl<const W: usize> Net<W> {
         set
     }
 
-    pub fn state(&self, board: &Board) -> State<W> {
+    pub fn state(&self, marked: &MarkedPosition) -> State<W> {
         State {
-            alive: self.select(|cell, digit| board.digits(cell).contains(digit)),
-            marks: board.marks.clone(),
+            alive: self.select(|cell, digit| marked.digits(cell).contains(digit)),
+            marks: marked.marks.clone(),
         }
     }
 
@@ -137,30 +132,30 @@ impl<const W: usize> Net<W> {
     }
 
     #[inline(always)]
-    pub fn within(&self, home: Home) -> Bits<W> {
-        self.members[usize::from(home)]
+    pub fn within(&self, set: SetIndex) -> Bits<W> {
+        self.members[usize::from(set)]
     }
 
     #[inline(always)]
-    pub fn within_any(&self, homes: &[Home]) -> Bits<W> {
-        homes.iter().fold(Bits::NONE, |all, &home| all | self.within(home))
+    pub fn within_any(&self, sets: &[SetIndex]) -> Bits<W> {
+        sets.iter().fold(Bits::NONE, |all, &set| all | self.within(set))
     }
 
     /// The candidate of the lowest of these marks.
     #[inline(always)]
-    pub fn first(&self, home: Home, marks: u16) -> Id {
-        self.member[usize::from(home)][marks.trailing_zeros() as usize % 16]
+    pub fn first(&self, set: SetIndex, marks: u16) -> Id {
+        self.member[usize::from(set)][marks.trailing_zeros() as usize % 16]
     }
 
     /// The candidates of two marks.
     #[inline(always)]
-    pub fn pair(&self, home: Home, marks: u16) -> [Id; 2] {
-        [self.first(home, marks), self.first(home, marks & marks.wrapping_sub(1))]
+    pub fn pair(&self, set: SetIndex, marks: u16) -> [Id; 2] {
+        [self.first(set, marks), self.first(set, marks & marks.wrapping_sub(1))]
     }
 
     #[inline(always)]
-    pub fn each(&self, home: Home, marks: u16) -> impl Iterator<Item = Id> + Clone {
-        bits(marks).map(move |place| self.member[usize::from(home)][place % 16])
+    pub fn each(&self, set: SetIndex, marks: u16) -> impl Iterator<Item = Id> + Clone {
+        bits(marks).map(move |place| self.member[usize::from(set)][place % 16])
     }
 
     /// In order, dead ones too.
@@ -171,8 +166,8 @@ impl<const W: usize> Net<W> {
     }
 
     /// The first constraint that two rivals share.
-    pub fn shared_home(&self, one: Id, other: Id) -> Home {
-        let (ones, others) = (self.homes[one], self.homes[other]);
+    pub fn shared_set(&self, one: Id, other: Id) -> SetIndex {
+        let (ones, others) = (self.sets[one], self.sets[other]);
         ones[(0..3).find(|&kind| ones[kind] == others[kind]).unwrap_or(3)]
     }
 

@@ -11,7 +11,7 @@ use super::length;
 use super::links::Links;
 use super::net::{Literal, Net, State};
 use crate::techniques::Technique;
-use crate::techniques::board::Home;
+use crate::techniques::marked::SetIndex;
 
 /// The links that a search may use.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,12 +42,12 @@ static RANKS: LazyLock<[[u16; LONGEST]; 5]> = LazyLock::new(|| {
     ranks
 });
 
-/// A true candidate makes `off` false, and that makes `on` true within `home`.
+/// A true candidate makes `off` false, and that makes `on` true within `set`.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Hop {
     pub off: Id,
     pub on: Id,
-    pub home: Home,
+    pub set: SetIndex,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -90,9 +90,42 @@ pub(super) struct SimpleChains<const W: usize> {
     /// Where a true candidate's hops are in `hops`, once they have been listed.
     spans: Table<(u16, u16), W>,
     hops: Vec<Hop>,
+    /// What one hop makes true, for the ends of links and the candidates that can go.
+    onward: Table<Bits<W>, W>,
+    /// The other ends of a candidate's strong links, as a set.
+    linked: Table<Bits<W>, W>,
+    /// What a search has reached after each number of hops, and not before.
+    layers: Vec<Bits<W>>,
     queue: Table<Visit, W>,
     seen: Table<u32, W>,
     round: u32,
+    /// Look for cycles through every candidate, and not only where one can close.
+    #[cfg(test)]
+    pub tries_all: bool,
+}
+
+#[inline(always)]
+fn union<const W: usize>(table: &Table<Bits<W>, W>, ids: Bits<W>) -> Bits<W> {
+    let mut all = Bits::NONE;
+    for id in ids.iter() {
+        all |= table[id];
+    }
+    all
+}
+
+/// Those of a layer from which one hop leads to one of `later`.
+#[inline(always)]
+fn leading_to<const W: usize>(
+    net: &Net<W>,
+    onward: &Table<Bits<W>, W>,
+    layer: Bits<W>,
+    later: Bits<W>,
+) -> Bits<W> {
+    let mut leading = Bits::NONE;
+    for id in layer.iter() {
+        leading |= *std::hint::select_unpredictable(onward[id].meets(later), &net.only[id], &Bits::NONE);
+    }
+    leading
 }
 
 const UNLISTED: (u16, u16) = (1, 0);
@@ -108,9 +141,14 @@ impl<const W: usize> SimpleChains<W> {
             partners: Table::filled(Default::default()),
             spans: Table::filled(UNLISTED),
             hops: Vec::new(),
+            onward: Table::filled(Bits::NONE),
+            linked: Table::filled(Bits::NONE),
+            layers: Vec::new(),
             queue: Table::filled(Visit::default()),
             seen: Table::filled(0),
             round: 0,
+            #[cfg(test)]
+            tries_all: false,
         }
     }
 
@@ -150,7 +188,7 @@ impl<const W: usize> SimpleChains<W> {
             if targets.is_empty() {
                 continue;
             }
-            self.prepare(net, pass);
+            self.prepare(net, pass, targets);
             if pass != Pass::Y {
                 self.chains(net, state, pass, targets);
             }
@@ -168,22 +206,27 @@ impl<const W: usize> SimpleChains<W> {
     }
 
     #[inline(always)]
-    fn prepare(&mut self, net: &Net<W>, pass: Pass) {
-        net.ids().for_each(|id| self.partners[id].1 = 0);
+    fn prepare(&mut self, net: &Net<W>, pass: Pass, targets: Bits<W>) {
+        net.ids().for_each(|id| (self.partners[id].1, self.linked[id]) = (0, Bits::NONE));
         self.spans = Table::filled(UNLISTED);
         self.hops.clear();
         let links = &self.links.all[self.link_range(pass)];
         // The links are listed as cells, rows, columns, boxes.
         let (lines, boxes) =
-            (links.partition_point(|link| link.home < 81), links.partition_point(|link| link.home < 243));
+            (links.partition_point(|link| link.set < 81), links.partition_point(|link| link.set < 243));
+        let mut ends = Bits::NONE;
         for link in links[..lines].iter().chain(&links[boxes..]).chain(&links[lines..boxes]) {
             for [off, on] in [link.ends, [link.ends[1], link.ends[0]]] {
                 let (hops, count) = &mut self.partners[off];
-                if hops[..usize::from(*count)].iter().all(|hop| hop.on != on) {
-                    hops[usize::from(*count)] = Hop { off, on, home: link.home };
-                    *count += 1;
-                }
+                hops[usize::from(*count) % 4] = Hop { off, on, set: link.set };
+                *count += u8::from(!self.linked[off].has(on));
+                self.linked[off] |= net.only[on];
+                ends |= net.only[on];
             }
+        }
+        let rivals = if pass == Pass::X { &net.house_rivals } else { &net.rivals };
+        for id in (ends | targets).iter() {
+            self.onward[id] = union(&self.linked, rivals[id] & ends);
         }
     }
 
@@ -208,23 +251,11 @@ impl<const W: usize> SimpleChains<W> {
         length + u16::from(std::mem::replace(&mut self.seen[visit.hop.on], self.round) != self.round)
     }
 
-    /// Starts a search, and returns the queue's length.
-    #[inline(always)]
-    fn begin(&mut self, start: Literal) -> u16 {
-        self.round += 1;
-        if start.on {
-            return self
-                .enqueue(0, Visit { hop: Hop { on: start.id, ..Hop::default() }, ..Visit::default() });
-        }
-        let (hops, count) = self.partners[start.id];
-        let first = |hop: Hop| Visit { hop, from: 0, depth: 1, exit: hop.off };
-        hops[..count.into()].iter().fold(0, |length, &hop| self.enqueue(length, first(hop)))
-    }
-
     #[inline(always)]
     fn chains(&mut self, net: &Net<W>, state: &State<W>, pass: Pass, targets: Bits<W>) {
         let kind = if pass == Pass::X { 2 } else { 4 };
         let ranks = &RANKS[kind];
+        let rivals = if pass == Pass::X { &net.house_rivals } else { &net.rivals };
         // A candidate is proven true only if all its partners can go.
         let mut placeable = Bits::NONE;
         for link in &self.links.all[self.link_range(pass)] {
@@ -237,38 +268,87 @@ impl<const W: usize> SimpleChains<W> {
         for start in placeable.iter().map(Literal::off).chain(targets.iter().map(Literal::on)) {
             let removes = net.removed_by(Literal { on: !start.on, ..start }, state.alive);
             let worst = removes.iter().map(|id| self.best[id]).max().unwrap_or(0);
-            let (mut length, mut next) = (self.begin(start), 0);
-            while next < length {
-                let visit @ Visit { hop: Hop { on, .. }, depth, .. } = self.queue[next];
-                let half = usize::from(depth) + usize::from(start.on);
+            let (mut layer, goal) = match start.on {
+                true => (net.only[start.id], rivals[start.id]),
+                false => (self.linked[start.id], net.only[start.id]),
+            };
+            let mut seen = layer;
+            self.layers.clear();
+            while !layer.is_empty() {
+                let half = self.layers.len() + 1;
                 let key = u64::from(ranks[half]) << 32
                     | u64::from(start.id) << 16
                     | (0xfffe + u64::from(!start.on));
                 if key > worst {
                     break;
                 }
-                let rivals = if pass == Pass::X { &net.house_rivals } else { &net.rivals };
-                if if start.on { rivals[start.id].has(on) } else { on == start.id } {
-                    let hops = self.trace(visit);
-                    self.keep(Simple {
-                        key,
-                        technique: KINDS[kind],
-                        nodes: 2 * half as u32,
-                        start,
-                        removes,
-                        hops,
-                    });
+                if layer.meets(goal) {
+                    self.layers.push(layer & goal);
+                    let (technique, hops) = (KINDS[kind], self.first_path(net, pass, start));
+                    self.keep(Simple { key, technique, nodes: 2 * half as u32, start, removes, hops });
                     break;
                 }
-                for index in self.span(net, pass, on) {
-                    length = self.enqueue(
-                        length,
-                        Visit { hop: self.hops[index], from: next, depth: depth + 1, exit: 0 },
-                    );
-                }
-                next += 1;
+                self.layers.push(layer);
+                layer = union(&self.onward, layer) - seen;
+                seen |= layer;
             }
         }
+    }
+
+    /// Of the paths through the layers, the one that a search hop by hop would find first.
+    #[inline(always)]
+    fn first_path(&mut self, net: &Net<W>, pass: Pass, start: Literal) -> (usize, usize) {
+        for depth in (1..self.layers.len()).rev() {
+            self.layers[depth - 1] =
+                leading_to(net, &self.onward, self.layers[depth - 1], self.layers[depth]);
+        }
+        let (first, mut at) = (self.paths.len(), start.id);
+        for (depth, layer) in self.layers.iter().enumerate().skip(usize::from(start.on)) {
+            let offs = if depth == 0 { &[start.id] } else { net.rivals_in_order(at, pass == Pass::X) };
+            let off = offs.iter().find(|&&off| self.linked[off].meets(*layer));
+            let hop = off.and_then(|&off| self.partners[off].0.iter().find(|hop| layer.has(hop.on)));
+            let hop = *hop.expect("each layer is one hop from the last");
+            self.paths.push(hop);
+            at = hop.on;
+        }
+        self.paths[first..].reverse();
+        (first, self.paths.len())
+    }
+
+    /// The true candidates that a search for cycles from `start` needs: those on a shortest path to
+    /// where it can come back, by another rival than it left by and in as few hops as are `of_use`.
+    #[inline(always)]
+    fn on_cycles(
+        &mut self,
+        net: &Net<W>,
+        pass: Pass,
+        start: Id,
+        ends: Bits<W>,
+        of_use: impl Fn(usize) -> bool,
+    ) -> Bits<W> {
+        let rivals = if pass == Pass::X { &net.house_rivals } else { &net.rivals };
+        let mut needed = Bits::NONE;
+        for last in self.linked[start].iter() {
+            // Each layer, and the part of it that can be reached without leaving by `last`.
+            let mut layer = self.onward[start] - net.only[start];
+            let mut part = union(&self.linked, (rivals[start] & ends) - net.only[last]) & layer;
+            let (mut seen, mut closing, mut depth) = (layer | net.only[start], Bits::NONE, 0);
+            self.layers.clear();
+            while !part.is_empty() && of_use(self.layers.len() + 2) {
+                self.layers.push(layer);
+                closing |= part & rivals[last];
+                depth = if part.meets(rivals[last]) { self.layers.len() } else { depth };
+                let onward = union(&self.onward, part);
+                (layer, part) = ((union(&self.onward, layer - part) | onward) - seen, onward - seen);
+                seen |= layer;
+            }
+            let mut later = Bits::NONE;
+            for &layer in self.layers[..depth].iter().rev() {
+                later = (layer & closing) | leading_to(net, &self.onward, layer, later);
+                needed |= later;
+            }
+        }
+        needed
     }
 
     #[inline(always)]
@@ -297,11 +377,23 @@ impl<const W: usize> SimpleChains<W> {
             let opposed = &self.links.opposed;
             let reach = hops[..usize::from(*count)].iter().fold(Bits::NONE, |all, hop| all | opposed[hop.on])
                 & opposed[start];
-            let (mut length, mut next, mut closed) = (self.begin(Literal::on(start)), 0, 0);
+            let is_of_use = |half: usize| reach.meets(open[half.clamp(2, 15)]);
+            if !is_of_use(2) {
+                continue;
+            }
+            let needed = self.on_cycles(net, pass, start, starts, is_of_use);
+            #[cfg(test)]
+            let needed = if self.tries_all { starts } else { needed };
+            if needed.is_empty() {
+                continue;
+            }
+            self.round += 1;
+            let first = Visit { hop: Hop { on: start, ..Hop::default() }, ..Visit::default() };
+            let (mut length, mut next, mut closed) = (self.enqueue(0, first), 0, 0);
             while next < length {
                 let Visit { hop: Hop { on, .. }, depth, exit, .. } = self.queue[next];
                 let half = usize::from(depth) + 1;
-                if !reach.meets(open[half.clamp(2, 15)]) {
+                if !is_of_use(half) {
                     break;
                 }
                 for index in self.span(net, pass, on) {
@@ -317,7 +409,8 @@ impl<const W: usize> SimpleChains<W> {
                         closed += 1;
                         self.close_cycle(net, state.alive, visit, key, KINDS[kind]);
                     }
-                    length = self.enqueue(length, visit);
+                    let longer = self.enqueue(length, visit);
+                    length = std::hint::select_unpredictable(needed.has(hop.on), longer, length);
                 }
                 next += 1;
             }
@@ -333,7 +426,7 @@ impl<const W: usize> SimpleChains<W> {
             let Hop { off, on, .. } = visit.hop;
             of_true |= net.house_rivals[on];
             of_false |= net.house_rivals[off];
-            cells |= net.within(net.homes[on][0]) | net.within(net.homes[off][0]);
+            cells |= net.within(net.sets[on][0]) | net.within(net.sets[off][0]);
             visit = self.queue[visit.from];
         }
         let removes = (of_true & of_false & alive) - cells;

@@ -160,9 +160,9 @@ fn positions_for_chains(seed: u64, every: usize) -> impl Iterator<Item = Positio
 fn forcing_chains_are_the_plain_search_s_best() {
     let mut found = [0; 3];
     for position in (0..3).flat_map(|seed| positions_for_chains(seed, 9)) {
-        let (board, mut chains) = (Board::new(&position), Chains::new(Clock::default()));
+        let (marked, mut chains) = (MarkedPosition::new(&position), Chains::new(Clock::default()));
         for (index, mode) in [Mode::Nishio, Mode::Static, Mode::Dynamic(0)].into_iter().enumerate() {
-            let fast = steps(|found| chains.forcing(&board, mode, Want::Best, found)).pop().map(|step| {
+            let fast = steps(|found| chains.forcing(&marked, mode, Want::Best, found)).pop().map(|step| {
                 let length = step.chains.iter().map(|chain| chain.inferences.len()).sum();
                 (
                     length,
@@ -183,10 +183,10 @@ fn forcing_chains_are_the_plain_search_s_best() {
 fn simple_chains_remove_all_that_the_plain_search_does_and_none_is_longer() {
     let mut removed = 0;
     for position in (3..6).flat_map(|seed| positions_for_chains(seed, 2)) {
-        let (all, board) = (position.candidates(), Board::new(&position));
-        let fast = steps(|found| Chains::new(Clock::default()).simple(&board, Want::Each, found));
+        let (all, marked) = (position.candidates(), MarkedPosition::new(&position));
+        let fast = steps(|found| Chains::new(Clock::default()).simple(&marked, Want::Each, found));
         assert_eq!(
-            steps(|found| Chains::new(Clock::default()).simple(&board, Want::Best, found)).first(),
+            steps(|found| Chains::new(Clock::default()).simple(&marked, Want::Best, found)).first(),
             fast.first()
         );
         for candidate in all.iter() {
@@ -221,20 +221,76 @@ fn simple_chains_remove_all_that_the_plain_search_does_and_none_is_longer() {
 }
 
 #[test]
+fn looking_only_where_a_cycle_can_close_changes_no_step() {
+    let mut cycles = 0;
+    let ordinary = crate::testing::unsolved_puzzles(7).take(100).map(|unique| unique.position().clone());
+    for position in positions_for_chains(3, 1).chain(ordinary) {
+        let marked = MarkedPosition::new(&position);
+        let [fast, plain] = [false, true].map(|tries_all| {
+            let mut engine = Engine::<12>::new(&marked, Clock::default());
+            engine.simple.tries_all = tries_all;
+            let steps = steps(|found| engine.simple(&marked, Want::Each, found));
+            cycles += engine.simple.found.iter().filter(|chain| chain.is_cycle()).count();
+            steps
+        });
+        assert_eq!(fast, plain, "{position}");
+    }
+    assert!(cycles > 40, "{cycles}");
+}
+
+/// What singles, locked candidates and simple chains leave, the true candidates among it.
+fn plain_closure(mut all: Candidates) -> Candidates {
+    loop {
+        let sets: HashSet<Candidates> =
+            all.iter().flat_map(|each| around(each, false)).map(|set| set & all).collect();
+        let stays = |&candidate: &Candidate| {
+            let rivals =
+                around(candidate, false).collect::<Candidates>() - Candidates::from_iter([candidate]);
+            sets.iter().all(|&set| !(set - rivals).is_empty())
+                && plain_chain(all, (candidate, true), false).is_none()
+        };
+        match all.iter().filter(stays).collect() {
+            left if left == all => return all,
+            left => all = left,
+        }
+    }
+}
+
+#[test]
+fn simple_chains_kept_from_step_to_step_leave_what_the_plain_search_does() {
+    let mut answers = HashSet::new();
+    for seed in 3..6 {
+        let path: Vec<Position> = positions_for_chains(seed, 3).collect();
+        let Some(first) = path.first() else { continue };
+        let mut engine = Engine::<4>::new(&MarkedPosition::new(first), Clock::default());
+        for position in &path {
+            let falls = engine.falls_to_simple_chains(&MarkedPosition::new(position));
+            let left = engine.net.named(engine.chained.as_ref().unwrap().alive) & position.candidates();
+            assert_eq!(left, plain_closure(position.candidates()), "{position}");
+            assert_eq!(falls, left.len() == position.open().len(), "{position}");
+            answers.insert(falls);
+        }
+    }
+    assert_eq!(answers.len(), 2);
+}
+
+#[test]
 fn what_is_kept_between_steps_changes_no_proof() {
     let path = walk(6, 0);
-    let mut kept = Engine::<12>::new(&Board::new(&path[0].0), Clock::default());
+    let mut kept = Engine::<12>::new(&MarkedPosition::new(&path[0].0), Clock::default());
     let mut proofs = 0;
     for (position, _) in
         path.iter().filter(|(_, step)| step.technique.family() >= Family::Forcing).step_by(16)
     {
-        let board = Board::new(position);
+        let marked = MarkedPosition::new(position);
         for mode in [Mode::Nishio, Mode::Static].into_iter().chain((0..LEVELS).map(Mode::Dynamic)) {
-            let _ = kept.forcing(&board, mode, Want::Each, &mut |_| Flow::Break(()));
+            let _ = kept.forcing(&marked, mode, Want::Each, &mut |_| Flow::Break(()));
             let mut plain = Forcing::new(Clock::default());
-            plain.search(&kept.net, &kept.net.state(&board), mode, Outlook::Unknown, Want::Each);
+            plain.search(&kept.net, &kept.net.state(&marked), mode, Outlook::Unknown, Want::Each);
             assert_eq!(kept.forcing.found, plain.found, "{position}");
-            let _ = kept.forcing(&board, mode, Want::Best, &mut |_| Flow::Break(()));
+            plain.search(&kept.net, &kept.net.state(&marked), mode, Outlook::Ignored, Want::Each);
+            assert_eq!(kept.forcing.found, plain.found, "{position}");
+            let _ = kept.forcing(&marked, mode, Want::Best, &mut |_| Flow::Break(()));
             assert_eq!(kept.forcing.found.first(), plain.found.first(), "{position}");
             proofs += plain.found.len();
         }

@@ -4,17 +4,17 @@
 //! it, then the candidates left over by one solution are a second.
 
 use crate::grid::{Candidate, Candidates, Cell, Cells, Digit, Digits, House, HouseKind, Houses, Set};
-use crate::techniques::board::{Board, cells_at, peers_in_order, shared_houses, size};
+use crate::techniques::marked::{MarkedPosition, cells_at, peers_in_order, shared_houses, size};
 use crate::techniques::sets::each_set;
 use crate::techniques::step::{Why, listed};
 use crate::techniques::{Flow, Found, Hint, Technique};
 
 /// The candidates without which the position is a grave, and the cell of the first one found.
-fn guardians(board: &Board) -> Option<(Candidates, Cell)> {
-    let rich = board.position().open() - board.cells_with(2);
+fn guardians(marked: &MarkedPosition) -> Option<(Candidates, Cell)> {
+    let rich = marked.position().open() - marked.cells_with(2);
     let (mut guardians, mut first) = (Candidates::default(), None);
     for house in [HouseKind::Box, HouseKind::Row, HouseKind::Column].into_iter().flat_map(HouseKind::houses) {
-        for (digit, places) in Digit::all().zip(board.marks.of_house(house)) {
+        for (digit, places) in Digit::all().zip(marked.marks.of_house(house)) {
             if !matches!(size(places), 0 | 2) {
                 let suspects = cells_at(house, places) & rich;
                 suspects.first()?;
@@ -26,18 +26,18 @@ fn guardians(board: &Board) -> Option<(Candidates, Cell)> {
         }
     }
     let twice = |digit: Digit| {
-        let places = board.places(digit) - guardians[digit];
-        House::all().all(|house| match board.marks.places(house, digit) {
+        let places = marked.places(digit) - guardians[digit];
+        House::all().all(|house| match marked.marks.places(house, digit) {
             0 => true,
             _ => (places & house.cells()).len() == 2,
         })
     };
-    let bivalue = |cell: Cell| (board.digits(cell) - guardians.digits_in(cell)).len() == 2;
+    let bivalue = |cell: Cell| (marked.digits(cell) - guardians.digits_in(cell)).len() == 2;
     (rich.iter().all(bivalue) && Digit::all().all(twice)).then_some((guardians, first?))
 }
 
-pub(crate) fn graves(board: &Board, found: Found<'_>) -> Flow {
-    let Some((guardians, first)) = guardians(board) else {
+pub(crate) fn bug(marked: &MarkedPosition, found: Found<'_>) -> Flow {
+    let Some((guardians, first)) = guardians(marked) else {
         return Flow::Continue(());
     };
     let cells = guardians.cells();
@@ -52,31 +52,31 @@ pub(crate) fn graves(board: &Board, found: Found<'_>) -> Flow {
     };
     let plainly = || why(Candidates::default(), Houses::none(), String::new());
     if cells.len() == 1 {
-        return Hint::removing(Technique::Bug1, board.among(!digits, cells), &plainly).offer(found);
+        return Hint::removing(Technique::Bug1, marked.among(!digits, cells), &plainly).offer(found);
     }
     if digits.len() == 1 {
-        Hint::removing(Technique::Bug2, board.among(digits, cells.common_peers()), &plainly).offer(found)?;
+        Hint::removing(Technique::Bug2, marked.among(digits, cells.common_peers()), &plainly).offer(found)?;
     }
-    let common = cells.iter().fold(!digits, |common, cell| common & board.digits(cell));
+    let common = cells.iter().fold(!digits, |common, cell| common & marked.digits(cell));
     if let (2, Some(digit), Some(house)) = (cells.len(), common.single(), shared_houses(cells).next()) {
         let why = || {
             let and = format!(", and {cells} must also hold the {digit} of {}", house.name());
-            why(board.among(common, cells), Houses::of(house), and)
+            why(marked.among(common, cells), Houses::of(house), and)
         };
-        Hint::removing(Technique::Bug4, board.among(!common, cells) - guardians, &why).offer(found)?;
+        Hint::removing(Technique::Bug4, marked.among(!common, cells) - guardians, &why).offer(found)?;
     }
     for house in shared_houses(cells) {
         // The guardians stand in as the last cell.
         let others: Vec<Cell> = peers_in_order(first, house.cells() - cells).collect();
         let mut masks = [0; 9];
-        others.iter().zip(&mut masks).for_each(|(&cell, mask)| *mask = board.digits(cell).0);
+        others.iter().zip(&mut masks).for_each(|(&cell, mask)| *mask = marked.digits(cell).0);
         masks[8] = digits.0;
         for count in 2..=6 {
             each_set(&masks, count, |chosen, subset| {
                 let is_chosen = |(index, &cell): (usize, &Cell)| (chosen >> index & 1 == 1).then_some(cell);
                 let partners: Cells = others.iter().enumerate().filter_map(is_chosen).collect();
                 let subset: Digits = Set(subset);
-                if chosen >> 8 == 0 || board.position().digits_in(partners) != subset {
+                if chosen >> 8 == 0 || marked.position().digits_in(partners) != subset {
                     return Flow::Continue(());
                 }
                 let why = || {
@@ -84,9 +84,9 @@ pub(crate) fn graves(board: &Board, found: Found<'_>) -> Flow {
                         ", and that makes a naked subset of {subset} with {partners} in {}",
                         house.name()
                     );
-                    why(board.among(subset, partners), Houses::of(house), and)
+                    why(marked.among(subset, partners), Houses::of(house), and)
                 };
-                Hint::removing(Technique::Bug3, board.among(subset, house.cells() - cells - partners), &why)
+                Hint::removing(Technique::Bug3, marked.among(subset, house.cells() - cells - partners), &why)
                     .rated(Technique::Bug3.rating().plus(count - 2))
                     .offer(found)
             })?;

@@ -1,7 +1,7 @@
 //! A ring of cells that two digits would fill in two ways, and what its guardians prove.
 
 use crate::grid::{Candidates, Cell, Cells, Digit, Digits, House, Houses, Set};
-use crate::techniques::board::{Board, bits, cells_at, shared_houses, size};
+use crate::techniques::marked::{MarkedPosition, bits, cells_at, shared_houses, size};
 use crate::techniques::sets::each_set;
 use crate::techniques::step::{Why, listed};
 use crate::techniques::{Flow, Found, Hint, Rating, Technique};
@@ -40,16 +40,16 @@ pub(super) enum Way {
 }
 
 impl Deadly {
-    pub fn guardians(self, board: &Board) -> Candidates {
-        board.among(!self.digits, self.cells)
+    pub fn guardians(self, marked: &MarkedPosition) -> Candidates {
+        marked.among(!self.digits, self.cells)
     }
 
-    pub fn guardian_digits(self, board: &Board) -> Digits {
-        self.cells.iter().map(|cell| board.digits(cell) - self.digits).collect()
+    pub fn guardian_digits(self, marked: &MarkedPosition) -> Digits {
+        self.cells.iter().map(|cell| marked.digits(cell) - self.digits).collect()
     }
 
-    pub fn guarded(self, board: &Board) -> Cells {
-        self.cells.filter(|cell| !board.digits(cell).is_subset(self.digits))
+    pub fn guarded(self, marked: &MarkedPosition) -> Cells {
+        self.cells.filter(|cell| !marked.digits(cell).is_subset(self.digits))
     }
 
     pub fn escape(self, way: Way, eliminations: Candidates) -> Option<Escape> {
@@ -57,24 +57,24 @@ impl Deadly {
     }
 
     /// Types 1, 2 and 5.
-    pub fn plain_escape(self, board: &Board) -> Option<Escape> {
-        let (guarded, digits) = (self.guarded(board), self.guardian_digits(board));
+    pub fn plain_escape(self, marked: &MarkedPosition) -> Option<Escape> {
+        let (guarded, digits) = (self.guarded(marked), self.guardian_digits(marked));
         match guarded.single() {
-            Some(_) => self.escape(Way::OneCell, board.among(self.digits, guarded)),
+            Some(_) => self.escape(Way::OneCell, marked.among(self.digits, guarded)),
             None => digits
                 .single()
-                .and_then(|_| self.escape(Way::OneDigit, board.among(digits, guarded.common_peers()))),
+                .and_then(|_| self.escape(Way::OneDigit, marked.among(digits, guarded.common_peers()))),
         }
     }
 
     /// Type 4, with two guarded cells: the one that lacks the confined digit must hold a guardian.
-    pub fn confined(self, board: &Board) -> impl Iterator<Item = Escape> {
-        let guarded = self.guarded(board);
+    pub fn confined(self, marked: &MarkedPosition) -> impl Iterator<Item = Escape> {
+        let guarded = self.guarded(marked);
         self.digits.iter().filter_map(move |digit| {
             let house = shared_houses(guarded)
-                .find(|house| board.places(digit) & house.cells() == guarded & board.places(digit))?;
-            let open = board.places(digit).meets(guarded);
-            self.escape(Way::Confined(house, digit), board.among(self.digits.without(digit), guarded))
+                .find(|house| marked.places(digit) & house.cells() == guarded & marked.places(digit))?;
+            let open = marked.places(digit).meets(guarded);
+            self.escape(Way::Confined(house, digit), marked.among(self.digits.without(digit), guarded))
                 .filter(|_| open)
         })
     }
@@ -82,14 +82,14 @@ impl Deadly {
     /// Type 3, with two guarded cells: the naked subsets of a size, as their other cells and digits.
     pub fn naked_subsets(
         self,
-        board: &Board,
+        marked: &MarkedPosition,
         house: House,
         [one, other]: [Cell; 2],
         count: usize,
     ) -> Vec<(Cells, Digits)> {
-        let mut masks = board.marks.of_cells(house);
+        let mut masks = marked.marks.of_cells(house);
         let stand_in = place(house, one);
-        (masks[stand_in], masks[place(house, other)]) = (self.guardian_digits(board).0, 0);
+        (masks[stand_in], masks[place(house, other)]) = (self.guardian_digits(marked).0, 0);
         let mut subsets = Vec::new();
         let _ = each_set(&masks, count, |places, digits| {
             if places >> stand_in & 1 == 1 {
@@ -100,29 +100,35 @@ impl Deadly {
         subsets
     }
 
-    pub fn naked(self, board: &Board, houses: Houses, cells: Cells, digits: Digits) -> Option<Escape> {
+    pub fn naked(
+        self,
+        marked: &MarkedPosition,
+        houses: Houses,
+        cells: Cells,
+        digits: Digits,
+    ) -> Option<Escape> {
         self.escape(
             Way::Naked(houses, cells, digits),
-            board.among(digits, houses.cells() - cells - self.cells),
+            marked.among(digits, houses.cells() - cells - self.cells),
         )
     }
 
     /// Type 3, hidden: only one of the two guarded cells can hold one of the pattern's digits.
     pub fn hidden_subsets(
         self,
-        board: &Board,
+        marked: &MarkedPosition,
         house: House,
         [one, other]: [Cell; 2],
         count: usize,
     ) -> impl Iterator<Item = Escape> {
-        let spare = !(self.digits | self.guardian_digits(board));
-        let masks = board.marks.of_house(house).map(|places| places & !(1 << place(house, other)));
+        let spare = !(self.digits | self.guardian_digits(marked));
+        let masks = marked.marks.of_house(house).map(|places| places & !(1 << place(house, other)));
         spare.subsets().filter(move |more| more.len() + 2 == count).filter_map(move |more| {
             let digits = more | self.digits;
             let places =
                 bits(digits.0).try_fold(0, |all, digit| (masks[digit] != 0).then_some(all | masks[digit]))?;
             let cells = cells_at(house, places).without(one);
-            self.escape(Way::Hidden(house, cells, digits), board.among(!digits, cells))
+            self.escape(Way::Hidden(house, cells, digits), marked.among(!digits, cells))
                 .filter(|_| size(places) == count)
         })
     }
@@ -133,10 +139,10 @@ fn place(house: House, cell: Cell) -> usize {
 }
 
 impl Escape {
-    pub fn technique(&self, board: &Board) -> Technique {
+    pub fn technique(&self, marked: &MarkedPosition) -> Technique {
         use Technique::*;
         let either = |rectangle, longer| if self.deadly.cells.len() == 4 { rectangle } else { longer };
-        let guarded = self.deadly.guarded(board);
+        let guarded = self.deadly.guarded(marked);
         match self.way {
             Way::OneCell => either(UniqueRectangle1, UniqueLoop1),
             Way::OneDigit if shared_houses(guarded).next().is_some() => either(UniqueRectangle2, UniqueLoop2),
@@ -151,7 +157,7 @@ impl Escape {
     }
 
     /// The rating as Sudoku Explainer sums it, whose rounding errors break ties, and then the type.
-    pub fn rank(&self, board: &Board) -> (f64, u8) {
+    pub fn rank(&self, marked: &MarkedPosition) -> (f64, u8) {
         let ring = match self.deadly.cells.len() {
             ..6 => 4.5,
             6..8 => 4.5 + 0.1,
@@ -164,15 +170,15 @@ impl Escape {
             Way::Naked(_, cells, _) => (ring + cells.len() as f64 * 0.1, 3),
             Way::Hidden(_, cells, _) => (ring + (cells.len() - 1) as f64 * 0.1, 3),
             Way::Confined(..) => (ring, 4),
-            _ => (self.technique(board).rating().value(), 6),
+            _ => (self.technique(marked).rating().value(), 6),
         }
     }
 
-    fn why(&self, board: &Board) -> Why {
+    fn why(&self, marked: &MarkedPosition) -> Why {
         let Deadly { cells, digits } = self.deadly;
         let (guarded, guardians) =
-            (self.deadly.guarded(board), listed(self.deadly.guardians(board).iter(), "or"));
-        let mut candidates = Candidates::from_fn(|digit| board.position().places(digit) & cells);
+            (self.deadly.guarded(marked), listed(self.deadly.guardians(marked).iter(), "or"));
+        let mut candidates = Candidates::from_fn(|digit| marked.position().places(digit) & cells);
         let (houses, so) = match self.way {
             Way::OneCell => (Houses::none(), format!("{guarded} holds something else")),
             Way::Avoidable if guarded.len() == 1 => {
@@ -180,7 +186,7 @@ impl Escape {
             }
             Way::OneDigit | Way::Avoidable => (Houses::none(), format!("{guardians} is true")),
             Way::Naked(houses, others, digits) => {
-                candidates |= board.among(digits, others);
+                candidates |= marked.among(digits, others);
                 let names = listed(houses.iter().map(House::name), "and");
                 (
                     houses,
@@ -190,7 +196,7 @@ impl Escape {
                 )
             }
             Way::Hidden(house, others, digits) => {
-                candidates |= board.among(digits, others);
+                candidates |= marked.among(digits, others);
                 let name = house.name();
                 (
                     Houses::of(house),
@@ -222,13 +228,14 @@ impl Escape {
 }
 
 /// Hands them on, the easiest first.
-pub(super) fn offer(board: &Board, escapes: &[Escape], found: Found<'_>) -> Flow {
-    let mut ranked: Vec<_> = escapes.iter().map(|escape| (escape.rank(board), escape)).collect();
+pub(super) fn offer(marked: &MarkedPosition, escapes: &[Escape], found: Found<'_>) -> Flow {
+    let mut ranked: Vec<_> = escapes.iter().map(|escape| (escape.rank(marked), escape)).collect();
     ranked.sort_by(|(one, _), (other, _)| one.0.total_cmp(&other.0).then(one.1.cmp(&other.1)));
     ranked.into_iter().try_for_each(|((rating, _), escape)| {
-        let why = || escape.why(board);
+        let why = || escape.why(marked);
         found(
-            Hint::removing(escape.technique(board), escape.eliminations, &why).rated(Rating::nearest(rating)),
+            Hint::removing(escape.technique(marked), escape.eliminations, &why)
+                .rated(Rating::nearest(rating)),
         )
     })
 }

@@ -8,6 +8,6 @@ mod deadly;
 mod loops;
 mod rectangles;
 
-pub(crate) use bug::graves;
+pub(crate) use bug::bug;
 pub(crate) use loops::loops;
 pub(crate) use rectangles::rectangles;

@@ -103,3 +103,78 @@ fn a_plain_list_may_come_from_a_spreadsheet() {
     let rows = json(folder.run("export t.parquet --attach b=b.csv --format json --columns b"));
     assert_eq!(column(rows.as_array().unwrap(), "b"), json!([11.2, 11.9, 9.0, null, null, 10.5]));
 }
+
+#[test]
+fn unlike_scales_get_ranks_and_a_cross_table_and_no_differences() {
+    let folder = scanned();
+    folder.write("bxb.txt", "3\n5\n6\n6\n3\n-\n");
+    let pair = compare(&folder, "t.parquet er bxb.txt")["pairs"][0].clone();
+    assert_eq!(pick(&pair, &["same_scale", "disagreements"]), json!([false, []]));
+    assert_eq!(
+        pick(&pair["all"], &["n", "exact", "bias", "largest", "mean_second"]),
+        json!([4, null, null, null, 4.25])
+    );
+    // Of the six pairs of puzzles, four are in the same order, one is not, and BxB ties one.
+    assert!((pair["all"]["kendall"].as_f64().unwrap() - 3.0 / 30_f64.sqrt()).abs() < 1e-12);
+    let cross =
+        pair["all"]["cross"].as_array().unwrap().iter().map(|cell| pick(cell, &["first", "second", "n"]));
+    assert_eq!(
+        cross.collect::<Value>(),
+        json!([[11.2, 3.0, 1], [11.3, 3.0, 1], [11.6, 6.0, 1], [11.9, 5.0, 1]])
+    );
+
+    // The source with more values runs down, whichever is named first.
+    for sources in ["er bxb.txt", "bxb.txt er"] {
+        let text = folder.run(&format!("compare t.parquet {sources}")).ok().stdout;
+        let has = |words: &str| text.lines().any(|line| line.split_whitespace().eq(words.split(' ')));
+        assert!(has("er 3 5 6 all") && has("11.9 . 1 . 1") && has("all 2 1 1 4"), "{text}");
+        assert!(!text.contains("exact") && !text.contains("bias"), "{text}");
+    }
+    let csv = folder.run("compare t.parquet er bxb.txt --cross --format csv").ok().stdout;
+    assert!(csv.contains("\ner,bxb,sk_loop,true,11.6,6.0,1\n"), "{csv}");
+}
+
+#[test]
+fn scales_are_told_from_the_sources_unless_the_user_says() {
+    let folder = scanned();
+    folder.write("whole.txt", "3\n5\n6\n6\n3\n-\n");
+    for (arguments, same) in [
+        ("er ed", true),
+        ("er clues", false),
+        ("er clues --scales same", true),
+        ("er ed --scales different", false),
+        ("clues whole.txt", true),
+        ("clues candidates", false),
+        ("clues t.parquet:candidates", false),
+        ("exocet_eliminations rank0_eliminations", true),
+    ] {
+        let pair = compare(&folder, &format!("t.parquet {arguments}"))["pairs"][0].clone();
+        assert_eq!([pair["same_scale"] == true, pair["all"]["bias"].is_number()], [same; 2], "{arguments}");
+        assert_eq!(pair["all"]["cross"].is_null(), same, "{arguments}");
+    }
+}
+
+#[test]
+fn a_list_keeps_its_scale_when_it_becomes_a_column() {
+    let folder = scanned();
+    folder.write("whole.txt", "3\n5\n6\n6\n3\n-\n");
+    folder.run("scan t.parquet --attach whole=whole.txt -o more.parquet").ok();
+    assert_eq!(compare(&folder, "more.parquet clues whole")["pairs"][0]["same_scale"], true);
+}
+
+#[test]
+fn a_name_alone_does_not_make_trawl_the_rater() {
+    let folder = scanned();
+    super::run(&folder, "query t.parquet -o own.parquet", "SELECT er, clues AS bxb FROM puzzles").ok();
+    assert_eq!(compare(&folder, "own.parquet er bxb")["sources"][1]["rater"], Value::Null);
+}
+
+#[test]
+fn whole_numbers_that_were_saved_as_reals_are_still_whole() {
+    let folder = scanned();
+    let sql = "SELECT er, clues, (clues % 2)::DOUBLE AS odd, clues / 2 AS half FROM puzzles";
+    super::run(&folder, "query t.parquet -o own.parquet", sql).ok();
+    let result = compare(&folder, "own.parquet clues odd half");
+    assert_eq!(column(result["pairs"].as_array().unwrap(), "same_scale"), json!([true, false, false]));
+    assert_eq!(result["sources"][1]["not_ratings"], 0);
+}

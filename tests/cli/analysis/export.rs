@@ -108,7 +108,7 @@ fn a_gallery_draws_each_puzzle_and_has_a_limit() {
     folder.run("export t.parquet --where junior_exocet -o g.html").ok();
     let page = String::from_utf8(folder.read("g.html")).unwrap();
     assert_eq!((page.matches("<article").count(), page.matches("<svg").count()), (3, 3));
-    assert!(!page.contains("<script"));
+    assert_eq!(page.matches("<script").count(), 1);
     folder.write("many.txt", morphs(1001));
     folder.run("scan many.txt -o many.parquet --only tridagon").ok();
     folder.run("export many.parquet -o g.html").says(1, "add --limit or --sample");
@@ -144,4 +144,78 @@ fn a_pattern_that_only_later_steps_uncover_is_shown_where_it_was_found() {
         let mut pictures = page.split("<svg").skip(1).filter_map(|rest| rest.split("</svg>").next());
         assert!(pictures.any(|svg| svg.contains("multi_fish_") && !svg.contains("class=")), "{command}");
     }
+}
+
+#[test]
+fn every_post_is_verified() {
+    let folder = Folder::new();
+    // The first has a tridagon, and the second, from datasets/ordinary.txt, a pattern after harder steps.
+    let more = "....96.8.8.94.5.7656.7..9...48....677.56.489.69..78....5...963...68.7159...5..72.,\n\
+                .24...6....6.4.......19...27....2..9.....93..9..53....2.....57...9........7.63...,Links 2\n";
+    let examples = include_str!("../../../datasets/examples.csv")
+        .lines()
+        .skip(1)
+        .map(|line| format!("{},\n", &line[..81]));
+    folder.write(
+        "in.csv",
+        format!("puzzle,label\n{}{more}{},\n", examples.collect::<String>(), ".".repeat(81)),
+    );
+    folder.run("scan in.csv -o t.parquet --with more-exocets,impossible").ok();
+    folder.run("scan in.csv -o later.parquet --after 6.6").ok();
+    for (arguments, least) in [
+        ("t.parquet", 13),
+        ("later.parquet", 12),
+        ("t.parquet --where abi_loop", 2),
+        ("t.parquet --where impossible_pattern", 1),
+        ("t.parquet --where cyclic_tridagon", 1),
+        ("t.parquet --pattern v_loop_scenarios,exocet_scenarios", 8),
+        ("t.parquet --pattern symmetry", 0),
+        ("t.parquet --where clues=0", 0),
+    ] {
+        let post = folder.run(&format!("export {arguments} --format post")).ok().stdout;
+        let run = folder.pipe("verify --format json", post).ok();
+        assert!(
+            run.stdout.lines().count() >= least && !run.stderr.contains("not checked"),
+            "{arguments} {run:?}"
+        );
+    }
+}
+
+#[test]
+fn the_clearest_examples_are_the_smallest_and_have_one_picture_each() {
+    let folder = Folder::new();
+    let examples = include_str!("../../../datasets/examples.csv")
+        .lines()
+        .skip(1)
+        .map(|line| format!("{}\n", &line[..81]));
+    folder.write("in.txt", examples.collect::<String>() + &morphs(9));
+    folder.run("scan in.txt -o t.parquet --findings f.parquet").ok();
+    let findings = folder.rows("f.parquet");
+    let size = |line: &Value| {
+        let own = findings.iter().filter(|row| row["pattern"] == "msls" && row["line"] == *line);
+        own.map(|row| row["size"].as_u64().unwrap()).min().unwrap()
+    };
+    let chosen = lines(&folder, "t.parquet --pattern msls --clearest");
+    let sizes: Vec<u64> = chosen.as_array().unwrap().iter().map(size).collect();
+    let having = lines(&folder, "t.parquet --where msls");
+    // Three are morphs of Easter Monster.
+    assert!(sizes.is_sorted() && sizes.len() + 3 == having.as_array().unwrap().len(), "{sizes:?}");
+    assert_eq!(
+        lines(&folder, "t.parquet --pattern msls --clearest --limit 2"),
+        json!([chosen[0], chosen[1]])
+    );
+    // A V loop that is no SK loop comes first, and a base of three digits before one of four.
+    assert_eq!(lines(&folder, "t.parquet --pattern v-loop --clearest --limit 1"), json!([5]));
+    assert_eq!(lines(&folder, "t.parquet --pattern junior-exocet --clearest --limit 1"), json!([1]));
+    // A loop comes before its scenarios, and a double of two juniors before other doubles.
+    let post =
+        |name| folder.run(&format!("export t.parquet --pattern {name} --clearest --format post")).ok().stdout;
+    let (loops, doubles) = (post("loop"), post("double-exocet"));
+    assert!(loops.contains("SK loop:") && !loops.contains("scenarios"), "{loops}");
+    assert!(doubles.contains("Double exocet:") && !doubles.contains("in no target"), "{doubles}");
+    folder.run("export t.parquet --pattern exocet --clearest --limit 4 -o g.html").ok();
+    let page = String::from_utf8(folder.read("g.html")).unwrap();
+    assert_eq!((page.matches("<article").count(), page.matches("<svg").count()), (4, 4));
+    folder.run("export t.parquet --pattern tridagon --clearest").says(0, "no row matches");
+    folder.run("export t.parquet --clearest").says(2, "--pattern");
 }

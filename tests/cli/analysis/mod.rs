@@ -2,6 +2,8 @@
 
 mod compare;
 mod export;
+mod limits;
+mod patterns;
 mod query;
 mod refusals;
 mod report;

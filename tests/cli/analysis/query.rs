@@ -46,6 +46,13 @@ fn an_empty_answer_keeps_its_columns() {
 }
 
 #[test]
+fn a_column_of_any_type_may_be_called_line() {
+    let folder = scanned();
+    run(&folder, "query t.parquet -o out.parquet", "SELECT author AS line FROM puzzles LIMIT 1").ok();
+    assert_eq!(written(&folder), json!([{"line": "tarek"}]));
+}
+
+#[test]
 fn findings_join_to_puzzles() {
     let folder = scanned();
     folder.run("scan list.txt -o t.parquet --findings f.parquet --only exocet").ok();
@@ -89,8 +96,18 @@ fn groups_sort_by_their_aggregates() {
         let rows = json(run(&folder, "query t.parquet --format json", &sql));
         assert!(rows.as_array().unwrap().iter().map(|row| &row["author"]).eq(authors.split(' ')), "{rows}");
     }
-    run(&folder, "query t.parquet", "SELECT er FROM puzzles GROUP BY er ORDER BY count(*)")
-        .says(2, "also SELECT it");
+    let commonest = "SELECT author FROM puzzles WHERE er > 0 GROUP BY author ORDER BY count(*) DESC LIMIT 1";
+    assert_eq!(json(run(&folder, "query t.parquet --format json", commonest)), json!([{"author": "tarek"}]));
+}
+
+#[test]
+fn a_column_without_a_name_is_headed_by_its_sql() {
+    let answer = run(
+        &scanned(),
+        "query t.parquet --format csv",
+        "SELECT min(er), max(er) - 1, count(*), max(er) - 1 FROM puzzles",
+    );
+    assert_eq!(answer.ok().stdout, "min(er),max(er) - 1,len,max(er) - 1_1\n11.2,10.9,6,10.9\n");
 }
 
 #[test]
@@ -104,15 +121,15 @@ fn a_wrong_name_gets_the_nearest() {
         ("SELECT p.sk_lop FROM puzzles p", "did you mean `sk_loop`?"),
         ("SELECT * FROM puzzles WHERE author = \"tarek\"", "'single quotes'"),
         ("SELECT * FROM puzzle", "the tables are `puzzles`"),
-        ("SELECT min(er), max(er) FROM puzzles", "name them with AS"),
         ("SELEKT 1", "SELEKT"),
+        ("SELECT * FROM (SELECT author, count(*) FROM puzzles GROUP author)", "found: GROUP"),
     ] {
         assert_eq!(run(&folder, "query t.parquet", sql).says(2, words).stdout, "");
     }
 }
 
 #[test]
-fn sql_that_polars_would_answer_otherwise_means_what_it_does_elsewhere() {
+fn nulls_mean_what_they_do_in_other_databases() {
     let folder = scanned();
     let one = |sql: &str| json(run(&folder, "query t.parquet --format json", sql))[0]["n"].clone();
     let count = |condition: &str| one(&format!("SELECT count(*) AS n FROM puzzles WHERE {condition}"));
@@ -131,6 +148,11 @@ fn rows_are_not_counted_twice_nor_joined_to_another_scan() {
     std::fs::create_dir(folder.path("parts")).unwrap();
     folder.run("scan list.txt -o parts/1.parquet --shard 1/1 --only loop").ok();
     folder.run("stats parts parts/1.parquet").says(1, "its rows are in parts too");
+    for (name, shard) in [("a", "1/2"), ("b", "1/4"), ("c", "3/4")] {
+        folder.run(&format!("scan list.txt -o {name}.parquet --shard {shard} --only loop")).ok();
+    }
+    folder.run("stats a.parquet b.parquet").says(1, "b.parquet: its rows are in a.parquet too");
+    folder.run("stats a.parquet c.parquet").ok();
     folder.write("list.txt", crate::common::morphs(3));
     folder.run("scan list.txt -o t.parquet --findings f.parquet --only loop").ok();
     run(&folder, "query parts --findings f.parquet", "SELECT * FROM findings").says(1, "other input");
@@ -146,4 +168,29 @@ fn a_puzzle_that_serate_gave_up_on_is_not_the_hardest() {
     let hardest = folder.run("export t.parquet --sort -er --limit 1").ok().stdout;
     assert!(hardest.contains(golden_nugget) && !hardest.contains(fata_morgana));
     assert!(!folder.run("stats t.parquet --by er").ok().stdout.contains("20.0-"));
+}
+
+#[test]
+fn rows_that_would_count_twice() {
+    let (folder, sql) = (scanned(), "SELECT count(*) FROM puzzles");
+    folder.run("scan list.txt --shard 1/2 -o a.parquet").ok();
+    folder.run("scan ./list.txt --shard 1/4 --skip rank0 -o b.parquet").ok();
+    folder.run("scan ./list.txt --shard 2/2 -o c.parquet").ok();
+    folder.run("scan ./list.txt -o d.parquet").ok();
+    run(&folder, "query a.parquet b.parquet", sql).says(1, "its rows are in a.parquet too");
+    assert!(!run(&folder, "query a.parquet c.parquet", sql).ok().stderr.contains("twice"));
+    run(&folder, "query t.parquet d.parquet", sql).says(0, "counts twice");
+}
+
+#[test]
+fn what_was_never_looked_for_draws_a_warning() {
+    let folder = scanned();
+    folder.write("more.txt", crate::common::morphs(2));
+    folder.run("scan more.txt --skip rank0 -o m.parquet --findings f.parquet").ok();
+    run(&folder, "query t.parquet m.parquet --findings f.parquet", "FROM findings")
+        .says(0, "none for the rows of list.txt")
+        .says(0, "f.parquet was scanned without the rank0 detectors");
+    run(&folder, "query t.parquet", "FROM 'm.parquet' WHERE rank0").says(0, "m.parquet was scanned without");
+    run(&folder, "query m.parquet", "SELECT 1 FROM puzzles a JOIN puzzles b USING (rank0)")
+        .says(0, "without");
 }

@@ -48,10 +48,39 @@ fn damage_behind_a_whole_footer() {
 }
 
 #[test]
-fn parquet_that_is_not_ours() {
+fn a_flipped_bit_never_changes_the_answer() {
     let folder = scanned();
-    run(&folder, "query t.parquet -o bad.parquet", "SELECT * FROM puzzles").ok();
-    all_refuse(&folder, "not a table made by `trawl scan`");
+    let (bytes, mut rng) = (folder.read("t.parquet"), fastrand::Rng::with_seed(1));
+    let right = folder.run("export t.parquet --format csv").ok().stdout;
+    for _ in 0..40 {
+        let mut bytes = bytes.clone();
+        // The first four bytes only say that it is Parquet.
+        let place = rng.usize(4..bytes.len());
+        bytes[place] ^= 1 << rng.u8(..8);
+        folder.write("bad.parquet", bytes);
+        let run = folder.run("export bad.parquet --format csv");
+        assert!(
+            if run.code == Some(0) {
+                run.stdout == right
+            } else {
+                run.code == Some(1) && run.stderr.contains("bad.parquet")
+            },
+            "{place}: {run:?}"
+        );
+    }
+}
+
+#[test]
+fn parquet_without_the_columns_that_are_needed() {
+    let folder = scanned();
+    run(&folder, "query t.parquet -o other.parquet", "SELECT 1 AS number").ok();
+    for (command, words) in [
+        ("stats", "no column of flags"),
+        ("export", "no column `puzzle`"),
+        ("report -o out", "no column of flags"),
+    ] {
+        folder.run(&format!("{command} other.parquet")).says(1, words);
+    }
 }
 
 #[test]
@@ -80,7 +109,7 @@ fn an_output_whose_name_promises_another_format() {
         "canonical list.txt -o out.txt.gz",
         "dedupe list.txt -o out.zip",
         "generate -o out.pdf",
-        "search list.txt --count 1 -o out.parquet",
+        "search list.txt --count 1 -o out.pdf",
     ] {
         folder.run(arguments).says(2, "this subcommand writes no .");
     }

@@ -11,7 +11,11 @@ fn a_report_has_counts_examples_and_provenance() {
     {
         assert!(page.contains(part), "{part}");
     }
-    assert!(!page.contains("<script") && !page.contains("example-tridagon"));
+    assert!(
+        page.matches("<script").count() == 1
+            && !page.contains("<script src")
+            && !page.contains("example-tridagon")
+    );
     assert!(!folder.run("report t.parquet -o - --no-examples").ok().stdout.contains(FATA_MORGANA));
 }
 

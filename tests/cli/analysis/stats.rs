@@ -122,7 +122,8 @@ fn what_is_wrong_is_said() {
     let folder = scanned();
     folder.run("stats t.parquet --by autor").says(2, "did you mean `author`?");
     folder.run("stats t.parquet --where exocett").says(2, "did you mean `exocet`?");
-    folder.run("stats t.parquet --where ER>11").says(2, "did you mean `er`?");
+    folder.run("stats t.parquet --where ERR>11").says(2, "did you mean `er`?");
+    assert!(folder.run("stats t.parquet --where ER>11").ok().stdout.contains("4 rows where"));
     folder.run("stats t.parquet --distinct expanded").says(2, "--with expanded");
     folder.run("stats t.parquet --where er").says(2, "not true or false");
     folder.run("stats t.parquet --where er>").says(2, "--where `er>`");
@@ -130,4 +131,67 @@ fn what_is_wrong_is_said() {
     folder.run("stats t.parquet ./t.parquet").says(1, "given twice");
     folder.run("stats t.parquet -o t.parquet").says(1, "the output is also an input");
     folder.run("stats list.txt").says(1, "list.txt: not a Parquet file");
+}
+
+#[test]
+fn two_columns_make_a_group_of_each_pair_of_values() {
+    let folder = scanned();
+    let groups = |arguments: &str| {
+        let all = stats(&folder, &format!("t.parquet --flags junior_exocet {arguments}"));
+        let group =
+            |group: &Value| json!([group["value"], group["second_value"], group["flags"][0]["count"]]);
+        all["groups"].as_array().unwrap().iter().map(group).collect::<Value>()
+    };
+    assert_eq!(
+        groups("--by sk_loop,er"),
+        json!([
+            ["false", "11.0-11.4", 2],
+            ["false", "11.5-11.9", 1],
+            ["false", null, 0],
+            ["true", "11.5-11.9", 0],
+            [null, null, null]
+        ])
+    );
+    assert_eq!(groups("--by sk_loop,er --band 1")[0], json!(["false", "11.0-11.9", 3]));
+    assert_eq!(groups("--by clues,er --band 10,1")[0], json!(["20-29", "11.0-11.9", 3]));
+    let csv = folder.run("stats t.parquet --by author,er --flags exocet --format csv").ok().stdout;
+    assert!(
+        csv.starts_with("table,value,second_value,rows,flag,")
+            && csv.contains("\nt.parquet,tarek,11.5-11.9,1,exocet,1,1,"),
+        "{csv}"
+    );
+    let text = folder.run("stats t.parquet --by author,er --flags exocet").ok().stdout;
+    assert!(
+        text.lines().any(|line| line.split_whitespace().eq(["tarek", "11.5-11.9", "1", "1/1", "100.0%"])),
+        "{text}"
+    );
+    folder.run("stats t.parquet --by author,er,clues").says(2, "one column or two");
+    folder.run("stats t.parquet --by er,er").says(2, "twice");
+    folder.run("stats t.parquet --by er --band 1,5").says(2, "decimals take a point");
+}
+
+#[test]
+fn flags_are_picked_and_ordered() {
+    let folder = scanned();
+    let group =
+        |flags: &str| stats(&folder, &format!("t.parquet --matrix --flags {flags}"))["groups"][0].clone();
+    let names = |group: &Value| crate::common::column(group["flags"].as_array().unwrap(), "name");
+    let picked = group("sk_loop,junior_exocet,multi_fish+sk_loop");
+    assert_eq!(names(&picked), json!(["sk_loop", "junior_exocet", "multi_fish and sk_loop"]));
+    assert_eq!(crate::common::column(picked["flags"].as_array().unwrap(), "count"), json!([1, 3, 1]));
+    assert_eq!([&picked["overlaps"], &picked["matrix"][0][2]["count"]], [&json!([]), &json!(1)]);
+    assert_eq!(
+        names(&group("thread,tridagon")),
+        json!([
+            "exocet",
+            "double_exocet",
+            "exocet and multi_fish",
+            "multi_fish",
+            "v_loop",
+            "symmetry",
+            "tridagon"
+        ])
+    );
+    folder.run("stats t.parquet --flags exocett").says(2, "did you mean `exocet`");
+    folder.run("stats t.parquet --flags clues").says(2, "no yes-or-no column");
 }

@@ -26,6 +26,27 @@ fn load<S: Simd>(simd: S, chunk: &[f64; BLOCK]) -> f64x8<S> {
     f64x8::load_array_ref(simd, chunk)
 }
 
+/// Takes from the rows of a block what the rows that are `done` account for.
+#[inline(always)]
+fn subtract_earlier<S: Simd, const ROWS: usize>(simd: S, done: &[Chunk], rows: &mut [Chunk], block: usize) {
+    let width = rows.len() / BLOCK;
+    for chunk in block..width {
+        for first in (0..BLOCK).step_by(ROWS) {
+            let mut sums = [f64x8::splat(simd, 0.0); ROWS];
+            for earlier in done.chunks_exact(width) {
+                let values = load(simd, &earlier[chunk].0);
+                for (sum, &factor) in sums.iter_mut().zip(&earlier[block].0[first..first + ROWS]) {
+                    *sum = values.mul_add(factor, *sum);
+                }
+            }
+            for (row, sum) in (first..).zip(sums) {
+                let entries = &mut rows[row * width + chunk].0;
+                (load(simd, entries) - sum).store_array(entries);
+            }
+        }
+    }
+}
+
 impl Cholesky {
     pub fn new(cone: &Cone) -> Self {
         let width = (cone.equations + 1).div_ceil(BLOCK);
@@ -70,18 +91,11 @@ impl Cholesky {
         let (done, rest) = self.rows.split_at_mut(BLOCK * block * width);
         let rows = &mut rest[..BLOCK * width];
         let before: [f64; BLOCK] = std::array::from_fn(|row| rows[row * width + block].0[row]);
-        for chunk in block..width {
-            let mut sums = [f64x8::splat(simd, 0.0); BLOCK];
-            for earlier in done.chunks_exact(width) {
-                let values = load(simd, &earlier[chunk].0);
-                for (sum, &factor) in sums.iter_mut().zip(&earlier[block].0) {
-                    *sum = values.mul_add(factor, *sum);
-                }
-            }
-            for (row, sum) in sums.into_iter().enumerate() {
-                let entries = &mut rows[row * width + chunk].0;
-                (load(simd, entries) - sum).store_array(entries);
-            }
+        // As many sums at once as there are registers for.
+        if S::f64s::LEN >= BLOCK {
+            subtract_earlier::<S, BLOCK>(simd, done, rows, block);
+        } else {
+            subtract_earlier::<S, { BLOCK / 2 }>(simd, done, rows, block);
         }
         // The block on the diagonal first: it gives the factors for the rest of these rows.
         let mut corner = [[0.0; BLOCK]; BLOCK];

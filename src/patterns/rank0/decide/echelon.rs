@@ -1,21 +1,21 @@
-//! Gauss-Jordan elimination in small integers.
+//! Gaussian elimination in small integers.
 //!
 //! Nearly every pivot is 1 and the entries stay tiny. An overflow would wrap, which is harmless:
 //! whatever is built from these rows is checked against the equations themselves.
 
-use fearless_simd::{i16x32, prelude::*};
+use fearless_simd::{i16x16, prelude::*};
 use fearless_simd_macros::simd;
 use num_integer::Integer;
 
-use super::cone::Cone;
+use super::cone::{Column, Cone};
 
-const LANES: usize = 32;
+pub const LANES: usize = 16;
 
 /// The equations of a cone, over some of its columns.
 pub struct Echelon {
     /// The cone's number for each column here.
     pub columns: Vec<usize>,
-    /// A row and its pivot's column. The pivot is positive, and alone in its column.
+    /// A row and its pivot's column, which is zero in the rows of later pivots.
     pub pivots: Vec<(usize, usize)>,
     /// The rows that came to zero.
     pub vanished: Vec<usize>,
@@ -26,7 +26,7 @@ pub struct Echelon {
 impl Echelon {
     /// With `traced`, each row goes on past the columns to say which equations it is the sum of.
     pub fn new(cone: &Cone, keep: impl Fn(usize) -> bool, traced: bool) -> Self {
-        let columns: Vec<usize> = (0..cone.columns.len()).filter(|&column| keep(column)).collect();
+        let columns = by_last_equation(cone, keep);
         let stride = (columns.len() + if traced { cone.equations } else { 0 }).max(1).next_multiple_of(LANES);
         let mut entries = vec![0; (cone.equations + 1) * stride];
         for (place, &column) in columns.iter().enumerate() {
@@ -59,59 +59,34 @@ impl Echelon {
 
     #[simd]
     pub fn reduce<S: Simd>(&mut self, simd: S) {
+        let mut left: Vec<usize> = (0..self.entries.len() / self.stride).rev().collect();
+        let mut listed = [0; 256];
         // Pivots other than 1 make entries grow, so their rows wait until the end.
-        let mut waiting = Vec::new();
-        let mut listed = [(0, 0); 256];
-        for row in 0..self.entries.len() / self.stride {
-            if !self.take_row(simd, row, false, &mut listed) {
-                waiting.push(row);
+        let mut waiting = 0;
+        while let Some(row) = left.pop() {
+            let Some(column) = self.smallest_in(simd, row) else {
+                self.vanished.push(row);
+                continue;
+            };
+            if self.row(row)[column].unsigned_abs() != 1 {
+                if waiting <= left.len() {
+                    left.insert(0, row);
+                    waiting += 1;
+                    continue;
+                }
+                divide_out(&mut self.entries[row * self.stride..][..self.stride]);
             }
-        }
-        for row in waiting {
-            self.take_row(simd, row, true, &mut listed);
-        }
-    }
-
-    #[inline(always)]
-    fn take_row<S: Simd>(
-        &mut self,
-        simd: S,
-        row: usize,
-        any_pivot: bool,
-        listed: &mut [(usize, usize); 256],
-    ) -> bool {
-        // Listing first and working after keeps the test for zero free of branches.
-        let mut count = 0;
-        for &(source, column) in &self.pivots {
-            listed[count % 256] = (source, column);
-            count += usize::from(self.entries[row * self.stride + column] != 0);
-        }
-        for &(source, column) in &listed[..count] {
-            self.eliminate(simd, row, source, column);
-        }
-        let Some(column) = self.smallest_in(simd, row) else {
-            self.vanished.push(row);
-            return true;
-        };
-        let entries = &mut self.entries[row * self.stride..][..self.stride];
-        if entries[column].unsigned_abs() != 1 {
-            if !any_pivot {
-                return false;
+            // Listing first and working after keeps the test for zero free of branches.
+            let mut count = 0;
+            for &target in &left {
+                listed[count % 256] = target;
+                count += usize::from(self.entries[target * self.stride + column] != 0);
             }
-            divide_out(entries);
+            for &target in &listed[..count] {
+                self.eliminate(simd, target, row, column);
+            }
+            self.pivots.push((row, column));
         }
-        let sign = entries[column].signum();
-        entries.iter_mut().for_each(|entry| *entry = entry.wrapping_mul(sign));
-        count = 0;
-        for &(target, _) in &self.pivots {
-            listed[count % 256].0 = target;
-            count += usize::from(self.entries[target * self.stride + column] != 0);
-        }
-        for &(target, _) in &listed[..count] {
-            self.eliminate(simd, target, row, column);
-        }
-        self.pivots.push((row, column));
-        true
     }
 
     /// The column of a smallest entry that is not zero.
@@ -119,7 +94,7 @@ impl Echelon {
     fn smallest_in<S: Simd>(&self, simd: S, row: usize) -> Option<usize> {
         let entries = self.row(row);
         for (index, chunk) in entries.chunks_exact(LANES).enumerate() {
-            let units = i16x32::from_slice(simd, chunk).abs().simd_eq(1).to_bitmask();
+            let units = i16x16::from_slice(simd, chunk).abs().simd_eq(1).to_bitmask();
             if units != 0 {
                 let column = index * LANES + units.trailing_zeros() as usize;
                 if column < self.columns.len() {
@@ -141,13 +116,39 @@ impl Echelon {
         let ranges = [target, source].map(|row| row * self.stride..(row + 1) * self.stride);
         let Ok([target, source]) = self.entries.get_disjoint_mut(ranges) else { return };
         let (pivot, factor) = (source[column], target[column]);
-        for (to, from) in target.chunks_exact_mut(LANES).zip(source.chunks_exact(LANES)) {
-            (i16x32::from_slice(simd, to) * pivot - i16x32::from_slice(simd, from) * factor).store_slice(to);
+        let is_unit = pivot.unsigned_abs() == 1;
+        for (to, from) in target.as_chunks_mut().0.iter_mut().zip(source.as_chunks().0) {
+            let (old, from) = (i16x16::load_array_ref(simd, to), i16x16::load_array_ref(simd, from));
+            let new =
+                if is_unit { old - from * factor.wrapping_mul(pivot) } else { old * pivot - from * factor };
+            new.store_array(to);
         }
-        if pivot != 1 {
+        if !is_unit {
             divide_out(target);
         }
     }
+}
+
+/// The kept columns, by the last equation that each is in. A pivot is the first column that will
+/// do, and so changes few of the rows below it.
+fn by_last_equation(cone: &Cone, keep: impl Fn(usize) -> bool) -> Vec<usize> {
+    let last = |column: &Column| {
+        let real = |row: u8| if usize::from(row) == cone.equations { 0 } else { usize::from(row) };
+        (0..3).fold(0, |last, entry| last.max(real(column.plus[entry])).max(real(column.minus[entry])))
+    };
+    let mut kept = Vec::with_capacity(cone.columns.len());
+    let mut starts = [0_u16; 257];
+    for (index, column) in cone.columns.iter().enumerate().filter(|&(index, _)| keep(index)) {
+        kept.push((last(column), index));
+        starts[last(column) + 1] += 1;
+    }
+    (0..cone.equations).for_each(|row| starts[row + 1] += starts[row]);
+    let mut sorted = vec![0; kept.len()];
+    for (last, index) in kept {
+        sorted[usize::from(starts[last])] = index;
+        starts[last] += 1;
+    }
+    sorted
 }
 
 #[inline(never)]

@@ -14,6 +14,8 @@ use super::cone::Cone;
 const CLEAR: f64 = 0.2;
 /// How much of the way to the boundary a step goes.
 const STEP: f64 = 0.9;
+/// A start nearer to the boundary than this takes more steps, not fewer.
+const LEAST_START: f64 = 0.02;
 
 /// Which columns a direction can raise, with both proofs in floating point.
 pub struct Guess {
@@ -36,14 +38,17 @@ pub struct Interior<'a> {
 }
 
 impl<'a> Interior<'a> {
-    pub fn new(cone: &'a Cone) -> Self {
+    /// Starts from a rough direction, if there is one.
+    pub fn new(cone: &'a Cone, start: Option<&[f64]>) -> Self {
         let cholesky = Cholesky::new(cone);
         let (ones, zeros) = (vec![1.0; cone.columns.len()], vec![0.0; cholesky.size()]);
+        let z =
+            start.map_or_else(|| ones.clone(), |start| start.iter().map(|z| z.max(LEAST_START)).collect());
         Self {
             cone,
             cholesky,
-            z: ones.clone(),
-            s: ones.clone(),
+            s: z.iter().map(|z| z.recip()).collect(),
+            z,
             ratio: ones.clone(),
             share: ones,
             full_y: zeros,

@@ -5,19 +5,21 @@
 //! every such solution. So each false candidate has one of two proofs: a *direction* from the
 //! puzzle's solution that keeps the sums and raises it, or a certificate that removes it.
 //!
-//! Floating point guesses which is which. Both proofs are then made in integers and checked, so
-//! "no" is as exact as "yes". If no guess checks, a slow simplex in big integers answers.
+//! Floating point guesses which is which: by rescaling, which settles the usual "no", and then by an
+//! interior-point method. Both proofs are made in integers and checked, so "no" is as exact as
+//! "yes". If no guess checks, a slow simplex in big integers answers.
 
 mod cholesky;
 mod cone;
 mod echelon;
 mod interior;
 mod rounding;
+mod scaling;
 mod simplex;
 #[cfg(test)]
 mod tests;
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Simd, dispatch};
 
 pub(super) use cone::Limit;
 
@@ -26,6 +28,7 @@ use crate::grid::{Candidates, Digits};
 use cone::{Cone, Problem};
 use echelon::Echelon;
 use interior::Interior;
+use scaling::Scaled;
 
 /// Far more than it needs: the hardest puzzles take up to about ten.
 const MOST_STEPS: usize = 40;
@@ -42,29 +45,37 @@ pub(super) fn strongest(
         return None;
     }
     let problem = Problem::new(candidates, solution, digits, limits);
-    let guess = dispatch!(Level::new(), simd => guess_and_check(simd, &problem.cone));
+    let is_whole = digits == Digits::ALL && limits.is_empty();
+    let guess = dispatch!(crate::simd::level(), simd => {
+        let scaled = is_whole.then(|| scaling::rescale(simd, candidates, solution));
+        guess_and_check(simd, &problem.cone, scaled.as_ref())
+    });
     problem.weights(&guess.unwrap_or_else(|| simplex::multipliers(&problem.cone)))
 }
 
 /// Multipliers of the equations whose sum is positive on every column that must be zero, and zero
 /// on all the others.
 #[inline(always)]
-fn guess_and_check<S: Simd>(simd: S, whole: &Cone) -> Option<Vec<i64>> {
+fn guess_and_check<S: Simd>(simd: S, whole: &Cone, scaled: Option<&Scaled>) -> Option<Vec<i64>> {
     let mut echelon = Echelon::new(whole, |_| true, false);
     echelon.reduce(simd);
+    if scaled.is_some_and(|scaled| scaled.settled && rounding::raises(simd, whole, &echelon, &scaled.weights))
+    {
+        return Some(vec![0; whole.equations]);
+    }
     let independent = echelon.pivot_rows();
     let cone = whole.with_only(&independent);
-    let mut interior = Interior::new(&cone);
+    let mut interior = Interior::new(&cone, scaled.map(|scaled| &scaled.weights[..]));
     for _ in 0..MOST_STEPS {
         if let Some(guess) = interior.predict(simd) {
             if guess.raised.iter().all(|&raised| raised) {
-                if rounding::raises(simd, whole, &echelon, &guess) {
+                if rounding::raises(simd, whole, &echelon, &guess.direction) {
                     return Some(vec![0; whole.equations]);
                 }
             } else {
                 let mut raised = Echelon::new(&cone, |column| guess.raised[column], true);
                 raised.reduce(simd);
-                if rounding::raises(simd, whole, &raised, &guess)
+                if rounding::raises(simd, whole, &raised, &guess.direction)
                     && let Some(found) = rounding::multipliers(&cone, &raised, &guess)
                 {
                     let mut multipliers = vec![0; whole.equations];

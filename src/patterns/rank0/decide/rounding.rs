@@ -5,41 +5,38 @@
 
 use fearless_simd::Simd;
 use fearless_simd_macros::simd;
-use num_integer::Integer;
 
 use super::cone::Cone;
-use super::echelon::Echelon;
+use super::echelon::{Echelon, LANES};
 use super::interior::Guess;
 
-/// The least common multiple of the pivots. Small enough that no sum below overflows.
-fn common_multiple(pivots: impl Iterator<Item = i16>) -> Option<i64> {
-    let mut pivots = pivots.map(i64::from).filter(|&pivot| pivot != 1);
-    pivots.try_fold(1, |common: i64, pivot| {
-        Some(common.lcm(&pivot)).filter(|common| (1..1 << 12).contains(common))
-    })
-}
-
-/// Whether a direction in integers meets every equation, is positive on the echelon's columns and
-/// is zero on the others.
+/// Whether a direction in integers, near the one guessed, meets every equation, is positive on the
+/// echelon's columns and is zero on the others.
 #[simd]
-pub fn raises<S: Simd>(_: S, cone: &Cone, echelon: &Echelon, guess: &Guess) -> bool {
-    let Some(common) = common_multiple(echelon.pivots.iter().map(|&(row, column)| echelon.row(row)[column]))
-    else {
-        return false;
-    };
-    let guessed = || echelon.columns.iter().map(|&column| guess.direction[column]);
-    let scale = f64::from(1 << 24) / guessed().fold(0.0, f64::max);
-    let mut free: Vec<i32> = guessed().map(|value| (value * scale).clamp(0.0, 2e7) as i32).collect();
-    echelon.pivots.iter().for_each(|&(_, column)| free[column] = 0);
-    let mut direction: Vec<i64> = free.iter().map(|&value| i64::from(value) * common).collect();
-    for &(row, column) in &echelon.pivots {
-        let entries = echelon.row(row);
-        let rest: i64 =
-            entries.iter().zip(&free).map(|(&entry, &value)| i64::from(entry) * i64::from(value)).sum();
-        let pivot = i64::from(entries[column]);
-        direction[column] = -rest * if pivot == common { 1 } else { common / pivot };
+pub fn raises<S: Simd>(_: S, cone: &Cone, echelon: &Echelon, guessed: &[f64]) -> bool {
+    let guessed = || echelon.columns.iter().map(|&column| guessed[column]);
+    // With multiples of this for the free numbers, every division by a pivot is exact.
+    let common: f64 =
+        echelon.pivots.iter().map(|&(row, column)| f64::from(echelon.row(row)[column]).abs()).product();
+    let scale = f64::from(1 << 29) / guessed().fold(0.0, f64::max) / common;
+    let mut direction: Vec<i32> =
+        guessed().map(|value| ((value * scale) as i32).wrapping_mul(common as i32)).collect();
+    echelon.pivots.iter().for_each(|&(_, column)| direction[column] = 0);
+    // Whole vectors, as in the rows.
+    direction.resize(direction.len().next_multiple_of(LANES), 0);
+    for &(row, column) in echelon.pivots.iter().rev() {
+        let (terms, pivot) = (echelon.row(row).iter().zip(&direction), echelon.row(row)[column]);
+        direction[column] = if pivot.unsigned_abs() == 1 {
+            let rest =
+                terms.fold(0_i32, |sum, (&entry, &value)| sum.wrapping_add(value.wrapping_mul(entry.into())));
+            rest.wrapping_mul((-pivot).into())
+        } else {
+            let rest: i64 = terms.map(|(&entry, &value)| i64::from(entry) * i64::from(value)).sum();
+            (-rest / i64::from(pivot)) as i32
+        };
     }
-    let mut sums = vec![0_i128; cone.equations + 1];
+    direction.truncate(echelon.columns.len());
+    let mut sums = [0_i64; 256];
     for (&column, &value) in echelon.columns.iter().zip(&direction) {
         cone.columns[column].add_to(&mut sums, value.into());
     }

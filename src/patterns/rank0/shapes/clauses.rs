@@ -8,8 +8,8 @@ use std::collections::BTreeMap;
 use arrayvec::ArrayVec;
 use batsat::{BasicSolver, Lit, SolverInterface, lbool};
 
-use super::board::Board;
 use super::form::{Found, Overlap, Shape};
+use super::goal::Goal;
 use super::order::Precedence;
 use crate::grid::{Candidate, Constraint, Digit, House, HouseKind, Houses};
 use crate::patterns::rank0::weights::Weights;
@@ -29,11 +29,11 @@ struct Clauses {
 
 /// A certificate of this shape, if there is one. With `reduced`, none has only some of its truths.
 /// `order` changes only how long it takes.
-pub(super) fn solve(board: &Board, shape: Shape, order: &[Precedence], reduced: bool) -> Option<Found> {
+pub(super) fn solve(goal: &Goal, shape: Shape, order: &[Precedence], reduced: bool) -> Option<Found> {
     let mut clauses = Clauses::default();
-    clauses.choose_frame(shape);
-    clauses.choose_sets(board, shape);
-    clauses.count(board, shape);
+    clauses.choose_layout(shape);
+    clauses.choose_sets(goal, shape);
+    clauses.count(goal, shape);
     clauses.order_removals(order);
     let first = clauses.solve();
     if reduced {
@@ -95,7 +95,7 @@ impl Clauses {
         chosen
     }
 
-    fn choose_frame(&mut self, shape: Shape) {
+    fn choose_layout(&mut self, shape: Shape) {
         let (kinds, most_lines) = match shape {
             Shape::Msls => return,
             Shape::Lines(kind) => (vec![kind], 5),
@@ -108,8 +108,8 @@ impl Clauses {
         }
     }
 
-    fn choose_sets(&mut self, board: &Board, shape: Shape) {
-        for cell in board.candidates.cells() {
+    fn choose_sets(&mut self, goal: &Goal, shape: Shape) {
+        for cell in goal.candidates.cells() {
             let truth = self.variable();
             self.truths.insert(Constraint::Cell(cell), truth);
             if shape != Shape::Msls {
@@ -119,19 +119,19 @@ impl Clauses {
             }
         }
         for digit in Digit::all() {
-            for house in board.candidates[digit].houses() {
+            for house in goal.candidates[digit].houses() {
                 let link = self.variable();
                 self.links.insert(Constraint::House(house, digit), link);
                 let Some(&in_set) = self.digits.get(digit.index()) else { continue };
                 self.add(&[!link, in_set]);
-                if let Some(&(_, in_frame)) = self.lines.iter().find(|(line, _)| *line == house) {
+                if let Some(&(_, in_layout)) = self.lines.iter().find(|(line, _)| *line == house) {
                     let truth = self.variable();
                     self.truths.insert(Constraint::House(house, digit), truth);
                     for clause in [
                         &[!truth, in_set][..],
-                        &[!truth, in_frame],
-                        &[truth, !in_set, !in_frame],
-                        &[!link, !in_frame],
+                        &[!truth, in_layout],
+                        &[truth, !in_set, !in_layout],
+                        &[!link, !in_layout],
                     ] {
                         self.add(clause);
                     }
@@ -142,8 +142,8 @@ impl Clauses {
 
     /// Each of a candidate's sets counts 1 if it is a link, and 1 if it could be a truth and is not;
     /// a link is never a truth. So the sum is the candidate's links, less its truths, plus `even`.
-    fn count(&mut self, board: &Board, shape: Shape) {
-        for candidate in board.candidates.iter() {
+    fn count(&mut self, goal: &Goal, shape: Shape) {
+        for candidate in goal.candidates.iter() {
             let sets = Constraint::around(candidate);
             let no_truths = sets.map(|set| self.truths.get(&set).map(|&truth| !truth));
             let terms: [Term; 4] = std::array::from_fn(|index| {
@@ -155,7 +155,7 @@ impl Clauses {
             if shape != Shape::Rectangle(Overlap::Allowed) {
                 self.at_least(even - 1, &no_truths, &[]);
             }
-            if board.staying.contains(candidate) {
+            if goal.staying.contains(candidate) {
                 self.at_most(even, &terms, &[]);
             } else {
                 let removed = self.variable();
@@ -164,7 +164,7 @@ impl Clauses {
                 self.removed.insert(candidate, removed);
             }
         }
-        self.add(&board.wanted.iter().map(|candidate| self.removed[&candidate]).collect::<Vec<_>>());
+        self.add(&goal.wanted.iter().map(|candidate| self.removed[&candidate]).collect::<Vec<_>>());
     }
 
     fn order_removals(&mut self, order: &[Precedence]) {

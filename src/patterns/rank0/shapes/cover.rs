@@ -4,9 +4,9 @@
 //! as unused, and it branches only on a link that some candidate needs, so it never wanders among
 //! sets that play no part.
 
-use super::board::{Board, Scope};
 use super::form::{Best, Found};
-use crate::grid::{Candidate, Candidates, Cells, Constraint, Digit, HouseKind, Houses};
+use super::goal::{Goal, Scope};
+use crate::grid::{Candidate, Candidates, Cells, Constraint, Digit, Digits, HouseKind, Houses};
 use crate::patterns::rank0::weights::Weights;
 
 /// What is surely used, and what still may be. The second includes the first.
@@ -51,7 +51,7 @@ fn exceeds(one: &Tally, other: &Tally) -> Cells {
 }
 
 pub(super) struct Cover<'a> {
-    board: &'a Board,
+    goal: &'a Goal,
     scope: Scope,
     lines: Houses,
     /// The cells of the truth rows and of the truth columns.
@@ -59,15 +59,23 @@ pub(super) struct Cover<'a> {
     line_truths: usize,
     /// The candidates that must lie in as many links as truths.
     exact: Candidates,
-    /// A candidate that must lie in more.
-    demand: Option<Candidate>,
+    /// One candidate that must lie in more, or none.
+    demanded: Candidates,
 }
 
 impl<'a> Cover<'a> {
     /// The truths are the scope's digits in `lines`, and any of its truth cells.
-    pub fn new(board: &'a Board, scope: Scope, lines: Houses) -> Self {
+    pub fn new(goal: &'a Goal, scope: Scope, lines: Houses) -> Self {
         let in_lines = [HouseKind::Row, HouseKind::Column].map(|kind| lines.cells_of(kind));
-        Self { board, scope, lines, in_lines, line_truths: 0, exact: board.staying, demand: None }
+        Self {
+            goal,
+            scope,
+            lines,
+            in_lines,
+            line_truths: 0,
+            exact: goal.staying,
+            demanded: Candidates::default(),
+        }
     }
 
     /// Demands each wanted candidate in turn. Once that is exhausted it must lie in as many links as
@@ -80,20 +88,20 @@ impl<'a> Cover<'a> {
             truth_cells: unused(self.scope.truth_cells),
         };
         for digit in self.scope.digits {
-            let houses = self.board.candidates[digit].houses();
+            let houses = self.goal.candidates[digit].houses();
             state.links[digit.index()].may = houses - self.lines;
             self.line_truths += (houses & self.lines).len();
         }
-        if self.line_truths >= best.truths || !best.spend(1) || !self.propagate(&mut state) {
+        if self.line_truths >= best.truths || !best.spend(1) || !self.propagate(&mut state, Digits::ALL) {
             return;
         }
         // A digit outside the scope can only be removed by a cell link.
-        for cell in (!self.scope.digits).iter().map(|digit| self.board.wanted[digit]).collect::<Cells>()
+        for cell in (!self.scope.digits).iter().map(|digit| self.goal.wanted[digit]).collect::<Cells>()
             & state.link_cells.may
         {
             let mut with = state;
             with.link_cells.sure.insert(cell);
-            self.grow(with, None, best);
+            self.grow(with, None, Digits::ALL, best);
             if best.is_spent() || state.link_cells.sure.contains(cell) {
                 return;
             }
@@ -101,32 +109,28 @@ impl<'a> Cover<'a> {
         }
         for digit in self.scope.digits {
             let most_links = link_tally(state.links[digit.index()].may, state.link_cells.may);
-            self.demand = None;
-            for cell in self.board.wanted[digit]
+            for cell in self.goal.wanted[digit]
                 & exceeds(&most_links, &self.truth_tally(digit, state.truth_cells.sure))
             {
-                self.demand = Some(Candidate { cell, digit });
-                self.grow(state, None, best);
+                self.demanded[digit] = Cells::of(cell);
+                self.grow(state, None, Digits::ALL, best);
                 if best.is_spent() {
                     return;
                 }
                 self.exact[digit].insert(cell);
             }
+            self.demanded[digit] = Cells::none();
         }
     }
 
     fn truth_tally(&self, digit: Digit, cells: Cells) -> Tally {
-        let demanded = self
-            .demand
-            .filter(|demand| demand.digit == digit)
-            .map_or(Cells::none(), |demand| Cells::of(demand.cell));
-        tally([self.in_lines[0], self.in_lines[1], cells, demanded])
+        tally([self.in_lines[0], self.in_lines[1], cells, self.demanded[digit]])
     }
 
-    /// `cause` is the candidate whose link was just decided.
-    fn grow(&self, mut state: State, mut cause: Option<Candidate>, best: &mut Best) {
+    /// `cause` is the candidate whose link was just decided, and `changed` the digits that this bears on.
+    fn grow(&self, mut state: State, mut cause: Option<Candidate>, mut changed: Digits, best: &mut Best) {
         while best.spend(1) {
-            if !self.propagate(&mut state) {
+            if !self.propagate(&mut state, changed) {
                 cause.into_iter().for_each(|cause| *best.trouble(cause) += 1);
                 return;
             }
@@ -149,33 +153,55 @@ impl<'a> Cover<'a> {
                 Constraint::House(house, digit) => {
                     with.links[digit.index()].sure.insert(house);
                     state.links[digit.index()].may.remove(house);
+                    changed = Digits::of(digit);
                 }
                 Constraint::Cell(cell) => {
                     with.link_cells.sure.insert(cell);
                     state.link_cells.may.remove(cell);
+                    changed = self.goal.digits_in(Cells::of(cell));
                 }
             }
             cause = Some(candidate);
-            self.grow(with, cause, best);
+            self.grow(with, cause, changed, best);
         }
     }
 
-    /// Draws what the counts force. False if they cannot be met.
-    fn propagate(&self, state: &mut State) -> bool {
-        let mut quiet = 0;
-        for digit in self.scope.digits.iter().cycle() {
+    /// Draws what the counts force. False if they cannot be met. Only the `changed` digits have
+    /// anything new to give.
+    fn propagate(&self, state: &mut State, changed: Digits) -> bool {
+        match self.lines.is_empty() && self.scope.link_cells.is_empty() {
+            true => self.propagate_as::<true>(state, changed),
+            false => self.propagate_as::<false>(state, changed),
+        }
+    }
+
+    /// An MSLS has no truths in lines and no cell links, and knowing that halves the work.
+    fn propagate_as<const MSLS: bool>(&self, state: &mut State, mut changed: Digits) -> bool {
+        let unless_msls = |cells: Cells| if MSLS { Cells::none() } else { cells };
+        let [in_rows, in_columns] = self.in_lines.map(unless_msls);
+        let mut round = Digits::none();
+        loop {
+            if round.is_empty() {
+                round = changed & self.scope.digits;
+            }
+            let Some(digit) = round.first() else { return true };
+            round.remove(digit);
+            changed.remove(digit);
             let State { links, link_cells, truth_cells } = state;
             let links = &mut links[digit.index()];
+            *link_cells = Bounds { sure: unless_msls(link_cells.sure), may: unless_msls(link_cells.may) };
             truth_cells.may -= link_cells.sure;
             link_cells.may -= truth_cells.sure;
             if link_cells.sure.meets(truth_cells.sure) {
                 return false;
             }
-            let (cells, exact) = (self.board.candidates[digit], self.exact[digit]);
+            let (cells, exact) = (self.goal.candidates[digit], self.exact[digit]);
+            let demanded = self.demanded[digit];
+            let truth_tally = |cells| tally([in_rows, in_columns, cells, demanded]);
             let (most_links, least_truths) =
-                (link_tally(links.may, link_cells.may), self.truth_tally(digit, truth_cells.sure));
+                (link_tally(links.may, link_cells.may), truth_tally(truth_cells.sure));
             let (least_links, most_truths) =
-                (link_tally(links.sure, link_cells.sure), self.truth_tally(digit, truth_cells.may));
+                (link_tally(links.sure, link_cells.sure), truth_tally(truth_cells.may));
             if exceeds(&least_truths, &most_links).meets(cells)
                 || exceeds(&least_links, &most_truths).meets(exact)
             {
@@ -189,6 +215,9 @@ impl<'a> Cover<'a> {
                 link_cells.may - link_cells.sure,
                 truth_cells.may - truth_cells.sure,
             );
+            if !(lean | full).meets(exceeds(&most_links, &least_links) | open.2) {
+                continue;
+            }
             let (lean_houses, full_houses) = (lean.houses() & open.0, full.houses() & open.0);
             let decided = (lean | full) & (open.1 | open.2);
             if lean_houses.meets(full_houses) {
@@ -200,12 +229,11 @@ impl<'a> Cover<'a> {
             link_cells.may -= full & open.1;
             truth_cells.sure |= full & open.2;
             truth_cells.may -= lean & open.2;
-            quiet = if decided.is_empty() && (lean_houses | full_houses).is_empty() { quiet + 1 } else { 0 };
-            if quiet == self.scope.digits.len() {
-                break;
+            if !(lean_houses | full_houses).is_empty() {
+                changed.insert(digit);
             }
+            changed |= self.goal.digits_in(decided);
         }
-        true
     }
 
     /// A candidate in more truths than links, and the cells where its digit is in that state.
@@ -217,7 +245,7 @@ impl<'a> Cover<'a> {
             let (links, cells) = (state.links[digit.index()], state.link_cells);
             let truths = self.truth_tally(digit, state.truth_cells.sure);
             let uncovered =
-                exceeds(&truths, &link_tally(links.sure, cells.sure)) & self.board.candidates[digit];
+                exceeds(&truths, &link_tally(links.sure, cells.sure)) & self.goal.candidates[digit];
             let wide = link_tally(links.may - links.sure, cells.may - cells.sure)[2];
             for cell in uncovered {
                 let candidate = Candidate { cell, digit };
@@ -245,7 +273,7 @@ impl<'a> Cover<'a> {
     fn weights(&self, state: &State) -> Weights {
         let mut weights = Weights::NONE;
         for digit in self.scope.digits {
-            for line in self.lines & self.board.candidates[digit].houses() {
+            for line in self.lines & self.goal.candidates[digit].houses() {
                 weights[Constraint::House(line, digit)] = -1;
             }
             state.links[digit.index()]

@@ -3,16 +3,16 @@
 use std::cell::OnceCell;
 use std::sync::LazyLock;
 
-use super::board::{Board, Scope};
 use super::cover::Cover;
 use super::form::{Best, Overlap};
-use super::frames::{Frames, chutes};
+use super::goal::{Goal, Scope};
+use super::layouts::{Layouts, chutes};
 use super::order::{Precedence, precedences};
 use super::sieve::{Sieve, sift};
 use crate::grid::{Cells, Digits, HouseKind, Houses};
 
-/// When more frames than this pass the sieve, it pays to decide rank 0 again for their digits alone.
-const FEW_FRAMES: usize = 12;
+/// When more layouts than this pass the sieve, it pays to decide rank 0 again for their digits alone.
+const FEW_LAYOUTS: usize = 12;
 /// That costs about as much as so many branches of the search.
 const NARROWING: usize = 40;
 
@@ -24,15 +24,15 @@ pub(super) static DIGIT_SETS: LazyLock<Vec<Digits>> = LazyLock::new(|| {
         .collect()
 });
 
-/// The board, and what linear programs have shown of it so far. All the shapes share that.
-pub(super) struct Boards<'a> {
-    pub whole: &'a Board,
-    within: [OnceCell<Option<Box<Board>>>; 512],
+/// The goal, and what linear programs have shown of it so far. All the shapes share that.
+pub(super) struct Goals<'a> {
+    pub whole: &'a Goal,
+    within: [OnceCell<Option<Box<Goal>>>; 512],
     order: OnceCell<Vec<Precedence>>,
 }
 
-impl<'a> Boards<'a> {
-    pub fn new(whole: &'a Board) -> Self {
+impl<'a> Goals<'a> {
+    pub fn new(whole: &'a Goal) -> Self {
         Self { whole, within: [const { OnceCell::new() }; 512], order: OnceCell::new() }
     }
 
@@ -40,32 +40,32 @@ impl<'a> Boards<'a> {
         self.order.get_or_init(|| precedences(self.whole))
     }
 
-    pub fn within(&self, digits: Digits) -> Option<&Board> {
+    pub fn within(&self, digits: Digits) -> Option<&Goal> {
         self.within[usize::from(digits.0)].get_or_init(|| self.whole.within(digits).map(Box::new)).as_deref()
     }
 
-    pub fn try_frames(&self, frames: &Frames, overlap: Overlap, best: &mut Best) {
-        let (sieve, mut passed) = (Sieve::new(frames, self.whole), Vec::new());
+    pub fn try_layouts(&self, layouts: &Layouts, overlap: Overlap, best: &mut Best) {
+        let (sieve, mut passed) = (Sieve::new(layouts, self.whole), Vec::new());
         for &digits in DIGIT_SETS.iter() {
-            let (mut board, mut scope) = (self.whole, self.whole.scope(digits));
+            let (mut goal, mut scope) = (self.whole, self.whole.scope(digits));
             sieve.sift(&scope, &mut passed);
-            if passed.len() > FEW_FRAMES {
+            if passed.len() > FEW_LAYOUTS {
                 let fresh = self.within[usize::from(digits.0)].get().is_none();
                 if fresh && best.found.is_none() && !best.spend(NARROWING) {
                     return;
                 }
                 let Some(narrowed) = self.within(digits) else { continue };
-                (board, scope) = (narrowed, narrowed.scope(digits));
-                sift(frames, board, &scope, &mut passed);
+                (goal, scope) = (narrowed, narrowed.scope(digits));
+                sift(layouts, goal, &scope, &mut passed);
             }
-            let idle = if passed.is_empty() { Houses::none() } else { idle_lines(board, &scope) };
+            let idle = if passed.is_empty() { Houses::none() } else { idle_lines(goal, &scope) };
             let parallel = |lines: Houses| {
                 lines.is_subset(HouseKind::Row.houses()) || lines.is_subset(HouseKind::Column.houses())
             };
             for &lines in
                 passed.iter().filter(|lines| !(lines.meets(idle) && lines.len() > 2 && parallel(**lines)))
             {
-                try_frame(board, scope, lines, overlap, best);
+                try_layout(goal, scope, lines, overlap, best);
                 if best.is_spent() {
                     return;
                 }
@@ -81,10 +81,10 @@ impl<'a> Boards<'a> {
                 return;
             }
             let known = self.within[usize::from(digits.0)].get();
-            if let Some(board) = known.map_or(Some(self.whole), Option::as_deref) {
+            if let Some(goal) = known.map_or(Some(self.whole), Option::as_deref) {
                 chutes(kind)
                     .into_iter()
-                    .for_each(|lines| try_frame(board, board.scope(digits), lines, Overlap::No, best));
+                    .for_each(|lines| try_layout(goal, goal.scope(digits), lines, Overlap::No, best));
             }
         }
     }
@@ -92,18 +92,18 @@ impl<'a> Boards<'a> {
 
 /// The lines that lack none of the digits, or no others. The first give no truths, and the cells of
 /// the second can stand in for theirs. So parallel lines do no better with such a line than without.
-fn idle_lines(board: &Board, scope: &Scope) -> Houses {
-    let with_digits: Cells = scope.digits.iter().map(|digit| board.candidates[digit]).collect();
-    !(with_digits.houses() & (board.candidates.cells() - scope.truth_cells).houses())
+fn idle_lines(goal: &Goal, scope: &Scope) -> Houses {
+    let with_digits: Cells = scope.digits.iter().map(|digit| goal.candidates[digit]).collect();
+    !(with_digits.houses() & (goal.candidates.cells() - scope.truth_cells).houses())
 }
 
-pub(super) fn try_frame(board: &Board, mut scope: Scope, lines: Houses, overlap: Overlap, best: &mut Best) {
+pub(super) fn try_layout(goal: &Goal, mut scope: Scope, lines: Houses, overlap: Overlap, best: &mut Best) {
     if overlap == Overlap::No {
         let crossings = lines.cells_of(HouseKind::Row) & lines.cells_of(HouseKind::Column);
-        if scope.digits.iter().any(|digit| board.candidates[digit].meets(crossings)) {
+        if scope.digits.iter().any(|digit| goal.candidates[digit].meets(crossings)) {
             return;
         }
         scope.truth_cells -= lines.cells();
     }
-    Cover::new(board, scope, lines).search(best);
+    Cover::new(goal, scope, lines).search(best);
 }

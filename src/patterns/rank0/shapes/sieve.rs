@@ -1,71 +1,94 @@
-//! A sieve that tries all frames at once.
+//! A sieve that tries all layouts at once.
 //!
-//! A link is of use only if every candidate in it that cannot be removed lies in a truth. A frame
+//! A link is of use only if every candidate in it that cannot be removed lies in a truth. A layout
 //! is of use only if each candidate in its lines has such a link. Both are ANDs and ORs of "is this
-//! line in the frame", so with one bit for each frame a few vector operations try 512 of them.
+//! line in the layout", so with one bit for each layout a few vector operations try 512 of them.
 
-use fearless_simd::{Level, dispatch, prelude::*, u64x8};
+use fearless_simd::{dispatch, prelude::*, u64x8};
 
-use super::board::{Board, Scope, Spot};
-use super::frames::{Batch, Bits, Frames};
+use super::goal::{Goal, Scope, Spot};
+use super::layouts::{Batch, Bits, Layouts};
 use crate::grid::{Cell, Cells, Digit, Digits, Houses};
 
-/// The frames of one list, on one board.
+/// The rectangles fill so many, and parallel lines one.
+const MOST_BATCHES: usize = 3;
+
+/// The layouts of one list, for one goal.
 ///
 /// Few cells of a hard puzzle can be truths or links for a given set of digits. So what each candidate
 /// rules out when none can is worked out once, and that alone empties most batches.
 pub(super) struct Sieve<'a> {
-    frames: &'a Frames,
-    board: &'a Board,
-    /// For each batch and candidate, the frames that it rules out if no cell is a truth or a link.
+    layouts: &'a Layouts,
+    goal: &'a Goal,
+    /// For each candidate and batch, the layouts that it rules out if no cell is a truth or a link.
     ruled_out: Vec<Bits>,
-    /// Where a candidate comes among those of a batch.
+    /// Where a candidate comes in that list.
     places: [[u16; 81]; 9],
+    /// The digits with the most candidates first, for they rule out the most.
+    order: [Digit; 9],
 }
 
 impl<'a> Sieve<'a> {
-    pub fn new(frames: &'a Frames, board: &'a Board) -> Self {
+    pub fn new(layouts: &'a Layouts, goal: &'a Goal) -> Self {
         let mut places = [[0; 81]; 9];
         let candidates =
-            Digit::all().flat_map(|digit| board.candidates[digit].iter().map(move |cell| (digit, cell)));
+            Digit::all().flat_map(|digit| goal.candidates[digit].iter().map(move |cell| (digit, cell)));
         candidates.zip(0..).for_each(|((digit, cell), place)| places[digit.index()][cell.index()] = place);
-        let mut ruled_out = Vec::with_capacity(frames.batches().len() * board.candidates.len());
-        for batch in frames.batches() {
-            dispatch!(Level::new(), simd => without_cells(simd, batch, board, &mut ruled_out));
+        let batches = layouts.batches().len();
+        debug_assert!(matches!(batches, 1 | MOST_BATCHES));
+        let mut ruled_out = vec![Bits::default(); batches * goal.candidates.len()];
+        for (index, batch) in layouts.batches().iter().enumerate() {
+            let own = ruled_out.iter_mut().skip(index).step_by(batches);
+            dispatch!(crate::simd::level(), simd => without_cells(simd, batch, goal, own));
         }
-        Self { frames, board, ruled_out, places }
+        let mut order = std::array::from_fn(Digit::from_index);
+        order.sort_by_key(|&digit| std::cmp::Reverse(goal.spots(digit).len()));
+        Self { layouts, goal, ruled_out, places, order }
     }
 
     /// Fills `passed` as [`sift`] does.
     pub fn sift(&self, scope: &Scope, passed: &mut Vec<Houses>) {
         passed.clear();
-        let mut unhelped = arrayvec::ArrayVec::<u16, { 5 * 81 }>::new();
-        for digit in scope.digits {
-            // A cell truth helps only the candidates that share a link with one of its own.
-            let truths = scope.truth_cells & self.board.staying[digit];
-            let helped = truths.iter().map(Cell::peers).collect::<Cells>() | scope.link_cells;
-            let cells = self.board.candidates[digit] - helped;
-            unhelped.extend(cells.iter().map(|cell| self.places[digit.index()][cell.index()]));
+        dispatch!(crate::simd::level(), simd => match self.layouts.batches().len() {
+            1 => self.sift_with::<_, 1>(simd, scope, passed),
+            _ => self.sift_with::<_, MOST_BATCHES>(simd, scope, passed),
+        });
+    }
+
+    #[inline(always)]
+    fn sift_with<S: Simd, const BATCHES: usize>(&self, simd: S, scope: &Scope, passed: &mut Vec<Houses>) {
+        let batches = self.layouts.batches();
+        let mut alive = [all_if(simd, false); BATCHES];
+        for (alive, batch) in alive.iter_mut().zip(batches) {
+            *alive = load(simd, &batch.all);
         }
-        let count = self.ruled_out.len() / self.frames.batches().len();
-        for (batch, ruled_out) in self.frames.batches().iter().zip(self.ruled_out.chunks_exact(count)) {
-            let left = dispatch!(Level::new(), simd => {
-                let alive = unhelped.iter().fold(load(simd, &batch.all), #[inline(always)] |alive, &place| {
-                    alive & !load(simd, &ruled_out[usize::from(place)])
-                });
-                narrow(simd, batch, self.board, scope.digits, alive)
-            });
-            batch.list(left, passed);
+        for &digit in self.order.iter().filter(|&&digit| scope.digits.contains(digit)) {
+            // A cell truth helps only the candidates that share a link with one of its own.
+            let truths = scope.truth_cells & self.goal.staying[digit];
+            let helped = truths.iter().map(Cell::peers).collect::<Cells>() | scope.link_cells;
+            for cell in self.goal.candidates[digit] - helped {
+                let place = usize::from(self.places[digit.index()][cell.index()]);
+                for (alive, ruled_out) in
+                    alive.iter_mut().zip(&self.ruled_out.as_chunks::<BATCHES>().0[place])
+                {
+                    *alive &= !load(simd, ruled_out);
+                }
+            }
+            if (alive[0] | alive[BATCHES / 2] | alive[BATCHES - 1]).simd_eq(0).all_true() {
+                return;
+            }
+        }
+        for (batch, alive) in batches.iter().zip(alive) {
+            batch.list(narrow(simd, batch, self.goal, scope.digits, alive), passed);
         }
     }
 }
 
-/// Fills `passed` with the frames that may carry a multi-fish on the scope's digits.
-pub(super) fn sift(frames: &Frames, board: &Board, scope: &Scope, passed: &mut Vec<Houses>) {
+/// Fills `passed` with the layouts that may carry a multi-fish on the scope's digits.
+pub(super) fn sift(layouts: &Layouts, goal: &Goal, scope: &Scope, passed: &mut Vec<Houses>) {
     passed.clear();
-    for batch in frames.batches() {
-        let left =
-            dispatch!(Level::new(), simd => narrow(simd, batch, board, scope.digits, load(simd, &batch.all)));
+    for batch in layouts.batches() {
+        let left = dispatch!(crate::simd::level(), simd => narrow(simd, batch, goal, scope.digits, load(simd, &batch.all)));
         batch.list(left, passed);
     }
 }
@@ -81,31 +104,36 @@ fn all_if<S: Simd>(simd: S, condition: bool) -> u64x8<S> {
 }
 
 #[inline(always)]
-fn without_cells<S: Simd>(simd: S, batch: &Batch, board: &Board, all: &mut Vec<Bits>) {
+fn without_cells<'a, S: Simd>(
+    simd: S,
+    batch: &Batch,
+    goal: &Goal,
+    mut all: impl Iterator<Item = &'a mut Bits>,
+) {
     for digit in Digit::all() {
-        let barred = barred(simd, batch, board.spots(digit), Digits::none());
-        for spot in board.spots(digit) {
-            all.push(Bits(ruled_out(simd, batch, &barred, spot, Digits::none()).to_array()));
+        let barred = barred(simd, batch, goal.spots(digit), Digits::none());
+        for (spot, bits) in goal.spots(digit).iter().zip(&mut all) {
+            *bits = Bits(ruled_out(simd, batch, &barred, spot, Digits::none()).to_array());
         }
     }
 }
 
-/// Those of the `alive` frames that no candidate of these digits rules out.
+/// Those of the `alive` layouts that no candidate of these digits rules out.
 #[inline(always)]
-fn narrow<S: Simd>(simd: S, batch: &Batch, board: &Board, digits: Digits, mut alive: u64x8<S>) -> Bits {
+fn narrow<S: Simd>(simd: S, batch: &Batch, goal: &Goal, digits: Digits, mut alive: u64x8<S>) -> Bits {
     for digit in digits {
         if alive.simd_eq(0).all_true() {
             break;
         }
-        let barred = barred(simd, batch, board.spots(digit), digits);
-        for spot in board.spots(digit) {
+        let barred = barred(simd, batch, goal.spots(digit), digits);
+        for spot in goal.spots(digit) {
             alive &= !ruled_out(simd, batch, &barred, spot, digits);
         }
     }
     Bits(alive.to_array())
 }
 
-/// The frames for which each house is no link of one digit: it is a truth, or it reaches outside them.
+/// The layouts for which each house is no link of one digit: it is a truth, or it reaches outside them.
 #[inline(always)]
 fn barred<S: Simd>(simd: S, batch: &Batch, spots: &[Spot], digits: Digits) -> [u64x8<S>; 27] {
     let mut barred = [all_if(simd, false); 27];
@@ -123,7 +151,7 @@ fn barred<S: Simd>(simd: S, batch: &Batch, spots: &[Spot], digits: Digits) -> [u
     barred
 }
 
-/// The frames in whose lines this candidate lies with too few links to be had.
+/// The layouts in whose lines this candidate lies with too few links to be had.
 #[inline(always)]
 fn ruled_out<S: Simd>(
     simd: S,

@@ -1,9 +1,9 @@
 //! The sieve and the cover search against plain enumeration.
 
-use super::board::Board;
 use super::form::{Best, Overlap, Shape};
-use super::frames::{COLUMNS, RECTANGLES, ROWS};
-use super::multi_fish::{Boards, DIGIT_SETS, try_frame};
+use super::goal::Goal;
+use super::layouts::{COLUMNS, RECTANGLES, ROWS};
+use super::multi_fish::{DIGIT_SETS, Goals, try_layout};
 use super::order::{Precedence, precedences};
 use super::sieve::{Sieve, sift};
 use super::{clauses, msls};
@@ -12,18 +12,18 @@ use crate::patterns::rank0::decide::strongest;
 use crate::patterns::rank0::weights::Weights;
 use crate::testing;
 
-/// Boards with rank-0 logic, and their solutions.
-fn boards(seed: u64) -> impl Iterator<Item = (Board, Candidates)> {
+/// Goals with rank-0 logic, and their solutions.
+fn goals(seed: u64) -> impl Iterator<Item = (Goal, Candidates)> {
     testing::examples(seed).skip(7).chain(testing::unsolved_puzzles(seed)).filter_map(|unique| {
         let (candidates, solution) = (unique.position().candidates(), unique.solution().givens().collect());
         let removable = strongest(&candidates, &solution, Digits::ALL, &[])?.proven(&candidates);
-        Some((Board::new(&candidates, &solution, &removable, removable), solution))
+        Some((Goal::new(&candidates, &solution, &removable, removable), solution))
     })
 }
 
-fn searched(board: &Board, digits: Digits, lines: Houses) -> bool {
+fn searched(goal: &Goal, digits: Digits, lines: Houses) -> bool {
     let mut best = Best::new(false);
-    try_frame(board, board.scope(digits), lines, Overlap::Allowed, &mut best);
+    try_layout(goal, goal.scope(digits), lines, Overlap::Allowed, &mut best);
     assert!(!best.is_undecided());
     best.found.is_some()
 }
@@ -31,8 +31,8 @@ fn searched(board: &Board, digits: Digits, lines: Houses) -> bool {
 #[test]
 fn the_search_agrees_with_the_sat_solver() {
     let (mut yes, mut no) = (0, 0);
-    for (board, _) in boards(11).take(25) {
-        let boards = Boards::new(&board);
+    for (goal, _) in goals(11).take(25) {
+        let goals = Goals::new(&goal);
         let lines = [HouseKind::Row, HouseKind::Column].map(Shape::Lines);
         for shape in lines.into_iter().chain([
             Shape::Rectangle(Overlap::No),
@@ -42,21 +42,21 @@ fn the_search_agrees_with_the_sat_solver() {
             let mut best = Best::new(true);
             match shape {
                 Shape::Lines(kind) => {
-                    boards.try_frames(
+                    goals.try_layouts(
                         if kind == HouseKind::Row { &ROWS } else { &COLUMNS },
                         Overlap::No,
                         &mut best,
                     );
-                    boards.try_chutes(kind, &mut best);
+                    goals.try_chutes(kind, &mut best);
                 }
-                Shape::Rectangle(overlap) => boards.try_frames(&RECTANGLES, overlap, &mut best),
-                Shape::Msls => msls::search(&board, &mut best),
+                Shape::Rectangle(overlap) => goals.try_layouts(&RECTANGLES, overlap, &mut best),
+                Shape::Msls => msls::search(&goal, &mut best),
             }
-            let solved = clauses::solve(&board, shape, &[], yes % 2 == 0);
-            assert_eq!(clauses::solve(&board, shape, boards.order(), false).is_some(), solved.is_some());
-            assert!(solved.iter().all(|found| !found.weights.proven(&board.candidates).is_empty()));
+            let solved = clauses::solve(&goal, shape, &[], yes % 2 == 0);
+            assert_eq!(clauses::solve(&goal, shape, goals.order(), false).is_some(), solved.is_some());
+            assert!(solved.iter().all(|found| !found.weights.proven(&goal.candidates).is_empty()));
             if !best.is_undecided() {
-                assert_eq!(solved.is_some(), best.found.is_some(), "{shape:?} {}", board.candidates);
+                assert_eq!(solved.is_some(), best.found.is_some(), "{shape:?} {}", goal.candidates);
                 *if solved.is_some() { &mut yes } else { &mut no } += 1;
             }
         }
@@ -67,14 +67,14 @@ fn the_search_agrees_with_the_sat_solver() {
 #[test]
 fn certificates_keep_the_order_of_eliminations() {
     let (mut bound, mut free) = (0, 0);
-    for (board, solution) in boards(5).take(12) {
-        let order = precedences(&board);
+    for (goal, solution) in goals(5).take(12) {
+        let order = precedences(&goal);
         for &digits in DIGIT_SETS.iter().step_by(5) {
-            let Some(weights) = strongest(&board.candidates, &solution, digits, &[]) else { continue };
-            let removed = weights.proven(&board.candidates);
+            let Some(weights) = strongest(&goal.candidates, &solution, digits, &[]) else { continue };
+            let removed = weights.proven(&goal.candidates);
             for Precedence { first, later } in &order {
                 let follows = !(removed & *later).is_empty();
-                assert_eq!(removed.contains(*first), follows, "{first} {}", board.candidates);
+                assert_eq!(removed.contains(*first), follows, "{first} {}", goal.candidates);
                 *if follows { &mut bound } else { &mut free } += usize::from(later.len() > 1);
             }
         }
@@ -83,19 +83,19 @@ fn certificates_keep_the_order_of_eliminations() {
 }
 
 #[test]
-fn the_sieve_and_the_narrowing_lose_no_frame() {
+fn the_sieve_and_the_narrowing_lose_no_layout() {
     let (mut kept, mut dropped) = (0, 0);
-    for (board, _) in boards(6).take(8) {
+    for (goal, _) in goals(6).take(8) {
         for &digits in DIGIT_SETS.iter().step_by(23) {
-            let narrowed = board.within(digits);
-            for frames in [&*ROWS, &*COLUMNS, &*RECTANGLES] {
+            let narrowed = goal.within(digits);
+            for layouts in [&*ROWS, &*COLUMNS, &*RECTANGLES] {
                 let mut passed = Vec::new();
-                narrowed.iter().for_each(|board| sift(frames, board, &board.scope(digits), &mut passed));
-                let all: Vec<_> = frames.batches().iter().flat_map(|batch| &batch.frames).collect();
+                narrowed.iter().for_each(|goal| sift(layouts, goal, &goal.scope(digits), &mut passed));
+                let all: Vec<_> = layouts.batches().iter().flat_map(|batch| &batch.layouts).collect();
                 for &&lines in &all {
-                    let expected = searched(&board, digits, lines);
+                    let expected = searched(&goal, digits, lines);
                     let found = passed.contains(&lines)
-                        && narrowed.as_ref().is_some_and(|board| searched(board, digits, lines));
+                        && narrowed.as_ref().is_some_and(|goal| searched(goal, digits, lines));
                     assert_eq!(found, expected, "{digits} {lines:?}");
                     kept += usize::from(found);
                 }
@@ -109,13 +109,13 @@ fn the_sieve_and_the_narrowing_lose_no_frame() {
 #[test]
 fn the_prepared_sieve_passes_what_the_plain_one_does() {
     let mut total = 0;
-    for (board, _) in boards(8).take(12) {
-        for frames in [&*ROWS, &*COLUMNS, &*RECTANGLES] {
-            let (sieve, mut passed, mut expected) = (Sieve::new(frames, &board), Vec::new(), Vec::new());
+    for (goal, _) in goals(8).take(12) {
+        for layouts in [&*ROWS, &*COLUMNS, &*RECTANGLES] {
+            let (sieve, mut passed, mut expected) = (Sieve::new(layouts, &goal), Vec::new(), Vec::new());
             for &digits in DIGIT_SETS.iter() {
-                sieve.sift(&board.scope(digits), &mut passed);
-                sift(frames, &board, &board.scope(digits), &mut expected);
-                assert_eq!(passed, expected, "{digits} {}", board.candidates);
+                sieve.sift(&goal.scope(digits), &mut passed);
+                sift(layouts, &goal, &goal.scope(digits), &mut expected);
+                assert_eq!(passed, expected, "{digits} {}", goal.candidates);
                 total += passed.len();
             }
         }
@@ -124,14 +124,14 @@ fn the_prepared_sieve_passes_what_the_plain_one_does() {
 }
 
 /// Gives each truth's true candidate a link in every way, and counts.
-fn can_link(board: &Board, weights: &mut Weights, unlinked: &[Candidate]) -> bool {
+fn can_link(goal: &Goal, weights: &mut Weights, unlinked: &[Candidate]) -> bool {
     let Some((&candidate, rest)) = unlinked.split_first() else {
-        return weights.eliminations(&board.candidates).is_some_and(|removed| !removed.is_empty());
+        return weights.eliminations(&goal.candidates).is_some_and(|removed| !removed.is_empty());
     };
     Constraint::around(candidate).into_iter().any(|set| {
         weights[set] == 0 && {
             weights[set] = 1;
-            let found = can_link(board, weights, rest);
+            let found = can_link(goal, weights, rest);
             weights[set] = 0;
             found
         }
@@ -141,16 +141,16 @@ fn can_link(board: &Board, weights: &mut Weights, unlinked: &[Candidate]) -> boo
 #[test]
 fn the_cover_search_agrees_with_trying_every_link() {
     let (mut yes, mut no) = (0, 0);
-    for (board, solution) in boards(7).skip(3).take(25) {
+    for (goal, solution) in goals(7).skip(3).take(25) {
         for &digits in DIGIT_SETS.iter().filter(|digits| digits.len() <= 3).step_by(3) {
-            let (scope, mut passed, mut frames) = (board.scope(digits), Vec::new(), Vec::new());
+            let (scope, mut passed, mut layouts) = (goal.scope(digits), Vec::new(), Vec::new());
             for list in [&*ROWS, &*RECTANGLES] {
-                sift(list, &board, &scope, &mut passed);
-                frames.extend(passed.iter().copied().step_by(7).take(3));
+                sift(list, &goal, &scope, &mut passed);
+                layouts.extend(passed.iter().copied().step_by(7).take(3));
             }
-            for lines in frames {
+            for lines in layouts {
                 let in_line = |line: crate::grid::House| {
-                    (board.candidates & solution & Candidates::product(digits, line.cells()))
+                    (goal.candidates & solution & Candidates::product(digits, line.cells()))
                         .iter()
                         .map(move |at| (Constraint::House(line, at.digit), at))
                 };
@@ -167,9 +167,9 @@ fn the_cover_search_agrees_with_trying_every_link() {
                         weights[truth] = -1;
                         unlinked.push(candidate);
                     }
-                    can_link(&board, &mut weights, &unlinked)
+                    can_link(&goal, &mut weights, &unlinked)
                 });
-                assert_eq!(searched(&board, digits, lines), expected, "{digits} {lines:?}");
+                assert_eq!(searched(&goal, digits, lines), expected, "{digits} {lines:?}");
                 *if expected { &mut yes } else { &mut no } += 1;
             }
         }

@@ -1,0 +1,144 @@
+"""`solve`, and its steps."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from . import _native
+from ._command import Command, File, Names, Patterns, objects
+from ._native import Position
+
+
+@dataclass(frozen=True)
+class Step:
+    """One step of a path.
+
+    Attributes:
+        technique: Its name, such as "x_wing"; with braids=True, "single" or "braid".
+        rating: On Sudoku Explainer's scale; or a braid's length, where a single counts as 0.
+        placements: The digits that it places, such as "5r4c2".
+        eliminations: The candidates that it proves false.
+        reason: Why, in one sentence. A path by braids has only `details`.
+        details: All that `trawl solve --format json` says of it: cells, chains, a finding.
+    """
+
+    technique: str
+    rating: float
+    placements: list[str]
+    eliminations: list[str]
+    reason: str
+    details: dict[str, Any] = field(repr=False)
+
+    def __str__(self) -> str:
+        effects = [f"{one[1:]}={one[0]}" for one in self.placements]
+        effects += [f"{one[1:]}<>{one[0]}" for one in self.eliminations]
+        return f"{self.technique} ({self.rating}) => {', '.join(effects)}. {self.reason}".rstrip()
+
+
+@dataclass(frozen=True)
+class Answer:
+    """What `solve` found. `print` gives a step to a line.
+
+    Attributes:
+        position: Where the first step applies.
+        steps: The path, or else the steps that were asked for.
+        solution: The only solution, as 81 digits, whether or not the steps reach it.
+        solved: Whether the steps are a path that reaches it.
+        ratings: Of a path, "er", "ep" and "ed" with their techniques, or else "b_rating".
+        after: With `technique`, how many steps of the path lead to `position`.
+        timed_out: Whether the path ends early because the time ran out.
+    """
+
+    position: Position
+    steps: list[Step]
+    solution: str
+    solved: bool
+    ratings: dict[str, Any]
+    after: int
+    timed_out: bool
+
+    def __str__(self) -> str:
+        return "\n".join(f"{number:3}. {step}" for number, step in enumerate(self.steps, 1))
+
+    def __repr__(self) -> str:
+        return f"<Answer of {len(self.steps)} steps, solved={self.solved}, ratings={self.ratings}>"
+
+
+def solve(
+    puzzle: File | Position,
+    *,
+    next: bool = False,
+    all_steps: bool = False,
+    technique: str | None = None,
+    explainer: bool = False,
+    braids: bool = False,
+    enable: Names = (),
+    disable: Names = (),
+    patterns: Patterns | None = None,
+    exotic_rating: Mapping[str, float] | None = None,
+    timeout: float | None = None,
+) -> Answer:
+    """Solves one puzzle step by step, always by the easiest technique.
+
+    A puzzle without exactly one solution raises ValueError.
+
+    Args:
+        puzzle: One puzzle or position, or a file that holds one.
+        next: Give only the next step.
+        all_steps: Give all steps that apply now.
+        technique: Give the steps of this technique: those that apply now, or else where the path
+            first has any.
+        explainer: Use only the techniques of Sudoku Explainer, for the path that `rate` follows.
+        braids: Use only singles and Berthier's braids, for a path that attains the B rating.
+        enable: Use these patterns as techniques; see `rate`.
+        disable: Leave out these families of techniques.
+        patterns: Use these as techniques too; see `scan`.
+        exotic_rating: Put exotic techniques at other ratings, as in {"junior_exocet": 9.4}.
+        timeout: Give up after so many seconds. A path so far is given with a warning; otherwise
+            this raises ValueError.
+    """
+    if not isinstance(puzzle, Position):
+        _native.check_one(puzzle)
+    with Command("solve") as command:
+        options = {
+            "format": "json",
+            "threads": 1,
+            "next": next,
+            "all_steps": all_steps,
+            "technique": technique,
+            "explainer": explainer,
+            "braids": braids,
+            "enable": enable,
+            "disable": disable,
+            "patterns": command.patterns(patterns),
+            "exotic_rating": exotic_rating,
+            "timeout": timeout,
+        }
+        [answer] = objects(command.run(command.inputs(puzzle), options, stands=_has_steps))
+    givens = puzzle.givens if isinstance(puzzle, Position) else answer["puzzle"]
+    position = Position._of_line(answer["position"], givens)
+    return Answer(
+        position=position,
+        steps=[_braid(step) if braids else _step(step) for step in answer["steps"]],
+        solution=position.solutions()[0],
+        solved=answer.get("solved", braids and not next),
+        ratings={"b_rating": answer["b_rating"]} if braids else answer.get("ratings", {}),
+        after=answer.get("after", 0),
+        timed_out=answer.get("timed_out", False),
+    )
+
+
+def _has_steps(output: str) -> bool:
+    return any("steps" in answer for answer in objects(output))
+
+
+def _step(step: dict[str, Any]) -> Step:
+    return Step(
+        step["technique"], step["rating"], step["placements"], step["eliminations"], step["reason"], step
+    )
+
+
+def _braid(step: dict[str, Any]) -> Step:
+    if step["technique"] == "single":
+        return Step("single", 0, [step["candidate"]], [], "", step)
+    return Step("braid", step["length"], [], [step["target"]], "", step)

@@ -1,0 +1,269 @@
+"""The functions that give a polars DataFrame or Series."""
+
+import random
+from collections.abc import Mapping
+from typing import Literal
+
+import polars as pl
+
+from . import _native
+from ._command import Command, File, Names, Patterns, Puzzles, objects, several, span
+
+
+def scan(
+    puzzles: Puzzles | None = None,
+    *,
+    only: Names = (),
+    skip: Names = (),
+    with_: Names = (),
+    patterns: Patterns | None = None,
+    after: float | None = None,
+    timeout: float | None = None,
+    strict: bool = False,
+    threads: int | None = None,
+    output: File | None = None,
+    findings: File | None = None,
+    max_findings: int | None = None,
+    update: File | None = None,
+    skip_known: bool = False,
+    resume: bool = False,
+    checkpoint: float | None = None,
+    shard: str | None = None,
+    no_mmap: bool = False,
+) -> pl.DataFrame:
+    """Looks for patterns in every puzzle, and gives the table of `trawl scan`, with a row for each.
+
+    A line that is not a puzzle with one solution gets a row too, whose `status` says what is wrong.
+    A null flag never means "no": it means that the detector did not run.
+
+    Args:
+        puzzles: Files, folders, tables or puzzles. The rows of a list have the source "<list>",
+            and their `line` is the item's number from 1.
+        only: Run only these detectors: "exocet", "loop", "rank0", "symmetry", "tridagon".
+        skip: Leave out these detectors.
+        with_: Add costly columns: "minlex", "expanded", "solution-minlex", "minimal", "te-depth",
+            "braids", "rating", "exotic-rating", "floors", "floors-5", "impossible", "position",
+            "more-exocets".
+        patterns: Pattern files, or dicts with the fields of a pattern, such as
+            {"name": "mine", "digits": 4, "houses": "R147", "cells": "r23c1"}.
+        after: Look in the position left when no step up to this rating remains.
+        timeout: Give up a puzzle's costly columns after so many seconds, and leave them null.
+        strict: Raise at the first line that is not a puzzle with one solution.
+        threads: How many threads do the work. The default is one for each core.
+        output: Keep the table in this Parquet file too.
+        findings: Write a table with a row for each finding to this file, for `read`.
+        max_findings: List at most so many findings for one puzzle. The default is 1,000.
+        update: Add the puzzles and the columns to this table, and give all its rows.
+        skip_known: Leave out the new puzzles that are morphs of puzzles in the tables.
+        resume: Go on with a scan to `output` or `update` that was stopped.
+        checkpoint: Save the work every so many seconds, for `resume`. The default is 30.
+        shard: Do only one of several equal shares, such as "3/8".
+        no_mmap: Read files rather than map them, as is safer if another program may cut them short.
+    """
+    if puzzles is None and update is None:
+        raise TypeError("scan() needs puzzles, or a table to `update`")
+    with Command("scan") as command:
+        if output is None and update is None:
+            if resume:
+                raise ValueError("`resume` needs `output`, beside which the work is saved")
+            output = command.folder / "table.parquet"
+        options = {
+            "only": only,
+            "skip": skip,
+            "with_": with_,
+            "patterns": command.patterns(patterns),
+            "after": after,
+            "timeout": timeout,
+            "strict": strict,
+            "threads": threads,
+            "output": output,
+            "findings": findings,
+            "max_findings": max_findings,
+            "update": update,
+            "skip_known": skip_known,
+            "resume": resume,
+            "checkpoint": checkpoint,
+            "shard": shard,
+            "no_mmap": no_mmap,
+        }
+        command.run([] if puzzles is None else command.inputs(puzzles), options)
+        return read(output or update or "")
+
+
+def read(table: File, columns: Names | None = None, *, findings: bool = False) -> pl.DataFrame:
+    """A table that a scan wrote, or a folder of its shards' parts.
+
+    Unlike `polars.read_parquet`, it checks the checksums, and that no shard is missing.
+
+    Args:
+        table: A Parquet file of puzzles or of findings, or a folder.
+        columns: Read only these.
+        findings: Of a folder that has both tables, read that of the findings.
+    """
+    parts: list[pl.DataFrame] = []
+    names = several(columns) or None
+    _native.read(table, names, findings, lambda stream: parts.append(pl.read_ipc_stream(stream)))
+    whole = pl.concat(parts, how="vertical_relaxed", rechunk=False)
+    return whole.select(names) if names else whole
+
+
+def rate(
+    puzzles: Puzzles,
+    *,
+    scale: Literal["explainer", "braids"] = "explainer",
+    enable: Names = (),
+    disable: Names = (),
+    patterns: Patterns | None = None,
+    exotic_rating: Mapping[str, float] | None = None,
+    pearl: bool = False,
+    diamond: bool = False,
+    max_length: int | None = None,
+    timeout: float | None = None,
+    threads: int | None = None,
+) -> pl.DataFrame:
+    """Rates puzzles as Sudoku Explainer 1.2.1 does, or by Berthier's braids. Each gets a row.
+
+    The columns are `puzzle`, `er`, `ep`, `ed`, `er_technique`, `ep_technique` and `ed_technique`.
+    Where the command writes 0.0 (an error, or nothing to solve) or 20.0 (not solved, or turned down),
+    the rating is null, so that a mean leaves it out.
+
+    With scale="braids" they are `puzzle`, `te_depth`, `rating` (B at depth 0 or 1, BxB at 2, BxBB
+    at 3) and `name`, which has both in one, such as "B7B".
+
+    Args:
+        puzzles: Files, puzzles or positions.
+        scale: Which ratings to give.
+        enable: Use these patterns as techniques: "exocet", "loop", "rank0", "symmetry", "tridagon",
+            "exotic" (those five) or "impossible".
+        disable: Leave out these families of techniques, such as "fish" or "uniqueness".
+        patterns: Use these as techniques too; see `scan`.
+        exotic_rating: Put exotic techniques at other ratings, as in {"junior_exocet": 9.4}.
+        pearl: Turn a puzzle down as soon as ER is known to be above EP.
+        diamond: Turn a puzzle down as soon as ER is known to be above ED.
+        max_length: For braids, leave a puzzle unrated if it needs longer ones. The default is 40.
+        timeout: Leave a puzzle unrated after so many seconds.
+        threads: How many threads do the work. The default is one for each core.
+    """
+    if scale == "braids":
+        codes = {"te_depth": "%d", "rating": "%r", "name": "%R"}
+        columns = [pl.col("te_depth", "rating").replace("null", None).cast(pl.Int32)]
+        columns.append(pl.col("name").replace("null", None))
+    else:
+        codes = {"er": "%r", "ep": "%p", "ed": "%d"}
+        codes |= {f"{name}_technique": code.upper() for name, code in codes.items()}
+        columns = [pl.col("er", "ep", "ed").replace(["0.0", "20.0"], None).cast(pl.Float64)]
+        columns.append(pl.col("^.*_technique$").replace("none", None))
+    # The puzzle is last, since an unreadable line may have tabs of its own.
+    codes["puzzle"] = "%i"
+    with Command("rate") as command:
+        options = {
+            "format": "%t".join(codes.values()),
+            "scale": scale,
+            "enable": enable,
+            "disable": disable,
+            "patterns": command.patterns(patterns),
+            "exotic_rating": exotic_rating,
+            "pearl": pearl,
+            "diamond": diamond,
+            "max_length": max_length,
+            "timeout": timeout,
+            "threads": threads,
+        }
+        fields = _lines(command.run(command.inputs(puzzles), options)).str.splitn("\t", len(codes))
+    table = fields.struct.rename_fields(list(codes)).struct.unnest()
+    return table.select(pl.col("puzzle").str.extract(r"^([1-9.]{81})$"), *columns)
+
+
+def floors(
+    puzzles: Puzzles, digits: int | str | None = None, *, own: bool = False, threads: int | None = None
+) -> pl.DataFrame:
+    """Counts the combinations of a set of digits and gives what they rule out, or ranks all the sets.
+
+    There is a row for each puzzle and set, with `source`, `line`, `puzzle`, `digits`, `combinations`,
+    `potential` and `own_potential`. The last two are lists of candidates such as "2r4c2".
+
+    Args:
+        puzzles: One file, or puzzles or positions.
+        digits: The floors, such as 1247. The default ranks the sets of two to five by their potential.
+        own: Rank by own potential, which is what needs all of a set's digits.
+        threads: How many threads do the work. The default is one for each core.
+    """
+    with Command("floors") as command:
+        inputs = command.inputs(puzzles)
+        if len(inputs) > 1:
+            raise ValueError("floors reads one file or folder at a time")
+        inputs += [] if digits is None else ["".join(map(str, several(digits)))]
+        shown = objects(command.run(inputs, {"format": "json", "own": own, "threads": threads}))
+    schema = {"source": pl.String(), "line": pl.Int64(), "puzzle": pl.String(), "digits": pl.String()}
+    schema |= {"combinations": pl.Int64()}
+    schema |= dict.fromkeys(["potential", "own_potential"], pl.List(pl.String()))
+    return pl.DataFrame([puzzle | row for puzzle in shown for row in puzzle["floors"]], schema=schema)
+
+
+def canonical(
+    puzzles: Puzzles,
+    *,
+    expanded: bool = False,
+    solution: bool = False,
+    strict: bool = False,
+    threads: int | None = None,
+) -> pl.Series:
+    """Each puzzle's minlex: the least string among its morphs, which all of them share.
+
+    A line that cannot be used gives null. For a single puzzle, `.item()` gives the string.
+
+    Args:
+        puzzles: Files or puzzles.
+        expanded: Place singles first, so that close relatives have the same form.
+        solution: Give the morph whose solution is least, in which relatives are subsets of one grid.
+        strict: Raise at the first line that cannot be used.
+        threads: How many threads do the work. The default is one for each core.
+    """
+    with Command("canonical") as command:
+        options = {"expanded": expanded, "solution": solution, "strict": strict, "threads": threads}
+        return _lines(command.run(command.inputs(puzzles), options)).replace("", None).alias("canonical")
+
+
+def generate(
+    count: int = 1,
+    *,
+    seed: int | None = None,
+    shape: str | None = None,
+    automorphism: str | None = None,
+    clues: int | str | tuple[int | None, int | None] | None = None,
+    rating: float | str | tuple[float | None, float | None] | None = None,
+    logic: bool = False,
+    attempts: int | None = None,
+    threads: int | None = None,
+) -> pl.Series:
+    """Makes random puzzles with exactly one solution.
+
+    If it gives up after it has made some, it warns and gives those.
+
+    Args:
+        count: How many.
+        seed: The same seed and options give the same puzzles. The default is drawn from `random`.
+        shape: A symmetric shape of the clues, such as "rotational" or "diagonal".
+        automorphism: A true symmetry of givens, such as "half-turn" or "sticks".
+        clues: How many clues: 24, (22, 26) or (30, None). The default is until no more can go.
+        rating: The Sudoku Explainer rating: 7.2, (4.5, 6.5) or (8.5, None).
+        logic: Only puzzles that basics solve.
+        attempts: Give up after so many attempts in a row have failed.
+        threads: How many threads do the work. The default is one for each core.
+    """
+    options = {
+        "count": count,
+        "seed": random.getrandbits(32) if seed is None else seed,
+        "shape": shape,
+        "automorphism": automorphism,
+        "clues": span(clues),
+        "rating": span(rating),
+        "logic": logic,
+        "attempts": attempts,
+        "threads": threads,
+    }
+    return _lines(Command("generate").run([], options, stands=bool)).alias("puzzle")
+
+
+def _lines(output: str) -> pl.Series:
+    return pl.Series(output.split("\n")[:-1], dtype=pl.String)

@@ -1,0 +1,48 @@
+"""`mine` agrees with the command, and its shapes can be scanned for and checked."""
+
+import json
+from pathlib import Path
+
+import pytest
+import sudoku_trawl as trawl
+from samples import EXAMPLES, JELLYFISH, bundled
+
+
+def test_it_gives_what_the_command_does(command):
+    others = bundled("ordinary.txt", 4)
+    Path("others.txt").write_text("\n".join(others))
+    summary = command("mine", EXAMPLES, "--top=3", "--digits=3-4", "--against=others.txt", "-o", "found.json")
+    expected = json.loads(Path("found.json").read_text())
+    mined = trawl.mine(EXAMPLES, top=3, digits=(3, 4), against="others.txt", output="found.toml")
+    assert mined.details == expected and str(mined) == summary.rstrip()
+    assert mined.shapes.select("name", "share", "against_share").rows() == [
+        (shape["name"], shape["puzzles"] / 10, shape["against"]["puzzles"] / 4)
+        for shape in expected["shapes"]
+    ]
+    assert Path("found.toml").read_text().count("[[pattern]]") == 3
+    assert trawl.mine(EXAMPLES, top=3, against=others).shapes.equals(mined.shapes)
+
+
+@pytest.mark.parametrize(
+    ("puzzles", "options"),
+    [
+        (EXAMPLES, {}),
+        (bundled("rare.txt", 300)[-3:], {"kind": "impossible", "digits": 3, "max_guardians": 4}),
+    ],
+    ids=["frames", "impossible"],
+)
+def test_a_scan_counts_its_shapes_alike_and_its_examples_hold(puzzles, options):
+    mined = trawl.mine(puzzles, top=2, **options)
+    table = trawl.scan(puzzles, patterns=mined.patterns)
+    assert [table[f"has_{name}"].sum() for name in mined.shapes["name"]] == mined.shapes["puzzles"].to_list()
+    assert trawl.verify(mined.examples).accepted == len(mined.shapes) > 0
+
+
+def test_no_shape_gives_an_empty_table():
+    mined = trawl.mine(JELLYFISH, kind="impossible", digits=3, max_guardians=1)
+    assert mined.shapes.select("name", "share").is_empty() and mined.patterns == mined.examples == []
+
+
+def test_resume_needs_an_output():
+    with pytest.raises(ValueError, match="needs `output`"):
+        trawl.mine(EXAMPLES, resume=True)

@@ -1,0 +1,62 @@
+//! The columns that trawl writes, and what to say of a name that is none of a table's.
+
+use std::sync::LazyLock;
+
+use clap::ValueEnum;
+use polars::prelude::*;
+
+use super::convert;
+use crate::catalogue::{Catalogue, Extra};
+use crate::patterns::{Defined, Family};
+use crate::table::{self, FindingRow, Kind};
+use crate::usage::Usage;
+
+/// The type that a scan gives a column of this name.
+pub(super) fn usual_type(table: Kind, name: &str) -> Option<DataType> {
+    static PUZZLES: LazyLock<arrow_schema::SchemaRef> = LazyLock::new(|| {
+        table::schema(&table::columns(
+            &Catalogue::new(Family::ALL, Extra::value_variants(), Defined::default()),
+            &[],
+        ))
+    });
+    static FINDINGS: LazyLock<arrow_schema::SchemaRef> =
+        LazyLock::new(|| table::schema(&FindingRow::columns()));
+    let schema = if table == Kind::Puzzles { &PUZZLES } else { &FINDINGS };
+    convert::kind(schema.field_with_name(name).ok()?.data_type())
+}
+
+/// What a column of this type holds, in words.
+pub(super) fn holds(kind: &DataType) -> &'static str {
+    match kind {
+        DataType::Boolean => "flags",
+        DataType::String => "text",
+        DataType::List(_) => "lists",
+        _ if kind.is_integer() => "whole numbers",
+        _ => "numbers",
+    }
+}
+
+/// The error for a name that is no column's, with the nearest of the names that there are.
+pub(super) fn no_column<'a>(name: &str, names: impl IntoIterator<Item = &'a str>) -> anyhow::Error {
+    let wrong = name.to_lowercase();
+    let adds = |extra: &&Extra| extra.entry().columns.iter().any(|column| column.name == wrong);
+    let option = Extra::value_variants().iter().find(adds).and_then(Extra::to_possible_value);
+    let names: Vec<_> = names.into_iter().collect();
+    let option = option.filter(|_| !names.contains(&wrong.as_str()));
+    let likeness = |name: &str| {
+        let part = wrong.len() > 2 && name.contains(&wrong);
+        strsim::normalized_damerau_levenshtein(&wrong, name) + if part { 0.5 } else { 0.0 }
+    };
+    let is_of_file = |name: &str| name.starts_with("has_") || name.starts_with("guardians_");
+    let lacks_file = is_of_file(&wrong) && !names.iter().any(|name| is_of_file(name));
+    let nearest = names.into_iter().rev().max_by(|one, other| likeness(one).total_cmp(&likeness(other)));
+    let advice = match (option, nearest) {
+        _ if name.is_empty() => "; is there a comma too many?".into(),
+        (Some(option), _) => format!("; `trawl scan --with {}` adds it", option.get_name()),
+        _ if lacks_file => "; such columns come from `--patterns FILE`".into(),
+        (_, Some(name)) if likeness(name) >= 0.5 => format!("; did you mean `{name}`?"),
+        (_, Some(name)) => format!("; the nearest is `{name}`. Text goes in 'single quotes'"),
+        (None, None) => String::new(),
+    };
+    Usage(format!("there is no column `{name}`{advice}")).into()
+}

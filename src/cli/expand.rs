@@ -1,0 +1,36 @@
+//! `trawl expand`
+
+use anyhow::Result;
+
+use super::lists::{ListArgs, ManyArgs};
+use crate::dedupe::expansion;
+use crate::solve::max_expands;
+
+/// Fill in each puzzle's singles, or add as many clues as keep it hard
+#[derive(clap::Args)]
+#[command(
+    after_help = EXAMPLES,
+    mut_arg("limit", |limit| limit.requires("max")),
+    mut_arg("numbered", |numbered| numbered.requires("max"))
+)]
+pub(super) struct Args {
+    #[command(flatten)]
+    list: ListArgs,
+
+    /// Print all the max-expands of each puzzle: add clues of the solution, in every way, until any further one
+    /// would lower the depth of trial and error
+    #[arg(long)]
+    max: bool,
+
+    #[command(flatten)]
+    many: ManyArgs,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  trawl expand puzzles.txt | trawl minimals
+  trawl expand --max puzzles.txt | trawl canonical --solution";
+
+pub(super) fn run(Args { list, max, many }: Args) -> Result<()> {
+    if max { list.many_each(&many, max_expands) } else { list.one_each(expansion) }
+}

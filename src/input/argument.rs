@@ -1,0 +1,180 @@
+//! One argument: a file, a folder or a table.
+
+use std::fs;
+use std::io::Read;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use arrow_array::BooleanArray;
+use arrow_buffer::BooleanBuffer;
+use walkdir::WalkDir;
+
+use super::error::{Cause, Error};
+use super::sink::Sink;
+use super::source::{Fingerprint, Source, name_of};
+use super::{decode, parquet, unpack};
+use crate::part::Part;
+
+/// One argument, in which there must be a puzzle.
+pub(super) enum Argument {
+    One(Source),
+    Folder { name: String, files: Vec<Source> },
+    Table(Stored),
+}
+
+/// A Parquet file, or a folder of them.
+pub(crate) struct Stored {
+    pub path: PathBuf,
+    /// In the order of their rows.
+    pub parts: Vec<Arc<Part>>,
+    /// For each row, whether it is wanted. None means all.
+    pub picked: Option<BooleanBuffer>,
+    files: Vec<Source>,
+}
+
+/// Gives the files of a table, in order.
+pub(crate) type OpenTable = fn(&Path) -> anyhow::Result<Vec<Arc<Part>>>;
+
+pub(super) fn list(folder: &Path) -> Result<Vec<Source>, Error> {
+    // A scan's own results may lie in the folder, and must not change what it holds.
+    let wanted = |entry: &walkdir::DirEntry| {
+        let name = entry.file_name().to_string_lossy();
+        entry.depth() == 0 || !(unpack::is_hidden(&name) || name.ends_with(".parquet"))
+    };
+    let mut files = Vec::new();
+    for entry in WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(wanted)
+    {
+        let failed = |error: walkdir::Error| {
+            let name = error.path().unwrap_or(folder).display().to_string();
+            let looped = || Cause::Refused("a link leads back into its own folder".into());
+            Error::new(name, error.into_io_error().map_or_else(looped, Cause::Io))
+        };
+        let entry = entry.map_err(failed)?;
+        if entry.file_type().is_file() {
+            files.push(Source::at(entry.path(), &entry.metadata().map_err(failed)?));
+        }
+    }
+    Ok(files)
+}
+
+pub(super) fn is_parquet(path: &Path) -> bool {
+    let mut head = [0; 5];
+    fs::File::open(path).and_then(|mut file| file.read_exact(&mut head)).is_ok() && decode::is_parquet(&head)
+}
+
+pub(super) fn has_table(folder: &Path) -> bool {
+    let mut entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.any(|entry| entry.path().extension().is_some_and(|ending| ending == "parquet"))
+}
+
+impl Stored {
+    pub(super) fn open(path: &Path, open: OpenTable) -> Result<Self, Error> {
+        let parts = open(path).map_err(|error| Error::new(name_of(path), Cause::Table(error)))?;
+        let file = |part: &Arc<Part>| match fs::metadata(&part.path) {
+            Ok(metadata) => Ok(Source::at(&part.path, &metadata)),
+            Err(error) => Err(Error::new(name_of(&part.path), error)),
+        };
+        Ok(Self {
+            path: path.into(),
+            files: parts.iter().map(file).collect::<Result<_, _>>()?,
+            parts,
+            picked: None,
+        })
+    }
+
+    /// Each row group that has a wanted row: its file, its number there, and which of its rows unless all.
+    pub fn groups(&self) -> impl Iterator<Item = (&Arc<Part>, usize, Option<BooleanArray>)> {
+        let all = self
+            .parts
+            .iter()
+            .flat_map(|part| part.groups().enumerate().map(move |(group, rows)| (part, group, rows)));
+        let mut start = 0;
+        all.filter_map(move |(part, group, rows)| {
+            let picked = self.picked.as_ref().map(|picked| picked.slice(start, rows));
+            let count = picked.as_ref().map_or(rows, BooleanBuffer::count_set_bits);
+            start += rows;
+            (count > 0).then(|| (part, group, picked.filter(|_| count < rows).map(Into::into)))
+        })
+    }
+
+    /// How many rows it has, wanted or not.
+    pub fn height(&self) -> usize {
+        self.parts.iter().flat_map(|part| part.groups()).sum()
+    }
+
+    /// Each file's name, size and hash.
+    pub fn fingerprints(&self) -> Result<Vec<Fingerprint>, Error> {
+        fingerprints(self.files.iter(), false)
+    }
+
+    /// Fails if a file is no longer as its fingerprint says.
+    pub fn check_unchanged(&self) -> Result<(), Error> {
+        self.files.iter().try_for_each(|file| file.check_unchanged(false))
+    }
+}
+
+pub(super) fn fingerprints<'a>(
+    sources: impl Iterator<Item = &'a Source>,
+    map: bool,
+) -> Result<Vec<Fingerprint>, Error> {
+    sources.filter_map(|source| source.fingerprint(map).map(Option::<&_>::cloned).transpose()).collect()
+}
+
+impl Argument {
+    pub(super) fn read(&self, map: bool, sink: &mut Sink<'_>) -> Result<(), Error> {
+        let name = match self {
+            Self::One(source) => source.read(map, sink).map(|_| source.name.clone())?,
+            Self::Folder { name, files } => {
+                for file in files {
+                    unpack::skip_if_empty(&file.name, file.read(map, sink), sink)?;
+                }
+                sink.why_none = "none of its files has one, hidden files and tables aside".into();
+                name.clone()
+            }
+            Self::Table(table) => {
+                let mut start = 0;
+                for (part, file) in table.parts.iter().zip(&table.files) {
+                    let rows = part.groups().sum();
+                    let picked = table.picked.as_ref().map(|picked| picked.slice(start, rows));
+                    parquet::read(&file.name, part, picked, sink)
+                        .map_err(|cause| Error::new(&file.name, cause))?;
+                    start += rows;
+                }
+                if table.picked.is_some() {
+                    // A condition may well pick no row.
+                    sink.outcome = Ok(());
+                }
+                name_of(&table.path)
+            }
+        };
+        sink.end_argument().map_err(|cause| Error::new(name, cause))
+    }
+
+    /// Reads up to the first puzzle.
+    pub(super) fn probe(&self, map: bool) -> Result<(), Error> {
+        let mut deliver = |_| true;
+        let mut sink = Sink::new(NONE, &mut deliver, &|_| ());
+        sink.probing = true;
+        unless_stopped(self.read(map, &mut sink))
+    }
+
+    pub(super) fn lacks_puzzles(&self) -> bool {
+        self.probe(false)
+            .is_err_and(|error| matches!(error.cause, Cause::NothingLikeOne(_) | Cause::OnlyDamaged(..)))
+    }
+
+    pub(super) fn sources(&self) -> &[Source] {
+        match self {
+            Self::One(source) => std::slice::from_ref(source),
+            Self::Folder { files, .. } | Self::Table(Stored { files, .. }) => files,
+        }
+    }
+}
+
+/// No record is wanted, and reading does not stop for that.
+pub(super) const NONE: Range<u64> = u64::MAX..u64::MAX;
+
+pub(super) fn unless_stopped(outcome: Result<(), Error>) -> Result<(), Error> {
+    outcome.or_else(|error| if matches!(error.cause, Cause::Stopped) { Ok(()) } else { Err(error) })
+}

@@ -1,0 +1,106 @@
+//! The puzzles to be mined. They wait in a temporary file, for they are gone through twice and may
+//! come from a pipe.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, BufWriter, Seek, Write};
+
+use anyhow::{Context, Result, anyhow};
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use crate::grid::Puzzle;
+use crate::input::{Content, Record, hex};
+
+const NO_ROOM: &str = "cannot keep the puzzles in a temporary file";
+
+/// A puzzle, and where it comes from.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Entry {
+    pub puzzle: Puzzle,
+    pub source: String,
+    pub line: u64,
+    /// What its file calls it.
+    pub title: Option<String>,
+}
+
+impl Entry {
+    pub fn place(&self) -> String {
+        format!("{}:{}", self.source, self.line)
+    }
+}
+
+pub(crate) struct Collection {
+    /// What to call it.
+    pub name: String,
+    /// An entry to a line, packed.
+    file: File,
+    /// The puzzles read, before any sample is drawn.
+    pub(super) read: u64,
+    /// The records that hold no givens.
+    pub(super) unread: u64,
+    /// A hash of the puzzles read.
+    pub(super) digest: String,
+    /// How many of them are taken, and the seed that picks them.
+    sample: (u64, u64),
+}
+
+impl Collection {
+    /// `title` says what to call a record, and `left_out` is told of each record that holds no givens.
+    pub fn read(
+        name: String,
+        records: impl Iterator<Item = Result<Record>>,
+        title: fn(&Record) -> Option<String>,
+        left_out: &mut dyn FnMut(anyhow::Error),
+    ) -> Result<Self> {
+        let file = tempfile::tempfile().context(NO_ROOM)?;
+        let mut lines = BufWriter::new(zstd::Encoder::new(&file, 1)?);
+        let (mut hash, mut read, mut unread) = (Sha256::new(), 0, 0);
+        for record in records {
+            let record = record?;
+            let cause = match &record.content {
+                &Content::Puzzle(puzzle) => {
+                    let (source, line) = (record.source.to_string(), record.line);
+                    serde_json::to_writer(&mut lines, &Entry { puzzle, source, line, title: title(&record) })
+                        .context(NO_ROOM)?;
+                    lines.write_all(b"\n").context(NO_ROOM)?;
+                    hash.update(puzzle.to_bytes());
+                    read += 1;
+                    continue;
+                }
+                Content::Position { .. } => "pencil marks, not givens",
+                Content::Unreadable(cause) => cause,
+            };
+            left_out(anyhow!("{}: {cause}", record.place()));
+            unread += 1;
+        }
+        lines
+            .into_inner()
+            .map_err(|error| error.into_error())
+            .and_then(zstd::Encoder::finish)
+            .context(NO_ROOM)?;
+        Ok(Self { name, file, read, unread, digest: hex(hash), sample: (read, 0) })
+    }
+
+    /// Only so many of its puzzles, drawn at random.
+    pub fn sample(self, size: Option<u64>, seed: u64) -> Self {
+        Self { sample: (size.map_or(self.read, |size| size.min(self.read)), seed), ..self }
+    }
+
+    pub(super) fn len(&self) -> u64 {
+        self.sample.0
+    }
+
+    /// In the input's order, after the first `done`.
+    pub(super) fn entries(&mut self, done: u64) -> Result<impl Iterator<Item = Result<Entry>> + Send> {
+        self.file.rewind()?;
+        let (mut wanted, mut random) = (self.sample.0, fastrand::Rng::with_seed(self.sample.1));
+        let lines = (1..=self.read).rev().zip(BufReader::new(zstd::Decoder::new(&self.file)?).lines());
+        // Knuth's selection sampling, which needs no memory.
+        let drawn = lines.filter_map(move |(left, line)| {
+            let is_drawn = random.u64(..left) < wanted;
+            wanted -= u64::from(is_drawn);
+            (is_drawn || line.is_err()).then_some(line)
+        });
+        Ok(drawn.skip(done as usize).map(|line| Ok(serde_json::from_str(&line?)?)))
+    }
+}

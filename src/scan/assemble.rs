@@ -1,0 +1,112 @@
+//! Making the tables of the old rows and the journal's segments.
+
+use std::fs::File;
+use std::io::{BufWriter, Write};
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use arrow_schema::{FieldRef, Schema, SchemaRef};
+
+use super::old::Old;
+use super::recorder::Recorder;
+use super::{Options, Scan, patch};
+use crate::output::{AtomicFile, cannot_write};
+use crate::part::Part;
+use crate::table::{self, FindingRow, Joiner, Kind, Metadata, Patch};
+
+/// All that the tables are made of.
+pub(super) struct Assembly<'a> {
+    pub options: &'a Options,
+    pub old: &'a Old,
+    /// The old tables' columns that no scan fills.
+    pub lasting: &'a [FieldRef],
+    pub recorder: Recorder<'a>,
+    pub metadata: Metadata,
+}
+
+/// With those of the fields that it lacks.
+fn widened(schema: &Schema, more: &[FieldRef]) -> SchemaRef {
+    let more = more.iter().filter(|field| schema.column_with_name(field.name()).is_none());
+    Arc::new(Schema::new(schema.fields().iter().chain(more).cloned().collect::<Vec<_>>()))
+}
+
+impl Assembly<'_> {
+    /// Writes the tables, and removes the journal. Neither takes its name until both are on disk.
+    pub fn write(self, scan: &Scan) -> Result<()> {
+        let mut file = AtomicFile::create_in(&scan.output, self.recorder.journal.folder())?;
+        match &scan.lists {
+            Some(lists) => {
+                // A list is joined to a finished table.
+                let path = self.recorder.journal.folder().join("whole.segment");
+                let write = || {
+                    let mut whole = BufWriter::new(File::create(&path)?);
+                    self.puzzles(&mut whole)?;
+                    anyhow::Ok(whole.flush()?)
+                };
+                write().with_context(|| cannot_write(&path))?;
+                let (whole, columns) = (Part::open(&path)?, (lists.join)(&path)?);
+                let write = || {
+                    let mut joiner =
+                        Joiner::new(&mut file, widened(whole.schema(), columns.schema().fields()))?;
+                    joiner.add_all(
+                        &whole,
+                        Some(&mut Patch::new(columns.schema(), [Ok(columns)].into_iter())),
+                    )?;
+                    joiner.finish(&self.metadata)
+                };
+                write()
+            }
+            None => self.puzzles(&mut file),
+        }
+        .with_context(|| cannot_write(&scan.output))?;
+        file.sync()?;
+        scan.findings.iter().try_for_each(|path| self.findings(path))?;
+        file.commit()?;
+        self.recorder.journal.discard();
+        Ok(())
+    }
+
+    fn segment(&self, kind: Kind, index: usize) -> Result<Part> {
+        Part::open(&self.recorder.journal.segment(kind, index))
+    }
+
+    fn puzzles(&self, output: impl Write) -> Result<()> {
+        let Recorder { old_segments, missing, .. } = self.recorder;
+        let mut joiner =
+            Joiner::new(output, widened(&table::schema(&self.recorder.columns()), self.lasting))?;
+        let patched = table::schema(&patch::columns(&self.options.catalogue, missing));
+        let names: Vec<_> = patched.fields().iter().map(|field| field.name().as_str()).collect();
+        let read = |index| {
+            let part = self.segment(Kind::Puzzles, index)?;
+            (0..part.groups().count()).map(|group| part.read(group, &names, None)).collect::<Result<Vec<_>>>()
+        };
+        let batches = (0..old_segments).flat_map(|index| match read(index) {
+            Ok(groups) => groups.into_iter().flatten().map(Ok).collect(),
+            Err(error) => vec![Err(error)],
+        });
+        let mut patch = (old_segments > 0).then(|| Patch::new(patched.clone(), batches));
+        for (part, group, picked) in self.old.tables.iter().flat_map(|table| table.stored.groups()) {
+            joiner.add(part, group, picked, patch.as_mut())?;
+        }
+        for index in old_segments..self.recorder.state.segments {
+            joiner.add_all(&self.segment(Kind::Puzzles, index)?, None)?;
+        }
+        // An old table that is replaced by now must not be lost, nor its rows be mixed with another's.
+        self.old.tables.iter().try_for_each(|table| table.stored.check_unchanged())?;
+        joiner.finish(&self.metadata)
+    }
+
+    fn findings(&self, path: &Path) -> Result<()> {
+        let mut file = AtomicFile::create(path)?;
+        let mut write = || {
+            let mut joiner = Joiner::new(&mut file, table::schema(&FindingRow::columns()))?;
+            for index in 0..self.recorder.state.segments {
+                joiner.add_all(&self.segment(Kind::Findings, index)?, None)?;
+            }
+            joiner.finish(&Metadata { table: Kind::Findings, ..self.metadata.clone() })
+        };
+        write().with_context(|| cannot_write(path))?;
+        file.commit()
+    }
+}

@@ -1,0 +1,60 @@
+//! A table is input wherever puzzles are.
+
+use crate::common::{EASTER_MONSTER, Folder, GOLDEN_NUGGET};
+
+fn scanned() -> Folder {
+    let folder = Folder::new();
+    folder.write("list.txt", format!("{GOLDEN_NUGGET};11.9;11.9;11.3;tarek;GN;2\n\n{EASTER_MONSTER} EM\n"));
+    folder.run("scan list.txt -o t.parquet").ok();
+    std::fs::create_dir(folder.path("parts")).unwrap();
+    for shard in 1..=2 {
+        folder.run(&format!("scan list.txt -o parts/{shard}.parquet --shard {shard}/2")).ok();
+    }
+    folder
+}
+
+#[test]
+fn a_table_gives_what_its_list_gives() {
+    let folder = scanned();
+    for command in [
+        "show --pattern sk-loop",
+        "solve --next",
+        "rate -f %g_%d --disable nested,dynamic",
+        "dedupe",
+        "canonical",
+    ] {
+        let expected = folder.run(&format!("{command} list.txt")).ok().stdout;
+        for table in ["t.parquet", "parts"] {
+            assert_eq!(folder.run(&format!("{command} {table}")).ok().stdout, expected, "{command} {table}");
+        }
+    }
+    assert_eq!(folder.pipe("dedupe", folder.read("t.parquet")).ok().stdout.lines().count(), 2);
+    folder.run("print t.parquet -o t.pdf").ok();
+    folder.run("dedupe list.txt --subtract parts").says(0, "0 kept, 0 repeated, 2 known");
+    std::fs::remove_file(folder.path("parts/1.parquet")).unwrap();
+    folder.run("dedupe parts").says(1, "shard 1/2 is missing");
+}
+
+#[cfg(feature = "analysis")]
+#[test]
+fn a_condition_picks_its_rows() {
+    let folder = scanned();
+    for table in ["t.parquet", "parts"] {
+        assert_eq!(
+            folder.run(&format!("dedupe {table} --where sk_loop")).ok().stdout,
+            format!("{EASTER_MONSTER} EM\n")
+        );
+        let kept =
+            folder.run(&format!("dedupe list.txt --subtract {table} --subtract-where sk_loop")).ok().stdout;
+        assert!(kept.starts_with(GOLDEN_NUGGET) && kept.lines().count() == 1);
+    }
+    assert_eq!(folder.run("dedupe t.parquet --where clues=99").says(0, "no row meets").stdout, "");
+    folder.run("dedupe list.txt --where sk_loop").says(2, "no input is one");
+    folder.run("search t.parquet --seeds-where nonsense --count 1").says(2, "no column `nonsense`");
+}
+
+#[cfg(not(feature = "analysis"))]
+#[test]
+fn only_a_condition_needs_the_analysis() {
+    scanned().run("dedupe t.parquet --where sk_loop").says(2, "without the feature");
+}
