@@ -1,10 +1,12 @@
 #!/usr/bin/env python3
 """Writes the report on ratings: python3 scripts/report_ratings.py DATA > reports/ratings.md
 
-DATA holds hardest/eleven-26370.txt, hardest/te3-mith-1000.txt and labelled/symmetric.txt.
+DATA holds hardest/eleven-26370.txt, hardest/te3-mith-1000.txt, labelled/symmetric.txt and
+rated/coloin-443-bxb.txt.
 It needs pyarrow, and `trawl` on the PATH or in $TRAWL.
 """
 
+import json
 import os
 import random
 import statistics
@@ -24,6 +26,7 @@ SAMPLE = 200
 GROUP = 40
 FLAGS = ["exocet", "junior_exocet", "double_exocet", "domino_loop", "rank0", "multi_fish", "tridagon"]
 BARE = 600
+BY_BXB = [*FLAGS, "any_pattern"]
 JELLYFISH = [
     "1.......2.3..4..5...25.67....89.15......7......74.52....16.79...6..9..1.9.......8",
     "1.......2.3..4..5...67.81....12.34.............28.46....74.63...1..8..7.9.......4",
@@ -159,6 +162,71 @@ def jellyfish() -> None:
     )
 
 
+def er_against_bxb(eleven: Path) -> None:
+    [pair] = json.loads(trawl([], "compare", str(eleven), "er", "bxb", "--format=json"))["pairs"]
+    both = pair["all"]
+    counts = {(cell["first"], int(cell["second"])): cell["n"] for cell in both["cross"]}
+    ers, bxbs = (sorted({key[side] for key in counts}) for side in (0, 1))
+    print(
+        "## ER against BxB\n\n"
+        f"All {both['n']:,} of eleven's puzzles, by the ER that his list gives and by [BxB](../docs/braids.md). "
+        f"Spearman's rank correlation is {both['spearman']:.2f}, and Kendall's {both['kendall']:.2f}. The list "
+        f"begins at ER {ers[0]}, so this says how the two agree among the hardest puzzles only.\n"
+    )
+    rows = ([er, *(f"{counts[er, bxb]:,}" if (er, bxb) in counts else "" for bxb in bxbs)] for er in ers)
+    table(["ER", *(f"BxB {bxb}" for bxb in bxbs)], rows)
+    print("The same for the puzzles with each flag that occurs:\n")
+    table(
+        ["Puzzles with", "n", "Spearman", "Mean ER", "Mean BxB", "Mean ER without", "Mean BxB without"],
+        (
+            [
+                f"`{flag['name']}`",
+                f"{flag['with']['n']:,}",
+                f"{flag['with']['spearman']:.2f}",
+                *(
+                    f"{flag[side][mean]:.2f}"
+                    for side in ("with", "without")
+                    for mean in ("mean_first", "mean_second")
+                ),
+            ]
+            for flag in pair["patterns"]
+            if flag["name"] in BY_BXB and flag["with"]["n"]
+        ),
+    )
+
+
+def flags_by_bxb(scanned: Path) -> None:
+    arguments = ["--by=bxb", "--flags=" + ",".join(BY_BXB), "--format=json"]
+    groups = json.loads(trawl([], "stats", str(scanned), *arguments))["groups"]
+    table(
+        ["BxB", "n", *(f"`{flag}`" for flag in BY_BXB)],
+        (
+            [
+                group["value"],
+                f"{group['rows']:,}",
+                *(f"{flag['count']:,} ({flag['share']:.1%})" for flag in group["flags"]),
+            ]
+            for group in groups
+        ),
+    )
+
+
+def braids(data: Path) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        eleven, coloin = Path(folder, "eleven.parquet"), Path(folder, "coloin.parquet")
+        for name, scanned in [("hardest/eleven-26370.txt", eleven), ("rated/coloin-443-bxb.txt", coloin)]:
+            trawl([], "scan", str(data / name), "--with=braids", "-o", str(scanned))
+        er_against_bxb(eleven)
+        print(
+            "## Patterns at each BxB\n\n"
+            "How many puzzles of each BxB have each flag. Many in one list are close relatives, so a share "
+            "describes the list and not all puzzles of that BxB. First eleven's:\n"
+        )
+        flags_by_bxb(eleven)
+        print("Then the puzzles of BxB 7 and more by coloin and others:\n")
+        flags_by_bxb(coloin)
+
+
 def main() -> None:
     if len(sys.argv) != 2:
         sys.exit(__doc__)
@@ -166,11 +234,13 @@ def main() -> None:
     print(
         "# Do chain raters overrate puzzles with a pattern?\n\n"
         "Made by `python3 scripts/report_ratings.py DATA > reports/ratings.md`, where `DATA` holds the public "
-        f"collections. Every sample is drawn by Python's `random.Random({SEED}).sample`, and every rating is ours.\n"
+        f"collections. Every sample is drawn by Python's `random.Random({SEED}).sample`, and every rating is "
+        "ours unless it says otherwise.\n"
     )
     eleven = scan((data / "hardest/eleven-26370.txt").read_text().splitlines())
     falls(eleven, data)
     after(eleven)
+    braids(data)
     jellyfish()
 
 

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import shutil
 import subprocess
 import sys
 from itertools import chain
@@ -17,11 +18,10 @@ ROOT = Path(__file__).resolve().parents[2]
 
 
 @pytest.fixture
-def execute(binary, monkeypatch):
+def execute(monkeypatch):
     """Runs a notebook on a table, and returns how many plots it drew and the rows of one of its frames."""
 
     def run(name, frame, table=""):
-        monkeypatch.setenv("TRAWL", str(binary))
         monkeypatch.setenv("TRAWL_TABLE", str(table))
         notebook = nbformat.read(ROOT / "notebooks" / name, as_version=4)
         assert not any(cell.get("outputs") or cell.get("execution_count") for cell in notebook.cells)
@@ -67,6 +67,13 @@ def test_ratings_agree_with_compare(execute, trawl, tmp_path):
     assert agreement == pytest.approx({name: pair["all"][name] for name in agreement})
 
 
+def test_mining_on_the_bundled_puzzles(execute):
+    plots, shapes = execute("mining.ipynb", "checked")
+    assert plots == 2 and [shape["rank"] for shape in shapes] == list(range(1, 11))
+    [exocet] = [shape for shape in shapes if shape["name"] == "frame4_r147_r23c1"]
+    assert min(exocet["share"], exocet["second_sample"]) > exocet["against_share"]
+
+
 def script(name, *arguments, cwd):
     command = [sys.executable, ROOT / "scripts" / name, *arguments]
     return subprocess.run(command, cwd=cwd, check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
@@ -86,6 +93,18 @@ def test_the_reports_hold_counts_and_no_puzzle(binary, tmp_path):
     # Of the two exocets one is a junior and one a twin, and the double is of two juniors in one band.
     assert "| hard | 2 | 1 (50.0%) | 1 (50.0%) | 0 (0.0%) |" in files["frequencies.md"]
     assert "| hard | 1 | 1 (100.0%) | 0 (0.0%) |" in files["frequencies.md"]
+
+
+def test_the_benchmark_makes_the_rows_that_the_manual_shows(binary, tmp_path):
+    def rows(text):
+        return [line.split(" | ")[:2] for line in text.splitlines() if line.startswith("| `")]
+
+    shown = rows((ROOT / "docs/performance.md").read_text(encoding="utf-8").split("## All the figures")[1])
+    for name in {name for _, name in shown} - {"", "hardest"} | {"forum-1905-11plus"}:
+        (tmp_path / f"{name}.txt").write_text(JELLYFISH + "\n")
+    # Any program can stand in for the baseline, since no time is checked.
+    options = ["--trawl", binary, "--baseline", shutil.which("true"), "--scale", "0.001", "--rounds", "1"]
+    assert rows(script("benchmark.py", ".", *options, cwd=tmp_path)) == shown
 
 
 def test_the_benchmark_checks_its_answers(binary, trawl, tmp_path):
