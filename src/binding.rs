@@ -11,11 +11,11 @@ use std::{io, thread};
 
 use anyhow::{Context, Result, bail, ensure};
 use arrow_array::RecordBatch;
+use trawl_engine::caller::{self, Caller};
+use trawl_engine::grid::{Position, Puzzle};
+use trawl_engine::patterns::Finding;
 
-use crate::caller::{self, Caller};
-use crate::grid::{Position, Puzzle};
 use crate::input::{self, Content, Inputs, Record};
-use crate::patterns::Finding;
 use crate::render::digest::{Detail, Digest};
 use crate::render::svg::{Figure, Picture};
 use crate::render::{png, text};

@@ -26,36 +26,26 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-#![warn(missing_docs)]
-
 #[cfg(feature = "analysis")]
 mod analysis;
 #[doc(hidden)]
 pub mod binding;
-mod braids;
-mod caller;
-mod catalogue;
 #[doc(hidden)]
 pub mod cli;
 mod dedupe;
-mod generate;
-pub mod grid;
+pub use trawl_engine::grid;
 pub mod input;
 mod mine;
 mod output;
 mod parallel;
 mod part;
-pub mod patterns;
-pub mod rate;
+pub use trawl_engine::{patterns, rate};
 mod render;
 mod scan;
 #[cfg(feature = "analysis")]
 mod search;
-mod simd;
-pub mod solve;
+pub use trawl_engine::solve;
 mod table;
-pub mod techniques;
-#[cfg(test)]
-mod testing;
+pub use trawl_engine::techniques;
 mod usage;
-pub mod verify;
+pub use trawl_engine::verify;

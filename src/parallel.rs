@@ -3,15 +3,15 @@
 use std::collections::VecDeque;
 use std::num::NonZeroUsize;
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError, mpsc};
 use std::time::{Duration, Instant};
 use std::{iter, mem, thread};
 
 use anyhow::{Context, Result};
 use rayon::iter::{ParallelBridge, ParallelIterator};
-
-use crate::caller::{self, Stopped};
+use trawl_engine::caller::{self, Stopped};
 
 /// A batch should take about this long: enough to hide the cost of handing it over, and so little
 /// that the threads finish together.

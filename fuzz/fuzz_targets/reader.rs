@@ -4,7 +4,7 @@
 
 use libfuzzer_sys::fuzz_target;
 use sudoku_trawl::input::{Content, Record, read_bytes};
-use sudoku_trawl::patterns::is_pattern_file;
+use sudoku_trawl::patterns::parse_file;
 
 /// Golden Nugget, by tarek.
 const PUZZLE: &str = ".......39.....1..5..3.5.8....8.9...6.7...2...1..4.......9.8..5..2....6..4..7.....";
@@ -48,7 +48,7 @@ fn check(bytes: &[u8]) -> Option<Vec<Record>> {
 
 fuzz_target!(|bytes: &[u8]| {
     if bytes.starts_with(b"[[p") || bytes.starts_with(b"#") {
-        is_pattern_file(bytes);
+        let _ = parse_file("input", &String::from_utf8_lossy(bytes), 0);
     }
     let Some(shorthand) = bytes.strip_prefix(b"T") else {
         check(bytes);
@@ -63,7 +63,7 @@ fuzz_target!(|bytes: &[u8]| {
             None => text.push(char::from(byte)),
         }
     }
-    is_pattern_file(text.as_bytes());
+    let _ = parse_file("input", &text, 0);
     let text = text.replace("ustar", "");
     let records = check(text.as_bytes());
     assert_eq!(records, check(text.replace('\n', "\r\n").as_bytes()));

@@ -7,10 +7,11 @@ use anyhow::{Result, ensure};
 use polars::prelude::*;
 use rayon::prelude::*;
 use serde::Serialize;
+use strum::{EnumMessage, IntoStaticStr, VariantArray};
+use trawl_engine::grid::Puzzle;
 
 use super::Tables;
 use super::list::{List, is_rating, table_column};
-use crate::grid::Puzzle;
 
 /// How many of the lines that found no row are named.
 const EXAMPLES: usize = 5;
@@ -36,7 +37,8 @@ impl FromStr for Attachment {
 }
 
 /// What makes a list's puzzle the same as a row's.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumMessage, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
 pub(crate) enum On {
     /// The same 81 cells
     Puzzle,

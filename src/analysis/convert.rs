@@ -2,9 +2,10 @@
 
 use anyhow::{Result, bail, ensure};
 use arrow_array::cast::AsArray;
-use arrow_array::types as stored;
-use arrow_array::{Array, ArrayRef, ArrowPrimitiveType, BooleanArray, ListArray, StringArray};
-use arrow_array::{Float64Array, Int32Array, Int64Array};
+use arrow_array::{
+    Array, ArrayRef, ArrowPrimitiveType, BooleanArray, Float64Array, Int32Array, Int64Array, ListArray,
+    StringArray, types as stored,
+};
 use arrow_buffer::{BooleanBuffer, NullBuffer, OffsetBuffer};
 use arrow_schema::DataType as Stored;
 use polars::prelude::*;

@@ -6,9 +6,9 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use polars::prelude::*;
+use trawl_engine::grid::Puzzle;
 
 use super::{Tables, frame};
-use crate::grid::Puzzle;
 use crate::input::{self, Content, Inputs, Record, Text};
 use crate::table::Kind;
 

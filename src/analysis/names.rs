@@ -2,22 +2,19 @@
 
 use std::sync::LazyLock;
 
-use clap::ValueEnum;
 use polars::prelude::*;
+use strum::VariantArray;
+use trawl_engine::catalogue::{Catalogue, Extra};
+use trawl_engine::patterns::{Defined, Family};
 
 use super::convert;
-use crate::catalogue::{Catalogue, Extra};
-use crate::patterns::{Defined, Family};
 use crate::table::{self, FindingRow, Kind};
 use crate::usage::Usage;
 
 /// The type that a scan gives a column of this name.
 pub(super) fn usual_type(table: Kind, name: &str) -> Option<DataType> {
     static PUZZLES: LazyLock<arrow_schema::SchemaRef> = LazyLock::new(|| {
-        table::schema(&table::columns(
-            &Catalogue::new(Family::ALL, Extra::value_variants(), Defined::default()),
-            &[],
-        ))
+        table::schema(&table::columns(&Catalogue::new(Family::ALL, Extra::VARIANTS, Defined::default()), &[]))
     });
     static FINDINGS: LazyLock<arrow_schema::SchemaRef> =
         LazyLock::new(|| table::schema(&FindingRow::columns()));
@@ -40,7 +37,7 @@ pub(super) fn holds(kind: &DataType) -> &'static str {
 pub(super) fn no_column<'a>(name: &str, names: impl IntoIterator<Item = &'a str>) -> anyhow::Error {
     let wrong = name.to_lowercase();
     let adds = |extra: &&Extra| extra.entry().columns.iter().any(|column| column.name == wrong);
-    let option = Extra::value_variants().iter().find(adds).and_then(Extra::to_possible_value);
+    let option = Extra::VARIANTS.iter().find(adds).map(<&str>::from);
     let names: Vec<_> = names.into_iter().collect();
     let option = option.filter(|_| !names.contains(&wrong.as_str()));
     let likeness = |name: &str| {
@@ -52,7 +49,7 @@ pub(super) fn no_column<'a>(name: &str, names: impl IntoIterator<Item = &'a str>
     let nearest = names.into_iter().rev().max_by(|one, other| likeness(one).total_cmp(&likeness(other)));
     let advice = match (option, nearest) {
         _ if name.is_empty() => "; is there a comma too many?".into(),
-        (Some(option), _) => format!("; `trawl scan --with {}` adds it", option.get_name()),
+        (Some(option), _) => format!("; `trawl scan --with {option}` adds it"),
         _ if lacks_file => "; such columns come from `--patterns FILE`".into(),
         (_, Some(name)) if likeness(name) >= 0.5 => format!("; did you mean `{name}`?"),
         (_, Some(name)) => format!("; the nearest is `{name}`. Text goes in 'single quotes'"),

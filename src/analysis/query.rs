@@ -5,11 +5,11 @@ use std::collections::btree_map::{BTreeMap, Entry};
 use std::io::Write;
 
 use anyhow::{Result, bail};
+use trawl_engine::patterns::Family;
 
 use super::tables::Member;
 use super::write::{Target, write};
 use super::{Tables, sql};
-use crate::patterns::Family;
 
 pub(crate) struct Query(sql::Query);
 

@@ -2,14 +2,14 @@
 
 use anyhow::Result;
 use polars::prelude::*;
+use trawl_engine::grid::Puzzle;
+use trawl_engine::patterns::{Detectors, Flag};
+use trawl_engine::techniques::Rating;
 
 use super::Tables;
 use super::rows::ROW;
-use crate::grid::Puzzle;
 use crate::input::{Content, Fields, Record};
-use crate::patterns::{Detectors, Flag};
 use crate::render::title::{short_place, title};
-use crate::techniques::Rating;
 
 /// What a row says of its puzzle.
 #[derive(Clone)]

@@ -2,15 +2,15 @@
 
 use std::cmp::Reverse;
 
+use trawl_engine::grid::{Digits, Position, Puzzle};
+use trawl_engine::patterns::{Context, Evidence, FINDINGS_LIMIT, Family, Finding, Flag, Selection};
+use trawl_engine::rate::{Ladder, Start};
+use trawl_engine::solve::{self, Unique};
+
 use super::specimen::Specimen;
-use crate::grid::{Digits, Position, Puzzle};
-use crate::patterns::{Context, Evidence, Family, Finding, Flag, Selection};
-use crate::rate::{Ladder, Start};
 use crate::render::digest::{Detail, Digest, general_exocets, is_secondary};
 use crate::render::svg::{Figure, Picture};
 use crate::render::text;
-use crate::scan::FINDINGS_LIMIT;
-use crate::solve::{self, Unique};
 
 /// Which findings of a puzzle to show.
 pub(super) enum Shown {

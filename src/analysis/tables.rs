@@ -6,17 +6,17 @@ use std::sync::OnceLock;
 
 use anyhow::{Context, Result, bail, ensure};
 use polars::prelude::*;
+use trawl_engine::grid::Puzzle;
+use trawl_engine::patterns::{Detectors, Family, Flag};
+use trawl_engine::techniques::Rating;
 
 use super::attach::Attached;
 use super::names::{holds, no_column, usual_type};
 use super::rows::{Piece, ROW, Rows};
 use super::sql::Condition;
 use super::{Note, condition, convert};
-use crate::grid::Puzzle;
-use crate::patterns::{Detectors, Family, Flag};
 use crate::render::title::file_name;
 use crate::table::{Kind, Metadata, Table};
-use crate::techniques::Rating;
 use crate::usage::Usage;
 
 /// One table: a file, or a folder of parts.

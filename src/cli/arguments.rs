@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use strum::{EnumMessage, VariantArray};
+use trawl_engine::patterns::{Defined, Definition, Family};
 
 use super::{Usage, progress};
 use crate::input::Inputs;
 use crate::output::ending;
-use crate::patterns::{self, Defined, Definition, Family};
 use crate::table::{self, Kind, Table};
 
 #[derive(clap::Args)]
@@ -80,6 +81,27 @@ fn pick(inputs: &mut Inputs, condition: &str) -> Result<()> {
 #[cfg(not(feature = "analysis"))]
 fn pick(_: &mut Inputs, _: &str) -> Result<()> {
     Err(Usage("a condition needs SQL, and this trawl was built without the feature `analysis`".into()).into())
+}
+
+/// Takes any of a list of choices, each with its names and its help.
+pub(super) fn one_of<T: Clone + Send + Sync + 'static>(
+    choices: impl IntoIterator<Item = (PossibleValue, T)>,
+) -> impl TypedValueParser<Value = T> {
+    let choices: Vec<_> = choices.into_iter().collect();
+    PossibleValuesParser::new(choices.iter().map(|(value, _)| value.clone())).map(move |name| {
+        choices.iter().find(|(value, _)| value.matches(&name, true)).expect("clap has checked it").1.clone()
+    })
+}
+
+/// Takes a variant by its names. Its doc comment is its help.
+pub(super) fn variant<T>() -> impl TypedValueParser<Value = T>
+where
+    T: VariantArray + EnumMessage + Into<&'static str> + Copy + Send + Sync,
+{
+    one_of(T::VARIANTS.iter().map(|&variant| {
+        let value = PossibleValue::new(variant.into()).aliases(variant.get_serializations());
+        (variant.get_documentation().into_iter().fold(value, PossibleValue::help), variant)
+    }))
 }
 
 pub(super) fn seconds(text: &str) -> Result<Duration> {
@@ -172,7 +194,7 @@ pub(super) fn definitions(paths: &[PathBuf]) -> Result<Vec<Definition>> {
         ensure!(!defined.names().is_empty(), "{}: the table carries no patterns of a file", path.display());
         all.extend(defined.names().iter().flat_map(|named| named.definitions.clone()));
     }
-    all.extend(patterns::read_files(&files)?);
+    all.extend(crate::input::read_patterns(&files)?);
     Ok(all)
 }
 

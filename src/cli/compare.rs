@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::arguments::variant;
 use super::format::OutputArgs;
 use super::progress::say;
 use super::tables::{self, AttachArgs, WhereArgs};
@@ -28,11 +29,11 @@ pub(super) struct Args {
     condition: WhereArgs,
 
     /// Which of Sudoku Explainer's three ratings to take from files, and from the table if no column is named
-    #[arg(long, value_enum, default_value = "er")]
+    #[arg(long, default_value = "er", value_parser = variant::<Field>())]
     field: Field,
 
     /// How the puzzles of a list are matched with the rows of the table
-    #[arg(long, value_enum, default_value = "puzzle")]
+    #[arg(long, default_value = "puzzle", value_parser = variant::<On>())]
     on: On,
 
     /// Record which program made a source, as in "er=SE 1.2.1"
@@ -45,7 +46,7 @@ pub(super) struct Args {
 
     /// Whether the sources rate on one scale [default: not if one has decimals and the other whole
     /// numbers, or if they are columns that count different things]
-    #[arg(long, value_enum)]
+    #[arg(long, value_parser = variant::<Scales>())]
     scales: Option<Scales>,
 
     /// Count the puzzles for each pair of ratings, even on the same scale. As CSV, give only these counts

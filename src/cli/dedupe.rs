@@ -4,11 +4,11 @@ use std::io::Write;
 
 use anyhow::Result;
 use indicatif::HumanCount;
+use trawl_engine::grid::PuzzleSet;
 
 use super::canonical_forms::{FormArgs, SubtractArgs, forms};
 use super::lists::ListArgs;
 use super::progress::say;
-use crate::dedupe::PuzzleSet;
 
 /// Drop the puzzles that are morphs of earlier ones
 ///

@@ -1,10 +1,10 @@
 //! `trawl expand`
 
 use anyhow::Result;
+use trawl_engine::solve::max_expands;
 
 use super::lists::{ListArgs, ManyArgs};
 use crate::dedupe::expansion;
-use crate::solve::max_expands;
 
 /// Fill in each puzzle's singles, or add as many clues as keep it hard
 #[derive(clap::Args)]

@@ -5,16 +5,16 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
+use trawl_engine::grid::{Candidates, Digits};
+use trawl_engine::solve::{FLOORS_WORK_LIMIT, Floors, Templates, floors};
 
 use super::arguments::{Format, InputArgs, ThreadArgs};
 use super::failures::Failures;
 use super::format::OutputArgs;
 use super::subject::Subject;
-use crate::grid::{Candidates, Digits};
 use crate::input::Record;
 use crate::parallel;
 use crate::render::text;
-use crate::solve::{FLOORS_WORK_LIMIT, Floors, Templates, floors};
 
 /// Show what a few digits can prove by themselves
 ///

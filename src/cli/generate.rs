@@ -7,14 +7,14 @@ use std::str::FromStr;
 
 use anyhow::Result;
 use indicatif::HumanCount;
+use trawl_engine::generate::{Automorphism, Generator, Request, Shape};
+use trawl_engine::techniques::Rating;
 
 use super::Usage;
-use super::arguments::ThreadArgs;
+use super::arguments::{ThreadArgs, variant};
 use super::partial::Lines;
 use super::progress::{Progress, say};
-use crate::generate::{Automorphism, Generator, Request, Run, Shape};
 use crate::output::{LIST_ENDINGS, check_ending};
-use crate::techniques::Rating;
 
 /// Make random puzzles with exactly one solution, one to a line
 #[derive(clap::Args)]
@@ -29,11 +29,11 @@ pub(super) struct Args {
     seed: Option<u64>,
 
     /// Put the clues in cells that form a symmetric shape, whatever their digits
-    #[arg(long)]
+    #[arg(long, value_parser = variant::<Shape>())]
     shape: Option<Shape>,
 
     /// Make the digits of the clues symmetric too, so that the puzzle has the flag `symmetry`
-    #[arg(long, value_name = "CLASS")]
+    #[arg(long, value_name = "CLASS", value_parser = variant::<Automorphism>())]
     automorphism: Option<Automorphism>,
 
     /// How many clues: 24, 22-26, 30- or -23 [default: remove clues until none is spare]
@@ -85,6 +85,11 @@ fn range<T: FromStr + PartialOrd + Copy + Display>(
     }
 }
 
+/// Ends the work when no more is wanted.
+#[derive(Debug, thiserror::Error)]
+#[error("enough")]
+struct Enough;
+
 pub(super) fn run(args: Args) -> Result<()> {
     let Args { count, shape, automorphism, clues, rating, logic, attempts, .. } = args;
     let attempts = attempts.unwrap_or(if rating.is_some() { 10_000 } else { 100_000 });
@@ -98,14 +103,21 @@ pub(super) fn run(args: Args) -> Result<()> {
         seed
     });
     let progress = Progress::beside(args.output.as_deref(), Some(count));
-    let made = generator.run(&Run { seed, count, attempts, threads: args.threads.get() }, |puzzle| {
-        progress.iter().for_each(|progress| progress.advance(1));
-        output.write(&format!("{puzzle}\n"))
+    let (mut made, mut failures) = (0, 0);
+    let attempt = |number| generator.attempt(seed, number);
+    let ended = crate::parallel::map_in_order(0..u64::MAX, args.threads.get(), attempt, |puzzle| {
+        failures += 1;
+        if let Some(puzzle) = puzzle.filter(|_| made < count) {
+            progress.iter().for_each(|progress| progress.advance(1));
+            output.write(&format!("{puzzle}\n"))?;
+            (made, failures) = (made + 1, 0);
+        }
+        anyhow::ensure!(made < count && failures < attempts, Enough);
+        Ok(())
     });
-    let made = match made {
-        Ok(made) => made,
-        Err(error) => return output.finish(Err(error)),
-    };
+    if let Err(error) = ended.or_else(|error| error.downcast().map(|Enough| ())) {
+        return output.finish(Err(error));
+    }
     // Those that were made are kept, but an earlier file is not given up for none.
     if made > 0 || count == 0 {
         output.finish(Ok(()))?;

@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
+use trawl_engine::rate::Ladder;
+use trawl_engine::techniques::{Family, Rating, Technique};
 
 use super::Usage;
 use super::arguments::PatternArgs;
-use crate::rate::Ladder;
-use crate::techniques::{Family, Rating, Technique};
 
 #[derive(clap::Args)]
 #[command(mut_arg("patterns", |arg| arg.help("Use the patterns of this file as techniques, of the family `file`")))]

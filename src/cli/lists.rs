@@ -6,15 +6,15 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 use indicatif::HumanCount;
+use trawl_engine::grid::Puzzle;
+use trawl_engine::solve::Unique;
 
 use super::arguments::{InputArgs, ThreadArgs};
 use super::output::Output;
 use super::progress::{MESSAGES, Progress, say};
-use crate::grid::Puzzle;
 use crate::input::{Inputs, Record, Records};
 use crate::output::{LIST_ENDINGS, check_ending};
 use crate::parallel;
-use crate::solve::Unique;
 
 /// A thread makes so many puzzles from one, for so long at most. The rest are made as they are
 /// written, since there may be more than any memory holds.

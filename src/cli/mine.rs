@@ -8,19 +8,20 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use clap::builder::RangedU64ValueParser;
 use indicatif::HumanCount;
+use trawl_engine::mine::{Mined, Search};
+use trawl_engine::patterns::Kind;
+use trawl_engine::solve::MOST_DIGITS;
 
 use super::Usage;
-use super::arguments::{InputArgs, ThreadArgs, seconds, sql};
+use super::arguments::{InputArgs, ThreadArgs, seconds, sql, variant};
 use super::format::{chosen, endings};
 use super::output::Output;
 use super::progress::{MESSAGES, ON_INTERRUPT, Progress, say};
 use crate::input::Inputs;
-use crate::mine::{Collection, Mine, Mined, Search, Watcher};
+use crate::mine::{Collection, Mine, Watcher};
 use crate::output::{is_device, target};
-use crate::patterns::Kind;
 use crate::render::mined as render;
 use crate::render::title::{file_name, title};
-use crate::solve::MOST_DIGITS;
 
 /// Find the patterns that recur in a collection, whether or not anyone has named them
 #[derive(clap::Args)]
@@ -42,7 +43,7 @@ pub(super) struct Args {
     digits: RangeInclusive<usize>,
 
     /// What to look for
-    #[arg(long, value_enum, default_value_t = Kind::Frame)]
+    #[arg(long, default_value = "frame", value_parser = variant::<Kind>())]
     kind: Kind,
 
     /// An impossible pattern counts only with at most so many guardians [default: 8]

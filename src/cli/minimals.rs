@@ -1,9 +1,9 @@
 //! `trawl minimals`
 
 use anyhow::Result;
+use trawl_engine::solve::minimals;
 
 use super::lists::{ListArgs, ManyArgs};
-use crate::solve::minimals;
 
 /// Take clues away from each puzzle in every way, until none is spare
 ///

@@ -158,7 +158,7 @@ pub fn main() -> ExitCode {
     }
 }
 
-/// Runs a subcommand for a [caller](crate::caller), whose signals and whose process are left alone.
+/// Runs a subcommand for a [caller](trawl_engine::caller), whose signals and whose process are left alone.
 pub(crate) fn run(arguments: Vec<OsString>) -> anyhow::Result<()> {
     let cli = Cli::try_parse_from(["trawl".into()].into_iter().chain(arguments)).map_err(|error| {
         // Below the cause stands advice for a shell.

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use trawl_engine::caller::{self, Caller};
 
 use super::progress::without_escapes;
-use crate::caller::{self, Caller};
 use crate::output::{AtomicFile, cannot_write};
 
 const STANDARD_FAILED: &str = "cannot write to standard output";

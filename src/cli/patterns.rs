@@ -5,16 +5,15 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 use serde_json::json;
+use trawl_engine::catalogue::{Catalogue, Extra};
+use trawl_engine::grid::Outline;
+use trawl_engine::patterns::{self, Defined, Definition, Family, IMPOSSIBLE_PATTERNS, Kind, Review, Written};
 
 use super::Usage;
 use super::drawing::{Drawing, Medium, Part};
 use super::format::OutputArgs;
 use super::output::Output;
-use crate::catalogue::{Catalogue, Extra};
-use crate::grid::Outline;
-use crate::patterns::{self, Defined, Definition, Family, IMPOSSIBLE_PATTERNS, Kind, Review, Written};
-use crate::render::svg;
-use crate::render::text;
+use crate::render::{svg, text};
 
 /// Describe the built-in patterns, or list and draw the patterns of a file
 #[derive(clap::Args)]
@@ -116,9 +115,10 @@ fn built_in(format: Format) -> Result<String> {
         &[Extra::Floors5, Extra::Impossible, Extra::MoreExocets],
         Defined::default(),
     );
-    let line = |(_, column, entry): (_, &crate::catalogue::Heading, &crate::catalogue::Entry)| {
-        format!("{}\n", json!({"column": column.name, "about": column.about, "group": entry.name}))
-    };
+    let line =
+        |(_, column, entry): (_, &trawl_engine::catalogue::Heading, &trawl_engine::catalogue::Entry)| {
+            format!("{}\n", json!({"column": column.name, "about": column.about, "group": entry.name}))
+        };
     match format {
         Format::Text => Ok(text::built_in(&catalogue)),
         Format::Json => Ok(catalogue.columns().into_iter().map(line).collect()),

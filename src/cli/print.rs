@@ -4,17 +4,17 @@ use std::io::{self, BufRead, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use trawl_engine::grid::{Candidates, Digits, Position, Puzzle};
+use trawl_engine::solve::unique;
 
 use super::Usage;
-use super::arguments::InputArgs;
+use super::arguments::{InputArgs, variant};
 use super::output::Output;
 use super::progress::say;
-use crate::grid::{Candidates, Digits, Position, Puzzle};
 use crate::input::{Content, Record};
 use crate::output::check_ending;
 use crate::render::pdf::{GRIDS_ON_A_PAGE, Grid, Paper, sheets};
 use crate::render::title::title;
-use crate::solve::unique;
 
 /// The file is made in memory, and nobody means to print a whole database.
 const PAGE_LIMIT: u16 = 5000;
@@ -31,7 +31,7 @@ pub(super) struct Args {
     output: Option<PathBuf>,
 
     /// The size of a page
-    #[arg(long, value_enum, ignore_case = true, default_value = "a4")]
+    #[arg(long, ignore_case = true, default_value = "a4", value_parser = variant::<Paper>())]
     paper: Paper,
 
     /// Print tiny digits in the empty cells [default: none, unless the input has pencil marks]

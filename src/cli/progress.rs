@@ -6,8 +6,8 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
 use indicatif::{HumanCount, ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
+use trawl_engine::caller;
 
-use crate::caller;
 use crate::input::Inputs;
 
 /// How many bad lines of the input are named.

@@ -7,6 +7,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow, ensure};
 use clap::ArgAction;
+use trawl_engine::braids::{self, BraidRating};
+use trawl_engine::rate::{Demand, Ladder, Limits, Outcome};
 
 use super::Usage;
 use super::arguments::{InputArgs, seconds};
@@ -15,10 +17,8 @@ use super::ladder::LadderArgs;
 use super::progress::{self, Progress};
 use super::rated_lines::RatedLines;
 use super::subject::start;
-use crate::braids::{self, BraidRating};
 use crate::input::Record;
 use crate::parallel;
-use crate::rate::{Demand, Ladder, Limits, Outcome};
 use crate::render::{self, serate};
 
 /// Rate puzzles as Sudoku Explainer does, or by Berthier's B, BxB and BxBB

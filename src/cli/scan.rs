@@ -8,17 +8,18 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use clap::builder::RangedU64ValueParser;
 use indicatif::HumanCount;
+use trawl_engine::catalogue::{Catalogue, Extra, Type};
+use trawl_engine::patterns::FINDINGS_LIMIT;
+use trawl_engine::techniques::Rating;
 
 use super::Usage;
-use super::arguments::{FamilyArgs, InputArgs, PatternArgs, ThreadArgs};
+use super::arguments::{FamilyArgs, InputArgs, PatternArgs, ThreadArgs, variant};
 use super::output::Output;
 use super::progress::{MESSAGES, ON_INTERRUPT, Progress, say};
-use crate::catalogue::{Catalogue, Extra, Type};
 use crate::input::Inputs;
 use crate::output::target;
-use crate::scan::{FINDINGS_LIMIT, Lists, Options, Outcome, Scan, Tally, Watcher};
+use crate::scan::{Lists, Options, Outcome, Scan, Tally, Watcher};
 use crate::table::{Shard, Status};
-use crate::techniques::Rating;
 
 /// Look for patterns in every puzzle, and write a table with a row for each
 ///
@@ -61,7 +62,7 @@ pub(super) struct Args {
     families: FamilyArgs,
 
     /// Add these columns, which cost extra time
-    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = variant::<Extra>())]
     with: Vec<Extra>,
 
     #[command(flatten)]

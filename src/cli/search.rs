@@ -7,16 +7,17 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
 use indicatif::HumanCount;
+use trawl_engine::catalogue::Extra;
+use trawl_engine::generate::Neighbourhood;
+use trawl_engine::grid::PuzzleSet;
 
 use super::Usage;
-use super::arguments::{InputArgs, PatternArgs, ThreadArgs};
+use super::arguments::{InputArgs, PatternArgs, ThreadArgs, variant};
 use super::canonical_forms::{SubtractArgs, forms};
 use super::lists::BadLines;
 use super::output::Output;
 use super::progress::{ON_INTERRUPT, Progress, say};
-use crate::catalogue::Extra;
-use crate::dedupe::{Canonical, PuzzleSet};
-use crate::generate::Neighbourhood;
+use crate::dedupe::Canonical;
 use crate::input::Content;
 use crate::output::{LIST_ENDINGS, check_ending, ending, is_device};
 use crate::search::{End, Journal, Search, Sieve, Standing};
@@ -76,7 +77,7 @@ pub(super) struct Args {
     output: Option<PathBuf>,
 
     /// Add these columns to a table of finds. The columns that --where names are always added
-    #[arg(long, value_name = "NAME", value_delimiter = ',', hide_possible_values = true)]
+    #[arg(long, value_name = "NAME", value_delimiter = ',', hide_possible_values = true, value_parser = variant::<Extra>())]
     with: Vec<Extra>,
 
     /// Go on with a search that was stopped, if there is one

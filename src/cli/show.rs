@@ -4,6 +4,9 @@ use std::io::Write;
 
 use anyhow::{Context, Result};
 use serde::Serialize;
+use trawl_engine::grid::{Position, Puzzle};
+use trawl_engine::patterns::{Defined, Detectors, FINDINGS_LIMIT, Family, Finding, Selection};
+use trawl_engine::solve::BasicStep;
 
 use super::Usage;
 use super::arguments::{InputArgs, PatternArgs, ThreadArgs};
@@ -11,16 +14,12 @@ use super::drawing::{self, Drawing, Format};
 use super::failures::{Failures, guarded};
 use super::format::OutputArgs;
 use super::subject::{Subject, givens};
-use crate::grid::{Position, Puzzle};
 use crate::input::{Inputs, Record};
 use crate::parallel;
-use crate::patterns::{Defined, Detectors, Family, Finding, Selection};
 use crate::render::digest::{Detail, Digest};
 use crate::render::pictures::{Illustration, Pictures};
 use crate::render::text;
 use crate::render::title::{short_place, title};
-use crate::scan::FINDINGS_LIMIT;
-use crate::solve::BasicStep;
 use crate::table::Metadata;
 
 /// Show each pattern in a puzzle, with its proof and its eliminations

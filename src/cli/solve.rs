@@ -4,25 +4,24 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail};
 use serde::Serialize;
+use trawl_engine::grid::{Position, Puzzle};
+use trawl_engine::rate::{Advice, Choices, Ladder, Start};
+use trawl_engine::solve::NotUnique;
+use trawl_engine::techniques::Technique;
+use trawl_engine::techniques::chains::Clock;
 
-use super::Usage;
 use super::arguments::{InputArgs, ThreadArgs, seconds};
 use super::failures::{Failures, guarded};
 use super::format::OutputArgs;
 use super::in_turn::InTurn;
 use super::ladder::LadderArgs;
-use super::solve_braids;
 use super::subject::{givens, start};
-use crate::grid::{Position, Puzzle};
+use super::{Usage, solve_braids};
 use crate::input::{Content, Record};
 use crate::parallel;
-use crate::rate::{Advice, Choices, Ladder, Start};
 use crate::render::answer::Answer;
 use crate::render::path::Steps;
 use crate::render::title::{heading, title};
-use crate::solve::NotUnique;
-use crate::techniques::Technique;
-use crate::techniques::chains::Clock;
 
 /// Solve a puzzle step by step, with the reason for each step
 ///

@@ -4,12 +4,12 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, bail};
 use serde::Serialize;
+use trawl_engine::braids::{self, Limits, Path, SCALES};
+use trawl_engine::grid::Position;
+use trawl_engine::rate::Start;
+use trawl_engine::solve::te_depth_of;
 
-use crate::braids::{self, Limits, Path, SCALES};
-use crate::grid::Position;
-use crate::rate::Start;
 use crate::render;
-use crate::solve::te_depth_of;
 
 #[derive(Serialize)]
 pub(super) struct Answer {

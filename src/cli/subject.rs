@@ -1,13 +1,13 @@
 //! One record as the subcommands that look at puzzles one by one take it.
 
 use anyhow::{Context as _, Result, bail};
+use trawl_engine::grid::{Position, Puzzle};
+use trawl_engine::patterns::Context;
+use trawl_engine::rate::Start;
+use trawl_engine::solve::{self, Unique};
 
-use crate::grid::{Position, Puzzle};
 use crate::input::{Content, Record};
-use crate::patterns::Context;
-use crate::rate::Start;
 use crate::render::title::heading;
-use crate::solve::{self, Unique};
 
 /// A puzzle with exactly one solution, or pencil marks as they stand.
 pub(super) enum Subject {

@@ -78,42 +78,40 @@ fn is_name(text: &str) -> bool {
     text.contains(char::is_alphabetic) && !text.contains(['#', '='])
 }
 
-impl Fields {
-    pub(super) fn rate(&mut self, ratings: [f64; 3]) {
-        [self.er, self.ep, self.ed] = ratings.map(Some);
-    }
+pub(super) fn set_ratings(fields: &mut Fields, ratings: [f64; 3]) {
+    [fields.er, fields.ep, fields.ed] = ratings.map(Some);
+}
 
-    /// Reads the text before and after a puzzle with so many clues. Also says what was in doubt.
-    pub(super) fn read(before: &str, after: &str, clues: impl Fn() -> usize) -> (Self, Option<&'static str>) {
-        if before.is_empty() && after.is_empty() {
-            return (Self::default(), None);
-        }
-        // serate appends its ratings to the line that it was given, whatever that holds.
-        let named = after.rmatch_indices('=').find_map(|(place, _)| {
-            let start = place.checked_sub(2)?;
-            let name = after.get(start..place)?;
-            let ratings = slashed(&after[place + 1..]).filter(|_| name.eq_ignore_ascii_case("ED"))?;
-            Some((after[..start].trim_end(), ratings))
-        });
-        let after = named.map_or(after, |(rest, _)| rest);
-        let mut delimiters = DELIMITERS.into_iter().filter(|&delimiter| after.contains(delimiter));
-        let mut fields = delimiters.find_map(|d| database(after, d, &clues)).unwrap_or_default();
-        let unnamed = || slashed(after.trim_start_matches(['(', '[', '"'])).filter(descending);
-        if let Some(ratings) = named.map(|(_, ratings)| ratings).or_else(unnamed).or_else(|| spaced(after)) {
-            fields.rate(ratings);
-        }
-        let padding = |c: char| c.is_whitespace() || ",;:|\"".contains(c);
-        let (label, lone) = (before.trim_matches(padding), after.trim_matches(padding));
-        let one_word = !label.is_empty() && !label.contains(|c| padding(c) || "[<{=".contains(c));
-        if one_word && !(has_point(label) && rating(label).is_some()) {
-            // Sudoku Exchange's bank has twelve hexadecimal digits, the puzzle and its rating.
-            let bank = label.len() == 12 && label.bytes().all(|byte| byte.is_ascii_hexdigit());
-            fields.er = fields.er.or_else(|| rating(lone).filter(|_| bank || has_point(lone)));
-            fields.label.get_or_insert_with(|| label.into());
-        }
-        let doubt = fields.er.is_none() && [before, after].into_iter().any(may_be_rated);
-        (fields, doubt.then_some(DOUBT))
+/// Reads the text before and after a puzzle with so many clues. Also says what was in doubt.
+pub(super) fn read(before: &str, after: &str, clues: impl Fn() -> usize) -> (Fields, Option<&'static str>) {
+    if before.is_empty() && after.is_empty() {
+        return (Fields::default(), None);
     }
+    // serate appends its ratings to the line that it was given, whatever that holds.
+    let named = after.rmatch_indices('=').find_map(|(place, _)| {
+        let start = place.checked_sub(2)?;
+        let name = after.get(start..place)?;
+        let ratings = slashed(&after[place + 1..]).filter(|_| name.eq_ignore_ascii_case("ED"))?;
+        Some((after[..start].trim_end(), ratings))
+    });
+    let after = named.map_or(after, |(rest, _)| rest);
+    let mut delimiters = DELIMITERS.into_iter().filter(|&delimiter| after.contains(delimiter));
+    let mut fields = delimiters.find_map(|d| database(after, d, &clues)).unwrap_or_default();
+    let unnamed = || slashed(after.trim_start_matches(['(', '[', '"'])).filter(descending);
+    if let Some(ratings) = named.map(|(_, ratings)| ratings).or_else(unnamed).or_else(|| spaced(after)) {
+        set_ratings(&mut fields, ratings);
+    }
+    let padding = |c: char| c.is_whitespace() || ",;:|\"".contains(c);
+    let (label, lone) = (before.trim_matches(padding), after.trim_matches(padding));
+    let one_word = !label.is_empty() && !label.contains(|c| padding(c) || "[<{=".contains(c));
+    if one_word && !(has_point(label) && rating(label).is_some()) {
+        // Sudoku Exchange's bank has twelve hexadecimal digits, the puzzle and its rating.
+        let bank = label.len() == 12 && label.bytes().all(|byte| byte.is_ascii_hexdigit());
+        fields.er = fields.er.or_else(|| rating(lone).filter(|_| bank || has_point(lone)));
+        fields.label.get_or_insert_with(|| label.into());
+    }
+    let doubt = fields.er.is_none() && [before, after].into_iter().any(may_be_rated);
+    (fields, doubt.then_some(DOUBT))
 }
 
 fn may_be_rated(text: &str) -> bool {

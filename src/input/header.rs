@@ -205,7 +205,7 @@ impl Header {
         let mut fields = Fields::default();
         for (index, role) in self.roles.iter().enumerate() {
             let text = values.get(index).map(|value| &*value.text).filter(|t| !t.is_empty() && !shifted);
-            if !fields.set(role, text) {
+            if !set(&mut fields, role, text) {
                 doubt = Some("a rating or sequence number here is no number, and is kept in `extra` only");
             }
         }
@@ -213,25 +213,23 @@ impl Header {
     }
 }
 
-impl Fields {
-    /// Returns whether the text is what the column should hold.
-    fn set(&mut self, role: &Role, text: Option<&str>) -> bool {
-        fn parse<T>(field: &mut Option<T>, value: Option<T>) -> bool {
-            value.map(|value| *field = Some(value)).is_some()
-        }
-        match (role, text) {
-            (Role::Other(name), text) => self.columns.push((name.clone(), text.map(Into::into))),
-            (Role::Puzzle, _) | (_, None) => {}
-            (Role::Author, Some(text)) => self.author = Some(text.into()),
-            (Role::Label, Some(text)) => self.label = Some(text.into()),
-            (Role::Sequence, Some(text)) => return parse(&mut self.sequence, integer(text)),
-            (Role::Er | Role::Ed, Some(text)) if text.contains('/') => {
-                return slashed(text).map(|ratings| self.rate(ratings)).is_some();
-            }
-            (Role::Er, Some(text)) => return parse(&mut self.er, number(text)),
-            (Role::Ep, Some(text)) => return parse(&mut self.ep, number(text)),
-            (Role::Ed, Some(text)) => return parse(&mut self.ed, number(text)),
-        }
-        true
+/// Returns whether the text is what the column should hold.
+fn set(fields: &mut Fields, role: &Role, text: Option<&str>) -> bool {
+    fn parse<T>(field: &mut Option<T>, value: Option<T>) -> bool {
+        value.map(|value| *field = Some(value)).is_some()
     }
+    match (role, text) {
+        (Role::Other(name), text) => fields.columns.push((name.clone(), text.map(Into::into))),
+        (Role::Puzzle, _) | (_, None) => {}
+        (Role::Author, Some(text)) => fields.author = Some(text.into()),
+        (Role::Label, Some(text)) => fields.label = Some(text.into()),
+        (Role::Sequence, Some(text)) => return parse(&mut fields.sequence, integer(text)),
+        (Role::Er | Role::Ed, Some(text)) if text.contains('/') => {
+            return slashed(text).map(|ratings| super::fields::set_ratings(fields, ratings)).is_some();
+        }
+        (Role::Er, Some(text)) => return parse(&mut fields.er, number(text)),
+        (Role::Ep, Some(text)) => return parse(&mut fields.ep, number(text)),
+        (Role::Ed, Some(text)) => return parse(&mut fields.ed, number(text)),
+    }
+    true
 }

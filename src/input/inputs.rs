@@ -6,6 +6,8 @@ use std::path::Path;
 use std::sync::{Arc, mpsc};
 use std::{fs, thread, vec};
 
+use trawl_engine::caller;
+
 use super::argument::{
     Argument, NONE, OpenTable, Stored, fingerprints, has_table, is_parquet, list, unless_stopped,
 };
@@ -13,7 +15,6 @@ use super::error::{Cause, Error};
 use super::sink::Sink;
 use super::source::{Fingerprint, Source, name_of};
 use super::{Record, read_bytes};
-use crate::caller;
 use crate::part::Part;
 
 /// Files, folders and standard input, to be read in the order given.

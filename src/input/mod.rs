@@ -25,7 +25,7 @@ mod map;
 mod named;
 mod parquet;
 mod parser;
-mod record;
+mod patterns;
 mod row_cells;
 mod rows;
 mod sink;
@@ -40,9 +40,10 @@ mod write;
 pub(crate) use argument::Stored;
 pub use error::Error;
 pub use inputs::{Inputs, Records};
-pub use record::{Content, Fields, Record};
+pub use patterns::read_patterns;
 pub(crate) use source::{Fingerprint, hex};
 pub(crate) use text::Text;
+pub use trawl_engine::record::{Content, Fields, Record};
 #[cfg(feature = "analysis")]
 pub(crate) use write::LineWriter;
 

@@ -8,7 +8,7 @@ use super::delimited::DELIMITERS;
 use super::header::{Header, Row};
 use super::rows::{Grid, Rows};
 use super::sink::Sink;
-use super::{Content, Fields, LINE_LIMIT, Record, delimited, lines, row_cells, token};
+use super::{Content, LINE_LIMIT, Record, delimited, lines, row_cells, token};
 
 /// How far above its first puzzle a header may stand, blank lines and comments aside.
 const TITLES: usize = 8;
@@ -210,8 +210,8 @@ impl Parser {
         let content = token::read(&text[span.clone()]);
         let (before, after) = delimited::around(text, span.clone());
         let (fields, doubt) = match &content {
-            Content::Puzzle(puzzle) => Fields::read(before, after, || puzzle.clues().len()),
-            Content::Position { .. } => Fields::read(before, after, || 0),
+            Content::Puzzle(puzzle) => super::fields::read(before, after, || puzzle.clues().len()),
+            Content::Position { .. } => super::fields::read(before, after, || 0),
             // Where the puzzle ends is not certain, so nothing after it is.
             Content::Unreadable(_) => Default::default(),
         };

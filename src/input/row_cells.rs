@@ -1,7 +1,8 @@
 //! The cells of one line of a grid.
 
+use trawl_engine::grid::{Digit, Digits};
+
 use super::token;
-use crate::grid::{Digit, Digits};
 
 /// No row of a grid is this long, so nine of them stay within the limit for a line.
 const WIDEST: usize = 1000;

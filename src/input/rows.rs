@@ -1,8 +1,9 @@
 //! Grids written over nine lines, with givens or with pencil marks.
 
+use trawl_engine::grid::{Digit, Digits, Position, Puzzle};
+
 use super::row_cells::{self, Above, Cells};
 use super::{Content, token};
-use crate::grid::{Digit, Digits, Position, Puzzle};
 
 /// No puzzle has more empty rows, for two in a band could change places.
 const EMPTY_ROWS: usize = 3;

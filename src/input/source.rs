@@ -61,7 +61,7 @@ impl<R: Read> Read for Hashing<R> {
 }
 
 pub(crate) fn hex(hash: Sha256) -> String {
-    hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
+    hex::encode(hash.finalize())
 }
 
 /// A path as text. A byte that is not UTF-8 is written as `\xe9`, so that two names never become one.

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use trawl_engine::grid::{Cell, Digit, Digits, Position, Puzzle};
+
 use super::Content;
-use crate::grid::{Cell, Digit, Digits, Position, Puzzle};
 
 pub(super) fn is_cell(byte: u8) -> bool {
     byte.is_ascii_digit() | (byte == b'.') | (byte == b'_') | (byte == b'*') | (byte == b'-')

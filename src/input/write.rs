@@ -47,7 +47,7 @@ impl LineWriter {
         let clues = || puzzle.bytes().filter(|&cell| cell != b'.').count();
         let reads_back = |line: &str| {
             let (before, after) = delimited::around(line, 0..puzzle.len());
-            !after.contains(['\n', '\r']) && Fields::read(before, after, clues).0 == *fields
+            !after.contains(['\n', '\r']) && super::fields::read(before, after, clues).0 == *fields
         };
         text.push_str(puzzle);
         if !self.is_under_header {

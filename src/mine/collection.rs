@@ -5,29 +5,13 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, BufWriter, Seek, Write};
 
 use anyhow::{Context, Result, anyhow};
-use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
+use trawl_engine::mine::{Entry, Used};
 
-use crate::grid::Puzzle;
+use super::journal::Pass;
 use crate::input::{Content, Record, hex};
 
 const NO_ROOM: &str = "cannot keep the puzzles in a temporary file";
-
-/// A puzzle, and where it comes from.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Entry {
-    pub puzzle: Puzzle,
-    pub source: String,
-    pub line: u64,
-    /// What its file calls it.
-    pub title: Option<String>,
-}
-
-impl Entry {
-    pub fn place(&self) -> String {
-        format!("{}:{}", self.source, self.line)
-    }
-}
 
 pub(crate) struct Collection {
     /// What to call it.
@@ -35,9 +19,9 @@ pub(crate) struct Collection {
     /// An entry to a line, packed.
     file: File,
     /// The puzzles read, before any sample is drawn.
-    pub(super) read: u64,
+    read: u64,
     /// The records that hold no givens.
-    pub(super) unread: u64,
+    unread: u64,
     /// A hash of the puzzles read.
     pub(super) digest: String,
     /// How many of them are taken, and the seed that picks them.
@@ -86,6 +70,15 @@ impl Collection {
         Self { sample: (size.map_or(self.read, |size| size.min(self.read)), seed), ..self }
     }
 
+    pub(super) fn used(&self, pass: Pass) -> Used {
+        Used {
+            collection: self.name.clone(),
+            puzzles: pass.done - pass.left_out,
+            sampled_from: (self.len() < self.read).then_some(self.read),
+            left_out: self.unread + pass.left_out,
+        }
+    }
+
     pub(super) fn len(&self) -> u64 {
         self.sample.0
     }
@@ -102,5 +95,31 @@ impl Collection {
             (is_drawn || line.is_err()).then_some(line)
         });
         Ok(drawn.skip(done as usize).map(|line| Ok(serde_json::from_str(&line?)?)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use trawl_engine::grid::Puzzle;
+
+    use super::*;
+    use crate::input::read_bytes;
+
+    #[test]
+    fn a_sample_is_even_keeps_the_order_and_is_the_same_in_every_pass() {
+        let puzzles = format!("{}\n", Puzzle::EMPTY).repeat(10);
+        let records = read_bytes("list", puzzles.as_bytes()).unwrap().into_iter().map(Ok);
+        let mut collection =
+            Collection::read("list".into(), records, |_| None, &mut |cause| panic!("{cause}")).unwrap();
+        let mut drawn = [0; 10];
+        for seed in 0..500 {
+            collection = collection.sample(Some(3), seed);
+            let mut lines =
+                |done| collection.entries(done).unwrap().map(|entry| entry.unwrap().line).collect::<Vec<_>>();
+            let all = lines(0);
+            assert!(all.len() == 3 && all.is_sorted() && lines(1) == all[1..]);
+            all.iter().for_each(|&line| drawn[line as usize - 1] += 1);
+        }
+        assert!(drawn.iter().all(|count| (110..190).contains(count)), "{drawn:?}");
     }
 }

@@ -11,10 +11,9 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
+use trawl_engine::mine::ranking::{AT_A_TIME, Ranking, rank};
+use trawl_engine::mine::{Shape, Tally};
 
-use super::ranking::{AT_A_TIME, Ranking, rank};
-use super::shape::Shape;
-use super::tally::{Counts, Profile};
 use crate::output::{AtomicFile, cannot_write, target};
 
 const STATE: &str = "state.json";
@@ -40,15 +39,9 @@ pub(super) struct State {
     keys: u64,
     keys_crc: u32,
     pub searched: Pass,
-    /// The puzzles in which the search met a shape,
-    pub with_shape: u64,
-    /// and those in which it reached the limit of work.
-    pub cut: u64,
     pub counted: Pass,
-    pub counts: Vec<Counts>,
-    pub profiles: Vec<Profile>,
     pub compared: Pass,
-    pub against: Vec<Counts>,
+    pub tally: Tally,
 }
 
 pub(crate) struct Journal {

@@ -6,17 +6,14 @@ use std::time::Duration;
 
 use anyhow::{Context as _, Result, anyhow, ensure};
 use serde_json::{Map, Value, json};
+use trawl_engine::mine::count::{self, Known};
+use trawl_engine::mine::{Entry, Mined, Search, Shape, tally};
+use trawl_engine::patterns::{Context, Definition};
+use trawl_engine::solve::{Budget, unique};
 
-use super::collection::{Collection, Entry};
-use super::count::{self, Known};
+use super::collection::Collection;
 use super::journal::{Journal, Pass, State};
-use super::mined::Mined;
-use super::search::Search;
-use super::shape::Shape;
-use super::tally;
 use crate::parallel;
-use crate::patterns::{Context, Definition};
-use crate::solve::{Budget, unique};
 
 pub(crate) struct Mine {
     pub search: Search,
@@ -75,7 +72,9 @@ impl Mine {
         let definitions: Vec<_> = ranking.leading.iter().map(define).collect::<Result<_>>()?;
         passes.count(&mut mined, &definitions)?;
         against.iter_mut().try_for_each(|against| passes.compare(against, &definitions))?;
-        let result = Mined::new(&self.search, &mined, against.as_ref(), &ranking, &passes.journal.state);
+        let State { searched, compared, ref tally, .. } = passes.journal.state;
+        let against = against.map(|against| against.used(compared));
+        let result = Mined::new(&self.search, mined.used(searched), against, &ranking, tally);
         Ok((result, passes.journal))
     }
 
@@ -106,16 +105,16 @@ impl Passes<'_> {
             |state| &mut state.searched,
             work,
             |journal, _, met| {
-                journal.state.with_shape += u64::from(!met.shapes.is_empty());
-                journal.state.cut += u64::from(met.cut);
+                journal.state.tally.with_shape += u64::from(!met.shapes.is_empty());
+                journal.state.tally.cut += u64::from(met.cut);
                 met.shapes.into_iter().try_for_each(|shape| journal.note(shape))
             },
         )
     }
 
     fn count(&mut self, mined: &mut Collection, definitions: &[Definition]) -> Result<()> {
-        self.journal.state.counts.resize_with(definitions.len(), Default::default);
-        self.journal.state.profiles.resize_with(definitions.len(), Default::default);
+        self.journal.state.tally.counts.resize_with(definitions.len(), Default::default);
+        self.journal.state.tally.profiles.resize_with(definitions.len(), Default::default);
         let work = |context: &Context<'_>| {
             let found = count::occurrences(definitions, context);
             let has_any = found.iter().any(|own| matches!(own, Ok(Some(_))));
@@ -128,16 +127,16 @@ impl Passes<'_> {
             work,
             |journal, entry, (found, known)| {
                 let has = found.iter().map(|own| own.as_ref().map(Option::is_some).map_err(|&cause| cause));
-                tally::count(&mut journal.state.counts, has);
+                tally::count(&mut journal.state.tally.counts, has);
                 let found: Vec<_> = found.iter().map(|own| own.as_ref().ok()?.as_ref()).collect();
-                tally::describe(&mut journal.state.profiles, entry, &known, &found);
+                tally::describe(&mut journal.state.tally.profiles, entry, &known, &found);
                 Ok(())
             },
         )
     }
 
     fn compare(&mut self, against: &mut Collection, definitions: &[Definition]) -> Result<()> {
-        self.journal.state.against.resize_with(definitions.len(), Default::default);
+        self.journal.state.tally.against.resize_with(definitions.len(), Default::default);
         let work = |context: &Context<'_>| -> Vec<_> {
             definitions.iter().map(|definition| count::has(definition, context)).collect()
         };
@@ -147,7 +146,7 @@ impl Passes<'_> {
             |state| &mut state.compared,
             work,
             |journal, _, has| {
-                tally::count(&mut journal.state.against, has);
+                tally::count(&mut journal.state.tally.against, has);
                 Ok(())
             },
         )

@@ -1,13 +1,13 @@
 //! What `solve` says of a puzzle, as JSON, as text or as a page.
 
 use serde::Serialize;
+use trawl_engine::grid::{Cells, Position, Puzzle};
+use trawl_engine::rate::{Advice, Choices, Path, dead_end};
+use trawl_engine::solve::NotUnique;
+use trawl_engine::techniques::Technique;
 
 use super::path;
 use super::player::Subject;
-use crate::grid::{Cells, Position, Puzzle};
-use crate::rate::{Advice, Choices, Path, dead_end};
-use crate::solve::NotUnique;
-use crate::techniques::Technique;
 
 #[derive(Serialize)]
 #[serde(untagged)]

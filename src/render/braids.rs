@@ -2,8 +2,8 @@
 
 use std::fmt::Write;
 
-use crate::braids::{BraidRating, Single, Step};
-use crate::grid::Constraint;
+use trawl_engine::braids::{BraidRating, Single, Step};
+use trawl_engine::grid::Constraint;
 
 /// What a code of `rate --format` stands for on the scale of braids.
 pub(crate) fn code(rating: Option<BraidRating>, code: char) -> Option<String> {

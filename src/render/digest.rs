@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
+use trawl_engine::grid::{Candidates, Cells};
+use trawl_engine::patterns::{Evidence, FINDINGS_LIMIT, Finding};
+
 use super::eliminations::eliminations;
-use crate::grid::{Candidates, Cells};
-use crate::patterns::{Evidence, Finding};
-use crate::scan::FINDINGS_LIMIT;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Detail {

@@ -1,6 +1,6 @@
 //! Eliminations as the forum writes them.
 
-use crate::grid::{Candidates, Cells, Digit, Digits, HouseKind};
+use trawl_engine::grid::{Candidates, Cells, Digit, Digits, HouseKind};
 
 /// Such as `r4c23<>7, r69c5<>2`: what shares a row first, then the rest by columns.
 pub(crate) fn eliminations(candidates: &Candidates) -> String {

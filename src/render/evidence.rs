@@ -2,8 +2,8 @@
 
 use std::fmt::Display;
 
-use crate::grid::{Constraint, Digit, Houses, Morph};
-use crate::patterns::MultiFish;
+use trawl_engine::grid::{Constraint, Digit, Houses, Morph};
+use trawl_engine::patterns::MultiFish;
 
 pub(super) fn spaced(items: impl IntoIterator<Item = impl Display>) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(" ")

@@ -1,7 +1,7 @@
 //! The parts of an exocet's proof that its evidence leaves out, for its words and its picture.
 
-use crate::grid::{Candidates, Cell, Cells, Digit, House, HouseKind, Houses, Position};
-use crate::patterns::{DoubleExocet, Exocet, WiderExocet};
+use trawl_engine::grid::{Candidates, Cell, Cells, Digit, House, HouseKind, Houses, Position};
+use trawl_engine::patterns::{DoubleExocet, Exocet, WiderExocet};
 
 /// The cells of the cross lines outside the base's band or stack.
 pub(super) fn s_cells(exocet: &Exocet) -> Cells {

@@ -1,13 +1,14 @@
 //! What `verify` draws of a statement, whether or not it holds.
 
+use trawl_engine::grid::Candidates;
+use trawl_engine::patterns::Certificate;
+use trawl_engine::verify::judge::Verdict;
+use trawl_engine::verify::typed::{Argument, Statement};
+use trawl_engine::verify::{Rejection, Verifier};
+
 use super::pictures::Illustration;
 use super::svg::{Figure, Mark, Pen};
 use super::text;
-use crate::grid::Candidates;
-use crate::patterns::Certificate;
-use crate::verify::judge::Verdict;
-use crate::verify::typed::{Argument, Statement};
-use crate::verify::{Rejection, Verifier};
 
 impl Illustration {
     pub fn of_statement(

@@ -1,9 +1,10 @@
 //! Steps and paths as text.
 
+use trawl_engine::grid::Position;
+use trawl_engine::rate::{Advice, Path};
+use trawl_engine::techniques::{Chain, Inference, Rating, Step};
+
 use super::text::{eliminations, finding, pencil_marks, wrapped};
-use crate::grid::Position;
-use crate::rate::{Advice, Path};
-use crate::techniques::{Chain, Inference, Rating, Step};
 
 pub(super) const NOTHING_TO_SOLVE: &str = "There is nothing to solve";
 

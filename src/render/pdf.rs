@@ -4,10 +4,11 @@
 
 use std::io::{self, Write};
 
-use flate2::{Compression, write::ZlibEncoder};
+use flate2::Compression;
+use flate2::write::ZlibEncoder;
 use pdf_writer::{Content, Filter, Name, Pdf, Rect, Ref, Str, TextStr};
-
-use crate::grid::{Candidates, Cell, Puzzle};
+use strum::{EnumMessage, IntoStaticStr, VariantArray};
+use trawl_engine::grid::{Candidates, Cell, Puzzle};
 
 const ACROSS: usize = 2;
 const DOWN: usize = 3;
@@ -30,7 +31,8 @@ const DIGIT_WIDTH: f32 = 0.556;
 const DIGIT_HEIGHT: f32 = 0.703;
 const CAPTION_WIDTH: f32 = 0.6;
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy, EnumMessage, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum Paper {
     A4,
     Letter,

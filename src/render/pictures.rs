@@ -1,13 +1,13 @@
 //! A position with its findings, as a part of a page or of a picture.
 
 use askama::Template;
+use trawl_engine::grid::{Position, Puzzle};
+use trawl_engine::patterns::Finding;
 
 use super::digest::Digest;
 use super::svg::{Figure, Group, Picture};
 use super::text;
 use super::title::heading;
-use crate::grid::{Position, Puzzle};
-use crate::patterns::Finding;
 
 /// One board's figure, and the words that go with it.
 pub(crate) struct Illustration {

@@ -1,13 +1,13 @@
 //! The page that steps through a path, and lets its reader solve along.
 
 use askama::Template;
+use trawl_engine::grid::{Cells, Position, Puzzle};
+use trawl_engine::rate::Path;
+use trawl_engine::techniques::Step;
 
 use super::path::{self, effect};
 use super::svg::{Figure, LiveBoard, Mark, Overlay, Pen, Picture};
 use super::text;
-use crate::grid::{Cells, Position, Puzzle};
-use crate::rate::Path;
-use crate::techniques::Step;
 
 /// The puzzle that a page is about.
 pub(super) struct Subject<'a> {

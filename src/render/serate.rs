@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use crate::input::{Content, Record};
-use crate::rate::Ratings;
-use crate::techniques::Technique;
+use trawl_engine::rate::Ratings;
+use trawl_engine::record::{Content, Record};
+use trawl_engine::techniques::Technique;
 
 /// What a code stands for on Sudoku Explainer's scale.
 pub(crate) fn code(ratings: &Ratings, code: char) -> Option<String> {

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use crate::grid::Puzzle;
-use crate::input::{Content, Record};
+use trawl_engine::grid::Puzzle;
+use trawl_engine::record::{Content, Record};
 
 /// The givens, or where the pencil marks were read.
 pub(crate) fn heading(puzzle: Option<&Puzzle>, place: &str) -> String {

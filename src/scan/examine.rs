@@ -5,18 +5,15 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use serde_json::{Map, Value};
+use trawl_engine::catalogue::{Catalogue, Job};
+use trawl_engine::grid::Puzzle;
+use trawl_engine::rate::{Ladder, Start};
+use trawl_engine::solve::{self, NotUnique, Unique};
+use trawl_engine::techniques::Rating;
 
-use crate::catalogue::{Catalogue, Job};
-use crate::grid::Puzzle;
 use crate::input::{Content, Record};
 use crate::parallel;
-use crate::rate::{Ladder, Start};
-use crate::solve::{self, NotUnique, Unique};
 use crate::table::{Analysis, FindingRow, Row, Status};
-use crate::techniques::Rating;
-
-/// How many findings are listed for one puzzle.
-pub(crate) const FINDINGS_LIMIT: usize = 1000;
 
 /// All that decides what the rows hold.
 #[derive(Clone, Debug)]

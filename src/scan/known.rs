@@ -8,10 +8,10 @@ use anyhow::Result;
 use arrow_array::RecordBatch;
 use arrow_array::cast::AsArray;
 use arrow_buffer::BooleanBuffer;
+use trawl_engine::grid::{Puzzle, PuzzleSet};
 
 use super::old::{Old, OldTable};
-use crate::dedupe::{Canonical, PuzzleSet};
-use crate::grid::Puzzle;
+use crate::dedupe::Canonical;
 use crate::input::{Inputs, Record};
 use crate::parallel;
 use crate::table::Status;
@@ -124,17 +124,20 @@ impl Known {
 
 #[cfg(test)]
 mod tests {
+    use trawl_engine::generate::Generator;
+    use trawl_engine::grid::Morph;
+
     use super::*;
-    use crate::grid::Morph;
 
     #[test]
     fn morphs_share_a_signature_and_other_puzzles_do_not() {
         let mut seen = HashSet::new();
-        for unique in crate::testing::unsolved_puzzles(7).take(50) {
-            let own = signature(&unique.puzzle().to_bytes());
+        let generator = Generator::new(Default::default()).unwrap();
+        for puzzle in (0..50).map(|attempt| generator.attempt(7, attempt).unwrap()) {
+            let own = signature(&puzzle.to_bytes());
             assert!(seen.insert(own));
             for seed in 0..20 {
-                assert_eq!(signature(&Morph::random(seed).puzzle(unique.puzzle()).to_bytes()), own);
+                assert_eq!(signature(&Morph::random(seed).puzzle(&puzzle).to_bytes()), own);
             }
         }
     }

@@ -19,6 +19,6 @@ mod resume;
 mod run;
 mod tally;
 
-pub(crate) use examine::{FINDINGS_LIMIT, Options};
+pub(crate) use examine::Options;
 pub(crate) use run::{Lists, Outcome, Scan, Watcher};
 pub(crate) use tally::Tally;

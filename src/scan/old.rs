@@ -10,14 +10,14 @@ use arrow_array::cast::AsArray;
 use arrow_array::types::Int64Type;
 use arrow_buffer::BooleanBuffer;
 use arrow_schema::FieldRef;
+use trawl_engine::catalogue::{Catalogue, Entry};
+use trawl_engine::patterns::{Defined, Family};
+use trawl_engine::techniques::Rating;
 
 use super::Options;
-use crate::catalogue::{Catalogue, Entry};
 use crate::input::{Fingerprint, Inputs, Stored};
 use crate::part::Part;
-use crate::patterns::{Defined, Family};
 use crate::table::{self, Metadata, Shard, Status};
-use crate::techniques::Rating;
 
 const BATCH_ROWS: usize = 4096;
 

@@ -8,14 +8,14 @@ use anyhow::Result;
 use arrow_array::cast::AsArray;
 use arrow_array::types::Int64Type;
 use arrow_array::{Array, BooleanArray, RecordBatch, StringArray};
+use trawl_engine::catalogue::{Catalogue, NAMED, StoredValues, Values};
+use trawl_engine::grid::Puzzle;
+use trawl_engine::solve::Unique;
 
 use super::Options;
 use super::examine::fault;
 use super::old::Old;
-use crate::catalogue::{Catalogue, NAMED, StoredValues, Values};
-use crate::grid::Puzzle;
 use crate::parallel;
-use crate::solve::Unique;
 use crate::table::{self, Column, FindingRow, Status};
 
 /// What is added to one old row.

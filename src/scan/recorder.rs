@@ -8,11 +8,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use sha2::{Digest, Sha256};
+use trawl_engine::catalogue::Values;
 
 use super::Options;
 use super::journal::{Journal, Mark, State};
 use super::patch::{self, Patched};
-use crate::catalogue::Values;
 use crate::input::{self, Record};
 use crate::output::cannot_write;
 use crate::table::{self, Column, FindingRow, Kind, Row, Writer};

@@ -5,8 +5,8 @@ use std::path::Path;
 use anyhow::Result;
 use arrow_array::cast::AsArray;
 use serde::{Deserialize, Serialize};
+use trawl_engine::catalogue::{Catalogue, Type, Value};
 
-use crate::catalogue::{Catalogue, Type, Value};
 use crate::part::Part;
 use crate::table::{FindingRow, Row, Status};
 

@@ -4,7 +4,7 @@
 //! from 7 on give one answer, so it is certain once length 6 has failed. The condition is not taken
 //! apart to learn that: it is tested on each row with every length in turn.
 
-use crate::braids::{BraidRating, LONGEST};
+use trawl_engine::braids::{BraidRating, LONGEST};
 
 /// Stands for every length past the last one tried.
 pub(super) const LONGER: usize = LONGEST + 1;

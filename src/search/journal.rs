@@ -13,10 +13,10 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 use sha2::{Digest, Sha256};
+use trawl_engine::grid::Puzzle;
 
 use super::table::FindsTable;
 use super::{Find, Search, Standing};
-use crate::grid::Puzzle;
 use crate::input::hex;
 use crate::output::{AtomicFile, cannot_write};
 

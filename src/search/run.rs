@@ -10,11 +10,10 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
+use trawl_engine::generate::Neighbourhood;
+use trawl_engine::grid::{Puzzle, PuzzleSet};
 
 use super::Sieve;
-use crate::dedupe::PuzzleSet;
-use crate::generate::Neighbourhood;
-use crate::grid::Puzzle;
 use crate::table::Row;
 
 /// How long a batch should take: it bounds what a stop loses, and hides the fixed cost of a filter.

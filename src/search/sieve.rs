@@ -4,19 +4,19 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{Result, anyhow};
-use clap::ValueEnum;
 use rayon::prelude::*;
+use strum::VariantArray;
+use trawl_engine::braids::{BraidRating, LONGEST, Limits, Unrated};
+use trawl_engine::catalogue::{Catalogue, Extra, Job, Value};
+use trawl_engine::grid::{Position, Puzzle};
+use trawl_engine::patterns::{Defined, Family};
+use trawl_engine::solve::{self, Unique};
 
 use super::braids::{LONGER, longest_needed};
 use crate::analysis::row_filter::RowFilter;
 use crate::analysis::wrong_condition;
-use crate::braids::{BraidRating, LONGEST, Limits, Unrated};
-use crate::catalogue::{Catalogue, Extra, Job, Value};
-use crate::grid::{Position, Puzzle};
 use crate::input::{Content, Record};
 use crate::parallel;
-use crate::patterns::{Defined, Family};
-use crate::solve::{self, Unique};
 use crate::table::{self, Analysis, Row};
 
 /// The columns that come from a file, which a new puzzle is not in.
@@ -51,12 +51,12 @@ fn is_late(deadline: Option<Instant>) -> bool {
 impl Sieve {
     /// A find's whole row has the columns of `with` too.
     pub fn new(condition: &str, with: &[Extra], defined: Defined) -> Result<Self> {
-        let every = Catalogue::new(Family::ALL, Extra::value_variants(), defined.clone());
+        let every = Catalogue::new(Family::ALL, Extra::VARIANTS, defined.clone());
         let filter = RowFilter::new(condition, table::columns(&every, &[]))?;
         let is_named = |extra: &Extra| {
             filter.columns().any(|name| extra.entry().columns.iter().any(|own| own.name == name))
         };
-        let named = Extra::value_variants().iter().copied().filter(is_named);
+        let named = Extra::VARIANTS.iter().copied().filter(is_named);
         let with: Vec<_> = named.chain(with.iter().copied()).collect();
         let catalogue = Arc::new(Catalogue::new(Family::ALL, &with, defined));
         let filter = RowFilter::new(condition, table::columns(&catalogue, &[]))?;
@@ -230,7 +230,8 @@ mod tests {
     #[test]
     fn a_rating_by_braids_is_left_unfinished_once_the_answer_is_certain() {
         // Of the examples, the second has BxB 5, the fifth is of depth 1, and the others here have 3, 3 and 6.
-        let puzzles: Vec<_> = crate::testing::examples(0).take(5).map(|unique| *unique.puzzle()).collect();
+        let examples = include_str!("../../datasets/examples.csv").lines().skip(1);
+        let puzzles: Vec<Puzzle> = examples.take(5).map(|line| line[..81].parse().unwrap()).collect();
         let passed = |condition| {
             let sieve = Sieve::new(condition, &[], Defined::default()).unwrap();
             let passed = sieve.sift(&puzzles, None).unwrap().unwrap().into_iter();

@@ -11,10 +11,10 @@ use arrow_array::cast::AsArray;
 use arrow_schema::{Schema, SchemaRef};
 use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
+use trawl_engine::catalogue::Catalogue;
+use trawl_engine::grid::Puzzle;
 
 use super::Find;
-use crate::catalogue::Catalogue;
-use crate::grid::Puzzle;
 use crate::input::hex;
 use crate::output::{AtomicFile, cannot_write};
 use crate::part::Part;

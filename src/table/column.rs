@@ -5,8 +5,7 @@ use std::sync::Arc;
 use arrow_array::builder::StringBuilder;
 use arrow_array::{ArrayRef, BooleanArray, Float64Array, Int32Array, Int64Array};
 use arrow_schema::{Field, Schema, SchemaRef};
-
-use crate::grid::Puzzle;
+use trawl_engine::grid::Puzzle;
 
 type Values<R> = Box<dyn Fn(&[R]) -> ArrayRef + Send + Sync>;
 

@@ -10,10 +10,10 @@ use arrow_array::types::{Float64Type, Int32Type, Int64Type};
 use arrow_array::{Array, RecordBatch};
 use arrow_schema::{DataType, Field};
 use serde_json::{Value, json};
+use trawl_engine::grid::{Candidate, Candidates, Puzzle};
+use trawl_engine::patterns::Finding;
 
 use super::{Column, Table};
-use crate::grid::{Candidate, Candidates, Puzzle};
-use crate::patterns::Finding;
 
 #[derive(Debug)]
 pub(crate) struct FindingRow {

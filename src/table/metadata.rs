@@ -6,16 +6,15 @@ use std::ops::Range;
 use std::str::FromStr;
 
 use anyhow::{Context, Result};
-use clap::ValueEnum;
 use parquet::file::metadata::KeyValue;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
+use trawl_engine::catalogue::{Catalogue, Extra};
+use trawl_engine::patterns::{Defined, Written};
+use trawl_engine::techniques::Rating;
 
-use crate::catalogue::{Catalogue, Extra};
 use crate::input::Fingerprint;
 use crate::part::{FORMAT, KEY};
-use crate::patterns::{Defined, Written};
-use crate::techniques::Rating;
 
 const DAMAGED: &str = "its metadata is damaged";
 
@@ -154,8 +153,8 @@ impl Metadata {
 
     /// The detectors of the default scan, and those that this one added.
     #[cfg(feature = "analysis")]
-    pub fn detectors(&self) -> Result<crate::patterns::Detectors> {
-        use crate::patterns::{Detectors, Family};
+    pub fn detectors(&self) -> Result<trawl_engine::patterns::Detectors> {
+        use trawl_engine::patterns::{Detectors, Family};
         let is_listed = |family: &Family| self.catalogue.iter().any(|entry| entry.name == family.name());
         let families =
             Family::EVERY.iter().copied().filter(|family| Family::ALL.contains(family) || is_listed(family));
@@ -171,7 +170,7 @@ impl Metadata {
             format!("it has the columns of `{name}`, which this trawl does not know: upgrade trawl")
         };
         let families = names("families").map(|name| name.parse().ok().with_context(|| unknown(name)));
-        let with = names("with").map(|name| Extra::from_str(name, false).ok().with_context(|| unknown(name)));
+        let with = names("with").map(|name| name.parse::<Extra>().ok().with_context(|| unknown(name)));
         let (families, with) = (families.collect::<Result<Vec<_>>>()?, with.collect::<Result<Vec<_>>>()?);
         Ok(Catalogue::new(&families, &with, self.defined()?))
     }

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use trawl_engine::catalogue::{Catalogue, Heading, Type, Value, Values};
+use trawl_engine::grid::Puzzle;
+
 use super::{Column, FindingRow};
-use crate::catalogue::{Catalogue, Heading, Type, Value, Values};
-use crate::grid::Puzzle;
 use crate::input::{Content, Record};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

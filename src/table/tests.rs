@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use arrow_array::RecordBatch;
 use arrow_schema::SchemaRef;
 use parquet::arrow::arrow_reader::ParquetRecordBatchReaderBuilder as Reader;
+use trawl_engine::patterns::{self, Context, Family};
 
 use super::encoding::GROUP_ROWS;
 use super::*;
 use crate::input::{Fingerprint, read_bytes};
 use crate::part::Part;
-use crate::patterns::{self, Context, Family};
 
 fn numbers() -> Vec<Column<i64>> {
     vec![Column::number("line", |&row| Some(row))]
@@ -160,11 +160,14 @@ fn findings_are_read_back_as_they_were_found() {
     let text = "1......8...71....6.9.....5...56....7..17.4..5......34.57.2.............2..2.61...";
     let (record, puzzle) = (read_bytes("list", text.as_bytes()).unwrap().remove(0), text.parse().unwrap());
     let mut found = Vec::new();
-    let _ =
-        patterns::findings(&Context::new(&crate::solve::unique(&puzzle).unwrap()), Family::ALL, |finding| {
+    let _ = patterns::findings(
+        &Context::new(&trawl_engine::solve::unique(&puzzle).unwrap()),
+        Family::ALL,
+        |finding| {
             found.push(finding);
             ControlFlow::Continue(())
-        });
+        },
+    );
     assert!(found.len() > 2);
     let folder = tempfile::tempdir().unwrap();
     let rows =

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use polars::prelude::*;
+use strum::{EnumMessage, IntoStaticStr, VariantArray};
 
 use crate::analysis::Tables;
 use crate::analysis::list::{is_rating, number, table_column};
@@ -9,7 +10,8 @@ use crate::analysis::names::usual_type;
 use crate::table::Kind;
 
 /// What the user says of the scales.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumMessage, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
 pub(crate) enum Scales {
     /// Give differences
     Same,

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 use polars::prelude::*;
+use strum::{EnumMessage, IntoStaticStr, VariantArray};
 
 use crate::analysis::list::{List, table_column};
 use crate::analysis::{Attachment, Note, On, Tables};
@@ -13,7 +14,8 @@ use crate::table::Kind;
 use crate::usage::Usage;
 
 /// Which of serate's three ratings.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumMessage, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
 pub(crate) enum Field {
     Er,
     Ep,

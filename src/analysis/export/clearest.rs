@@ -4,13 +4,13 @@ use std::collections::{BTreeMap, HashMap};
 
 use anyhow::Result;
 use polars::prelude::*;
+use trawl_engine::patterns::Selection;
 
 use crate::analysis::Tables;
 use crate::analysis::rows::Rows;
 use crate::analysis::specimen::{Specimen, pattern_flags};
 use crate::analysis::study::{Shown, Study};
 use crate::parallel;
-use crate::patterns::Selection;
 
 /// So many are given unless a limit says otherwise.
 pub(super) const EXAMPLES: u32 = 10;

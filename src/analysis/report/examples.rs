@@ -3,6 +3,7 @@
 use anyhow::Result;
 use polars::prelude::*;
 use rayon::prelude::*;
+use trawl_engine::patterns::{Evidence, Flag};
 
 use crate::analysis::Tables;
 use crate::analysis::histogram::{MarkedRows, Mask};
@@ -10,7 +11,6 @@ use crate::analysis::rows::ROW;
 use crate::analysis::specimen::{Specimen, pattern_flags};
 use crate::analysis::study::{Shown, Study};
 use crate::parallel;
-use crate::patterns::{Evidence, Flag};
 
 pub(super) struct Example {
     pub flag: String,

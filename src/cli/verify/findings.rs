@@ -6,14 +6,14 @@ use std::num::NonZeroUsize;
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::Deserialize;
 use serde_json::{Value, json};
+use trawl_engine::grid::{Position, Puzzle};
+use trawl_engine::patterns::{Defined, Finding};
+use trawl_engine::verify::{Verifier, as_defined};
 
 use super::{Format, Report};
 use crate::cli::Usage;
-use crate::grid::{Position, Puzzle};
 use crate::parallel;
-use crate::patterns::{Defined, Finding};
 use crate::table::{FindingRow, Table};
-use crate::verify::{Verifier, as_defined};
 
 /// What `show` wrote for one puzzle. A finding that cannot be read is rejected by itself.
 #[derive(Deserialize)]

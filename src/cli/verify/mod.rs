@@ -8,19 +8,19 @@ use std::io::{self, BufRead, BufReader, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use trawl_engine::caller;
+use trawl_engine::grid::Puzzle;
+use trawl_engine::patterns::Defined;
+use trawl_engine::verify::typed::{self, Argument, Statement};
 
 use super::arguments::{InputArgs, PatternArgs, ThreadArgs, refuse_among};
 use super::drawing::{Drawing, Format};
 use super::format::OutputArgs;
 use super::output::Output;
 use super::{Usage, is_closed_pipe};
-use crate::caller;
-use crate::grid::Puzzle;
 use crate::input::Text;
 use crate::output::target;
-use crate::patterns::Defined;
 use crate::table::{Kind, Table};
-use crate::verify::typed::{self, Argument, Statement};
 
 /// Check a proof: a finding, a forum post, or your own exocet or truths and links
 ///

@@ -4,6 +4,9 @@ use std::io::Write;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde_json::json;
+use trawl_engine::verify::judge::Verdict;
+use trawl_engine::verify::typed::{Argument, Post, Statement};
+use trawl_engine::verify::{Rejection, Verifier, as_defined};
 
 use super::{Format, Report};
 use crate::cli::progress::say;
@@ -11,9 +14,6 @@ use crate::input::{Content, Record, Text, read_bytes};
 use crate::render::pictures::{Illustration, Pictures};
 use crate::render::text;
 use crate::render::title::{short_place, title};
-use crate::verify::judge::Verdict;
-use crate::verify::typed::{Argument, Post, Statement};
-use crate::verify::{Rejection, Verifier, as_defined};
 
 const LONGEST_MEBIBYTES: u64 = 64;
 

@@ -1,7 +1,8 @@
 //! The forms of a line and of a grid.
 
+use trawl_engine::grid::{Cell, Position};
+
 use super::*;
-use crate::grid::{Cell, Position};
 
 /// `er ep ed author label sequence` with `-` for none, then any other columns.
 fn fields(record: &Record) -> String {

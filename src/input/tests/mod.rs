@@ -5,8 +5,9 @@ mod properties;
 use std::io::Write;
 use std::sync::{Arc, Mutex};
 
+use trawl_engine::grid::Puzzle;
+
 use super::{Content, Inputs, Record, read_bytes};
-use crate::grid::Puzzle;
 
 /// Golden Nugget, by tarek.
 const P: &str = ".......39.....1..5..3.5.8....8.9...6.7...2...1..4.......9.8..5..2....6..4..7.....";

@@ -2,9 +2,9 @@
 
 use csv_core::{QuoteStyle, Writer, WriterBuilder};
 use fastrand::Rng;
+use trawl_engine::grid::Morph;
 
 use super::*;
-use crate::grid::Morph;
 use crate::input::lines::Lines;
 use crate::input::{Fields, delimited, token};
 

@@ -1,10 +1,10 @@
 //! Mined shapes, each drawn on its example.
 
 use askama::Template;
+use trawl_engine::grid::Position;
+use trawl_engine::mine::{Example, Mined, MinedShape};
 
 use super::words::{self, KEY};
-use crate::grid::Position;
-use crate::mine::{Example, Mined, MinedShape};
 use crate::render::svg::{Figure, Group, Picture, Sheet};
 use crate::render::text;
 

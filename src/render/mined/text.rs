@@ -1,8 +1,9 @@
 //! Mined shapes in the formats that are text.
 
+use trawl_engine::mine::{Mined, MinedShape};
+use trawl_engine::patterns::{Written, write_file};
+
 use super::words::{self, KEY};
-use crate::mine::{Mined, MinedShape};
-use crate::patterns::{Written, write_file};
 use crate::render::{escape, text};
 
 /// The opening and the table.

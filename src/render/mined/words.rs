@@ -4,15 +4,14 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use indicatif::HumanCount;
+use trawl_engine::grid::Position;
+use trawl_engine::mine::{Example, Mined, MinedShape, Used};
+use trawl_engine::patterns::Kind;
+use trawl_engine::solve::basics;
 
-use crate::grid::Position;
-use crate::mine::{Example, Mined, MinedShape, Used};
-use crate::patterns::Kind;
-use crate::render::escape;
 use crate::render::percent::percent;
-use crate::render::text;
 use crate::render::title::file_name;
-use crate::solve::basics;
+use crate::render::{escape, text};
 
 /// So many flags, named patterns and other shapes are listed for a shape. The JSON has them all.
 const LISTED: usize = 4;

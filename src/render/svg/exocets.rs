@@ -1,12 +1,13 @@
 //! What to point out for exocets, and for what builds on them.
 
+use trawl_engine::grid::{Candidates, Cell, Cells, Digits, House, Houses};
+use trawl_engine::patterns::{AbiLoop, ComplementaryPairs, Exocet, ExocetScenarios, Rectangle, WiderExocet};
+use trawl_engine::techniques::listed;
+
 use super::figure::{Mark, Pen};
 use super::findings::Sketch;
-use crate::grid::{Candidates, Cell, Cells, Digits, House, Houses};
-use crate::patterns::{AbiLoop, ComplementaryPairs, Exocet, ExocetScenarios, Rectangle, WiderExocet};
 use crate::render::evidence::spaced;
 use crate::render::exocet::{companions, cover, s_cells};
-use crate::techniques::listed;
 
 impl Sketch<'_> {
     /// The bases and targets, with the base digits in them and in `s_cells`.

@@ -1,6 +1,6 @@
 //! What is pointed out on a board, apart from how it is painted.
 
-use crate::grid::{Candidate, Candidates, Cell, Cells, House, Houses, Morph, Puzzle};
+use trawl_engine::grid::{Candidate, Candidates, Cell, Cells, House, Houses, Morph, Puzzle};
 
 /// A colour together with a kind of line and a shape, so that either tells the roles apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

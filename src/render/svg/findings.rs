@@ -1,12 +1,13 @@
 //! What to point out for each pattern.
 
-use super::figure::{Figure, Inset, Mark, Pen};
-use crate::grid::{
+use trawl_engine::grid::{
     Candidates, Cell, Cells, Constraint, Digit, Digits, House, HouseKind, Houses, Morph, Position,
 };
-use crate::patterns::{
+use trawl_engine::patterns::{
     Certificate, Evidence, Finding, Frame, Impossible, Link, Loop, Symmetry, SymmetryClass, Tridagon,
 };
+
+use super::figure::{Figure, Inset, Mark, Pen};
 use crate::render::evidence::{cycle, digit_cycles, fish_cover, spaced};
 
 impl Figure {
@@ -299,9 +300,10 @@ fn letter(index: usize) -> String {
 
 #[cfg(test)]
 mod tests {
+    use trawl_engine::grid::Puzzle;
+
     use super::super::Picture;
     use super::*;
-    use crate::grid::Puzzle;
 
     /// No example puzzle has a certificate with weights. The drawing does not ask whether it holds.
     #[test]

@@ -1,6 +1,6 @@
 //! Where things lie. The origin is the top left corner of r1c1.
 
-use crate::grid::{Candidate, Cell, Cells, House};
+use trawl_engine::grid::{Candidate, Cell, Cells, House};
 
 pub(super) type Point = (i32, i32);
 

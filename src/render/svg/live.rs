@@ -5,12 +5,13 @@
 
 use std::fmt::{self, Display, Formatter};
 
+use trawl_engine::grid::{Candidates, Cell, Cells, Digits, Morph};
+
 use super::figure::Figure;
 use super::geometry::{Area, GRID, MARGIN, centre};
 use super::legend::Legend;
 use super::paint::{self, Coat};
 use super::picture::{LARGE_DIGIT_DROP, lines, open, pencil_marks};
-use crate::grid::{Candidates, Cell, Cells, Digits, Morph};
 
 /// The grid with a square, a large digit and nine pencil marks for each cell, in reading order.
 pub(crate) struct LiveBoard {

@@ -2,10 +2,11 @@
 
 use std::fmt::{Formatter, Result};
 
+use trawl_engine::grid::{Candidate, HouseKind, Houses};
+
 use super::figure::{Figure, Mark, Pen};
 use super::geometry::{Area, CELL, GRID, Point, centre, corner, route, spot};
 use super::text::Escaped;
-use crate::grid::{Candidate, HouseKind, Houses};
 use crate::render::evidence::spaced;
 
 pub(super) const INK: &str = "#111";

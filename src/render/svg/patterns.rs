@@ -1,10 +1,11 @@
 //! Patterns by themselves, on an empty board.
 
+use trawl_engine::grid::{Digits, Outline, Position};
+use trawl_engine::patterns::Review;
+
 use super::figure::{Figure, Mark, Pen};
 use super::picture::Picture;
 use super::sheet::Group;
-use crate::grid::{Digits, Outline, Position};
-use crate::patterns::Review;
 use crate::render::text;
 
 impl Figure {

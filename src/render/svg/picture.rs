@@ -2,12 +2,13 @@
 
 use std::fmt::{self, Display, Formatter};
 
+use trawl_engine::grid::{Candidate, Candidates, Cell, Morph, Position, Puzzle};
+
 use super::figure::{Figure, Inset};
 use super::geometry::{CELL, GRID, MARGIN, centre, spot};
 use super::legend::Legend;
 use super::paint::{self, Coat, INK};
 use super::text::Escaped;
-use crate::grid::{Candidate, Candidates, Cell, Morph, Position, Puzzle};
 use crate::render::wrap::wrap;
 
 const GIVEN: &str = r#"data-part="givens" font-size="38" font-weight="bold""#;

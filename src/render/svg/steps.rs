@@ -1,9 +1,10 @@
 //! What to point out for a solver's step.
 
+use trawl_engine::grid::{Candidates, Cells, HouseKind, Position};
+use trawl_engine::techniques::{Chain, Family, Step};
+
 use super::figure::{Figure, Mark, Pen};
 use super::findings;
-use crate::grid::{Candidates, Cells, HouseKind, Position};
-use crate::techniques::{Chain, Family, Step};
 
 impl Figure {
     /// A step, in the position where it is taken.

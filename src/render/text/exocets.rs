@@ -1,15 +1,16 @@
 //! The proofs of exocets and of what builds on them.
 
-use super::eliminations;
-use super::xsudo::houses;
-use crate::grid::{Candidates, Digit, Digits, HouseKind, Houses, Position};
-use crate::patterns::{
+use trawl_engine::grid::{Candidates, Digit, Digits, HouseKind, Houses, Position};
+use trawl_engine::patterns::{
     AbiLoop, DoubleExocet, Exocet, ExocetKind, ExocetScenarios, PartialExocet, Target, WiderExocet,
     WiderTarget,
 };
+use trawl_engine::techniques::listed;
+
+use super::eliminations;
+use super::xsudo::houses;
 use crate::render::evidence::spaced;
 use crate::render::exocet::{Reasons, companions, cover, starved};
-use crate::techniques::listed;
 
 /// Such as `base r5c46 (136), targets r4c2 r6c8`.
 pub(super) fn layout(exocet: &Exocet) -> String {

@@ -1,16 +1,16 @@
 //! Each finding in words: a title, the argument, and the eliminations.
 
-use super::eliminations;
-use super::exocets::{self, layout, wider_layout};
-use super::xsudo::{self, houses};
-use super::{grids, wrapped};
-use crate::grid::{House, Morph, Position, write_order};
-use crate::patterns::{
+use trawl_engine::grid::{House, Morph, Position, write_order};
+use trawl_engine::patterns::{
     Certificate, ComplementaryPairs, Evidence, Exocet, ExocetKind, Finding, Form, Frame, Impossible, Link,
     Loop, LoopScenarios, MultiFish, Symmetry, SymmetryClass, Tridagon, VirusChain,
 };
+use trawl_engine::techniques::listed;
+
+use super::exocets::{self, layout, wider_layout};
+use super::xsudo::{self, houses};
+use super::{eliminations, grids, wrapped};
 use crate::render::evidence::{digit_cycles, fish_cover, spaced};
-use crate::techniques::listed;
 
 /// The title, indented so far, then the rest indented further. Every line has its line end.
 pub(crate) fn finding(position: &Position, finding: &Finding, indent: usize) -> String {

@@ -1,9 +1,10 @@
 //! Floors and their potential.
 
+use trawl_engine::grid::{Candidates, Position};
+use trawl_engine::solve::Floors;
+
 use super::eliminations;
 use super::grids::floor_grid;
-use crate::grid::{Candidates, Position};
-use crate::solve::Floors;
 
 /// The floor grid, the number of combinations, the potential and the own potential.
 pub(crate) fn floors(position: &Position, (floors, own): &(Floors, Candidates)) -> String {

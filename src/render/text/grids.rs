@@ -1,6 +1,6 @@
 //! Grids of text, with each column as wide as it needs.
 
-use crate::grid::{Cell, Digits, Position, Puzzle};
+use trawl_engine::grid::{Cell, Digits, Position, Puzzle};
 
 pub(super) fn grid(text_of: impl Fn(Cell) -> String) -> String {
     let texts: Vec<String> = Cell::all().map(text_of).collect();

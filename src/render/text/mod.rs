@@ -10,16 +10,16 @@ mod xsudo;
 
 use std::fmt::Write;
 
-pub(crate) use super::eliminations::eliminations;
 pub(crate) use findings::{finding, is_verbatim, proof, title};
 pub(crate) use floors::{floors, ranking};
 pub(crate) use grids::pencil_marks;
 pub(crate) use patterns::{built_in, diagram, review, review_lines, shape};
+use trawl_engine::grid::{Position, Puzzle};
+use trawl_engine::solve::{BasicStep, basics_by_steps};
 pub(crate) use verdict::{subject, verdict};
 
 use super::digest::Digest;
-use crate::grid::{Position, Puzzle};
-use crate::solve::{BasicStep, basics_by_steps};
+pub(crate) use super::eliminations::eliminations;
 
 /// The longest line of an argument.
 const WIDTH: usize = 100;

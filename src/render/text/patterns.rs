@@ -2,10 +2,11 @@
 
 use std::fmt::Write;
 
+use trawl_engine::catalogue::Catalogue;
+use trawl_engine::grid::{Cell, Outline};
+use trawl_engine::patterns::{Kind, Review};
+
 use super::grids::grid;
-use crate::catalogue::Catalogue;
-use crate::grid::{Cell, Outline};
-use crate::patterns::{Kind, Review};
 
 /// `X` is one of its cells, and `o` another cell of its houses.
 pub(crate) fn diagram(outline: Outline) -> String {

@@ -1,9 +1,10 @@
 //! What `verify` says of a statement that holds.
 
+use trawl_engine::grid::{Constraint, Position};
+use trawl_engine::verify::judge::{Rank0, Verdict};
+
 use super::findings::{finding, title};
 use super::xsudo::counted;
-use crate::grid::{Constraint, Position};
-use crate::verify::judge::{Rank0, Verdict};
 
 /// What it is, in one line without its end.
 pub(crate) fn subject(verdict: &Verdict) -> String {

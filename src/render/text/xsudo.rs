@@ -1,7 +1,8 @@
 //! Truths, links and eliminations in the syntax of Allan Barker's XSudo.
 
-use crate::grid::{Candidates, Constraint, Digit, Digits, House, HouseKind, Houses};
-use crate::patterns::Certificate;
+use trawl_engine::grid::{Candidates, Constraint, Digit, Digits, House, HouseKind, Houses};
+use trawl_engine::patterns::Certificate;
+
 use crate::render::eliminations::eliminations;
 
 /// Such as `r2457`, or `r39 c59`.
@@ -72,10 +73,11 @@ pub(super) fn counted(removed: &Candidates) -> String {
 
 #[cfg(test)]
 mod tests {
+    use trawl_engine::verify::Verifier;
+    use trawl_engine::verify::judge::Verdict;
+    use trawl_engine::verify::typed::{Argument, Post};
+
     use super::*;
-    use crate::verify::Verifier;
-    use crate::verify::judge::Verdict;
-    use crate::verify::typed::{Argument, Post};
 
     /// Posted by ronk, for champagne's puzzle H1521.
     const BLOCK: &str = "\

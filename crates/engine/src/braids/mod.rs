@@ -1,0 +1,97 @@
+//! Denis Berthier's braids, and his ratings B, BxB and BxBB. `docs/braids.md` defines them.
+//!
+//! A braid of length n assumes a candidate and places n - 1 singles, after which some variable has
+//! no candidate. When other candidates have gone it is still there, or a shorter one is. So the
+//! order of removals does not matter, which everything here relies on.
+
+mod engine;
+mod packing;
+mod path;
+mod search;
+mod sieve;
+#[cfg(test)]
+mod tests;
+
+use std::time::Instant;
+
+use fearless_simd::Level;
+pub use path::{Path, Single, Step, path};
+
+use crate::grid::{Position, Puzzle};
+use crate::solve::{after_singles, te_depth_of};
+
+/// The cap on a braid's length. The longest that a published puzzle needs is 30.
+pub const LONGEST: usize = 40;
+
+/// The names of the ratings of depths 1, 2 and 3.
+pub const SCALES: [&str; 3] = ["B", "BxB", "BxBB"];
+/// Their columns in a table.
+pub const COLUMNS: [&str; 3] = ["b_rating", "bxb", "bxbb"];
+
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// No longer braid is looked for.
+    pub longest: usize,
+    pub deadline: Option<Instant>,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { longest: LONGEST, deadline: None }
+    }
+}
+
+/// Why a puzzle has no rating.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Unrated {
+    #[error("it needs braids longer than {0}, which is the cap")]
+    TooLong(usize),
+    #[error("the time ran out")]
+    OutOfTime,
+    #[error("its depth of trial and error is {0}, and braids rate depths up to 3")]
+    TooDeep(usize),
+}
+
+/// A puzzle's depth of trial and error, and its rating on the scale of that depth.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BraidRating {
+    pub depth: usize,
+    pub length: Result<usize, Unrated>,
+}
+
+impl BraidRating {
+    /// `solution` is the position's only one. It serves to skip searches that must fail.
+    pub fn new(position: &Position, solution: &Puzzle, limits: Limits) -> Self {
+        Self::at_depth(te_depth_of(position, solution), position, solution, limits)
+    }
+
+    /// The same, where the depth is known.
+    pub fn at_depth(depth: usize, position: &Position, solution: &Puzzle, limits: Limits) -> Self {
+        let length = match depth {
+            0 => Ok(0),
+            1..=3 if limits.longest == 0 => Err(Unrated::TooLong(0)),
+            1..=3 => least_length(crate::simd::level(), position, solution, depth - 1, limits),
+            _ => Err(Unrated::TooDeep(depth)),
+        };
+        Self { depth, length }
+    }
+
+    /// B, BxB and BxBB. Each is 0 for a lower depth than its own, and has no value for a higher.
+    pub fn on_scales(self) -> [Option<usize>; 3] {
+        [1, 2, 3].map(|depth| {
+            if self.depth < depth { Some(0) } else { self.length.ok().filter(|_| self.depth == depth) }
+        })
+    }
+}
+
+/// The least length of braids that solves a position, under so many nested assumptions.
+fn least_length(
+    level: Level,
+    position: &Position,
+    solution: &Puzzle,
+    nesting: usize,
+    limits: Limits,
+) -> Result<usize, Unrated> {
+    let position = after_singles(position).expect("the position has a solution");
+    engine::new(level, &position, solution, limits).least_length(nesting)
+}

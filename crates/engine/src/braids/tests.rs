@@ -1,0 +1,281 @@
+//! The engine against the definitions, written out plainly.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use super::*;
+use crate::grid::{Candidate, Candidates, Cell, Constraint, Digit, Digits, House, Morph};
+use crate::solve::{Unique, te_depth, unique};
+use crate::testing;
+
+static VARIABLES: LazyLock<Vec<Constraint>> = LazyLock::new(|| {
+    let of_houses =
+        House::all().flat_map(|house| Digit::all().map(move |digit| Constraint::House(house, digit)));
+    Cell::all().map(Constraint::Cell).chain(of_houses).collect()
+});
+
+/// A variable's first candidate, and whether it has no other.
+fn first(position: &Position, variable: Constraint) -> Option<(Candidate, bool)> {
+    Some(match variable {
+        Constraint::Cell(cell) => {
+            let digits = position.digits(cell);
+            (Candidate { cell, digit: digits.first()? }, digits.len() == 1)
+        }
+        Constraint::House(house, digit) => {
+            let cells = position.places(digit) & house.cells();
+            (Candidate { cell: cells.first()?, digit }, cells.len() == 1)
+        }
+    })
+}
+
+/// `None` if some variable has no candidate.
+fn singles(position: &Position) -> Option<BTreeSet<Candidate>> {
+    let mut singles = BTreeSet::new();
+    for &variable in VARIABLES.iter() {
+        let (candidate, is_alone) = first(position, variable)?;
+        singles.extend((is_alone && position.open().contains(candidate.cell)).then_some(candidate));
+    }
+    Some(singles)
+}
+
+fn with(position: &Position, candidate: Candidate) -> Position {
+    let mut next = position.clone();
+    next.place(candidate);
+    next
+}
+
+/// Whether so many singles or fewer, tried in every order, leave some variable empty.
+fn fails_within(position: &Position, count: usize) -> bool {
+    singles(position).is_none_or(|singles| {
+        count > 0 && singles.into_iter().any(|single| fails_within(&with(position, single), count - 1))
+    })
+}
+
+/// All that braids up to `length` do under so many assumptions. `None` is a contradiction.
+fn plain(mut position: Position, nesting: usize, length: usize) -> Option<Position> {
+    if nesting > 0 {
+        position = plain(position, nesting - 1, length)?;
+    }
+    loop {
+        let before = position.clone();
+        for candidate in before.candidates().iter() {
+            while let Some(&single) = singles(&position)?.first() {
+                position.place(single);
+            }
+            let fails = |trial| match nesting {
+                0 => fails_within(&trial, length - 1),
+                _ => plain(trial, nesting - 1, length).is_none(),
+            };
+            if position.candidates().contains(candidate) && fails(with(&position, candidate)) {
+                position.eliminate(&Candidates::from_iter([candidate]));
+            }
+        }
+        if position == before {
+            return singles(&position).map(|_| position);
+        }
+    }
+}
+
+fn plain_length(unique: &Unique, nesting: usize) -> usize {
+    let mut position = Position::new(unique.puzzle());
+    let solves = |&length: &usize| {
+        position = plain(position.clone(), nesting, length).unwrap();
+        position.open().is_empty()
+    };
+    (1..).find(solves).unwrap()
+}
+
+/// Compares at every vector width and in some morphs, and returns the rating.
+fn compare(puzzle: &Unique) -> usize {
+    let nesting = te_depth(puzzle) - 1;
+    let expected = plain_length(puzzle, nesting);
+    for (seed, level) in [(1, Level::new()), (2, Level::new()), (3, Level::baseline())] {
+        let [morph, solution] =
+            [puzzle.puzzle(), puzzle.solution()].map(|grid| Morph::random(seed).puzzle(grid));
+        let found = least_length(level, &Position::new(&morph), &solution, nesting, Limits::default());
+        assert_eq!(found, Ok(expected), "{morph}");
+    }
+    expected
+}
+
+fn rate(unique: &Unique, limits: Limits) -> BraidRating {
+    BraidRating::new(&Position::new(unique.puzzle()), unique.solution(), limits)
+}
+
+#[test]
+fn b_is_that_of_the_definition() {
+    let mut random = fastrand::Rng::with_seed(1);
+    // The plain way is too slow here for longer braids.
+    let is_short = |unique: &Unique| matches!(rate(unique, Limits::default()).length, Ok(1..=4));
+    let puzzles = (0..30).map(|_| testing::puzzle(&mut random)).filter(is_short);
+    let ratings: BTreeSet<usize> = puzzles.map(|unique| compare(&unique)).collect();
+    assert!(ratings.is_superset(&[1, 2, 3, 4].into()), "{ratings:?}");
+}
+
+#[test]
+fn bxb_is_that_of_the_definition() {
+    // More clues make the plain way quick enough.
+    let expand = |example: Unique| unique(&crate::solve::max_expands(&example).next().unwrap()).unwrap();
+    let ratings: BTreeSet<usize> =
+        testing::examples(1).take(4).map(|example| compare(&expand(example))).collect();
+    assert!(ratings.len() > 1, "{ratings:?}");
+}
+
+/// The puzzles of a public list that singles do not solve.
+fn public(list: &str, lines: Range<usize>) -> Vec<Unique> {
+    let path = format!("{}/../../../shared/data/{list}", env!("CARGO_MANIFEST_DIR"));
+    let Ok(text) = std::fs::read_to_string(&path) else {
+        println!("SKIPPED: there is no {path}");
+        return Vec::new();
+    };
+    let lines = text.lines().skip(lines.start).take(lines.len());
+    lines
+        .map(|line| unique(&line[..81].parse().unwrap()).unwrap())
+        .filter(|unique| te_depth(unique) > 0)
+        .collect()
+}
+
+#[test]
+#[ignore = "a long check"]
+fn public_b_ratings_are_those_of_the_definition() {
+    // The plain way takes many times longer for each further step of length.
+    let is_short = |unique: &&Unique| matches!(rate(unique, Limits::default()).length, Ok(1..=4));
+    public("rated/controlled-bias.txt", 0..300)
+        .iter()
+        .filter(is_short)
+        .for_each(|unique| _ = compare(unique));
+}
+
+#[test]
+#[ignore = "a long check"]
+fn the_definition_refutes_the_published_bxb_that_we_do_not_meet() {
+    let [right, wrong] = &public("hardest/eleven-26370.txt", 18_480..18_482)[..] else { return };
+    assert_eq!(compare(right), 2);
+    // It too is published as 2.
+    assert!(!plain(Position::new(wrong.puzzle()), 1, 2).unwrap().open().is_empty());
+}
+
+#[test]
+#[ignore = "a long check"]
+fn a_public_bxbb_is_that_of_the_definition() {
+    let puzzles = public("rated/te3-140-bxbb.txt", 0..140).into_iter();
+    let candidates = |unique: &Unique| unique.position().candidates().len();
+    if let Some(smallest) = puzzles.min_by_key(candidates) {
+        assert_eq!(compare(&smallest), 2);
+    }
+}
+
+#[test]
+fn braids_leave_what_the_definition_leaves_in_the_wider_packings() {
+    let (mut random, mut widths) = (fastrand::Rng::with_seed(8), BTreeSet::new());
+    for percent in (2..=10).map(|tenths| 10 * tenths) {
+        // Cells of two candidates give braids, and the others fill the words.
+        let solution = testing::grid(&mut random);
+        let mut marks = [Digits::none(); 81];
+        for Candidate { cell, digit } in solution.givens() {
+            let other = Digit::from_index((digit.index() + random.usize(1..9)) % 9);
+            let chance = if random.u8(..100) < 45 { 0 } else { percent };
+            let more = Digit::all().filter(|_| random.u8(..100) < chance);
+            marks[cell.index()] = more.chain([digit, other]).collect();
+        }
+        let position = after_singles(&Position::from_marks(&marks)).unwrap();
+        let expected = plain(position.clone(), 0, 3).unwrap().candidates();
+        assert_eq!(engine::new(Level::new(), &position, &solution, Limits::default()).left_by(3), expected);
+        if expected != position.candidates() {
+            widths.insert(packing::Fields::new(&position).words.div_ceil(8).min(4));
+        }
+    }
+    // Puzzles, and so the other tests, fit in the narrowest, of two times eight words.
+    assert!(widths.is_superset(&[3, 4].into()), "{widths:?}");
+}
+
+/// Whether so many rounds, each of all the singles that there are, leave some variable empty.
+fn fails_in_rounds(mut position: Position, rounds: usize) -> bool {
+    for _ in 0..rounds {
+        let Some(singles) = singles(&position) else { return true };
+        for single in singles {
+            if !position.digits(single.cell).contains(single.digit) {
+                return true;
+            }
+            position.place(single);
+        }
+    }
+    singles(&position).is_none()
+}
+
+#[test]
+fn the_sieve_suspects_just_the_candidates_that_fail_in_so_many_rounds() {
+    let (mut suspected, mut most) = (0, 0);
+    for (unique, index) in testing::unsolved_puzzles(3).take(6).chain(testing::examples(3).take(6)).zip(0..) {
+        // Without a clue, some have more candidates than one vector has bits.
+        let mut puzzle = *unique.puzzle();
+        puzzle.clues().iter().take(index % 3).for_each(|cell| puzzle.set(cell, None));
+        let position = after_singles(&Position::new(&puzzle)).unwrap();
+        let fields = packing::Fields::new(&position);
+        let mut sieve = sieve::Sieve::new(&fields);
+        most = most.max(fields.candidates.len());
+        for (rounds, level) in
+            [0, 1, 2, 4, 30].into_iter().zip([Level::new(), Level::baseline()].into_iter().cycle())
+        {
+            let suspects = sieve.suspects(level, &[!0; 12], rounds);
+            for (index, &candidate) in fields.candidates.iter().enumerate() {
+                let fails = fails_in_rounds(with(&position, candidate), rounds);
+                assert_eq!(
+                    suspects[index / 64] >> (index % 64) & 1 == 1,
+                    fails,
+                    "{candidate} {rounds} {position}"
+                );
+                suspected += usize::from(fails);
+            }
+        }
+    }
+    assert!(suspected > 100 && most > 256, "{suspected} {most}");
+}
+
+/// Checks every step of a path, and returns the greatest length.
+fn replay(mut position: Position, path: &Path) -> usize {
+    let place = |position: &mut Position, single: &Single| {
+        assert_eq!(first(position, single.variable), Some((single.candidate, true)));
+        position.place(single.candidate);
+    };
+    let mut longest = 0;
+    for step in &path.steps {
+        match step {
+            Step::Single(single) => place(&mut position, single),
+            Step::Braid { length, target, singles, empty } => {
+                let mut trial = with(&position, *target);
+                singles.iter().for_each(|single| place(&mut trial, single));
+                assert_eq!((first(&trial, *empty), singles.len() + 1), (None, *length));
+                position.eliminate(&Candidates::from_iter([*target]));
+                longest = longest.max(*length);
+            }
+        }
+    }
+    assert!(position.open().is_empty() && longest == path.b_rating);
+    longest
+}
+
+#[test]
+fn a_path_is_sound_and_attains_the_rating() {
+    let mut random = fastrand::Rng::with_seed(2);
+    for unique in (0..20).map(|_| testing::puzzle(&mut random)) {
+        let position = Position::new(unique.puzzle());
+        let path = path(&position, unique.solution(), Limits::default()).unwrap();
+        assert_eq!(Ok(replay(position, &path)), rate(&unique, Limits::default()).length);
+    }
+}
+
+#[test]
+fn past_a_limit_there_is_no_rating() {
+    let puzzle = testing::examples(1).next().unwrap();
+    let rated = rate(&puzzle, Limits::default());
+    let length = rated.length.unwrap();
+    assert_eq!(rated.on_scales(), [None, Some(length), Some(0)]);
+    assert_eq!(rate(&puzzle, Limits { longest: length, deadline: None }), rated);
+    let capped = rate(&puzzle, Limits { longest: length - 1, deadline: None });
+    assert_eq!(capped.length, Err(Unrated::TooLong(length - 1)));
+    assert_eq!(capped.on_scales(), [None, None, Some(0)]);
+    let late = Limits { deadline: Some(Instant::now()), ..Limits::default() };
+    assert_eq!(rate(&puzzle, late).length, Err(Unrated::OutOfTime));
+}

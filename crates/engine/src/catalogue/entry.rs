@@ -1,0 +1,167 @@
+//! One entry: some columns, and the work that fills them.
+
+use std::cell::OnceCell;
+use std::time::Instant;
+
+use sha2::{Digest, Sha256};
+
+use crate::grid::{Position, Puzzle};
+use crate::patterns::{Context, Family, Finding, Sum, Survey, survey};
+use crate::solve::Unique;
+use crate::techniques::Rating;
+
+/// What a column holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Type {
+    Flag,
+    Count,
+    Rating,
+    /// 81 characters.
+    Grid,
+    Text,
+}
+
+/// A column without its values.
+#[derive(Clone, Debug)]
+pub struct Heading {
+    pub name: String,
+    pub kind: Type,
+    /// What it means, in a few words.
+    pub about: String,
+}
+
+impl Heading {
+    pub fn new(name: impl Into<String>, kind: Type, about: impl Into<String>) -> Self {
+        Self { name: name.into(), kind, about: about.into() }
+    }
+}
+
+/// What one puzzle has in one column.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Value {
+    #[default]
+    Null,
+    Flag(bool),
+    Count(usize),
+    Rating(Rating),
+    Grid(Box<Puzzle>),
+    Text(Box<str>),
+}
+
+impl From<bool> for Value {
+    fn from(flag: bool) -> Self {
+        Self::Flag(flag)
+    }
+}
+
+impl From<usize> for Value {
+    fn from(count: usize) -> Self {
+        Self::Count(count)
+    }
+}
+
+impl From<Rating> for Value {
+    fn from(rating: Rating) -> Self {
+        Self::Rating(rating)
+    }
+}
+
+impl From<Puzzle> for Value {
+    fn from(grid: Puzzle) -> Self {
+        Self::Grid(Box::new(grid))
+    }
+}
+
+impl<T: Into<Self>> From<Option<T>> for Value {
+    fn from(value: Option<T>) -> Self {
+        value.map_or(Self::Null, Into::into)
+    }
+}
+
+/// One puzzle, with all that the entries share.
+pub struct Job<'a> {
+    pub unique: &'a Unique,
+    /// The position searched for patterns, which `--after` may have taken past basics.
+    pub context: Context<'a>,
+    /// When long work is to be given up.
+    pub deadline: Option<Instant>,
+    surveys: [OnceCell<Survey>; Family::COUNT],
+}
+
+impl<'a> Job<'a> {
+    pub fn new(unique: &'a Unique, position: &'a Position, deadline: Option<Instant>) -> Self {
+        Self {
+            unique,
+            context: Context::later(unique, position).until(deadline),
+            deadline,
+            surveys: Default::default(),
+        }
+    }
+
+    /// Takes the flags and counts of these families from all their findings, which spares a search.
+    pub fn learn(&self, families: &[Family], findings: &[Finding]) {
+        let mut sum = Sum::new();
+        findings.iter().for_each(|finding| sum.add(finding));
+        for &family in families {
+            self.surveys[family as usize].get_or_init(|| sum.survey([family]));
+        }
+    }
+
+    pub(super) fn survey(&self, family: Family) -> &Survey {
+        self.surveys[family as usize].get_or_init(|| survey(&self.context, &[family]))
+    }
+}
+
+/// Sets a value for each of the entry's columns, which start as null. An error says why some are
+/// left so, and becomes the row's `message`.
+type Work = Box<dyn Fn(&Job<'_>, &mut [Value]) -> Result<(), String> + Send + Sync>;
+
+/// Columns that are worked out together.
+pub struct Entry {
+    pub name: String,
+    pub columns: Vec<Heading>,
+    /// Roughly how many times as long as solving a hard puzzle. A search tries the cheap first.
+    pub cost: u32,
+    /// Two tables' columns of one name mean the same if this is the same.
+    pub hash: String,
+    /// `None` if the scan leaves its columns null.
+    pub(super) work: Option<Work>,
+    /// Gives its one column from the givens and the solution, which spares a stored row the basics.
+    pub(super) shortcut: Option<Shortcut>,
+}
+
+pub(super) type Shortcut = fn(&Puzzle, &Puzzle) -> Value;
+
+impl Entry {
+    pub(super) fn new(
+        name: &str,
+        cost: u32,
+        columns: Vec<Heading>,
+        work: impl Fn(&Job<'_>, &mut [Value]) -> Result<(), String> + Send + Sync + 'static,
+    ) -> Self {
+        let entry = Self {
+            name: name.into(),
+            columns,
+            cost,
+            hash: String::new(),
+            work: Some(Box::new(work)),
+            shortcut: None,
+        };
+        entry.defined_as("")
+    }
+
+    /// With a text that changes whenever its values would. A built-in column never changes its meaning.
+    pub(super) fn defined_as(self, definition: &str) -> Self {
+        let names: Vec<_> = self.columns.iter().map(|column| column.name.as_str()).collect();
+        let hash = Sha256::digest(format!("{}\n{definition}", names.join(" ")));
+        Self { hash: hex::encode(&hash[..8]), ..self }
+    }
+
+    pub(super) fn skipped_unless(self, is_run: bool) -> Self {
+        Self { work: self.work.filter(|_| is_run), ..self }
+    }
+
+    pub fn is_skipped(&self) -> bool {
+        self.work.is_none()
+    }
+}

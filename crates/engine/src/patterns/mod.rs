@@ -1,0 +1,48 @@
+//! The detectors. Each is a pure function of a [`Context`] that hands [`Finding`]s to a callback.
+//!
+//! ```
+//! use trawl_engine::patterns::{Context, Family, Flag, survey};
+//!
+//! // Fata Morgana, by tarek.
+//! let puzzle = "........3..1..56...9..4..7......9.5.7.......8.5.4.2....8..2..9...35..1..6........";
+//! let unique = trawl_engine::solve::unique(&puzzle.parse()?)?;
+//! let found = survey(&Context::new(&unique), Family::ALL);
+//! assert_eq!(found.flag(Flag::JuniorExocet), Some(true));
+//! assert_eq!(found.flag(Flag::Rank0), Some(false));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod context;
+mod defined;
+mod detectors;
+mod evidence;
+mod exocet;
+mod finding;
+mod flag;
+mod floors;
+mod guardians;
+mod impossible;
+mod loops;
+mod rank0;
+mod selection;
+mod sink;
+mod survey;
+mod symmetry;
+#[cfg(test)]
+mod tests;
+mod tridagon;
+
+pub use context::Context;
+pub use defined::{Defined, Definition, Kind, Named, Review, Written, parse_file, review, write_file};
+pub use detectors::{findings, virus_chains};
+pub use evidence::{
+    AbiLoop, Certificate, ComplementaryPairs, DoubleExocet, Exocet, ExocetKind, ExocetScenarios, Form, Frame,
+    Impossible, Link, Loop, LoopScenarios, MultiFish, NamedFrame, PairScenarios, PartialExocet, Rectangle,
+    Symmetry, SymmetryClass, Target, Tridagon, VirusChain, WiderExocet, WiderTarget,
+};
+pub use finding::{Evidence, Finding};
+pub use flag::{Family, Flag, UnknownFamily};
+pub use guardians::Scenarios;
+pub use impossible::{LIST as IMPOSSIBLE_PATTERNS, fewest_guardians, has_cyclic_tridagon, listed};
+pub use selection::{Detectors, FINDINGS_LIMIT, Selection};
+pub use survey::{Sum, Survey, survey};

@@ -1,0 +1,171 @@
+//! A sieve that tries all layouts at once.
+//!
+//! A link is of use only if every candidate in it that cannot be removed lies in a truth. A layout
+//! is of use only if each candidate in its lines has such a link. Both are ANDs and ORs of "is this
+//! line in the layout", so with one bit for each layout a few vector operations try 512 of them.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, u64x8};
+
+use super::goal::{Goal, Scope, Spot};
+use super::layouts::{Batch, Bits, Layouts};
+use crate::grid::{Cell, Cells, Digit, Digits, Houses};
+
+/// The rectangles fill so many, and parallel lines one.
+const MOST_BATCHES: usize = 3;
+
+/// The layouts of one list, for one goal.
+///
+/// Few cells of a hard puzzle can be truths or links for a given set of digits. So what each candidate
+/// rules out when none can is worked out once, and that alone empties most batches.
+pub(super) struct Sieve<'a> {
+    layouts: &'a Layouts,
+    goal: &'a Goal,
+    /// For each candidate and batch, the layouts that it rules out if no cell is a truth or a link.
+    ruled_out: Vec<Bits>,
+    /// Where a candidate comes in that list.
+    places: [[u16; 81]; 9],
+    /// The digits with the most candidates first, for they rule out the most.
+    order: [Digit; 9],
+}
+
+impl<'a> Sieve<'a> {
+    pub fn new(layouts: &'a Layouts, goal: &'a Goal) -> Self {
+        let mut places = [[0; 81]; 9];
+        let candidates =
+            Digit::all().flat_map(|digit| goal.candidates[digit].iter().map(move |cell| (digit, cell)));
+        candidates.zip(0..).for_each(|((digit, cell), place)| places[digit.index()][cell.index()] = place);
+        let batches = layouts.batches().len();
+        debug_assert!(matches!(batches, 1 | MOST_BATCHES));
+        let mut ruled_out = vec![Bits::default(); batches * goal.candidates.len()];
+        for (index, batch) in layouts.batches().iter().enumerate() {
+            let own = ruled_out.iter_mut().skip(index).step_by(batches);
+            dispatch!(crate::simd::level(), simd => without_cells(simd, batch, goal, own));
+        }
+        let mut order = std::array::from_fn(Digit::from_index);
+        order.sort_by_key(|&digit| std::cmp::Reverse(goal.spots(digit).len()));
+        Self { layouts, goal, ruled_out, places, order }
+    }
+
+    /// Fills `passed` as [`sift`] does.
+    pub fn sift(&self, scope: &Scope, passed: &mut Vec<Houses>) {
+        passed.clear();
+        dispatch!(crate::simd::level(), simd => match self.layouts.batches().len() {
+            1 => self.sift_with::<_, 1>(simd, scope, passed),
+            _ => self.sift_with::<_, MOST_BATCHES>(simd, scope, passed),
+        });
+    }
+
+    #[inline(always)]
+    fn sift_with<S: Simd, const BATCHES: usize>(&self, simd: S, scope: &Scope, passed: &mut Vec<Houses>) {
+        let batches = self.layouts.batches();
+        let mut alive = [all_if(simd, false); BATCHES];
+        for (alive, batch) in alive.iter_mut().zip(batches) {
+            *alive = load(simd, &batch.all);
+        }
+        for &digit in self.order.iter().filter(|&&digit| scope.digits.contains(digit)) {
+            // A cell truth helps only the candidates that share a link with one of its own.
+            let truths = scope.truth_cells & self.goal.staying[digit];
+            let helped = truths.iter().map(Cell::peers).collect::<Cells>() | scope.link_cells;
+            for cell in self.goal.candidates[digit] - helped {
+                let place = usize::from(self.places[digit.index()][cell.index()]);
+                for (alive, ruled_out) in
+                    alive.iter_mut().zip(&self.ruled_out.as_chunks::<BATCHES>().0[place])
+                {
+                    *alive &= !load(simd, ruled_out);
+                }
+            }
+            if (alive[0] | alive[BATCHES / 2] | alive[BATCHES - 1]).simd_eq(0).all_true() {
+                return;
+            }
+        }
+        for (batch, alive) in batches.iter().zip(alive) {
+            batch.list(narrow(simd, batch, self.goal, scope.digits, alive), passed);
+        }
+    }
+}
+
+/// Fills `passed` with the layouts that may carry a multi-fish on the scope's digits.
+pub(super) fn sift(layouts: &Layouts, goal: &Goal, scope: &Scope, passed: &mut Vec<Houses>) {
+    passed.clear();
+    for batch in layouts.batches() {
+        let left = dispatch!(crate::simd::level(), simd => narrow(simd, batch, goal, scope.digits, load(simd, &batch.all)));
+        batch.list(left, passed);
+    }
+}
+
+#[inline(always)]
+fn load<S: Simd>(simd: S, bits: &Bits) -> u64x8<S> {
+    u64x8::load_array_ref(simd, &bits.0)
+}
+
+#[inline(always)]
+fn all_if<S: Simd>(simd: S, condition: bool) -> u64x8<S> {
+    u64x8::splat(simd, u64::from(condition).wrapping_neg())
+}
+
+#[inline(always)]
+fn without_cells<'a, S: Simd>(
+    simd: S,
+    batch: &Batch,
+    goal: &Goal,
+    mut all: impl Iterator<Item = &'a mut Bits>,
+) {
+    for digit in Digit::all() {
+        let barred = barred(simd, batch, goal.spots(digit), Digits::none());
+        for (spot, bits) in goal.spots(digit).iter().zip(&mut all) {
+            *bits = Bits(ruled_out(simd, batch, &barred, spot, Digits::none()).to_array());
+        }
+    }
+}
+
+/// Those of the `alive` layouts that no candidate of these digits rules out.
+#[inline(always)]
+fn narrow<S: Simd>(simd: S, batch: &Batch, goal: &Goal, digits: Digits, mut alive: u64x8<S>) -> Bits {
+    for digit in digits {
+        if alive.simd_eq(0).all_true() {
+            break;
+        }
+        let barred = barred(simd, batch, goal.spots(digit), digits);
+        for spot in goal.spots(digit) {
+            alive &= !ruled_out(simd, batch, &barred, spot, digits);
+        }
+    }
+    Bits(alive.to_array())
+}
+
+/// The layouts for which each house is no link of one digit: it is a truth, or it reaches outside them.
+#[inline(always)]
+fn barred<S: Simd>(simd: S, batch: &Batch, spots: &[Spot], digits: Digits) -> [u64x8<S>; 27] {
+    let mut barred = [all_if(simd, false); 27];
+    for (barred, bits) in barred.iter_mut().zip(&batch.with_line) {
+        *barred = load(simd, bits);
+    }
+    for spot in spots.iter().filter(|spot| spot.stays) {
+        let [row, column, block] = spot.houses.map(usize::from);
+        let in_lines = load(simd, &batch.with_line[row]) | load(simd, &batch.with_line[column]);
+        let outside = !(in_lines | all_if(simd, spot.digits.is_subset(digits)));
+        barred[row] |= outside;
+        barred[column] |= outside;
+        barred[block] |= outside;
+    }
+    barred
+}
+
+/// The layouts in whose lines this candidate lies with too few links to be had.
+#[inline(always)]
+fn ruled_out<S: Simd>(
+    simd: S,
+    batch: &Batch,
+    barred: &[u64x8<S>; 27],
+    spot: &Spot,
+    digits: Digits,
+) -> u64x8<S> {
+    let [row, column, block] = spot.houses.map(usize::from);
+    let (in_row, in_column) = (load(simd, &batch.with_line[row]), load(simd, &batch.with_line[column]));
+    let no_cell_link = all_if(simd, !spot.staying.is_subset(digits));
+    let uncovered = barred[row] & barred[column] & barred[block] & no_cell_link;
+    // Where two lines cross, the box and the cell must both be links.
+    let crossing = in_row & in_column & (barred[block] | no_cell_link);
+    ((in_row | in_column) & uncovered) | crossing
+}

@@ -1,0 +1,140 @@
+//! Steps with their explanations: a whole path, the next one, or all that apply.
+
+use serde::Serialize;
+
+use super::ladder::Ladder;
+use super::ratings::Ratings;
+use super::solver::{Choice, Solver};
+use super::start::Start;
+use crate::grid::Position;
+use crate::techniques::chains::{Clock, Want};
+use crate::techniques::{Family, Flow, Hint, Rating, Step, Technique};
+
+/// The steps from a start, each the easiest that applies.
+#[derive(Clone, Debug, Serialize)]
+pub struct Path {
+    /// In order. [`Step::apply`] on the start's position gives each later position.
+    pub steps: Vec<Step>,
+    /// Whether they reach the solution. If not, no technique of the ladder applies after them.
+    pub solved: bool,
+    /// Their ratings.
+    pub ratings: Ratings,
+    /// Whether they end short of the solution only because the time ran out.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub timed_out: bool,
+}
+
+/// Steps that all apply in `position`, which is `after` so many steps of the path.
+#[derive(Serialize)]
+pub struct Choices {
+    pub position: Position,
+    pub after: usize,
+    pub steps: Vec<Step>,
+}
+
+impl Choices {
+    pub fn at(start: &Start, steps: Vec<Step>) -> Self {
+        Self { position: start.position.clone(), after: 0, steps }
+    }
+}
+
+const EXPLAINED: Choice = Choice { limit: Rating::MAX, strict: false, explain: true };
+
+impl Ladder {
+    /// The steps of the path, each found when it is asked for.
+    pub fn steps<'a>(&'a self, start: &'a Start) -> impl Iterator<Item = Step> {
+        self.steps_until(start, Clock::default())
+    }
+
+    pub fn steps_until<'a>(&'a self, start: &'a Start, clock: Clock) -> impl Iterator<Item = Step> {
+        let mut solver = Solver::new(self, start, clock);
+        std::iter::from_fn(move || {
+            let chosen = if solver.is_solved() { None } else { solver.choose(EXPLAINED) }?;
+            // A search that was cut short may have missed an easier step.
+            if clock.has_run_out() {
+                return None;
+            }
+            solver.make(&chosen);
+            chosen.step.map(|step| *step)
+        })
+    }
+
+    /// The whole path.
+    pub fn path(&self, start: &Start) -> Path {
+        self.path_until(start, Clock::default(), |_| true)
+    }
+
+    /// `found` is shown each step at once, and says whether to go on.
+    pub fn path_until(&self, start: &Start, clock: Clock, found: impl FnMut(&Step) -> bool) -> Path {
+        let (mut position, mut ratings) = (start.position.clone(), Ratings::default());
+        let steps: Vec<Step> = self.steps_until(start, clock).take_while(found).collect();
+        for step in &steps {
+            step.apply(&mut position);
+            ratings.record(step.technique, step.rating, !step.placements.is_empty());
+        }
+        let solved = position.open().is_empty();
+        Path { steps, solved, ratings, timed_out: !solved && clock.has_run_out() }
+    }
+
+    /// All steps that apply at the start, in the ladder's order. Of a technique's steps with one effect
+    /// only the best is given. Nested chains are tried only until something is found.
+    pub fn all_steps(&self, start: &Start) -> Vec<Step> {
+        self.all_steps_until(start, Clock::default())
+    }
+
+    pub fn all_steps_until(&self, start: &Start, clock: Clock) -> Vec<Step> {
+        self.collect(&mut Solver::new(self, start, clock), None)
+    }
+
+    /// The steps of one technique at the first position of the path where it applies.
+    pub fn steps_of(&self, start: &Start, technique: Technique, clock: Clock) -> Option<Choices> {
+        let mut solver = Solver::new(self, start, clock);
+        let mut after = 0;
+        while !solver.is_solved() && !clock.has_run_out() {
+            let steps = self.collect(&mut solver, Some(technique));
+            if !steps.is_empty() {
+                return Some(Choices { position: solver.marked.position().clone(), after, steps });
+            }
+            let chosen = solver.choose(Choice { explain: false, ..EXPLAINED })?;
+            solver.make(&chosen);
+            after += 1;
+        }
+        None
+    }
+
+    /// The position left when no step up to a rating remains.
+    pub fn after(&self, start: &Start, limit: Rating) -> Position {
+        let mut solver = Solver::new(self, start, Clock::default());
+        while !solver.is_solved()
+            && let Some(chosen) = solver.choose(Choice { limit, strict: true, explain: false })
+        {
+            solver.make(&chosen);
+        }
+        solver.marked.position().clone()
+    }
+
+    fn collect(&self, solver: &mut Solver<'_>, only: Option<Technique>) -> Vec<Step> {
+        let wanted = |technique: Technique| only.is_none_or(|only| only == technique);
+        let mut steps: Vec<Step> = Vec::new();
+        let keep = |steps: &mut Vec<Step>, hint: Hint<'_>| {
+            let effect = (hint.technique, hint.placement, hint.eliminations);
+            let same =
+                |step: &Step| (step.technique, step.placements.iter().next(), step.eliminations) == effect;
+            if wanted(hint.technique) && !steps.iter().any(same) {
+                steps.push(hint.step());
+            }
+            Flow::Continue(())
+        };
+        for (rung, techniques) in
+            self.rungs().filter(|(_, techniques)| techniques.iter().copied().any(wanted))
+        {
+            if steps.is_empty() || techniques[0].family() != Family::Nested {
+                let _ = solver.search(rung, Want::Each, &mut |hint| keep(&mut steps, hint));
+            }
+        }
+        for entry in self.exotic().filter(|&(_, technique)| wanted(technique)) {
+            let _ = solver.search_exotic(entry, &mut |hint| keep(&mut steps, hint));
+        }
+        steps
+    }
+}

@@ -1,0 +1,47 @@
+//! Solving: counting solutions, basics, templates, floors, frames, and cells that cannot be filled.
+
+mod bands;
+mod basics;
+mod budget;
+mod colouring;
+mod count;
+mod filling;
+mod floors;
+#[cfg(test)]
+mod frame_tests;
+mod frames;
+mod least_sets;
+mod max_expands;
+mod minimal;
+mod placements;
+mod potential;
+mod preference;
+mod singles;
+mod sparse;
+mod steps;
+mod subsets;
+mod template_index;
+mod templates;
+#[cfg(test)]
+mod tests;
+mod trial;
+mod unfillable;
+mod unique;
+
+pub use basics::{Contradiction, basics};
+pub use budget::{Budget, GaveUp};
+pub use colouring::{Colouring, core};
+pub use count::{Solutions, solutions};
+pub use filling::MOST_DIGITS;
+pub use floors::{Floors, TooManyCombinations, WORK_LIMIT as FLOORS_WORK_LIMIT, floors};
+pub use frames::Frames;
+pub use max_expands::max_expands;
+pub use minimal::{is_minimal, is_needed, minimals};
+pub use placements::Placements;
+pub use potential::{OwnPotential, Potentials};
+pub use singles::{after_singles, singles};
+pub use steps::{BasicStep, basics_by_steps};
+pub use templates::Templates;
+pub use trial::{te_depth, te_depth_of};
+pub use unfillable::{Scope, each_unfillable};
+pub use unique::{NotUnique, Unique, unique};

@@ -1,0 +1,274 @@
+//! Chains of every kind, from X cycles to dynamic forcing chains nested twice.
+//!
+//! A chain assumes something about one candidate and follows the consequences. Each statement in it
+//! is a *literal*, or node: `+9r1c1` says that r1c1 is 9, and `-9r1c1` that it is not. A *constraint*
+//! is a cell, or one digit in one house, and has exactly one true candidate. That gives two rules.
+//! By a *weak link*, a true candidate makes its *rivals* false: the other candidates of its
+//! constraints. By a *strong link*, a false candidate makes the last one left in a constraint true.
+//!
+//! # One chain
+//!
+//! Say that row 1 has a 5 only in r1c1 and r1c3, and that r3c3 has only the candidates 5 and 9.
+//!
+//! ```text
+//! +9r1c1   assume it
+//! -5r1c1   weak link: a cell holds one digit
+//! +5r1c3   strong link: the last 5 in row 1
+//! -5r3c3   weak link: a box holds one 5
+//! +9r3c3   strong link: the last candidate of r3c3
+//! -9r1c1   weak link: a box holds one 9
+//! ```
+//!
+//! The assumption has led to its opposite, so r1c1 is not 9. This is a *simple* chain, since each
+//! literal follows from the one before it alone. The harder kinds add one freedom each:
+//!
+//! - A *forcing* chain follows several assumptions, such as each candidate of a cell, and concludes
+//!   what they agree on. All that follows from one assumption is a *branch*.
+//! - In a *dynamic* branch a false candidate is gone, so new strong links appear on the way.
+//! - A *nested* branch that is stuck may use a pattern, or a whole further chain, on what is left.
+//!
+//! # How it is found
+//!
+//! The rating depends on the very chain that Sudoku Explainer would find, and `docs/rating.md` states
+//! its order of search. To follow every assumption in that order is slow, and most lead nowhere. So
+//! each search first works out *whether* an assumption leads anywhere, with sets of bits and in any
+//! order. Only for those that do, it works out *how*, in Explainer's order.
+//!
+//! The chain above passes through the modules like this:
+//!
+//! 1. `net` numbers the candidates, so that a set of them, in `bits`, is four machine words.
+//! 2. `links` closes the strong links, and finds that 9r1c1 being true makes itself false.
+//! 3. `simple` searches breadth first from 9r1c1, and finds the six literals.
+//! 4. `length` says what six literals add to the base rating of 7.0, which is nothing.
+//! 5. `explain` turns them into the chain and the sentence of a step, if those are asked for.
+//!
+//! For dynamic chains, `closure` says whether an assumption leads anywhere, and `branch` says how.
+//! `forcing` puts branches together into proofs and picks the shortest. `inner` finds the patterns
+//! and chains that a branch may nest, and `memo` keeps nested chains for reuse.
+
+mod bits;
+mod branch;
+mod closure;
+mod explain;
+mod forcing;
+mod inner;
+mod length;
+mod links;
+mod memo;
+#[cfg(test)]
+mod nesting_tests;
+mod net;
+mod simple;
+#[cfg(test)]
+mod tests;
+
+use std::time::Instant;
+
+use bits::Bits;
+pub use branch::Mode;
+use closure::{Closures, LEVELS};
+use forcing::Forcing;
+use links::Links;
+use net::{Literal, Net, State};
+use simple::SimpleChains;
+
+use super::marked::MarkedPosition;
+use super::{Flow, Found, Hint, Rating, Technique};
+
+/// Which chains a search is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Want {
+    /// The best of all.
+    Best,
+    /// The best for each conclusion, in order.
+    Each,
+}
+
+/// When to give up, if ever.
+#[derive(Clone, Copy, Default)]
+pub struct Clock(pub Option<Instant>);
+
+impl Clock {
+    pub fn has_run_out(self) -> bool {
+        crate::caller::stop_if_asked();
+        self.0.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+}
+
+/// What is known beforehand of where assumptions lead. It spares work, and changes no result.
+#[derive(Clone, Copy)]
+enum Outlook<'a, const W: usize> {
+    /// Nothing, but the search may learn from its own branches.
+    Unknown,
+    /// Every assumption is followed.
+    #[cfg(test)]
+    Ignored,
+    Opposed(&'a Links<W>),
+    Closed(&'a Closures<W>, usize),
+}
+
+impl<const W: usize> Outlook<'_, W> {
+    /// All that an assumption may make false: everything, if it may lead to a contradiction.
+    #[inline(always)]
+    fn reach(self, net: &Net<W>, assumption: Literal, alive: Bits<W>) -> Bits<W> {
+        match self {
+            Self::Unknown => alive,
+            #[cfg(test)]
+            Self::Ignored => alive,
+            Self::Opposed(links) => links.opposed[assumption.id] & alive,
+            Self::Closed(closures, level) if assumption.on => alive - closures.alive(level, assumption.id),
+            // A true rival makes the candidate false, and more. What outlives that is out of reach.
+            Self::Closed(closures, level) => {
+                let rivals = net.rivals_in_order(assumption.id, false);
+                rivals.iter().fold(alive, |reach, &rival| reach - closures.alive(level, rival))
+            }
+        }
+    }
+}
+
+struct Engine<const W: usize> {
+    net: Box<Net<W>>,
+    simple: SimpleChains<W>,
+    closures: Closures<W>,
+    forcing: Box<Forcing<W>>,
+    /// A position in which contradictions with patterns are known to run out.
+    stuck: Option<Bits<W>>,
+    /// The position with all gone that singles, locked candidates and simple chains remove.
+    chained: Option<State<W>>,
+}
+
+impl<const W: usize> Engine<W> {
+    fn new(marked: &MarkedPosition, clock: Clock) -> Box<Self> {
+        let net = Net::new(marked);
+        let closures = Closures::new(net.state(marked));
+        Box::new(Self {
+            net,
+            simple: SimpleChains::new(),
+            closures,
+            forcing: Forcing::new(clock),
+            stuck: None,
+            chained: None,
+        })
+    }
+
+    fn possible(&self, marked: &MarkedPosition) -> Bits<W> {
+        self.net.select(|cell, digit| marked.position().digits(cell).contains(digit))
+    }
+
+    fn simple(&mut self, marked: &MarkedPosition, want: Want, found: Found<'_>) -> Flow {
+        let net = &*self.net;
+        self.simple.search(net, &net.state(marked), want);
+        self.simple.found.iter().try_for_each(|chain| {
+            let why = || explain::simple(net, &self.simple, chain);
+            let hint = match chain.start {
+                Literal { id, on: false } => Hint::placing(chain.technique, net.candidate(id), &why),
+                _ => Hint::removing(chain.technique, net.named(chain.removes), &why),
+            };
+            found(hint.rated(chain.technique.rating().plus(length::tenths(chain.nodes))))
+        })
+    }
+
+    fn forcing(&mut self, marked: &MarkedPosition, mode: Mode, want: Want, found: Found<'_>) -> Flow {
+        let (net, possible) = (&*self.net, self.possible(marked));
+        let state = net.state(marked);
+        let level = if let Mode::Dynamic(level) = mode { level } else { 0 };
+        let outlook = if mode == Mode::Static {
+            self.simple.links.gather(net, &state);
+            self.simple.links.close(net, false, state.alive);
+            Outlook::Opposed(&self.simple.links)
+        } else if level < LEVELS {
+            self.closures.update(net, level, possible);
+            Outlook::Closed(&self.closures, level)
+        } else {
+            Outlook::Unknown
+        };
+        self.forcing.search(net, &state, mode, outlook, want);
+        self.forcing.found.iter().try_for_each(|proof| {
+            let why = || explain::forcing(net, &state, &self.forcing, proof);
+            let (technique, candidate) = (proof.technique(mode), net.candidate(proof.conclusion.id));
+            let hint = match proof.conclusion.on {
+                true => Hint::placing(technique, candidate, &why),
+                false => Hint::removing(technique, [candidate].into_iter().collect(), &why),
+            };
+            found(hint.rated(technique.rating().plus(length::tenths(proof.nodes))))
+        })
+    }
+
+    fn falls_to_simple_chains(&mut self, marked: &MarkedPosition) -> bool {
+        let (net, possible, anew) = (&*self.net, self.possible(marked), self.chained.is_none());
+        let left = self.chained.get_or_insert_with(|| net.state(marked));
+        self.closures.narrow(net, 2, left, possible, anew);
+        left.alive.iter().all(|id| !net.rivals[id].meets(left.alive))
+    }
+
+    fn falls_without_nesting(&mut self, marked: &MarkedPosition) -> bool {
+        let (net, possible) = (&*self.net, self.possible(marked));
+        if self.stuck.is_some_and(|stuck| (stuck - possible).is_empty()) {
+            return false;
+        }
+        let left = self.closures.unrefuted(net, possible);
+        self.stuck = Some(left);
+        left.iter().all(|id| !net.rivals[id].meets(left))
+    }
+}
+
+/// The highest rating of a simple chain among so many candidates. It makes each true once at most.
+pub fn hardest_simple_chain(candidates: usize) -> Rating {
+    Technique::MixedChain.rating().plus(length::tenths(2 * candidates as u32 + 2))
+}
+
+/// Most positions have under 256 candidates.
+enum AnyEngine {
+    Narrow(Box<Engine<4>>),
+    Wide(Box<Engine<12>>),
+}
+
+/// Finds chains in one position after another. Each must follow from the one before.
+pub struct Chains {
+    engine: Option<AnyEngine>,
+    clock: Clock,
+}
+
+macro_rules! with_engine {
+    ($chains:expr, $marked:expr, $engine:ident => $work:expr) => {
+        match $chains.engine($marked) {
+            AnyEngine::Narrow($engine) => $work,
+            AnyEngine::Wide($engine) => $work,
+        }
+    };
+}
+
+impl Chains {
+    pub fn new(clock: Clock) -> Self {
+        Self { engine: None, clock }
+    }
+
+    fn engine(&mut self, marked: &MarkedPosition) -> &mut AnyEngine {
+        let narrow = || marked.position().candidates().len() < 256;
+        if matches!(self.engine, Some(AnyEngine::Wide(_))) && narrow() {
+            self.engine = None;
+        }
+        self.engine.get_or_insert_with(|| match narrow() {
+            true => AnyEngine::Narrow(Engine::new(marked, self.clock)),
+            false => AnyEngine::Wide(Engine::new(marked, self.clock)),
+        })
+    }
+
+    pub fn simple(&mut self, marked: &MarkedPosition, want: Want, found: Found<'_>) -> Flow {
+        with_engine!(self, marked, engine => engine.simple(marked, want, found))
+    }
+
+    pub fn forcing(&mut self, marked: &MarkedPosition, mode: Mode, want: Want, found: Found<'_>) -> Flow {
+        with_engine!(self, marked, engine => engine.forcing(marked, mode, want, found))
+    }
+
+    /// Whether singles, locked candidates and simple chains solve the position, and so every later one.
+    pub fn falls_to_simple_chains(&mut self, marked: &MarkedPosition) -> bool {
+        with_engine!(self, marked, engine => engine.falls_to_simple_chains(marked))
+    }
+
+    /// Whether contradictions that nest no chain solve the position. Then they solve every later one.
+    pub fn falls_without_nesting(&mut self, marked: &MarkedPosition) -> bool {
+        with_engine!(self, marked, engine => engine.falls_without_nesting(marked))
+    }
+}
