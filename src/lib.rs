@@ -33,7 +33,7 @@ pub mod binding;
 #[doc(hidden)]
 pub mod cli;
 mod dedupe;
-pub use trawl_engine::grid;
+pub use trawl_engine::{Control, grid};
 pub mod input;
 mod mine;
 mod output;

@@ -72,7 +72,9 @@ impl Study {
     pub fn new(specimen: &Specimen, shown: &Shown) -> Self {
         let unique = solve::unique(&specimen.puzzle).ok().filter(|_| specimen.message.is_none());
         let searched = unique.map(|unique| {
-            let later = specimen.after.map(|rating| Ladder::explainer().after(&Start::new(&unique), rating));
+            let later = specimen
+                .after
+                .map(|rating| Ladder::explainer().after(&Start::new(&unique), rating, &Default::default()));
             let position = later.unwrap_or_else(|| unique.position().clone());
             (unique, position)
         });

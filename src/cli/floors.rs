@@ -84,7 +84,7 @@ fn show(record: &Record, args: &Args, format: Format) -> Result<String> {
         |set: &Digits| shown.iter().any(|&digits| digits == *set || fewer(digits).any(|other| other == *set));
     let sets: Vec<Digits> = Digits::ALL.subsets().filter(is_needed).collect();
     let mut ranked: Vec<Floors> = Vec::new();
-    let count = |digits| floors(position, &templates, digits);
+    let count = |digits| floors(position, &templates, digits, &Default::default());
     parallel::map_in_order(sets.into_iter(), args.threads.get(), count, |found| {
         ranked.push(found.with_context(|| record.place())?);
         let work: u64 = ranked.iter().map(|set| set.work).sum();

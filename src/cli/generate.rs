@@ -104,7 +104,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     });
     let progress = Progress::beside(args.output.as_deref(), Some(count));
     let (mut made, mut failures) = (0, 0);
-    let attempt = |number| generator.attempt(seed, number);
+    let attempt = |number| generator.attempt(seed, number, &Default::default());
     let ended = crate::parallel::map_in_order(0..u64::MAX, args.threads.get(), attempt, |puzzle| {
         failures += 1;
         if let Some(puzzle) = puzzle.filter(|_| made < count) {

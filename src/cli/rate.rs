@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow, ensure};
 use clap::ArgAction;
+use trawl_engine::Control;
 use trawl_engine::braids::{self, BraidRating};
 use trawl_engine::rate::{Demand, Ladder, Limits, Outcome};
 
@@ -125,8 +126,9 @@ fn by_explainer(args: Args) -> Result<()> {
     ensure!(args.max_length.is_none(), Usage("--max-length goes with --scale braids".into()));
     let ladder = args.ladder.apply(Ladder::explainer(), args.output.as_deref())?;
     let demand = args.pearl.then_some(Demand::Pearl).or(args.diamond.then_some(Demand::Diamond));
-    let limits = Limits { demand, time: args.timeout, ceiling: None };
-    let rate = |record: &Record| match ladder.rate(&start(record)?, limits) {
+    let timeout = args.timeout;
+    let limits = || Limits { demand, control: Control::default().within(timeout), ceiling: None };
+    let rate = |record: &Record| match ladder.rate(&start(record)?, limits()) {
         Outcome::TimedOut => Err(anyhow!("{}: not rated: the time ran out", record.place())),
         outcome => Ok((outcome.as_serate(), None)),
     };
@@ -140,10 +142,10 @@ fn by_braids(args: Args) -> Result<()> {
     );
     let (longest, timeout) = (args.max_length.map_or(braids::LONGEST, usize::from), args.timeout);
     let rate = |record: &Record| {
-        let deadline = timeout.and_then(|time| Instant::now().checked_add(time));
+        let control = Control::default().within(timeout);
         let start = start(record)?;
         let rating =
-            BraidRating::new(start.position(), start.solution(), braids::Limits { longest, deadline });
+            BraidRating::new(start.position(), start.solution(), braids::Limits { longest, control });
         Ok((Some(rating), rating.length.err().map(|cause| anyhow!("{}: not rated: {cause}", record.place()))))
     };
     write_lines(args, "%d %r", &format!("braids {longest}"), rate, |rating, code| {

@@ -1,14 +1,14 @@
 //! `trawl solve`: a puzzle's path, step by step.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
 use serde::Serialize;
+use trawl_engine::Control;
 use trawl_engine::grid::{Position, Puzzle};
 use trawl_engine::rate::{Advice, Choices, Ladder, Start};
 use trawl_engine::solve::NotUnique;
 use trawl_engine::techniques::Technique;
-use trawl_engine::techniques::chains::Clock;
 
 use super::arguments::{InputArgs, ThreadArgs, seconds};
 use super::failures::{Failures, guarded};
@@ -157,7 +157,7 @@ fn report(
     format: Format,
     write: &dyn Fn(&str) -> bool,
 ) -> Result<()> {
-    let clock = Clock(args.timeout.and_then(|timeout| Instant::now().checked_add(timeout)));
+    let control = &Control::default().within(args.timeout);
     let in_time =
         |is_late| if is_late { Err(anyhow!("{}: the time ran out", record.place())) } else { Ok(()) };
     let wants_path = args.technique.is_none() && !args.all_steps && !args.next;
@@ -168,26 +168,26 @@ fn report(
     let (status, answer, outcome) = match start {
         Ok(start) if args.braids => {
             let answer =
-                solve_braids::Answer::new(&start, args.next, clock.0).with_context(|| record.place())?;
+                solve_braids::Answer::new(&start, args.next, control).with_context(|| record.place())?;
             write(&text_or_json(record, "ok", &answer, || answer.text(), format)?);
             return Ok(());
         }
         Ok(start) if wants_path && format == Format::Text => {
             write(&format!("{}\n\n", heading(puzzle, &record.place())));
             let mut steps = Steps::new(start.position(), advice);
-            let path = ladder.path_until(&start, clock, |step| write(&steps.next(step)));
+            let path = ladder.path_until(&start, control, |step| write(&steps.next(step)));
             write(&steps.end(&path));
             return in_time(path.timed_out);
         }
         Ok(start) if wants_path => {
-            let path = ladder.path_until(&start, clock, |_| true);
+            let path = ladder.path_until(&start, control, |_| true);
             let outcome = in_time(path.timed_out);
             ("ok", Answer::Path { position: start.position().clone(), path }, outcome)
         }
         Ok(start) => {
-            let choices = choices(&start, ladder, args, clock);
+            let choices = choices(&start, ladder, args, control);
             // Some of them may be missing.
-            in_time(clock.has_run_out())?;
+            in_time(control.is_over())?;
             ("ok", Answer::Choices(choices), Ok(()))
         }
         Err(error) => {
@@ -227,12 +227,12 @@ fn text_or_json(
     Ok(serde_json::to_string(&report)? + "\n")
 }
 
-fn choices(start: &Start, ladder: &Ladder, args: &Args, clock: Clock) -> Choices {
+fn choices(start: &Start, ladder: &Ladder, args: &Args, control: &Control) -> Choices {
     let here = |steps| Choices::at(start, steps);
     let mut choices = match args.technique {
-        Some(technique) => ladder.steps_of(start, technique, clock).unwrap_or_else(|| here(Vec::new())),
-        None if args.all_steps => here(ladder.all_steps_until(start, clock)),
-        None => here(ladder.steps_until(start, clock).take(1).collect()),
+        Some(technique) => ladder.steps_of(start, technique, control).unwrap_or_else(|| here(Vec::new())),
+        None if args.all_steps => here(ladder.all_steps_until(start, control)),
+        None => here(ladder.steps_until(start, control.clone()).take(1).collect()),
     };
     if args.next {
         choices.steps.truncate(1);

@@ -1,9 +1,8 @@
 //! `trawl solve --braids`: a path that attains the B rating.
 
-use std::time::Instant;
-
 use anyhow::{Context, Result, bail};
 use serde::Serialize;
+use trawl_engine::Control;
 use trawl_engine::braids::{self, Limits, Path, SCALES};
 use trawl_engine::grid::Position;
 use trawl_engine::rate::Start;
@@ -22,9 +21,9 @@ pub(super) struct Answer {
 
 impl Answer {
     /// With `next`, only the first step is kept.
-    pub fn new(start: &Start, next: bool, deadline: Option<Instant>) -> Result<Self> {
+    pub fn new(start: &Start, next: bool, control: &Control) -> Result<Self> {
         let (position, solution) = (start.position().clone(), start.solution());
-        let depth = te_depth_of(&position, solution);
+        let depth = te_depth_of(&position, solution, control);
         if depth > 1 {
             let hint =
                 SCALES.get(depth - 1).map(|scale| format!("; `trawl rate --scale braids` gives its {scale}"));
@@ -34,7 +33,8 @@ impl Answer {
             );
         }
         let mut path =
-            braids::path(&position, solution, Limits { deadline, ..Limits::default() }).context("no path")?;
+            braids::path(&position, solution, Limits { control: control.clone(), ..Limits::default() })
+                .context("no path")?;
         let ending = match path.steps.len() {
             0 => "There is nothing to solve.\n".into(),
             _ if next => String::new(),

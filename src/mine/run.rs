@@ -67,7 +67,7 @@ impl Mine {
         let ranking = passes.journal.rank(self.top)?;
         let define = |&(shape, _): &(Shape, u64)| {
             let written = shape.written(self.search.kind, self.search.max_guardians);
-            Definition::new(written, &mut Budget::new(None)).map_err(|(_, cause)| anyhow!(cause))
+            Definition::new(written, &mut Budget::default()).map_err(|(_, cause)| anyhow!(cause))
         };
         let definitions: Vec<_> = ranking.leading.iter().map(define).collect::<Result<_>>()?;
         passes.count(&mut mined, &definitions)?;

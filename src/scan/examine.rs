@@ -2,9 +2,10 @@
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde_json::{Map, Value};
+use trawl_engine::Control;
 use trawl_engine::catalogue::{Catalogue, Job};
 use trawl_engine::grid::Puzzle;
 use trawl_engine::rate::{Ladder, Start};
@@ -70,9 +71,11 @@ impl Options {
         (source, line): (&Arc<str>, u64),
         work: impl FnOnce(&Job<'_>) -> T,
     ) -> (T, Vec<FindingRow>) {
-        let later = self.after.map(|rating| Ladder::explainer().after(&Start::new(unique), rating));
-        let deadline = self.timeout.and_then(|timeout| Instant::now().checked_add(timeout));
-        let job = Job::new(unique, later.as_ref().unwrap_or(unique.position()), deadline);
+        let later = self
+            .after
+            .map(|rating| Ladder::explainer().after(&Start::new(unique), rating, &Control::default()));
+        let control = Control::default().within(self.timeout);
+        let job = Job::new(unique, later.as_ref().unwrap_or(unique.position()), &control);
         let (detectors, mut findings) = (self.catalogue.detectors(), Vec::new());
         let mut list = |limit| {
             let keep = |finding| {

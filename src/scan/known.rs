@@ -133,7 +133,7 @@ mod tests {
     fn morphs_share_a_signature_and_other_puzzles_do_not() {
         let mut seen = HashSet::new();
         let generator = Generator::new(Default::default()).unwrap();
-        for puzzle in (0..50).map(|attempt| generator.attempt(7, attempt).unwrap()) {
+        for puzzle in (0..50).map(|attempt| generator.attempt(7, attempt, &Default::default()).unwrap()) {
             let own = signature(&puzzle.to_bytes());
             assert!(seen.insert(own));
             for seed in 0..20 {

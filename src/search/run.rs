@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
+use trawl_engine::Control;
 use trawl_engine::generate::Neighbourhood;
 use trawl_engine::grid::{Puzzle, PuzzleSet};
 
@@ -97,8 +98,7 @@ impl Search {
         finds: &[Puzzle],
         mut report: impl FnMut(Vec<Find>, Standing) -> Result<()>,
     ) -> Result<(End, Standing)> {
-        let (start, time, threads) = (Instant::now(), self.time, self.threads.get());
-        let stop = move || start.elapsed() >= time;
+        let (control, threads) = (&Control::default().within(Some(self.time)), self.threads.get());
         let pool = crate::parallel::pool(self.threads)?;
         let mut parents = std::mem::take(&mut self.seeds);
         for form in pool.install(|| finds.par_iter().map(Puzzle::minlex).collect::<Vec<_>>()) {
@@ -108,7 +108,6 @@ impl Search {
         standing.finds = finds.len();
 
         let [enough, quota] = [self.count, self.per_parent].map(|most| most.unwrap_or(usize::MAX));
-        let deadline = start.checked_add(time);
         let (mut tested, mut remembered) = (PuzzleSet::default(), 0);
         let [mut making, mut sifting] = [(); 2].map(|()| Pace { size: threads, least: threads });
         let end = 'search: loop {
@@ -121,7 +120,7 @@ impl Search {
                 break End::Exhausted;
             }
             let began = Instant::now();
-            let Some(mut made) = pool.install(|| self.neighbours(&parents, &pieces, &stop)) else {
+            let Some(mut made) = pool.install(|| self.neighbours(&parents, &pieces, control)) else {
                 break End::OutOfTime;
             };
             if remembered > REMEMBERED {
@@ -134,7 +133,7 @@ impl Search {
             while !rest.is_empty() {
                 let (mut batch, began) = (&rest[..rest.len().min(sifting.size)], Instant::now());
                 let wanted = (enough - standing.finds).min(quota - standing.siblings);
-                let Some(passed) = pool.install(|| self.sift(batch, wanted, deadline))? else {
+                let Some(passed) = pool.install(|| self.sift(batch, wanted, control))? else {
                     break 'search End::OutOfTime;
                 };
                 sifting.took(batch.len(), began.elapsed());
@@ -161,7 +160,7 @@ impl Search {
                 report(finds, standing)?;
                 if standing.finds >= enough {
                     break 'search End::Enough;
-                } else if !rest.is_empty() && stop() {
+                } else if !rest.is_empty() && control.is_over() {
                     break 'search End::OutOfTime;
                 }
             }
@@ -174,17 +173,12 @@ impl Search {
         Ok((end, standing))
     }
 
-    /// The first so many of a batch that pass, each with its place and its row. `None` if the deadline came first.
-    fn sift(
-        &self,
-        batch: &[Made],
-        wanted: usize,
-        deadline: Option<Instant>,
-    ) -> Result<Option<Vec<(usize, Row)>>> {
+    /// The first so many of a batch that pass, each with its place and its row. `None` if the control was over first.
+    fn sift(&self, batch: &[Made], wanted: usize, control: &Control) -> Result<Option<Vec<(usize, Row)>>> {
         let puzzles: Vec<_> = batch.iter().map(|made| made.puzzle).collect();
-        let Some(mut passed) = self.sieve.sift(&puzzles, deadline)? else { return Ok(None) };
+        let Some(mut passed) = self.sieve.sift(&puzzles, control)? else { return Ok(None) };
         passed.truncate(wanted);
-        let is_in_time = !self.whole_rows || self.sieve.complete(&mut passed, deadline)?;
+        let is_in_time = !self.whole_rows || self.sieve.complete(&mut passed, control)?;
         Ok(is_in_time.then(|| passed.into_iter().map(|(row, entrant)| (entrant.index, row)).collect()))
     }
 
@@ -211,10 +205,10 @@ impl Search {
         &self,
         parents: &[Puzzle],
         pieces: &[(usize, u64)],
-        stop: &(dyn Fn() -> bool + Sync),
+        control: &Control,
     ) -> Option<Vec<Made>> {
         let work = |&(parent, removal): &(usize, u64)| {
-            let neighbours = self.neighbourhood.neighbours(&parents[parent], removal, stop)?;
+            let neighbours = self.neighbourhood.neighbours(&parents[parent], removal, control)?;
             let new = neighbours.into_iter().filter(|&puzzle| puzzle != parents[parent]);
             let made = new.map(|puzzle| Made { puzzle, minlex: puzzle.minlex(), parent });
             Some(made.filter(|made| !self.known.contains(&made.minlex)).collect::<Vec<_>>())

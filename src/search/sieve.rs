@@ -1,11 +1,11 @@
 //! Testing puzzles against `--where`, working out no more of their rows than it takes.
 
 use std::sync::Arc;
-use std::time::Instant;
 
 use anyhow::{Result, anyhow};
 use rayon::prelude::*;
 use strum::VariantArray;
+use trawl_engine::Control;
 use trawl_engine::braids::{BraidRating, LONGEST, Limits, Unrated};
 use trawl_engine::catalogue::{Catalogue, Extra, Job, Value};
 use trawl_engine::grid::{Position, Puzzle};
@@ -42,10 +42,6 @@ pub(super) struct Entrant {
     unique: Unique,
     /// The entries whose true values are in its row.
     filled: Vec<usize>,
-}
-
-fn is_late(deadline: Option<Instant>) -> bool {
-    deadline.is_some_and(|deadline| Instant::now() >= deadline)
 }
 
 impl Sieve {
@@ -86,12 +82,8 @@ impl Sieve {
     }
 
     /// Those of these puzzles, which have one solution, that pass; in order, each with as much of its
-    /// row as that took. `None` if the deadline came first.
-    pub(super) fn sift(
-        &self,
-        puzzles: &[Puzzle],
-        deadline: Option<Instant>,
-    ) -> Result<Option<Vec<(Row, Entrant)>>> {
+    /// row as that took. `None` if the control was over first.
+    pub(super) fn sift(&self, puzzles: &[Puzzle], control: &Control) -> Result<Option<Vec<(Row, Entrant)>>> {
         let source = Arc::<str>::from("search");
         let begin = |(index, puzzle): (usize, &Puzzle)| {
             let unique = solve::unique(puzzle).map_err(|cause| fault(puzzle, &cause.to_string()))?;
@@ -114,13 +106,13 @@ impl Sieve {
             let Some(step) = step.filter(|_| !rows.is_empty()) else { break };
             let is_last = self.steps.last() == Some(step);
             if self.catalogue.entries()[step[0]].name == BRAIDS && (self.decides_early || is_last) {
-                self.rate_by_braids(step[0], is_last, &mut rows, &mut open, deadline)?;
+                self.rate_by_braids(step[0], is_last, &mut rows, &mut open, control)?;
             } else {
                 rows.par_iter_mut()
                     .zip(&mut open)
-                    .try_for_each(|(row, entrant)| self.fill(step, row, entrant, deadline))?;
+                    .try_for_each(|(row, entrant)| self.fill(step, row, entrant, control))?;
             }
-            if is_late(deadline) {
+            if control.is_over() {
                 return Ok(None);
             }
         }
@@ -128,11 +120,11 @@ impl Sieve {
         Ok(Some(passed))
     }
 
-    /// Works out the rest of the rows. `false` if the deadline came first.
-    pub(super) fn complete(&self, passed: &mut [(Row, Entrant)], deadline: Option<Instant>) -> Result<bool> {
+    /// Works out the rest of the rows. `false` if the control was over first.
+    pub(super) fn complete(&self, passed: &mut [(Row, Entrant)], control: &Control) -> Result<bool> {
         let all: Vec<usize> = (0..self.catalogue.entries().len()).collect();
-        passed.par_iter_mut().try_for_each(|(row, entrant)| self.fill(&all, row, entrant, deadline))?;
-        Ok(passed.is_empty() || !is_late(deadline))
+        passed.par_iter_mut().try_for_each(|(row, entrant)| self.fill(&all, row, entrant, control))?;
+        Ok(passed.is_empty() || !control.is_over())
     }
 
     /// Gives each row its ratings, or else ratings for which the condition has the same answer.
@@ -142,14 +134,15 @@ impl Sieve {
         is_last: bool,
         rows: &mut [Row],
         open: &mut [Entrant],
-        deadline: Option<Instant>,
+        control: &Control,
     ) -> Result<()> {
         let set = |row: &mut Row, rating: BraidRating| {
             if let Ok(analysis) = &mut row.analysis {
                 self.catalogue.set(entry, &rating.on_scales().map(Value::from), &mut analysis.values);
             }
         };
-        let depths: Vec<_> = open.par_iter().map(|entrant| solve::te_depth(&entrant.unique)).collect();
+        let depths: Vec<_> =
+            open.par_iter().map(|entrant| solve::te_depth_until(&entrant.unique, control)).collect();
         let longest = longest_needed(&depths, |ratings| {
             rows.iter_mut().zip(ratings).for_each(|(row, rating)| set(row, *rating));
             // A made-up rating may overflow a sum where the true one does not.
@@ -158,10 +151,15 @@ impl Sieve {
             answers.into_iter().map(|answer| answer.or(is_last.then_some(false))).collect()
         });
         let each = rows.par_iter_mut().zip(open).zip(depths.into_par_iter().zip(longest));
-        each.filter(|_| !is_late(deadline)).try_for_each(|((row, entrant), (depth, longest))| {
+        each.filter(|_| !control.is_over()).try_for_each(|((row, entrant), (depth, longest))| {
             let (puzzle, solution) = (entrant.unique.puzzle(), entrant.unique.solution());
             let rate = || {
-                BraidRating::at_depth(depth, &Position::new(puzzle), solution, Limits { longest, deadline })
+                BraidRating::at_depth(
+                    depth,
+                    &Position::new(puzzle),
+                    solution,
+                    Limits { longest, control: control.clone() },
+                )
             };
             let mut rating = parallel::catch(rate).map_err(|panic| fault(puzzle, &panic))?;
             match rating.length {
@@ -188,19 +186,13 @@ impl Sieve {
     }
 
     /// Works out those of these entries that the row lacks.
-    fn fill(
-        &self,
-        entries: &[usize],
-        row: &mut Row,
-        entrant: &mut Entrant,
-        deadline: Option<Instant>,
-    ) -> Result<()> {
+    fn fill(&self, entries: &[usize], row: &mut Row, entrant: &mut Entrant, control: &Control) -> Result<()> {
         let (Ok(analysis), Entrant { unique, filled, .. }) = (&mut row.analysis, entrant) else {
             return Ok(());
         };
         let lacking: Vec<usize> = entries.iter().copied().filter(|entry| !filled.contains(entry)).collect();
-        let job = Job::new(unique, unique.position(), deadline);
-        for entry in lacking.into_iter().take_while(|_| !is_late(deadline)) {
+        let job = Job::new(unique, unique.position(), control);
+        for entry in lacking.into_iter().take_while(|_| !control.is_over()) {
             parallel::catch(|| self.catalogue.fill(entry, &job, &mut analysis.values))
                 .map_err(|panic| fault(unique.puzzle(), &panic))?;
             filled.push(entry);
@@ -234,7 +226,7 @@ mod tests {
         let puzzles: Vec<Puzzle> = examples.take(5).map(|line| line[..81].parse().unwrap()).collect();
         let passed = |condition| {
             let sieve = Sieve::new(condition, &[], Defined::default()).unwrap();
-            let passed = sieve.sift(&puzzles, None).unwrap().unwrap().into_iter();
+            let passed = sieve.sift(&puzzles, &Control::default()).unwrap().unwrap().into_iter();
             passed.map(|(_, entrant)| (entrant.index, !entrant.filled.is_empty())).collect::<Vec<_>>()
         };
         assert_eq!(passed("bxb >= 4"), [(1, false), (3, false)]);

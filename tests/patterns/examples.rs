@@ -215,7 +215,9 @@ fn rank_0_counts_and_shapes() {
 fn floors_and_their_potential() {
     let of = |name: &str, digits: &str| {
         let unique = unique(&example(name)).unwrap();
-        let found = floors(unique.position(), &Templates::new(unique.position()), read(digits)).unwrap();
+        let found =
+            floors(unique.position(), &Templates::new(unique.position()), read(digits), &Default::default())
+                .unwrap();
         (found.combinations, found.potential)
     };
     assert_eq!(of("gp-h1521", "3678"), (224, read(THE_16)));

@@ -5,6 +5,7 @@
 pub mod braids;
 pub mod caller;
 pub mod catalogue;
+mod control;
 pub mod generate;
 pub mod grid;
 pub mod mine;
@@ -17,3 +18,5 @@ pub mod techniques;
 #[cfg(test)]
 mod testing;
 pub mod verify;
+
+pub use control::Control;

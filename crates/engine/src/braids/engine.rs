@@ -97,14 +97,7 @@ impl<const WORDS: usize> Packed<WORDS> {
     fn new(level: Level, fields: Fields, solution: &Puzzle, limits: Limits) -> Self {
         let (sieve, packing) = (Sieve::new(&fields), Packing::new(fields));
         let solution = packing.bits_of(|candidate| solution.get(candidate.cell) == Some(candidate.digit));
-        Self {
-            level,
-            longest: limits.longest,
-            packing,
-            search: Search::new(limits.deadline),
-            sieve,
-            solution,
-        }
+        Self { level, longest: limits.longest, packing, search: Search::new(limits.control), sieve, solution }
     }
 
     /// Does all that can be done under so many assumptions, without trying the `spared` candidates.

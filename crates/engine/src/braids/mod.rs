@@ -12,11 +12,10 @@ mod sieve;
 #[cfg(test)]
 mod tests;
 
-use std::time::Instant;
-
 use fearless_simd::Level;
 pub use path::{Path, Single, Step, path};
 
+use crate::Control;
 use crate::grid::{Position, Puzzle};
 use crate::solve::{after_singles, te_depth_of};
 
@@ -28,16 +27,16 @@ pub const SCALES: [&str; 3] = ["B", "BxB", "BxBB"];
 /// Their columns in a table.
 pub const COLUMNS: [&str; 3] = ["b_rating", "bxb", "bxbb"];
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Limits {
     /// No longer braid is looked for.
     pub longest: usize,
-    pub deadline: Option<Instant>,
+    pub control: Control,
 }
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { longest: LONGEST, deadline: None }
+        Self { longest: LONGEST, control: Control::default() }
     }
 }
 
@@ -62,7 +61,7 @@ pub struct BraidRating {
 impl BraidRating {
     /// `solution` is the position's only one. It serves to skip searches that must fail.
     pub fn new(position: &Position, solution: &Puzzle, limits: Limits) -> Self {
-        Self::at_depth(te_depth_of(position, solution), position, solution, limits)
+        Self::at_depth(te_depth_of(position, solution, &limits.control), position, solution, limits)
     }
 
     /// The same, where the depth is known.

@@ -51,7 +51,8 @@ pub fn path(start: &Position, solution: &Puzzle, limits: Limits) -> Result<Path,
             position.place(single.candidate);
             steps.push(Step::Single(single));
         } else {
-            let braid = engine::new(crate::simd::level(), &position, solution, limits).shortest_braid()?;
+            let braid =
+                engine::new(crate::simd::level(), &position, solution, limits.clone()).shortest_braid()?;
             steps.push(explain(position.clone(), &braid).expect("the search finds braids"));
             position.eliminate(&Candidates::from_iter([braid[0]]));
         }

@@ -4,11 +4,10 @@
 //! as they appear, and a branch takes only those that stand behind its last one: each set is met
 //! once, and nothing is stored but the branch at hand.
 
-use std::time::Instant;
-
 use fearless_simd::prelude::*;
 
 use super::packing::{Bits, Index, Packing, State};
+use crate::Control;
 
 /// The clock is read after so many branches.
 const CLOCK_EVERY: u32 = 1 << 16;
@@ -18,7 +17,7 @@ pub(super) struct Search<const WORDS: usize> {
     forks: Vec<Fork<WORDS>>,
     /// The assumption, then the singles. No candidate is in it twice.
     queue: [Index; 730],
-    deadline: Option<Instant>,
+    control: Control,
     branches: u32,
 }
 
@@ -63,14 +62,13 @@ fn reach<S: Simd, const WORDS: usize>(
 }
 
 impl<const WORDS: usize> Search<WORDS> {
-    pub fn new(deadline: Option<Instant>) -> Self {
-        Self { forks: Vec::new(), queue: [0; 730], deadline, branches: 0 }
+    pub fn new(control: Control) -> Self {
+        Self { forks: Vec::new(), queue: [0; 730], control, branches: 0 }
     }
 
-    /// Past the deadline, braids may have been missed.
+    /// If so, braids may have been missed.
     pub fn is_late(&self) -> bool {
-        crate::caller::stop_if_asked();
-        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+        self.control.is_over()
     }
 
     /// The singles of the braid that was just found, if it has exactly this length.

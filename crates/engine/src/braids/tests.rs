@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::LazyLock;
+use std::time::Duration;
 
 use super::*;
 use crate::grid::{Candidate, Candidates, Cell, Constraint, Digit, Digits, House, Morph};
@@ -272,10 +273,11 @@ fn past_a_limit_there_is_no_rating() {
     let rated = rate(&puzzle, Limits::default());
     let length = rated.length.unwrap();
     assert_eq!(rated.on_scales(), [None, Some(length), Some(0)]);
-    assert_eq!(rate(&puzzle, Limits { longest: length, deadline: None }), rated);
-    let capped = rate(&puzzle, Limits { longest: length - 1, deadline: None });
+    assert_eq!(rate(&puzzle, Limits { longest: length, ..Limits::default() }), rated);
+    let capped = rate(&puzzle, Limits { longest: length - 1, ..Limits::default() });
     assert_eq!(capped.length, Err(Unrated::TooLong(length - 1)));
     assert_eq!(capped.on_scales(), [None, None, Some(0)]);
-    let late = Limits { deadline: Some(Instant::now()), ..Limits::default() };
+    let late =
+        Limits { control: crate::Control::default().within(Some(Duration::ZERO)), ..Limits::default() };
     assert_eq!(rate(&puzzle, late).length, Err(Unrated::OutOfTime));
 }

@@ -1,10 +1,10 @@
 //! One entry: some columns, and the work that fills them.
 
 use std::cell::OnceCell;
-use std::time::Instant;
 
 use sha2::{Digest, Sha256};
 
+use crate::Control;
 use crate::grid::{Position, Puzzle};
 use crate::patterns::{Context, Family, Finding, Sum, Survey, survey};
 use crate::solve::Unique;
@@ -84,16 +84,16 @@ pub struct Job<'a> {
     /// The position searched for patterns, which `--after` may have taken past basics.
     pub context: Context<'a>,
     /// When long work is to be given up.
-    pub deadline: Option<Instant>,
+    pub control: &'a Control,
     surveys: [OnceCell<Survey>; Family::COUNT],
 }
 
 impl<'a> Job<'a> {
-    pub fn new(unique: &'a Unique, position: &'a Position, deadline: Option<Instant>) -> Self {
+    pub fn new(unique: &'a Unique, position: &'a Position, control: &'a Control) -> Self {
         Self {
             unique,
-            context: Context::later(unique, position).until(deadline),
-            deadline,
+            context: Context::later(unique, position).until(control),
+            control,
             surveys: Default::default(),
         }
     }

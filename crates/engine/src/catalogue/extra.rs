@@ -1,7 +1,5 @@
 //! The costly columns, which a table has only if `--with` asks. This is the one list of them.
 
-use std::time::Instant;
-
 use strum::{EnumMessage, EnumString, IntoStaticStr, VariantArray};
 
 use super::entry::{Entry, Heading, Job, Shortcut, Type, Value};
@@ -93,7 +91,9 @@ impl Extra {
             }),
             Self::TeDepth => {
                 let about = "the depth of trial and error that solves the puzzle";
-                single("te_depth", 2, Type::Count, about, |job| solve::te_depth(job.unique).into())
+                single("te_depth", 2, Type::Count, about, |job| {
+                    solve::te_depth_until(job.unique, job.control).into()
+                })
             }
             Self::Braids => {
                 let about = [
@@ -104,7 +104,7 @@ impl Extra {
                 let heading = |(name, about)| Heading::new(name, Type::Count, about);
                 let columns = braids::COLUMNS.into_iter().zip(about).map(heading).collect();
                 Entry::new("braids", 80, columns, |job, values| {
-                    let limits = braids::Limits { deadline: job.deadline, ..braids::Limits::default() };
+                    let limits = braids::Limits { control: job.control.clone(), ..braids::Limits::default() };
                     let rating =
                         BraidRating::new(&Position::new(job.unique.puzzle()), job.unique.solution(), limits);
                     values.clone_from_slice(&rating.on_scales().map(Value::from));
@@ -153,8 +153,10 @@ fn form(name: &str, about: &str, value: Shortcut) -> Entry {
 }
 
 fn rate(job: &Job<'_>, more: &[Family]) -> Result<Option<Ratings>, String> {
-    let time = job.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
-    match Ladder::explainer().with(more).rate(&Start::new(job.unique), Limits { time, ..Limits::default() }) {
+    match Ladder::explainer()
+        .with(more)
+        .rate(&Start::new(job.unique), Limits { control: job.control.clone(), ..Limits::default() })
+    {
         Outcome::TimedOut => Err(GaveUp::Time.to_string()),
         outcome => Ok(outcome.rated()),
     }

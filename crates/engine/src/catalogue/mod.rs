@@ -107,16 +107,19 @@ impl fmt::Debug for Catalogue {
 
 #[cfg(test)]
 mod tests {
+    use std::time::Duration;
+
     use strum::VariantArray;
 
     use super::*;
+    use crate::Control;
     use crate::testing::examples;
 
     #[test]
     fn every_column_has_a_name_of_its_own_and_gets_a_value_of_its_type() {
         let catalogue = Catalogue::new(Family::ALL, Extra::VARIANTS, Defined::default());
         let easy = crate::testing::unsolved_puzzles(1).next().unwrap();
-        let values = catalogue.values(&Job::new(&easy, easy.position(), None));
+        let values = catalogue.values(&Job::new(&easy, easy.position(), &Control::default()));
         let mut names = BTreeSet::new();
         for (index, Heading { name, kind, .. }, _) in catalogue.columns() {
             assert!(names.insert(name), "{name}");
@@ -136,7 +139,8 @@ mod tests {
     fn work_past_the_deadline_leaves_null_and_says_so() {
         let (catalogue, hard) =
             (Catalogue::new(&[], &[Extra::Rating], Defined::default()), examples(0).next().unwrap());
-        let values = catalogue.values(&Job::new(&hard, hard.position(), Some(std::time::Instant::now())));
+        let late = Control::default().within(Some(Duration::ZERO));
+        let values = catalogue.values(&Job::new(&hard, hard.position(), &late));
         assert!((0..values.len()).all(|index| *values.get(index) == Value::Null));
         assert_eq!(values.message.unwrap(), "rating is left null: the time ran out");
     }

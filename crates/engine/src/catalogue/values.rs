@@ -1,7 +1,5 @@
 //! Working out one puzzle's values: all of them, or those that its stored row lacks.
 
-use std::time::Instant;
-
 use super::{ANY_PATTERN, Catalogue, Job, Value};
 use crate::grid::Puzzle;
 use crate::solve::GaveUp;
@@ -50,7 +48,7 @@ impl Catalogue {
     /// Works out the columns of the entry with this index.
     pub fn fill(&self, index: usize, job: &Job<'_>, values: &mut Values) {
         let Some(work) = &self.entries[index].work else { return };
-        let is_late = index > ANY_PATTERN && job.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        let is_late = index > ANY_PATTERN && job.control.is_over();
         let own = &mut values.values[self.starts[index]..self.starts[index + 1]];
         if let Err(cause) = if is_late { Err(GaveUp::Time.to_string()) } else { work(job, own) } {
             self.leave_null(index, cause, values);

@@ -10,8 +10,8 @@ use super::fill::{shuffle, solved_grid};
 use super::symmetry::{Automorphism, Shape, orbits};
 use crate::grid::{Cells, Morph, Puzzle};
 use crate::rate::rate_up_to;
-use crate::solve;
 use crate::techniques::Rating;
+use crate::{Control, solve};
 
 /// Proved by McGuire, Tugemann and Civario in 2012.
 const FEWEST_CLUES: usize = 17;
@@ -68,7 +68,7 @@ impl Generator {
     }
 
     /// The puzzle that an attempt makes, if it meets the request. Attempts are independent of each other.
-    pub fn attempt(&self, seed: u64, number: u64) -> Option<Puzzle> {
+    pub fn attempt(&self, seed: u64, number: u64, control: &Control) -> Option<Puzzle> {
         // Each is scrambled, or else near seeds would share attempts.
         let scramble = |seed| Rng::with_seed(seed).u64(..);
         let mut random = Rng::with_seed(scramble(scramble(seed) ^ number));
@@ -87,14 +87,16 @@ impl Generator {
                 dig = rest;
             }
         }
-        (dig.clues.len() <= most && self.has_rating(&dig.puzzle)).then_some(dig.puzzle)
+        (dig.clues.len() <= most && self.has_rating(&dig.puzzle, control)).then_some(dig.puzzle)
     }
 
-    fn has_rating(&self, puzzle: &Puzzle) -> bool {
+    fn has_rating(&self, puzzle: &Puzzle, control: &Control) -> bool {
         let Some(range) = &self.request.rating else { return true };
         solve::unique(puzzle).is_ok_and(|unique| {
             let too_easy = *range.start() > HARDEST_BASIC && unique.position().open().is_empty();
-            !too_easy && rate_up_to(&unique, *range.end()).is_some_and(|ratings| range.contains(&ratings.er))
+            !too_easy
+                && rate_up_to(&unique, *range.end(), control)
+                    .is_some_and(|ratings| range.contains(&ratings.er))
         })
     }
 }
@@ -108,7 +110,7 @@ mod tests {
     fn plain_puzzles_are_unique_and_lose_that_with_any_clue() {
         let generator = Generator::new(Request::default()).unwrap();
         for attempt in 0..40 {
-            let puzzle = generator.attempt(1, attempt).unwrap();
+            let puzzle = generator.attempt(1, attempt, &Default::default()).unwrap();
             let proven = unique(&puzzle).unwrap();
             assert!(is_minimal(&proven));
             for cell in puzzle.clues() {

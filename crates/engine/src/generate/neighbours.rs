@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 
+use crate::Control;
 use crate::grid::{Candidate, Candidates, Cells, Position, Puzzle};
 use crate::solve::{basics, solutions};
 
@@ -26,8 +27,8 @@ impl Neighbourhood {
     }
 
     /// The neighbours with one solution that come of the removal with this number, in a fixed order.
-    /// A clue that was removed may come back. `None` if `stop` said so before all were found.
-    pub fn neighbours(self, puzzle: &Puzzle, removal: u64, stop: &dyn Fn() -> bool) -> Option<Vec<Puzzle>> {
+    /// A clue that was removed may come back. `None` if the control was over before all were found.
+    pub fn neighbours(self, puzzle: &Puzzle, removal: u64, control: &Control) -> Option<Vec<Puzzle>> {
         let mut rest = *puzzle;
         let (mut number, mut left, clues) = (removal, self.remove, puzzle.clues());
         for (index, cell) in clues.iter().enumerate() {
@@ -40,7 +41,7 @@ impl Neighbourhood {
                 }
             }
         }
-        let mut adding = Adding { found: Vec::new(), stop };
+        let mut adding = Adding { found: Vec::new(), control };
         let done = adding.add(&rest, &Position::new(&rest), !rest.clues(), self.add, &mut Vec::new());
         done.is_continue().then_some(adding.found)
     }
@@ -48,7 +49,7 @@ impl Neighbourhood {
 
 struct Adding<'a> {
     found: Vec<Puzzle>,
-    stop: &'a dyn Fn() -> bool,
+    control: &'a Control,
 }
 
 impl Adding<'_> {
@@ -61,7 +62,7 @@ impl Adding<'_> {
         count: usize,
         known: &mut Vec<Candidates>,
     ) -> ControlFlow<()> {
-        if (self.stop)() {
+        if self.control.is_over() {
             return ControlFlow::Break(());
         }
         let Ok(position) = basics(position) else { return ControlFlow::Continue(()) };
@@ -163,7 +164,7 @@ mod tests {
     fn the_neighbours_are_those_that_trying_everything_finds() {
         let made = |clues| {
             let generator = Generator::new(Request { clues, ..Request::default() }).unwrap();
-            generator.attempt(2, 0).unwrap()
+            generator.attempt(2, 0, &Control::default()).unwrap()
         };
         let mut loose = made(None);
         loose.set(loose.clues().first().unwrap(), None);
@@ -171,11 +172,14 @@ mod tests {
             [(made(None), 1, 1), (loose, 0, 2), (made(Some(32..=32)), 2, 0), (made(Some(68..=68)), 0, 3)];
         for (puzzle, remove, add) in cases {
             let around = Neighbourhood { remove, add };
-            let neighbours = |removal| around.neighbours(&puzzle, removal, &|| false).unwrap();
+            let neighbours = |removal| around.neighbours(&puzzle, removal, &Control::default()).unwrap();
             let found: BTreeSet<_> = (0..around.removals(&puzzle)).flat_map(neighbours).collect();
             assert!(found.len() > 1);
             assert_eq!(found, plain(&puzzle, remove, add), "{puzzle} {around:?}");
-            assert_eq!(around.neighbours(&puzzle, 0, &|| true), None);
+            assert_eq!(
+                around.neighbours(&puzzle, 0, &Control::default().within(Some(std::time::Duration::ZERO))),
+                None
+            );
         }
     }
 }

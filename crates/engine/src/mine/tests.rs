@@ -29,7 +29,7 @@ fn a_shape_comes_back_from_its_key_and_has_a_name_that_a_file_accepts() {
         let filled = (0..81).filter(|&cell| digit(cell) < shape.digits).map(|cell| 1 << cell).sum();
         let cells = shape.outline.cells & Set(filled);
         let shape = Shape::new(shape.digits, Outline { cells, ..shape.outline });
-        let definition = Definition::new(shape.written(Kind::Frame, 8), &mut Budget::new(None)).unwrap();
+        let definition = Definition::new(shape.written(Kind::Frame, 8), &mut Budget::default()).unwrap();
         assert_eq!(definition.outline, shape.outline);
     }
 }
@@ -65,7 +65,7 @@ fn what_the_search_meets_is_had_by_every_morph_and_verifies() {
             }
             let met = Search { kind, digits, max_guardians: 5, seed }.meet(&Context::new(&unique_puzzle));
             let define =
-                |shape: &Shape| Definition::new(shape.written(kind, 5), &mut Budget::new(None)).unwrap();
+                |shape: &Shape| Definition::new(shape.written(kind, 5), &mut Budget::default()).unwrap();
             let definitions: Vec<_> = met.shapes.iter().take(6).map(define).collect();
             let [here, there] =
                 [&unique_puzzle, &morphed].map(|each| count::occurrences(&definitions, &Context::new(each)));
@@ -96,7 +96,7 @@ fn the_smallest_impossible_patterns_are_those_of_a_plain_search() {
             let is_wanted = |&cells: &Cells| {
                 size(cells).0 <= 6
                     && Houses::ALL.iter().all(|house| (house.cells() & cells).len() <= 2)
-                    && Colouring::is_minimal_unfillable(cells, 2, &mut Budget::new(None)).unwrap()
+                    && Colouring::is_minimal_unfillable(cells, 2, &mut Budget::default()).unwrap()
             };
             let all: Vec<Cells> = position.holding_all(digits).subsets().filter(is_wanted).collect();
             let smallest = all.iter().filter(|&&cells| all.iter().all(|&other| size(cells) <= size(other)));

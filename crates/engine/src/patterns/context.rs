@@ -1,8 +1,8 @@
 //! What every detector is given.
 
 use std::cell::{OnceCell, RefCell, RefMut};
-use std::time::Instant;
 
+use crate::Control;
 use crate::grid::{Candidates, Cell, Cells, Digits, Position, Puzzle};
 use crate::solve::{
     self, Budget, Colouring, Frames, GaveUp, MOST_DIGITS, OwnPotential, Potentials, Templates, Unique,
@@ -18,7 +18,7 @@ pub struct Context<'a> {
     position: &'a Position,
     solution: Puzzle,
     truth: Candidates,
-    deadline: Option<Instant>,
+    control: Control,
     templates: OnceCell<Templates>,
     potentials: OnceCell<Box<RefCell<Potentials>>>,
     by_size: [OfSize; MOST_DIGITS],
@@ -57,21 +57,22 @@ impl<'a> Context<'a> {
             position,
             solution,
             truth,
-            deadline: None,
+            control: Control::default(),
             templates,
             potentials: OnceCell::new(),
             by_size,
         }
     }
 
-    /// With a time at which the costly detectors give up.
-    pub fn until(self, deadline: Option<Instant>) -> Self {
-        Self { deadline, ..self }
+    /// With a control by which the costly detectors give up.
+    #[must_use]
+    pub fn until(self, control: &Control) -> Self {
+        Self { control: control.clone(), ..self }
     }
 
     /// For one search.
     pub fn budget(&self) -> Budget {
-        Budget::new(self.deadline)
+        Budget::new(self.control.clone())
     }
 
     /// The position searched.

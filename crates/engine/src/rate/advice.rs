@@ -3,8 +3,8 @@
 use super::ladder::Ladder;
 use super::solver::Solver;
 use super::start::Start;
+use crate::Control;
 use crate::grid::Position;
-use crate::techniques::chains::Clock;
 use crate::techniques::{Family, Flow, Rating, Step};
 
 pub struct Advice {
@@ -26,7 +26,7 @@ impl Advice {
         let mut entries = self.ladder.exotic().take_while(|entry| entry.0 < rating).peekable();
         entries.peek()?;
         let start = self.start.at(position);
-        let (mut solver, mut step) = (Solver::new(&self.ladder, &start, Clock::default()), None);
+        let (mut solver, mut step) = (Solver::new(&self.ladder, &start, &Control::default()), None);
         let _ = entries.try_for_each(|entry| {
             solver.search_exotic(entry, &mut |hint| {
                 step = Some(hint.step());

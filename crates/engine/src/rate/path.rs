@@ -6,8 +6,9 @@ use super::ladder::Ladder;
 use super::ratings::Ratings;
 use super::solver::{Choice, Solver};
 use super::start::Start;
+use crate::Control;
 use crate::grid::Position;
-use crate::techniques::chains::{Clock, Want};
+use crate::techniques::chains::Want;
 use crate::techniques::{Family, Flow, Hint, Rating, Step, Technique};
 
 /// The steps from a start, each the easiest that applies.
@@ -43,15 +44,15 @@ const EXPLAINED: Choice = Choice { limit: Rating::MAX, strict: false, explain: t
 impl Ladder {
     /// The steps of the path, each found when it is asked for.
     pub fn steps<'a>(&'a self, start: &'a Start) -> impl Iterator<Item = Step> {
-        self.steps_until(start, Clock::default())
+        self.steps_until(start, Control::default())
     }
 
-    pub fn steps_until<'a>(&'a self, start: &'a Start, clock: Clock) -> impl Iterator<Item = Step> {
-        let mut solver = Solver::new(self, start, clock);
+    pub fn steps_until<'a>(&'a self, start: &'a Start, control: Control) -> impl Iterator<Item = Step> {
+        let mut solver = Solver::new(self, start, &control);
         std::iter::from_fn(move || {
             let chosen = if solver.is_solved() { None } else { solver.choose(EXPLAINED) }?;
             // A search that was cut short may have missed an easier step.
-            if clock.has_run_out() {
+            if control.is_over() {
                 return None;
             }
             solver.make(&chosen);
@@ -61,36 +62,36 @@ impl Ladder {
 
     /// The whole path.
     pub fn path(&self, start: &Start) -> Path {
-        self.path_until(start, Clock::default(), |_| true)
+        self.path_until(start, &Control::default(), |_| true)
     }
 
     /// `found` is shown each step at once, and says whether to go on.
-    pub fn path_until(&self, start: &Start, clock: Clock, found: impl FnMut(&Step) -> bool) -> Path {
+    pub fn path_until(&self, start: &Start, control: &Control, found: impl FnMut(&Step) -> bool) -> Path {
         let (mut position, mut ratings) = (start.position.clone(), Ratings::default());
-        let steps: Vec<Step> = self.steps_until(start, clock).take_while(found).collect();
+        let steps: Vec<Step> = self.steps_until(start, control.clone()).take_while(found).collect();
         for step in &steps {
             step.apply(&mut position);
             ratings.record(step.technique, step.rating, !step.placements.is_empty());
         }
         let solved = position.open().is_empty();
-        Path { steps, solved, ratings, timed_out: !solved && clock.has_run_out() }
+        Path { steps, solved, ratings, timed_out: !solved && control.is_over() }
     }
 
     /// All steps that apply at the start, in the ladder's order. Of a technique's steps with one effect
     /// only the best is given. Nested chains are tried only until something is found.
     pub fn all_steps(&self, start: &Start) -> Vec<Step> {
-        self.all_steps_until(start, Clock::default())
+        self.all_steps_until(start, &Control::default())
     }
 
-    pub fn all_steps_until(&self, start: &Start, clock: Clock) -> Vec<Step> {
-        self.collect(&mut Solver::new(self, start, clock), None)
+    pub fn all_steps_until(&self, start: &Start, control: &Control) -> Vec<Step> {
+        self.collect(&mut Solver::new(self, start, control), None)
     }
 
     /// The steps of one technique at the first position of the path where it applies.
-    pub fn steps_of(&self, start: &Start, technique: Technique, clock: Clock) -> Option<Choices> {
-        let mut solver = Solver::new(self, start, clock);
+    pub fn steps_of(&self, start: &Start, technique: Technique, control: &Control) -> Option<Choices> {
+        let mut solver = Solver::new(self, start, control);
         let mut after = 0;
-        while !solver.is_solved() && !clock.has_run_out() {
+        while !solver.is_solved() && !control.is_over() {
             let steps = self.collect(&mut solver, Some(technique));
             if !steps.is_empty() {
                 return Some(Choices { position: solver.marked.position().clone(), after, steps });
@@ -103,9 +104,10 @@ impl Ladder {
     }
 
     /// The position left when no step up to a rating remains.
-    pub fn after(&self, start: &Start, limit: Rating) -> Position {
-        let mut solver = Solver::new(self, start, Clock::default());
+    pub fn after(&self, start: &Start, limit: Rating, control: &Control) -> Position {
+        let mut solver = Solver::new(self, start, control);
         while !solver.is_solved()
+            && !control.is_over()
             && let Some(chosen) = solver.choose(Choice { limit, strict: true, explain: false })
         {
             solver.make(&chosen);

@@ -1,14 +1,13 @@
 //! ER, EP and ED.
 
-use std::time::{Duration, Instant};
-
 use serde::Serialize;
 
 use super::ladder::Ladder;
 use super::solver::{Choice, Solver};
 use super::start::Start;
+use crate::Control;
 use crate::solve::Unique;
-use crate::techniques::chains::{Clock, hardest_simple_chain};
+use crate::techniques::chains::hardest_simple_chain;
 use crate::techniques::{Family, Rating, Technique};
 
 /// The three ratings of a path. All are 0.0 where there is nothing to solve.
@@ -58,19 +57,18 @@ pub enum Demand {
 ///
 /// let puzzle = "1.......2.3..4..5...25.67....89.15......7......74.52....16.79...6..9..1.9.......8";
 /// let start = Start::new(&trawl_engine::solve::unique(&puzzle.parse()?)?);
-/// let mut limits = Limits::default();
-/// limits.ceiling = Some("5.0".parse()?);
+/// let limits = Limits { ceiling: Some("5.0".parse()?), ..Limits::default() };
 /// assert!(matches!(Ladder::explainer().rate(&start, limits), Outcome::Unsolved(_)));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Limits {
     /// At a step rated above this.
     pub ceiling: Option<Rating>,
     /// When the puzzle turns out not to be of this kind.
     pub demand: Option<Demand>,
-    /// After this long.
-    pub time: Option<Duration>,
+    /// When this is over.
+    pub control: Control,
 }
 
 /// How rating a puzzle ended.
@@ -107,13 +105,13 @@ const UNNESTED_BOUND: (Rating, usize) = (Rating(105), 384);
 impl Ladder {
     /// The ratings of [`path`](Self::path), without the cost of its explanations.
     pub fn rate(&self, start: &Start, limits: Limits) -> Outcome {
-        let clock = Clock(limits.time.and_then(|time| Instant::now().checked_add(time)));
+        let control = &limits.control;
         let limit = limits.ceiling.unwrap_or(Rating::MAX);
-        let mut solver = Solver::new(self, start, clock);
+        let mut solver = Solver::new(self, start, control);
         let mut ratings = Ratings::default();
         while !solver.is_solved() {
             let chosen = solver.choose(Choice { limit, strict: false, explain: false });
-            if clock.has_run_out() {
+            if control.is_over() {
                 return Outcome::TimedOut;
             }
             let Some(chosen) = chosen.filter(|chosen| chosen.rating <= limit) else {
@@ -160,8 +158,8 @@ pub fn rate(unique: &Unique) -> Ratings {
 }
 
 /// Sudoku Explainer's ratings, or `None` as soon as ER is known to be above `ceiling`.
-pub fn rate_up_to(unique: &Unique, ceiling: Rating) -> Option<Ratings> {
+pub fn rate_up_to(unique: &Unique, ceiling: Rating, control: &Control) -> Option<Ratings> {
     Ladder::explainer()
-        .rate(&Start::new(unique), Limits { ceiling: Some(ceiling), ..Limits::default() })
+        .rate(&Start::new(unique), Limits { ceiling: Some(ceiling), demand: None, control: control.clone() })
         .rated()
 }

@@ -2,9 +2,10 @@
 
 use super::ladder::{Ladder, Rung};
 use super::start::Start;
+use crate::Control;
 use crate::grid::{Candidate, Candidates};
 use crate::solve::Unique;
-use crate::techniques::chains::{Chains, Clock, Want};
+use crate::techniques::chains::{Chains, Want};
 use crate::techniques::exclusion::Exclusion;
 use crate::techniques::exotic::Findings;
 use crate::techniques::marked::MarkedPosition;
@@ -41,13 +42,13 @@ pub(super) struct Choice {
 }
 
 impl<'a> Solver<'a> {
-    pub fn new(ladder: &'a Ladder, start: &'a Start, clock: Clock) -> Self {
+    pub fn new(ladder: &'a Ladder, start: &'a Start, control: &Control) -> Self {
         let unique = start.unique.as_ref().filter(|_| ladder.has(Family::Uniqueness));
         Self {
             ladder,
             unique,
             marked: MarkedPosition::new(&start.position),
-            chains: Chains::new(clock),
+            chains: Chains::new(control),
             exclusion: Exclusion::default(),
             findings: Findings::default(),
         }

@@ -1,6 +1,6 @@
 //! A bound on the work of a search, so that no input makes it hang.
 
-use std::time::Instant;
+use crate::Control;
 
 /// Why a search was given up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -14,26 +14,26 @@ pub enum GaveUp {
 /// The steps that a search may still take. They are counted, so it ends alike on every machine.
 pub struct Budget {
     left: u64,
-    deadline: Option<Instant>,
+    control: Control,
+}
+
+impl Default for Budget {
+    fn default() -> Self {
+        Self::new(Control::default())
+    }
 }
 
 impl Budget {
     /// For one pattern in one puzzle: a few seconds' work.
     pub const STEPS: u64 = 50_000_000;
 
-    pub fn new(deadline: Option<Instant>) -> Self {
-        Self { left: Self::STEPS, deadline }
+    pub fn new(control: Control) -> Self {
+        Self { left: Self::STEPS, control }
     }
 
     #[inline]
     pub fn step(&mut self) -> Result<(), GaveUp> {
         self.left = self.left.checked_sub(1).ok_or(GaveUp::Work)?;
-        if self.left.is_multiple_of(1 << 14) && self.is_late() { Err(GaveUp::Time) } else { Ok(()) }
-    }
-
-    #[cold]
-    fn is_late(&self) -> bool {
-        crate::caller::stop_if_asked();
-        self.deadline.is_some_and(|end| Instant::now() >= end)
+        if self.left.is_multiple_of(1 << 14) && self.control.is_over() { Err(GaveUp::Time) } else { Ok(()) }
     }
 }

@@ -1,11 +1,12 @@
 //! Floors: the position seen through some digits alone, after Allan Barker and champagne.
 
 use super::Templates;
+use crate::Control;
 use crate::grid::{Candidates, Cells, Digit, Digits, Position};
 
 /// How many templates may be tried for one set of digits: a few seconds' work.
 pub const WORK_LIMIT: u64 = 2_000_000_000;
-/// After so many, the count ends if its caller has been interrupted.
+/// After so many, the count ends if its control is over.
 const CHECK_EVERY: u64 = 1 << 22;
 
 /// What the combinations of a set of digits allow.
@@ -32,6 +33,7 @@ pub fn floors(
     position: &Position,
     templates: &Templates,
     digits: Digits,
+    control: &Control,
 ) -> Result<Floors, TooManyCombinations> {
     let mut order: Vec<Digit> = digits.iter().collect();
     order.sort_by_key(|&digit| templates.of(digit).len());
@@ -41,6 +43,7 @@ pub fn floors(
         spare: Cells::none(),
         work: 0,
         lists: Vec::new(),
+        control,
     };
     let mut ranges = Vec::new();
     for &digit in &order {
@@ -58,7 +61,8 @@ pub fn floors(
 
 type List = (Digit, std::ops::Range<usize>);
 
-struct Search {
+struct Search<'a> {
+    control: &'a Control,
     must_fill: Cells,
     /// Where some combination puts each digit.
     used: Candidates,
@@ -69,7 +73,7 @@ struct Search {
     lists: Vec<Cells>,
 }
 
-impl Search {
+impl Search<'_> {
     fn count(&mut self, lists: &[List], filled: Cells) -> u64 {
         let Some(((digit, choices), later)) = lists.split_first() else {
             self.spare |= !filled;
@@ -97,8 +101,8 @@ impl Search {
                 }
                 narrowed.push((*digit, start..self.lists.len()));
             }
-            if before / CHECK_EVERY != self.work / CHECK_EVERY {
-                crate::caller::stop_if_asked();
+            if before / CHECK_EVERY != self.work / CHECK_EVERY && self.control.is_over() {
+                self.work += WORK_LIMIT;
             }
             let below = if self.must_fill.is_subset(within_reach) {
                 self.count(&narrowed, filled | template)

@@ -10,7 +10,7 @@ use crate::grid::{Candidates, Cell, Cells, Digit, Digits, House, Morph, Outline,
 use crate::testing;
 
 fn budget() -> Budget {
-    Budget::new(None)
+    Budget::default()
 }
 
 fn check_potentials(position: &Position, largest: usize) -> usize {
@@ -24,7 +24,7 @@ fn check_potentials(position: &Position, largest: usize) -> usize {
             let potential: Candidates = within.map(|set| set.own).collect();
             assert_eq!(
                 potential,
-                floors(position, &templates, digits).unwrap().potential,
+                floors(position, &templates, digits, &Default::default()).unwrap().potential,
                 "{digits} {position}"
             );
         }

@@ -42,6 +42,6 @@ pub use potential::{OwnPotential, Potentials};
 pub use singles::{after_singles, singles};
 pub use steps::{BasicStep, basics_by_steps};
 pub use templates::Templates;
-pub use trial::{te_depth, te_depth_of};
+pub use trial::{te_depth, te_depth_of, te_depth_until};
 pub use unfillable::{Scope, each_unfillable};
 pub use unique::{NotUnique, Unique, unique};

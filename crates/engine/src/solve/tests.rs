@@ -117,7 +117,7 @@ fn floors_agree_with_trying_every_three_templates() {
         ways.retain(|way| (!way.cells()).iter().all(|cell| !position.digits(cell).is_subset(digits)));
         let kept: Candidates =
             ways.iter().map(|&way| way | Candidates::product(!digits, !way.cells())).collect();
-        let found = floors(position, &Templates::new(position), digits).unwrap();
+        let found = floors(position, &Templates::new(position), digits, &Default::default()).unwrap();
         assert_eq!((found.combinations, found.potential), (ways.len() as u64, position.candidates() - kept));
     }
 }

@@ -11,40 +11,52 @@ use fearless_simd::{Level, dispatch};
 use super::bands::BAND;
 use super::singles::{Board, PLACED, assume, board, board_of, pass, settle};
 use super::{Contradiction, Unique};
+use crate::Control;
 use crate::grid::{Position, Puzzle};
 
 /// The least depth of trial and error that solves a puzzle.
 pub fn te_depth(unique: &Unique) -> usize {
-    te_depth_at(crate::simd::level(), unique)
+    te_depth_until(unique, &Control::default())
 }
 
-fn te_depth_at(level: Level, unique: &Unique) -> usize {
-    least_depth(level, board(unique.puzzle()), unique.solution())
+/// The same, unless it is stopped. It heeds no deadline, for the depth says which scale a rating is on.
+pub fn te_depth_until(unique: &Unique, control: &Control) -> usize {
+    least_depth(crate::simd::level(), board(unique.puzzle()), unique.solution(), control)
 }
 
 /// The same for a position whose only solution this is.
-pub fn te_depth_of(position: &Position, solution: &Puzzle) -> usize {
-    least_depth(crate::simd::level(), board_of(position), solution)
+pub fn te_depth_of(position: &Position, solution: &Puzzle, control: &Control) -> usize {
+    least_depth(crate::simd::level(), board_of(position), solution, control)
 }
 
 /// Whether this depth is enough for a puzzle whose only solution this is.
 pub(super) fn is_solved_at(depth: usize, puzzle: &Puzzle, solution: &Puzzle) -> bool {
     let mut left = board(puzzle);
-    exhaust(crate::simd::level(), &mut left, depth, &board(solution)).is_ok() && left[PLACED..] == [BAND; 3]
+    exhaust(crate::simd::level(), &mut left, depth, &board(solution), &Control::default()).is_ok()
+        && left[PLACED..] == [BAND; 3]
 }
 
-fn least_depth(level: Level, mut board: Board, solution: &Puzzle) -> usize {
+fn least_depth(level: Level, mut board: Board, solution: &Puzzle, control: &Control) -> usize {
     // The solution's candidates lead to no contradiction, so trying them is only a waste.
     let solution = super::singles::board(solution);
     let mut depth = 0;
-    while exhaust(level, &mut board, depth, &solution).is_ok() && board[PLACED..] != [BAND; 3] {
+    while !control.is_stopped()
+        && exhaust(level, &mut board, depth, &solution, control).is_ok()
+        && board[PLACED..] != [BAND; 3]
+    {
         depth += 1;
     }
     depth
 }
 
 /// Does all that can be done at a depth, without trying the candidates of `spared`.
-fn exhaust(level: Level, board: &mut Board, depth: usize, spared: &Board) -> Result<(), Contradiction> {
+fn exhaust(
+    level: Level,
+    board: &mut Board,
+    depth: usize,
+    spared: &Board,
+    control: &Control,
+) -> Result<(), Contradiction> {
     match depth {
         0 => settle(board)?,
         1 => {
@@ -54,8 +66,8 @@ fn exhaust(level: Level, board: &mut Board, depth: usize, spared: &Board) -> Res
             }
         }
         _ => {
-            exhaust(level, board, depth - 1, spared)?;
-            while deep_sweep(level, board, depth, spared)? {}
+            exhaust(level, board, depth - 1, spared, control)?;
+            while !control.is_stopped() && deep_sweep(level, board, depth, spared, control)? {}
         }
     }
     Ok(())
@@ -94,8 +106,13 @@ fn word_and_bit(trial: u32) -> (usize, u32) {
 }
 
 /// Tries each candidate once, at a depth of 2 or more, and says whether any was removed.
-fn deep_sweep(level: Level, board: &mut Board, depth: usize, spared: &Board) -> Result<bool, Contradiction> {
-    crate::caller::stop_if_asked();
+fn deep_sweep(
+    level: Level,
+    board: &mut Board,
+    depth: usize,
+    spared: &Board,
+    control: &Control,
+) -> Result<bool, Contradiction> {
     let mut removed = false;
     for (word, bit) in trials(board, spared).into_iter().map(word_and_bit) {
         if board[word] & !board[PLACED + word % 3] & bit == 0 {
@@ -103,9 +120,9 @@ fn deep_sweep(level: Level, board: &mut Board, depth: usize, spared: &Board) -> 
         }
         let mut trial = *board;
         assume(&mut trial, word, bit);
-        if exhaust(level, &mut trial, depth - 1, &[0; 30]).is_err() {
+        if exhaust(level, &mut trial, depth - 1, &[0; 30], control).is_err() {
             board[word] &= !bit;
-            exhaust(level, board, depth - 1, spared)?;
+            exhaust(level, board, depth - 1, spared, control)?;
             removed = true;
         }
     }
@@ -247,8 +264,9 @@ mod tests {
                     expected.map(|left| Digit::all().flat_map(|d| left.places(d).bands()).collect());
                 for level in [Level::new(), Level::baseline()] {
                     let mut board = board(&puzzle);
-                    let left =
-                        exhaust(level, &mut board, depth, &[0; 30]).ok().map(|()| board[..PLACED].to_vec());
+                    let left = exhaust(level, &mut board, depth, &[0; 30], &Control::default())
+                        .ok()
+                        .map(|()| board[..PLACED].to_vec());
                     assert_eq!(left, expected, "{puzzle} at depth {depth}");
                 }
             }
@@ -266,7 +284,12 @@ mod tests {
             let expected = (0..3).find(solves).unwrap();
             counts[expected] += 1;
             for level in [Level::new(), Level::baseline()] {
-                assert_eq!(te_depth_at(level, &unique(&puzzle).unwrap()), expected, "{puzzle}");
+                let solution = *unique(&puzzle).unwrap().solution();
+                assert_eq!(
+                    least_depth(level, board(&puzzle), &solution, &Control::default()),
+                    expected,
+                    "{puzzle}"
+                );
             }
         }
         assert!(!counts.contains(&0), "{counts:?}");

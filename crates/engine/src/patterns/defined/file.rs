@@ -70,7 +70,7 @@ pub fn parse_file(name: &str, text: &str, earlier: usize) -> Result<Vec<Definiti
         return Err(anyhow!("{name}:{}: more than {MOST_PATTERNS} patterns", line_at(extra.span().start)));
     }
     // One budget for all, so that a file is read or refused in seconds.
-    let mut budget = Budget::new(None);
+    let mut budget = Budget::default();
     let ends: Vec<usize> = list.iter().skip(1).map(|next| next.span().start).chain([text.len()]).collect();
     let define = |(written, end): (Spanned<Written>, usize)| {
         let (start, written) = (written.span().start, written.into_inner());

@@ -53,7 +53,7 @@ impl Defined {
 
     /// From a table's metadata.
     pub fn of_written(written: &[Written]) -> Result<Self, String> {
-        let mut budget = Budget::new(None);
+        let mut budget = Budget::default();
         let define = |each: &Written| {
             Definition::new(each.clone(), &mut budget)
                 .map_err(|(_, cause)| format!("pattern {:?}: {cause}", each.name))

@@ -29,7 +29,7 @@ pub struct Review<'a> {
 }
 
 pub fn review(definitions: &[Definition]) -> Result<Vec<Review<'_>>, GaveUp> {
-    let (mut firsts, mut budget) = (HashMap::new(), Budget::new(None));
+    let (mut firsts, mut budget) = (HashMap::new(), Budget::default());
     let mut reviews = Vec::new();
     for (number, Definition { written, outline, .. }) in (1..).zip(definitions) {
         let shape = (written.kind, written.digits, outline.canonical());

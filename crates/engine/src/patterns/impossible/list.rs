@@ -146,7 +146,7 @@ fn enumerate() -> HashSet<Cells> {
             if above.iter().any(|above| bottom.fillings.iter().any(|below| above & below == 0)) {
                 continue;
             }
-            if Colouring::is_minimal_unfillable(cells, 3, &mut Budget::new(None)) == Ok(true) {
+            if Colouring::is_minimal_unfillable(cells, 3, &mut Budget::default()) == Ok(true) {
                 found.extend(least_form(cells));
             }
         }

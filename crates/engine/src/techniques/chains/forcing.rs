@@ -6,7 +6,8 @@ use super::bits::{Bits, Id, Table, vectorized};
 use super::branch::{Branch, Cause, Mode, Node, blank};
 use super::inner::Inner;
 use super::net::{Literal, Net, State};
-use super::{Clock, Outlook, Want};
+use super::{Outlook, Want};
+use crate::Control;
 use crate::techniques::Technique;
 use crate::techniques::marked::{SETS, SetIndex, size};
 
@@ -62,7 +63,7 @@ const UNFOLLOWED: u16 = u16::MAX;
 pub(super) struct Forcing<const W: usize> {
     /// In order.
     pub found: Vec<Proof>,
-    clock: Clock,
+    control: Control,
     inner: Option<Box<Inner<W>>>,
     branches: Vec<Branch<W>>,
     followed: usize,
@@ -86,10 +87,10 @@ struct Task<'a, const W: usize> {
 }
 
 impl<const W: usize> Forcing<W> {
-    pub fn new(clock: Clock) -> Box<Self> {
+    pub fn new(control: &Control) -> Box<Self> {
         Box::new(Self {
             found: Vec::new(),
-            clock,
+            control: control.clone(),
             inner: None,
             branches: Vec::new(),
             followed: 0,
@@ -101,7 +102,7 @@ impl<const W: usize> Forcing<W> {
         })
     }
 
-    /// If the clock runs out, what is found is not to be used.
+    /// Once the control is over, what is found is not to be used.
     pub fn search(
         &mut self,
         net: &Net<W>,
@@ -175,8 +176,8 @@ impl<const W: usize> Forcing<W> {
             self.branches.push(Branch::new());
         }
         let inner = match mode {
-            Mode::Dynamic(1..) if !self.clock.has_run_out() => {
-                Some(&mut **self.inner.get_or_insert_with(|| Inner::new(self.clock)))
+            Mode::Dynamic(1..) if !self.control.is_over() => {
+                Some(&mut **self.inner.get_or_insert_with(|| Inner::new(&self.control)))
             }
             _ => None,
         };

@@ -6,7 +6,8 @@ use super::forcing::{Forcing, Kind};
 use super::memo::Memo;
 use super::net::{Literal, Net, State};
 use super::simple::SimpleChains;
-use super::{Clock, Outlook, Want};
+use super::{Outlook, Want};
+use crate::Control;
 use crate::techniques::marked::size;
 use crate::techniques::sets::Lock;
 use crate::techniques::{Flow, Technique, fish, locked, subsets};
@@ -34,7 +35,7 @@ pub(super) struct Deduction<const W: usize> {
 }
 
 pub(super) struct Inner<const W: usize> {
-    pub clock: Clock,
+    pub control: Control,
     simple: SimpleChains<W>,
     forcing: Option<Box<Forcing<W>>>,
     found: Vec<Deduction<W>>,
@@ -51,9 +52,9 @@ fn mix(hash: u64, value: usize) -> u64 {
 const END_OF_CHAIN: usize = 1 << 16;
 
 impl<const W: usize> Inner<W> {
-    pub fn new(clock: Clock) -> Box<Self> {
+    pub fn new(control: &Control) -> Box<Self> {
         Box::new(Self {
-            clock,
+            control: control.clone(),
             simple: SimpleChains::new(),
             forcing: None,
             found: Vec::new(),
@@ -146,7 +147,7 @@ impl<const W: usize> Inner<W> {
     }
 
     fn forcing_chains(&mut self, net: &Net<W>, state: &State<W>, mode: Mode) {
-        let forcing = self.forcing.get_or_insert_with(|| Forcing::new(self.clock));
+        let forcing = self.forcing.get_or_insert_with(|| Forcing::new(&self.control));
         let outlook = match mode {
             Mode::Static => {
                 self.simple.links.gather(net, state);

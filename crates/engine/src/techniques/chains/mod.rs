@@ -62,8 +62,6 @@ mod simple;
 #[cfg(test)]
 mod tests;
 
-use std::time::Instant;
-
 use bits::Bits;
 pub use branch::Mode;
 use closure::{Closures, LEVELS};
@@ -74,6 +72,7 @@ use simple::SimpleChains;
 
 use super::marked::MarkedPosition;
 use super::{Flow, Found, Hint, Rating, Technique};
+use crate::Control;
 
 /// Which chains a search is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -82,17 +81,6 @@ pub enum Want {
     Best,
     /// The best for each conclusion, in order.
     Each,
-}
-
-/// When to give up, if ever.
-#[derive(Clone, Copy, Default)]
-pub struct Clock(pub Option<Instant>);
-
-impl Clock {
-    pub fn has_run_out(self) -> bool {
-        crate::caller::stop_if_asked();
-        self.0.is_some_and(|deadline| Instant::now() >= deadline)
-    }
 }
 
 /// What is known beforehand of where assumptions lead. It spares work, and changes no result.
@@ -138,14 +126,14 @@ struct Engine<const W: usize> {
 }
 
 impl<const W: usize> Engine<W> {
-    fn new(marked: &MarkedPosition, clock: Clock) -> Box<Self> {
+    fn new(marked: &MarkedPosition, control: &Control) -> Box<Self> {
         let net = Net::new(marked);
         let closures = Closures::new(net.state(marked));
         Box::new(Self {
             net,
             simple: SimpleChains::new(),
             closures,
-            forcing: Forcing::new(clock),
+            forcing: Forcing::new(control),
             stuck: None,
             chained: None,
         })
@@ -226,7 +214,7 @@ enum AnyEngine {
 /// Finds chains in one position after another. Each must follow from the one before.
 pub struct Chains {
     engine: Option<AnyEngine>,
-    clock: Clock,
+    control: Control,
 }
 
 macro_rules! with_engine {
@@ -239,8 +227,8 @@ macro_rules! with_engine {
 }
 
 impl Chains {
-    pub fn new(clock: Clock) -> Self {
-        Self { engine: None, clock }
+    pub fn new(control: &Control) -> Self {
+        Self { engine: None, control: control.clone() }
     }
 
     fn engine(&mut self, marked: &MarkedPosition) -> &mut AnyEngine {
@@ -249,8 +237,8 @@ impl Chains {
             self.engine = None;
         }
         self.engine.get_or_insert_with(|| match narrow() {
-            true => AnyEngine::Narrow(Engine::new(marked, self.clock)),
-            false => AnyEngine::Wide(Engine::new(marked, self.clock)),
+            true => AnyEngine::Narrow(Engine::new(marked, &self.control)),
+            false => AnyEngine::Wide(Engine::new(marked, &self.control)),
         })
     }
 

@@ -53,7 +53,12 @@ impl Bench {
     fn new() -> Self {
         let marked = MarkedPosition::new(&deep_position());
         let net = Net::new(&marked);
-        Self { source: net.state(&marked), net, branch: Branch::new(), inner: Inner::new(Clock::default()) }
+        Self {
+            source: net.state(&marked),
+            net,
+            branch: Branch::new(),
+            inner: Inner::new(&Control::default()),
+        }
     }
 
     /// What a branch leaves, and what the closures of the level that it nests leave.
@@ -130,7 +135,7 @@ fn nested_chains_that_are_remembered_are_those_that_a_fresh_search_finds() {
     {
         let (mode, assumption) = (Mode::Dynamic(level), Literal::on(id));
         branch.follow(net, start, mode, assumption, Some(inner));
-        fresh.follow(net, start, mode, assumption, Some(&mut Inner::new(Clock::default())));
+        fresh.follow(net, start, mode, assumption, Some(&mut Inner::new(&Control::default())));
         let [one, other] =
             [&*branch, &fresh].map(|each| (each.on, each.off, each.nested, each.premises.clone()));
         assert_eq!(one, other, "{level} {assumption:?}");
@@ -144,7 +149,7 @@ fn nested_chains_that_are_remembered_are_those_that_a_fresh_search_finds() {
 fn steps_nested_twice_are_true_and_prove_more() {
     let position = deep_position();
     let truth: Candidates = solutions(&position, 1).examples[0].unwrap().givens().collect();
-    let (marked, mut chains) = (MarkedPosition::new(&position), Chains::new(Clock::default()));
+    let (marked, mut chains) = (MarkedPosition::new(&position), Chains::new(&Control::default()));
     let [once, twice] =
         [4, 5].map(|level| steps(|found| chains.forcing(&marked, Mode::Dynamic(level), Want::Each, found)));
     for step in &twice {

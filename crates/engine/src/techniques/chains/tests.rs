@@ -160,7 +160,7 @@ fn positions_for_chains(seed: u64, every: usize) -> impl Iterator<Item = Positio
 fn forcing_chains_are_the_plain_search_s_best() {
     let mut found = [0; 3];
     for position in (0..3).flat_map(|seed| positions_for_chains(seed, 9)) {
-        let (marked, mut chains) = (MarkedPosition::new(&position), Chains::new(Clock::default()));
+        let (marked, mut chains) = (MarkedPosition::new(&position), Chains::new(&Control::default()));
         for (index, mode) in [Mode::Nishio, Mode::Static, Mode::Dynamic(0)].into_iter().enumerate() {
             let fast = steps(|found| chains.forcing(&marked, mode, Want::Best, found)).pop().map(|step| {
                 let length = step.chains.iter().map(|chain| chain.inferences.len()).sum();
@@ -184,9 +184,9 @@ fn simple_chains_remove_all_that_the_plain_search_does_and_none_is_longer() {
     let mut removed = 0;
     for position in (3..6).flat_map(|seed| positions_for_chains(seed, 2)) {
         let (all, marked) = (position.candidates(), MarkedPosition::new(&position));
-        let fast = steps(|found| Chains::new(Clock::default()).simple(&marked, Want::Each, found));
+        let fast = steps(|found| Chains::new(&Control::default()).simple(&marked, Want::Each, found));
         assert_eq!(
-            steps(|found| Chains::new(Clock::default()).simple(&marked, Want::Best, found)).first(),
+            steps(|found| Chains::new(&Control::default()).simple(&marked, Want::Best, found)).first(),
             fast.first()
         );
         for candidate in all.iter() {
@@ -227,7 +227,7 @@ fn looking_only_where_a_cycle_can_close_changes_no_step() {
     for position in positions_for_chains(3, 1).chain(ordinary) {
         let marked = MarkedPosition::new(&position);
         let [fast, plain] = [false, true].map(|tries_all| {
-            let mut engine = Engine::<12>::new(&marked, Clock::default());
+            let mut engine = Engine::<12>::new(&marked, &Control::default());
             engine.simple.tries_all = tries_all;
             let steps = steps(|found| engine.simple(&marked, Want::Each, found));
             cycles += engine.simple.found.iter().filter(|chain| chain.is_cycle()).count();
@@ -262,7 +262,7 @@ fn simple_chains_kept_from_step_to_step_leave_what_the_plain_search_does() {
     for seed in 3..6 {
         let path: Vec<Position> = positions_for_chains(seed, 3).collect();
         let Some(first) = path.first() else { continue };
-        let mut engine = Engine::<4>::new(&MarkedPosition::new(first), Clock::default());
+        let mut engine = Engine::<4>::new(&MarkedPosition::new(first), &Control::default());
         for position in &path {
             let falls = engine.falls_to_simple_chains(&MarkedPosition::new(position));
             let left = engine.net.named(engine.chained.as_ref().unwrap().alive) & position.candidates();
@@ -277,7 +277,7 @@ fn simple_chains_kept_from_step_to_step_leave_what_the_plain_search_does() {
 #[test]
 fn what_is_kept_between_steps_changes_no_proof() {
     let path = walk(6, 0);
-    let mut kept = Engine::<12>::new(&MarkedPosition::new(&path[0].0), Clock::default());
+    let mut kept = Engine::<12>::new(&MarkedPosition::new(&path[0].0), &Control::default());
     let mut proofs = 0;
     for (position, _) in
         path.iter().filter(|(_, step)| step.technique.family() >= Family::Forcing).step_by(16)
@@ -285,7 +285,7 @@ fn what_is_kept_between_steps_changes_no_proof() {
         let marked = MarkedPosition::new(position);
         for mode in [Mode::Nishio, Mode::Static].into_iter().chain((0..LEVELS).map(Mode::Dynamic)) {
             let _ = kept.forcing(&marked, mode, Want::Each, &mut |_| Flow::Break(()));
-            let mut plain = Forcing::new(Clock::default());
+            let mut plain = Forcing::new(&Control::default());
             plain.search(&kept.net, &kept.net.state(&marked), mode, Outlook::Unknown, Want::Each);
             assert_eq!(kept.forcing.found, plain.found, "{position}");
             plain.search(&kept.net, &kept.net.state(&marked), mode, Outlook::Ignored, Want::Each);
