@@ -18,7 +18,7 @@ const SUSPECTS: usize = 100;
 
 fn time(puzzle: &Puzzle) -> Duration {
     let start = Instant::now();
-    black_box(unique(puzzle).map(|unique| survey(&Context::new(&unique), Family::ALL))).ok();
+    black_box(unique(puzzle).map(|unique| survey(&Context::new(&unique), Family::DEFAULT))).ok();
     start.elapsed()
 }
 

@@ -43,13 +43,13 @@ fn main() {
     });
     stage("count", &|unique| assert_eq!(solutions(unique.position(), 2).count, 1));
     stage("templates", &|unique| drop(black_box(Templates::new(unique.position()))));
-    for &family in Family::ALL {
+    for &family in Family::DEFAULT {
         stage(family.name(), &|unique| {
             assert!(survey(&Context::new(unique), &[family]).eliminations(family).is_some())
         });
     }
     stage("findings", &|unique| {
-        let _ = findings(&Context::new(unique), Family::ALL, |finding| {
+        let _ = findings(&Context::new(unique), Family::DEFAULT, |finding| {
             assert!(
                 finding.eliminations.iter().all(|lost| unique.solution().get(lost.cell) != Some(lost.digit))
             );

@@ -14,7 +14,10 @@ use crate::usage::Usage;
 /// The type that a scan gives a column of this name.
 pub(super) fn usual_type(table: Kind, name: &str) -> Option<DataType> {
     static PUZZLES: LazyLock<arrow_schema::SchemaRef> = LazyLock::new(|| {
-        table::schema(&table::columns(&Catalogue::new(Family::ALL, Extra::VARIANTS, Defined::default()), &[]))
+        table::schema(&table::columns(
+            &Catalogue::new(Family::DEFAULT, Extra::VARIANTS, Defined::default()),
+            &[],
+        ))
     });
     static FINDINGS: LazyLock<arrow_schema::SchemaRef> =
         LazyLock::new(|| table::schema(&FindingRow::columns()));

@@ -28,7 +28,7 @@ fn check_findings(puzzles: &Tables, findings: &Tables) -> Result<()> {
         let Some(own) = puzzles.members.iter().find(|own| may_match(own, found)) else {
             bail!("{name}: these findings are of other input than the puzzles");
         };
-        for family in Family::ALL.iter().filter(|&&family| found.skips(family)) {
+        for family in Family::DEFAULT.iter().filter(|&&family| found.skips(family)) {
             (puzzles.note)(&format!(
                 "{name} was scanned without the {family} detectors, so it lacks their findings"
             ));

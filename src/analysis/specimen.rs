@@ -51,7 +51,7 @@ pub(super) fn fields(batch: &DataFrame) -> Result<impl Iterator<Item = Fields>> 
 
 /// The columns that say whether a puzzle has a pattern, in the table's order.
 pub(super) fn pattern_flags(tables: &Tables) -> Result<Vec<String>> {
-    let mut known: PlHashSet<String> = Flag::EVERY.iter().map(ToString::to_string).collect();
+    let mut known: PlHashSet<String> = Flag::ALL.iter().map(ToString::to_string).collect();
     for member in &tables.members {
         known.extend(member.detectors()?.defined.names().iter().map(|named| named.flag()));
     }

@@ -133,10 +133,10 @@ fn most_telling(context: &Context<'_>, specimen: &Specimen, wanted: &[String]) -
     let wanted: Vec<_> = wanted.iter().filter(|flag| specimen.flags.contains(flag)).cloned().collect();
     let flags = if wanted.is_empty() { &specimen.flags } else { &wanted };
     let family_of = |name: &str| {
-        Flag::EVERY.iter().find(|flag| flag.name() == name).map_or(Family::File, |flag| flag.family())
+        Flag::ALL.iter().find(|flag| flag.name() == name).map_or(Family::File, |flag| flag.family())
     };
     let mut findings = Vec::new();
-    for &family in Family::EVERY {
+    for &family in Family::ALL {
         let own: Vec<&str> =
             flags.iter().map(String::as_str).filter(|flag| family_of(flag) == family).collect();
         if own.is_empty() {

@@ -348,12 +348,12 @@ impl Member {
 
     /// The family that would have filled this column, if the scan left it out.
     pub fn skipped(&self, column: &str) -> Option<Family> {
-        let of_flag = Flag::ALL.iter().find(|flag| flag.name() == column).map(|flag| flag.family());
+        let of_flag = Flag::DEFAULT.iter().find(|flag| flag.name() == column).map(|flag| flag.family());
         let of_count =
-            || Family::ALL.iter().copied().find(|family| family.eliminations_column() == Some(column));
+            || Family::DEFAULT.iter().copied().find(|family| family.eliminations_column() == Some(column));
         let is_skipped = |family: &Family| self.skips(*family);
         let of_any =
-            || Family::ALL.iter().copied().find(|family| column == "any_pattern" && is_skipped(family));
+            || Family::DEFAULT.iter().copied().find(|family| column == "any_pattern" && is_skipped(family));
         of_flag.or_else(of_count).or_else(of_any).filter(is_skipped)
     }
 

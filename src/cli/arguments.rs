@@ -152,15 +152,19 @@ pub(super) struct FamilyArgs {
 }
 
 fn family() -> impl TypedValueParser<Value = Family> {
-    PossibleValuesParser::new(Family::ALL.iter().map(|family| family.name()))
+    PossibleValuesParser::new(Family::DEFAULT.iter().map(|family| family.name()))
         .try_map(|name| name.parse::<Family>())
 }
 
 impl FamilyArgs {
-    /// In the order of `Family::ALL`, however they were named.
+    /// In the order of `Family::DEFAULT`, however they were named.
     pub fn get(&self) -> Vec<Family> {
         let wanted = |family: &Family| self.only.is_empty() || self.only.contains(family);
-        Family::ALL.iter().copied().filter(|family| wanted(family) && !self.skip.contains(family)).collect()
+        Family::DEFAULT
+            .iter()
+            .copied()
+            .filter(|family| wanted(family) && !self.skip.contains(family))
+            .collect()
     }
 }
 

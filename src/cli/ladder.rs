@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use trawl_engine::rate::Ladder;
-use trawl_engine::techniques::{Family, Rating, Technique};
+use trawl_engine::techniques::{Group, Rating, Technique};
 
 use super::Usage;
 use super::arguments::PatternArgs;
@@ -13,13 +13,13 @@ use super::arguments::PatternArgs;
 #[command(mut_arg("patterns", |arg| arg.help("Use the patterns of this file as techniques, of the family `file`")))]
 pub(super) struct LadderArgs {
     /// Use these patterns as techniques: exocet, loop, rank0, symmetry, tridagon, exotic (those five), or impossible
-    #[arg(long, value_name = "FAMILY", value_delimiter = ',', value_parser = Family::named)]
-    enable: Vec<&'static [Family]>,
+    #[arg(long, value_name = "FAMILY", value_delimiter = ',', value_parser = Group::named)]
+    enable: Vec<&'static [Group]>,
 
     /// Leave out these techniques: locked, subsets, fish, wings, uniqueness, exclusion, chains,
     /// forcing, dynamic, nested, or a family of patterns
     #[arg(long, value_name = "FAMILY", value_delimiter = ',', value_parser = dispensable)]
-    disable: Vec<&'static [Family]>,
+    disable: Vec<&'static [Group]>,
 
     #[command(flatten)]
     patterns: PatternArgs,
@@ -29,18 +29,18 @@ pub(super) struct LadderArgs {
     exotic_rating: Vec<(Vec<Technique>, Rating)>,
 }
 
-fn dispensable(name: &str) -> Result<&'static [Family]> {
-    match Family::named(name)? {
-        [Family::Singles] => bail!("singles can't be disabled, for they place the digits"),
+fn dispensable(name: &str) -> Result<&'static [Group]> {
+    match Group::named(name)? {
+        [Group::Singles] => bail!("singles can't be disabled, for they place the digits"),
         families => Ok(families),
     }
 }
 
 fn exotic_rating(text: &str) -> Result<(Vec<Technique>, Rating)> {
     let (name, rating) = text.split_once('=').context("write it as NAME=RATING")?;
-    let techniques: Vec<Technique> = match Family::named(name) {
+    let techniques: Vec<Technique> = match Group::named(name) {
         Ok(families) => {
-            Technique::ALL.iter().copied().filter(|known| families.contains(&known.family())).collect()
+            Technique::ALL.iter().copied().filter(|known| families.contains(&known.group())).collect()
         }
         Err(_) => vec![name.parse()?],
     };
@@ -62,13 +62,13 @@ impl LadderArgs {
     /// `output` is about to be written.
     pub fn apply(&self, ladder: Ladder, output: Option<&Path>) -> Result<Ladder> {
         let (ladder, defined) = (ladder.with(&self.enable.concat()), self.patterns.read(output)?);
-        if ladder.has(Family::File) && defined.names().is_empty() {
+        if ladder.has(Group::File) && defined.names().is_empty() {
             bail!(Usage("the family `file` needs --patterns".into()));
         }
         let mut ladder = ladder.with_patterns(defined).without(&self.disable.concat());
         for (techniques, rating) in &self.exotic_rating {
-            if !techniques.iter().any(|technique| ladder.has(technique.family())) {
-                let family = techniques[0].family().name();
+            if !techniques.iter().any(|technique| ladder.has(technique.group())) {
+                let family = techniques[0].group().name();
                 return Err(Usage(format!("--exotic-rating has no effect without --enable {family}")).into());
             }
             ladder =

@@ -111,7 +111,7 @@ fn listing(reviews: &[Review<'_>]) -> String {
 
 fn built_in(format: Format) -> Result<String> {
     let catalogue = Catalogue::new(
-        Family::ALL,
+        Family::DEFAULT,
         &[Extra::Floors5, Extra::Impossible, Extra::MoreExocets],
         Defined::default(),
     );

@@ -96,7 +96,7 @@ impl Args {
             Costly::MoreExocets => Family::MoreExocets,
         });
         let detectors = Detectors {
-            families: Family::ALL.iter().copied().chain(costly).collect(),
+            families: Family::DEFAULT.iter().copied().chain(costly).collect(),
             defined: self.defined(inputs)?,
         };
         self.pattern.iter().try_for_each(|name| detectors.check_name(name)).map_err(Usage)?;

@@ -133,17 +133,16 @@ pub(super) fn run(args: Args) -> Result<()> {
 /// Asking for an exotic technique enables it.
 fn ladder(args: &Args) -> Result<Ladder> {
     let ladder = if args.explainer { Ladder::explainer() } else { Ladder::extended() };
-    let ladder = args.ladder.apply(
-        ladder.with(args.technique.map(Technique::family).as_slice()),
-        args.output.output.as_deref(),
-    )?;
+    let ladder = args
+        .ladder
+        .apply(ladder.with(args.technique.map(Technique::group).as_slice()), args.output.output.as_deref())?;
     match args.technique.filter(|&technique| !ladder.finds(technique)) {
         None => Ok(ladder),
-        Some(technique) if ladder.has(technique.family()) => {
+        Some(technique) if ladder.has(technique.group()) => {
             bail!(Usage(format!("Sudoku Explainer has no {}: leave out --explainer", technique.name())))
         }
         Some(technique) => {
-            let family = technique.family().name();
+            let family = technique.group().name();
             bail!(Usage(format!("--technique asks for one of the disabled family {family}")))
         }
     }

@@ -147,7 +147,7 @@ impl Old {
         );
         let all = || self.tables.iter().map(|table| &table.catalogue).chain([&*asked.catalogue]);
         let is_run = |family: &Family| all().any(|catalogue| catalogue.families().contains(family));
-        let families: Vec<_> = Family::ALL.iter().copied().filter(is_run).collect();
+        let families: Vec<_> = Family::DEFAULT.iter().copied().filter(is_run).collect();
         let with: Vec<_> = all().flat_map(Catalogue::with).copied().collect();
         let mut seen = HashSet::new();
         let named = all()

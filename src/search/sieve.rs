@@ -47,14 +47,14 @@ pub(super) struct Entrant {
 impl Sieve {
     /// A find's whole row has the columns of `with` too.
     pub fn new(condition: &str, with: &[Extra], defined: Defined) -> Result<Self> {
-        let every = Catalogue::new(Family::ALL, Extra::VARIANTS, defined.clone());
+        let every = Catalogue::new(Family::DEFAULT, Extra::VARIANTS, defined.clone());
         let filter = RowFilter::new(condition, table::columns(&every, &[]))?;
         let is_named = |extra: &Extra| {
             filter.columns().any(|name| extra.entry().columns.iter().any(|own| own.name == name))
         };
         let named = Extra::VARIANTS.iter().copied().filter(is_named);
         let with: Vec<_> = named.chain(with.iter().copied()).collect();
-        let catalogue = Arc::new(Catalogue::new(Family::ALL, &with, defined));
+        let catalogue = Arc::new(Catalogue::new(Family::DEFAULT, &with, defined));
         let filter = RowFilter::new(condition, table::columns(&catalogue, &[]))?;
         let decides_early = filter.treats_null_as_unknown();
         if let Some(name) = filter.columns().find(|name| OF_THE_FILE.contains(name)) {

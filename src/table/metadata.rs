@@ -156,8 +156,10 @@ impl Metadata {
     pub fn detectors(&self) -> Result<trawl_engine::patterns::Detectors> {
         use trawl_engine::patterns::{Detectors, Family};
         let is_listed = |family: &Family| self.catalogue.iter().any(|entry| entry.name == family.name());
-        let families =
-            Family::EVERY.iter().copied().filter(|family| Family::ALL.contains(family) || is_listed(family));
+        let families = Family::ALL
+            .iter()
+            .copied()
+            .filter(|family| Family::DEFAULT.contains(family) || is_listed(family));
         Ok(Detectors { families: families.collect(), defined: self.defined()? })
     }
 

@@ -162,7 +162,7 @@ fn findings_are_read_back_as_they_were_found() {
     let mut found = Vec::new();
     let _ = patterns::findings(
         &Context::new(&trawl_engine::solve::unique(&puzzle).unwrap()),
-        Family::ALL,
+        Family::DEFAULT,
         |finding| {
             found.push(finding);
             ControlFlow::Continue(())

@@ -7,7 +7,7 @@ use sudoku_trawl::grid::{Candidate, Candidates, Morph, Position};
 use sudoku_trawl::input::{Content, read_bytes};
 use sudoku_trawl::rate::{Ladder, Limits, Start};
 use sudoku_trawl::solve::unique;
-use sudoku_trawl::techniques::{Family, Step, Technique};
+use sudoku_trawl::techniques::{Group, Step, Technique};
 
 use crate::common::{Folder, shared};
 use crate::rate::{ELEV_91, JELLYFISH};
@@ -39,7 +39,7 @@ fn check(ladder: &Ladder, start: &Start, every: usize) -> Vec<Technique> {
             _ => Vec::new(),
         };
         // These come from a fresh start, with nothing kept from the steps before.
-        if let Some(first) = others.first().filter(|_| !Family::EXOTIC.contains(&step.technique.family())) {
+        if let Some(first) = others.first().filter(|_| !Group::EXOTIC.contains(&step.technique.group())) {
             assert_eq!(first, step, "{position}");
         }
         for step in others.iter().chain([step]) {
@@ -55,7 +55,7 @@ fn check(ladder: &Ladder, start: &Start, every: usize) -> Vec<Technique> {
 
 #[test]
 fn a_naked_pair_names_its_house() {
-    let ladder = Ladder::explainer().without(Family::ALL).with(&[Family::Subsets]);
+    let ladder = Ladder::explainer().without(Group::ALL).with(&[Group::Subsets]);
     let starts = generated(9);
     let mut steps = starts.iter().flat_map(|start| ladder.all_steps(start));
     let step = steps.find(|step| step.technique == Technique::NakedPair).unwrap();
@@ -66,32 +66,35 @@ fn a_naked_pair_names_its_house() {
 #[test]
 fn no_step_removes_a_true_digit() {
     let starts = generated(150);
-    let patterns = Ladder::extended().without(&[Family::Forcing, Family::Dynamic, Family::Nested]);
+    let patterns = Ladder::extended().without(&[Group::Forcing, Group::Dynamic, Group::Nested]);
     let mut seen: Vec<_> = starts.iter().flat_map(|start| check(&patterns, start, 3)).collect();
     seen.extend(starts[..10].iter().flat_map(|start| check(&Ladder::extended(), start, 20)));
     seen.extend(check(&Ladder::explainer(), &start(ELEV_91), usize::MAX));
-    seen.extend(check(&Ladder::extended().with(Family::EXOTIC), &start(ELEV_91), usize::MAX));
-    let families: std::collections::BTreeSet<Family> =
-        seen.iter().map(|technique| technique.family()).collect();
-    assert!(Family::ALL.iter().all(
-        |family| families.contains(family) || [Family::EXOTIC, Family::COSTLY].concat().contains(family)
-    ));
-    assert!(families.contains(&Family::Exocet));
+    seen.extend(check(&Ladder::extended().with(Group::EXOTIC), &start(ELEV_91), usize::MAX));
+    let families: std::collections::BTreeSet<Group> =
+        seen.iter().map(|technique| technique.group()).collect();
+    assert!(
+        Group::ALL
+            .iter()
+            .all(|family| families.contains(family)
+                || [Group::EXOTIC, Group::COSTLY].concat().contains(family))
+    );
+    assert!(families.contains(&Group::Exocet));
 }
 
 #[test]
 fn a_disabled_family_makes_no_step_and_the_rest_stay_sound() {
     let starts = generated(12);
-    for &family in &Family::ALL[1..] {
+    for &family in &Group::ALL[1..] {
         let ladder = Ladder::extended().without(&[family]);
         assert!(
             starts
                 .iter()
                 .flat_map(|start| check(&ladder, start, usize::MAX))
-                .all(|used| used.family() != family)
+                .all(|used| used.group() != family)
         );
     }
-    let only_nested = Ladder::explainer().without(Family::ALL).with(&[Family::Nested]);
+    let only_nested = Ladder::explainer().without(Group::ALL).with(&[Group::Nested]);
     assert!(check(&only_nested, &start(JELLYFISH[0]), usize::MAX).contains(&Technique::NestedChains));
 }
 
@@ -112,8 +115,8 @@ fn a_ceiling_turns_down_just_the_harder_puzzles() {
 #[test]
 #[ignore = "a long check"]
 fn no_step_on_the_collections_removes_a_true_digit() {
-    let exotic = Ladder::extended().with(Family::EXOTIC);
-    let patterns = Ladder::extended().without(&[Family::Forcing, Family::Dynamic, Family::Nested]);
+    let exotic = Ladder::extended().with(Group::EXOTIC);
+    let patterns = Ladder::extended().without(&[Group::Forcing, Group::Dynamic, Group::Nested]);
     for (name, count, ladder, every) in [
         ("rated/controlled-bias.txt", 3000, &Ladder::extended(), usize::MAX),
         ("rated/controlled-bias.txt", 1000, &patterns, 4),
@@ -122,7 +125,7 @@ fn no_step_on_the_collections_removes_a_true_digit() {
         ("labelled/symmetric.txt", 10, &exotic, 40),
         ("hardest/eleven-26370.txt", 60, &Ladder::explainer(), usize::MAX),
         ("hardest/eleven-26370.txt", 20, &exotic, usize::MAX),
-        ("hardest/te3-mith-1000.txt", 10, &exotic.clone().without(&[Family::Nested]), usize::MAX),
+        ("hardest/te3-mith-1000.txt", 10, &exotic.clone().without(&[Group::Nested]), usize::MAX),
     ] {
         let Some(path) = shared(name) else { return };
         let text = fs::read_to_string(path).unwrap();
@@ -174,11 +177,11 @@ fn hodoku(code: &str) -> &'static [Technique] {
 fn hodoku_s_library_passes() {
     let Some(path) = shared("labelled/hodoku-reglib-1.3.txt") else { return };
     let ladder = Ladder::extended().without(&[
-        Family::Exclusion,
-        Family::Chains,
-        Family::Forcing,
-        Family::Dynamic,
-        Family::Nested,
+        Group::Exclusion,
+        Group::Chains,
+        Group::Forcing,
+        Group::Dynamic,
+        Group::Nested,
     ]);
     let listed = |field: &str| -> Candidates {
         let candidate = |word: &str| {

@@ -23,11 +23,11 @@ fn puzzles(name: &str) -> Option<Vec<Puzzle>> {
 }
 
 fn surveyed(puzzle: &Puzzle) -> Survey {
-    survey(&Context::new(&unique(puzzle).unwrap()), Family::ALL)
+    survey(&Context::new(&unique(puzzle).unwrap()), Family::DEFAULT)
 }
 
 fn flag(name: &str) -> Flag {
-    *Flag::ALL.iter().find(|flag| flag.name() == name).unwrap()
+    *Flag::DEFAULT.iter().find(|flag| flag.name() == name).unwrap()
 }
 
 fn check_table(name: &str) {
@@ -124,7 +124,7 @@ fn every_finding_verifies_and_is_sound_and_no_morph_changes_a_flag() {
             assert_eq!(surveyed(puzzle), surveyed(&Morph::random(seed as u64).puzzle(puzzle)), "{puzzle}");
             let (unique, verifier) = (unique(puzzle).unwrap(), Verifier::of_puzzle(puzzle).unwrap());
             let truth: Candidates = unique.solution().givens().collect();
-            let findings = all_findings(&Context::new(&unique), Family::ALL);
+            let findings = all_findings(&Context::new(&unique), Family::DEFAULT);
             for finding in &findings {
                 assert_eq!(verifier.check(finding), Ok(()), "{puzzle} {finding:?}");
                 assert!((finding.eliminations & truth).is_empty(), "{puzzle} {finding:?}");

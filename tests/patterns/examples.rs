@@ -17,7 +17,7 @@ fn of_pattern(name: &str, pattern: &str) -> Vec<Finding> {
 }
 
 fn surveyed(puzzle: &Puzzle) -> Survey {
-    survey(&Context::new(&unique(puzzle).unwrap()), Family::ALL)
+    survey(&Context::new(&unique(puzzle).unwrap()), Family::DEFAULT)
 }
 
 fn layout(exocet: &Exocet) -> (Cells, Digits, Cells) {

@@ -29,7 +29,7 @@ fn all_findings(context: &Context<'_>, families: &[Family]) -> Vec<Finding> {
 }
 
 fn findings_of(puzzle: &Puzzle) -> Vec<Finding> {
-    all_findings(&Context::new(&sudoku_trawl::solve::unique(puzzle).unwrap()), Family::ALL)
+    all_findings(&Context::new(&sudoku_trawl::solve::unique(puzzle).unwrap()), Family::DEFAULT)
 }
 
 /// Any of the board's types, from its notation.

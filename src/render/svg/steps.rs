@@ -1,7 +1,7 @@
 //! What to point out for a solver's step.
 
 use trawl_engine::grid::{Candidates, Cells, HouseKind, Position};
-use trawl_engine::techniques::{Chain, Family, Step};
+use trawl_engine::techniques::{Chain, Group, Step};
 
 use super::figure::{Figure, Mark, Pen};
 use super::findings;
@@ -11,7 +11,7 @@ impl Figure {
     pub fn of_step(step: &Step, position: &Position) -> Self {
         let mut figure = match &step.finding {
             Some(finding) => findings::evidence(&finding.evidence, position),
-            None if step.technique.family() == Family::Fish => fish(step, position),
+            None if step.technique.group() == Group::Fish => fish(step, position),
             None if step.chains.is_empty() => pattern(step, position),
             None => chains(&step.chains),
         };

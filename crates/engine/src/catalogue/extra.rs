@@ -6,10 +6,10 @@ use super::entry::{Entry, Heading, Job, Shortcut, Type, Value};
 use super::patterns;
 use crate::braids::{self, BraidRating};
 use crate::grid::Position;
-use crate::patterns::Family as Detector;
+use crate::patterns::Family;
 use crate::rate::{Ladder, Limits, Outcome, Ratings, Start};
 use crate::solve::{self, GaveUp};
-use crate::techniques::Family;
+use crate::techniques::Group;
 
 /// A name that `--with` takes. Their columns come in this order.
 #[derive(
@@ -66,10 +66,10 @@ pub enum Extra {
 impl Extra {
     pub fn entry(self) -> Entry {
         match self {
-            Self::Floors => patterns::floors(Detector::Floors, 1..=4),
-            Self::Floors5 => patterns::floors(Detector::Floors5, 5..=5),
+            Self::Floors => patterns::floors(Family::Floors, 1..=4),
+            Self::Floors5 => patterns::floors(Family::Floors5, 5..=5),
             Self::Impossible => patterns::impossible(),
-            Self::MoreExocets => patterns::family(Detector::MoreExocets),
+            Self::MoreExocets => patterns::family(Family::MoreExocets),
             Self::Minlex => form("minlex", "the least string among the puzzle's morphs", |puzzle, _| {
                 puzzle.minlex().into()
             }),
@@ -127,7 +127,7 @@ impl Extra {
             Self::ExoticRating => {
                 let column = Heading::new("exotic_er", Type::Rating, "ER with the patterns as techniques");
                 Entry::new("exotic_rating", 1000, vec![column], |job, values| {
-                    values[0] = rate(job, Family::EXOTIC)?.map(|ratings| ratings.er).into();
+                    values[0] = rate(job, Group::EXOTIC)?.map(|ratings| ratings.er).into();
                     Ok(())
                 })
             }
@@ -152,7 +152,7 @@ fn form(name: &str, about: &str, value: Shortcut) -> Entry {
     Entry { shortcut: Some(value), ..entry }
 }
 
-fn rate(job: &Job<'_>, more: &[Family]) -> Result<Option<Ratings>, String> {
+fn rate(job: &Job<'_>, more: &[Group]) -> Result<Option<Ratings>, String> {
     match Ladder::explainer()
         .with(more)
         .rate(&Start::new(job.unique), Limits { control: job.control.clone(), ..Limits::default() })

@@ -22,7 +22,7 @@ pub use values::{StoredValues, Values};
 use crate::patterns::{Defined, Detectors, Family};
 
 /// The index of the entry `any_pattern`. Those after it are the costly ones.
-const ANY_PATTERN: usize = Family::ALL.len();
+const ANY_PATTERN: usize = Family::DEFAULT.len();
 
 pub struct Catalogue {
     /// The families of the default scan that are run.
@@ -47,12 +47,12 @@ impl Catalogue {
         let with: Vec<Extra> = BTreeSet::from_iter(with.iter().chain(floors)).into_iter().copied().collect();
         let is_run = |family: &Family| families.contains(family);
         let of_family = |family: &Family| patterns::family(*family).skipped_unless(is_run(family));
-        let mut entries: Vec<Entry> = Family::ALL.iter().map(of_family).collect();
+        let mut entries: Vec<Entry> = Family::DEFAULT.iter().map(of_family).collect();
         // With a family left out it could only be true or null, and every share of it would be 100%.
-        entries.push(patterns::any_pattern().skipped_unless(Family::ALL.iter().all(is_run)));
+        entries.push(patterns::any_pattern().skipped_unless(Family::DEFAULT.iter().all(is_run)));
         entries.extend(with.iter().map(|extra| extra.entry()));
         entries.extend((0..defined.names().len()).map(|index| patterns::defined(&defined, index)));
-        let costly = Family::EVERY[Family::ALL.len()..].iter().copied();
+        let costly = Family::ALL[Family::DEFAULT.len()..].iter().copied();
         let costly = costly.filter(|family| entries.iter().any(|entry| entry.name == family.name()));
         let detectors = Detectors { families: families.iter().copied().chain(costly).collect(), defined };
         let mut starts = vec![0];
@@ -68,7 +68,7 @@ impl Catalogue {
     }
 
     pub fn default_scan() -> Self {
-        Self::new(Family::ALL, &[], Defined::default())
+        Self::new(Family::DEFAULT, &[], Defined::default())
     }
 
     pub fn detectors(&self) -> &Detectors {
@@ -117,7 +117,7 @@ mod tests {
 
     #[test]
     fn every_column_has_a_name_of_its_own_and_gets_a_value_of_its_type() {
-        let catalogue = Catalogue::new(Family::ALL, Extra::VARIANTS, Defined::default());
+        let catalogue = Catalogue::new(Family::DEFAULT, Extra::VARIANTS, Defined::default());
         let easy = crate::testing::unsolved_puzzles(1).next().unwrap();
         let values = catalogue.values(&Job::new(&easy, easy.position(), &Control::default()));
         let mut names = BTreeSet::new();

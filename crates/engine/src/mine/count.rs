@@ -104,7 +104,7 @@ pub struct Known {
 impl Known {
     pub fn new(context: &Context<'_>) -> Self {
         let mut known = Self::default();
-        let _ = findings(context, Family::ALL, |finding| {
+        let _ = findings(context, Family::DEFAULT, |finding| {
             known.flags.extend(finding.evidence.flags());
             *known.removed.entry(finding.pattern()).or_default() |= finding.eliminations;
             ControlFlow::Continue(())

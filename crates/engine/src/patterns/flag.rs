@@ -12,7 +12,7 @@ macro_rules! families {
         }
 
         impl Family {
-            pub const EVERY: &[Self] = &[$(Self::$family),*];
+            pub const ALL: &[Self] = &[$(Self::$family),*];
             const FACTS: &[(&str, Option<&str>)] = &[$(($name, $column)),*];
         }
     };
@@ -43,9 +43,9 @@ families! {
 
 impl Family {
     /// The families of the default scan. The others are costly, and run only when they are named.
-    pub const ALL: &[Self] = Self::EVERY.split_at(Self::Floors as usize).0;
+    pub const DEFAULT: &[Self] = Self::ALL.split_at(Self::Floors as usize).0;
 
-    pub const COUNT: usize = Self::EVERY.len();
+    pub const COUNT: usize = Self::ALL.len();
 
     /// The name that `--only` and `--skip` take, or `--with` if it is costly.
     pub const fn name(self) -> &'static str {
@@ -53,7 +53,7 @@ impl Family {
     }
 
     pub fn flags(self) -> impl Iterator<Item = Flag> {
-        Flag::EVERY.iter().copied().filter(move |flag| flag.family() == self)
+        Flag::ALL.iter().copied().filter(move |flag| flag.family() == self)
     }
 
     /// The column that counts the family's eliminations, if it has one.
@@ -64,7 +64,7 @@ impl Family {
 
 /// A name that is no family's.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{:?} is not a family: choose from {}", .0, Family::ALL.iter().map(|family| family.name()).collect::<Vec<_>>().join(", "))]
+#[error("{:?} is not a family: choose from {}", .0, Family::DEFAULT.iter().map(|family| family.name()).collect::<Vec<_>>().join(", "))]
 pub struct UnknownFamily(String);
 
 impl FromStr for Family {
@@ -72,7 +72,7 @@ impl FromStr for Family {
 
     fn from_str(name: &str) -> Result<Self, UnknownFamily> {
         let named = |family: &Self| family.name().eq_ignore_ascii_case(name);
-        Self::ALL.iter().copied().find(named).ok_or_else(|| UnknownFamily(name.to_owned()))
+        Self::DEFAULT.iter().copied().find(named).ok_or_else(|| UnknownFamily(name.to_owned()))
     }
 }
 
@@ -91,7 +91,7 @@ macro_rules! flags {
         }
 
         impl Flag {
-            pub const EVERY: &[Self] = &[$(Self::$flag),*];
+            pub const ALL: &[Self] = &[$(Self::$flag),*];
             const FACTS: &[(&str, Family, &str)] = &[$(($name, Family::$family, $about)),*];
         }
     };
@@ -127,8 +127,8 @@ flags! {
 }
 
 impl Flag {
-    /// The flags of [`Family::ALL`], in the order of the table's columns.
-    pub const ALL: &[Self] = Self::EVERY.split_at(Self::ImpossiblePattern as usize).0;
+    /// The flags of [`Family::DEFAULT`], in the order of the table's columns.
+    pub const DEFAULT: &[Self] = Self::ALL.split_at(Self::ImpossiblePattern as usize).0;
 
     /// The name of its column.
     pub const fn name(self) -> &'static str {

@@ -6,7 +6,7 @@
 //! // Fata Morgana, by tarek.
 //! let puzzle = "........3..1..56...9..4..7......9.5.7.......8.5.4.2....8..2..9...35..1..6........";
 //! let unique = trawl_engine::solve::unique(&puzzle.parse()?)?;
-//! let found = survey(&Context::new(&unique), Family::ALL);
+//! let found = survey(&Context::new(&unique), Family::DEFAULT);
 //! assert_eq!(found.flag(Flag::JuniorExocet), Some(true));
 //! assert_eq!(found.flag(Flag::Rank0), Some(false));
 //! # Ok::<(), Box<dyn std::error::Error>>(())

@@ -36,8 +36,8 @@ impl Detectors {
     /// The names that pick a pattern, a flag or a family. A pattern from a file also goes by its flag.
     fn names(&self) -> Vec<String> {
         let patterns = Evidence::PATTERNS.iter().map(|&(name, ..)| name);
-        let flags = Flag::EVERY.iter().map(|flag| flag.name());
-        let families = Family::EVERY.iter().map(|family| family.name());
+        let flags = Flag::ALL.iter().map(|flag| flag.name());
+        let families = Family::ALL.iter().map(|family| family.name());
         let mut names: Vec<String> = patterns.chain(flags).chain(families).map(plain).collect();
         names.sort_unstable();
         names.dedup();

@@ -33,7 +33,7 @@ impl Sum {
     pub fn add(&mut self, Finding { evidence, eliminations }: &Finding) {
         self.raised.add(evidence.flags());
         // In the default families only scenario studies remove something without raising a flag.
-        if !evidence.flags().is_empty() || !Family::ALL.contains(&evidence.family()) {
+        if !evidence.flags().is_empty() || !Family::DEFAULT.contains(&evidence.family()) {
             self.removed[evidence.family() as usize] |= *eliminations;
         }
     }
@@ -57,7 +57,9 @@ pub fn survey(context: &Context<'_>, families: &[Family]) -> Survey {
     };
     let flow = detectors::run(context, families, &mut Sink::new(Effort::Flags, &mut note));
     // Only a costly family can be given up, and then its "no" is not proved.
-    sum.survey(families.iter().copied().filter(|family| flow.is_continue() || Family::ALL.contains(family)))
+    sum.survey(
+        families.iter().copied().filter(|family| flow.is_continue() || Family::DEFAULT.contains(family)),
+    )
 }
 
 impl Survey {

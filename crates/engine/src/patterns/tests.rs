@@ -59,10 +59,10 @@ fn the_survey_is_the_sum_of_the_findings_and_all_of_them_verify() {
     let mut patterns = HashSet::new();
     for (unique, seed) in testing::examples(9).chain(testing::unsolved_puzzles(9).take(60)).zip(0..) {
         let (found, verifier) =
-            (survey(&Context::new(&unique), Family::ALL), Verifier::of_puzzle(unique.puzzle()).unwrap());
+            (survey(&Context::new(&unique), Family::DEFAULT), Verifier::of_puzzle(unique.puzzle()).unwrap());
         let morphed = crate::solve::unique(&Morph::random(seed).puzzle(unique.puzzle())).unwrap();
-        assert_eq!(survey(&Context::new(&morphed), Family::ALL), found, "{}", unique.puzzle());
-        for &family in Family::ALL {
+        assert_eq!(survey(&Context::new(&morphed), Family::DEFAULT), found, "{}", unique.puzzle());
+        for &family in Family::DEFAULT {
             let (findings, mut sum) = (all(&unique, family), Sum::new());
             findings.iter().for_each(|finding| sum.add(finding));
             assert_eq!(
@@ -71,7 +71,7 @@ fn the_survey_is_the_sum_of_the_findings_and_all_of_them_verify() {
                 "{}",
                 unique.puzzle()
             );
-            for &flag in Flag::ALL.iter().filter(|flag| flag.family() == family) {
+            for &flag in Flag::DEFAULT.iter().filter(|flag| flag.family() == family) {
                 assert_eq!(
                     found.flag(flag),
                     Some(findings.iter().any(|finding| finding.evidence.flags().contains(&flag)))

@@ -5,7 +5,7 @@ use super::solver::Solver;
 use super::start::Start;
 use crate::Control;
 use crate::grid::Position;
-use crate::techniques::{Family, Flow, Rating, Step};
+use crate::techniques::{Flow, Group, Rating, Step};
 
 pub struct Advice {
     /// The path's own, with the exotic families.
@@ -16,8 +16,8 @@ pub struct Advice {
 impl Advice {
     /// There is none for one who has chosen patterns already.
     pub fn new(ladder: &Ladder, start: &Start) -> Option<Self> {
-        let has_chosen = Family::EXOTIC.iter().any(|&family| ladder.has(family));
-        let ladder = ladder.clone().without(Family::COSTLY).with(Family::EXOTIC);
+        let has_chosen = Group::EXOTIC.iter().any(|&family| ladder.has(family));
+        let ladder = ladder.clone().without(Group::COSTLY).with(Group::EXOTIC);
         (!has_chosen).then(|| Self { ladder, start: start.clone() })
     }
 

@@ -2,7 +2,7 @@
 
 use crate::patterns::Defined;
 use crate::techniques::chains::Mode;
-use crate::techniques::{Family, Rating, Technique};
+use crate::techniques::{Group, Rating, Technique};
 
 /// One search. It may find steps of several techniques and ratings.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -94,7 +94,7 @@ const RUNGS: &[(Rung, &[Technique])] = {
 /// The techniques that a solver may use.
 ///
 /// Begin with [`explainer`](Self::explainer) or [`extended`](Self::extended). Neither has the
-/// pattern detectors: `.with(Family::EXOTIC)` adds them.
+/// pattern detectors: `.with(Group::EXOTIC)` adds them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Ladder {
     /// A bit for each family.
@@ -114,8 +114,8 @@ impl Ladder {
         let mut exotic: Vec<_> = exotic.map(|&technique| (technique.rating(), technique)).collect();
         exotic.sort_unstable();
         Self { families: u32::MAX, extras: false, exotic, defined: Defined::default() }
-            .without(Family::EXOTIC)
-            .without(Family::COSTLY)
+            .without(Group::EXOTIC)
+            .without(Group::COSTLY)
     }
 
     /// Those, and the rectangles and locked subsets that Sudoku Explainer lacks.
@@ -125,21 +125,21 @@ impl Ladder {
 
     /// With these families too.
     #[must_use]
-    pub fn with(mut self, families: &[Family]) -> Self {
+    pub fn with(mut self, families: &[Group]) -> Self {
         families.iter().for_each(|&family| self.families |= 1 << family as u32);
         self
     }
 
     /// With patterns from files as techniques, if there are any.
     pub fn with_patterns(self, defined: Defined) -> Self {
-        if defined.names().is_empty() { self } else { Self { defined, ..self }.with(&[Family::File]) }
+        if defined.names().is_empty() { self } else { Self { defined, ..self }.with(&[Group::File]) }
     }
 
     /// Without these families. Singles stay, for they place the digits.
     #[must_use]
-    pub fn without(mut self, families: &[Family]) -> Self {
+    pub fn without(mut self, families: &[Group]) -> Self {
         families.iter().for_each(|&family| self.families &= !(1 << family as u32));
-        self.with(&[Family::Singles])
+        self.with(&[Group::Singles])
     }
 
     /// With another rating for an exotic technique. The other techniques' ratings are fixed.
@@ -151,7 +151,7 @@ impl Ladder {
     }
 
     /// Whether a family is enabled.
-    pub fn has(&self, family: Family) -> bool {
+    pub fn has(&self, family: Group) -> bool {
         self.families >> family as u32 & 1 == 1
     }
 
@@ -163,12 +163,12 @@ impl Ladder {
 
     pub(super) fn rungs(&self) -> impl Iterator<Item = (Rung, &'static [Technique])> {
         RUNGS.iter().copied().filter(|(rung, techniques)| {
-            self.has(techniques[0].family())
+            self.has(techniques[0].group())
                 && (self.extras || !matches!(rung, Rung::LockedSubset(_) | Rung::Rectangles))
         })
     }
 
     pub(super) fn exotic(&self) -> impl Iterator<Item = (Rating, Technique)> {
-        self.exotic.iter().copied().filter(|(_, technique)| self.has(technique.family()))
+        self.exotic.iter().copied().filter(|(_, technique)| self.has(technique.group()))
     }
 }

@@ -9,7 +9,7 @@ use super::start::Start;
 use crate::Control;
 use crate::grid::Position;
 use crate::techniques::chains::Want;
-use crate::techniques::{Family, Flow, Hint, Rating, Step, Technique};
+use crate::techniques::{Flow, Group, Hint, Rating, Step, Technique};
 
 /// The steps from a start, each the easiest that applies.
 #[derive(Clone, Debug, Serialize)]
@@ -130,7 +130,7 @@ impl Ladder {
         for (rung, techniques) in
             self.rungs().filter(|(_, techniques)| techniques.iter().copied().any(wanted))
         {
-            if steps.is_empty() || techniques[0].family() != Family::Nested {
+            if steps.is_empty() || techniques[0].group() != Group::Nested {
                 let _ = solver.search(rung, Want::Each, &mut |hint| keep(&mut steps, hint));
             }
         }

@@ -8,7 +8,7 @@ use super::start::Start;
 use crate::Control;
 use crate::solve::Unique;
 use crate::techniques::chains::hardest_simple_chain;
-use crate::techniques::{Family, Rating, Technique};
+use crate::techniques::{Group, Rating, Technique};
 
 /// The three ratings of a path. All are 0.0 where there is nothing to solve.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -126,7 +126,7 @@ impl Ladder {
                 }
                 _ => solver.make(&chosen),
             }
-            if self.is_easier_from_now(&mut solver, ratings.er, chosen.technique.family()) {
+            if self.is_easier_from_now(&mut solver, ratings.er, chosen.technique.group()) {
                 ratings.record(chosen.technique, chosen.rating, true);
                 break;
             }
@@ -135,15 +135,15 @@ impl Ladder {
     }
 
     /// Whether the rest of the path is sure to reach the solution with no step rated above `er`.
-    fn is_easier_from_now(&self, solver: &mut Solver<'_>, er: Rating, last: Family) -> bool {
+    fn is_easier_from_now(&self, solver: &mut Solver<'_>, er: Rating, last: Group) -> bool {
         let Solver { marked, chains, .. } = solver;
         let candidates = || marked.position().candidates().len();
-        if er >= UNNESTED_BOUND.0 && self.has(Family::Dynamic) && self.has(Family::Nested) {
-            last != Family::Nested && candidates() < UNNESTED_BOUND.1 && chains.falls_without_nesting(marked)
+        if er >= UNNESTED_BOUND.0 && self.has(Group::Dynamic) && self.has(Group::Nested) {
+            last != Group::Nested && candidates() < UNNESTED_BOUND.1 && chains.falls_without_nesting(marked)
         } else {
-            matches!(last, Family::Forcing | Family::Dynamic)
-                && self.has(Family::Locked)
-                && self.has(Family::Chains)
+            matches!(last, Group::Forcing | Group::Dynamic)
+                && self.has(Group::Locked)
+                && self.has(Group::Chains)
                 && er >= hardest_simple_chain(candidates())
                 && chains.falls_to_simple_chains(marked)
         }

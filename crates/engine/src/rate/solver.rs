@@ -10,7 +10,7 @@ use crate::techniques::exclusion::Exclusion;
 use crate::techniques::exotic::Findings;
 use crate::techniques::marked::MarkedPosition;
 use crate::techniques::{
-    Family, Flow, Found, Hint, Rating, Step, Technique, fish, locked, singles, subsets, uniqueness, wings,
+    Flow, Found, Group, Hint, Rating, Step, Technique, fish, locked, singles, subsets, uniqueness, wings,
 };
 
 pub(super) struct Solver<'a> {
@@ -43,7 +43,7 @@ pub(super) struct Choice {
 
 impl<'a> Solver<'a> {
     pub fn new(ladder: &'a Ladder, start: &'a Start, control: &Control) -> Self {
-        let unique = start.unique.as_ref().filter(|_| ladder.has(Family::Uniqueness));
+        let unique = start.unique.as_ref().filter(|_| ladder.has(Group::Uniqueness));
         Self {
             ladder,
             unique,

@@ -47,7 +47,7 @@ fn detector(technique: Technique) -> Option<patterns::Family> {
     if matches!(technique, ShortExocet | WideExocet | GroupedExocet | ShortExocetScenarios) {
         return Some(patterns::Family::MoreExocets);
     }
-    patterns::Family::EVERY.iter().copied().find(|family| family.name() == technique.family().name())
+    patterns::Family::ALL.iter().copied().find(|family| family.name() == technique.group().name())
 }
 
 /// The findings in one position. A detector runs when one of its techniques is first asked for.

@@ -22,4 +22,4 @@ pub mod wings;
 
 pub use rating::{BadRating, Rating};
 pub use step::{Chain, Flow, Found, Hint, Inference, Step, listed};
-pub use technique::{Family, Technique, UnknownName};
+pub use technique::{Group, Technique, UnknownName};

@@ -12,11 +12,11 @@ macro_rules! techniques {
      + $($later_family:ident $later:ident $later_name:literal $later_title:literal $later_tenths:literal,)*) => {
         /// Techniques that are switched on and off together.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        pub enum Family {
+        pub enum Group {
             $(#[doc = concat!("`", $family_name, "`")] $family,)*
         }
 
-        impl Family {
+        impl Group {
             /// Every family.
             pub const ALL: &[Self] = &[$(Self::$family),*];
 
@@ -37,10 +37,10 @@ macro_rules! techniques {
             /// Every technique.
             pub const ALL: &[Self] = &[$($(Self::$variant,)*)* $(Self::$later,)*];
 
-            const fn facts(self) -> (Family, &'static str, &'static str, u8) {
+            const fn facts(self) -> (Group, &'static str, &'static str, u8) {
                 match self {
-                    $($(Self::$variant => (Family::$family, $name, $title, $tenths),)*)*
-                    $(Self::$later => (Family::$later_family, $later_name, $later_title, $later_tenths),)*
+                    $($(Self::$variant => (Group::$family, $name, $title, $tenths),)*)*
+                    $(Self::$later => (Group::$later_family, $later_name, $later_title, $later_tenths),)*
                 }
             }
         }
@@ -163,7 +163,7 @@ techniques! {
     Exocet ShortExocetScenarios "short_exocet_scenarios" "Short exocet scenarios" 92,
 }
 
-impl Family {
+impl Group {
     /// The families of the default scan's detectors, which `exotic` stands for.
     pub const EXOTIC: &[Self] = &[Self::Symmetry, Self::Tridagon, Self::Loop, Self::Exocet, Self::Rank0];
 
@@ -183,7 +183,7 @@ impl Family {
 
 impl Technique {
     /// Its family.
-    pub const fn family(self) -> Family {
+    pub const fn group(self) -> Group {
         self.facts().0
     }
 
@@ -197,14 +197,14 @@ impl Technique {
         self.facts().2
     }
 
-    /// The least rating of its steps. For one of an [exotic](Family::EXOTIC) family this is a default.
+    /// The least rating of its steps. For one of an [exotic](Group::EXOTIC) family this is a default.
     pub const fn rating(self) -> Rating {
         Rating(self.facts().3)
     }
 
     /// Whether it is one of the pattern detectors.
     pub fn is_exotic(self) -> bool {
-        Family::EXOTIC.contains(&self.family()) || Family::COSTLY.contains(&self.family())
+        Group::EXOTIC.contains(&self.group()) || Group::COSTLY.contains(&self.group())
     }
 }
 

@@ -6,7 +6,7 @@ use super::*;
 use crate::grid::{Candidate, Candidates, Constraint, Morph, Position, Puzzle};
 use crate::rate::{Ladder, Start};
 use crate::solve::unique;
-use crate::techniques::{Family, Step, Technique};
+use crate::techniques::{Group, Step, Technique};
 
 /// elev-91, by eleven.
 const HARD: &str = "1......8...71....6.9.....5...56....7..17.4..5......34.57.2.............2..2.61...";
@@ -152,7 +152,7 @@ pub(super) fn steps(search: impl FnOnce(Found<'_>) -> Flow) -> Vec<Step> {
 }
 
 fn positions_for_chains(seed: u64, every: usize) -> impl Iterator<Item = Position> {
-    let hard = |(_, step): &(Position, Step)| step.technique.family() >= Family::Chains;
+    let hard = |(_, step): &(Position, Step)| step.technique.group() >= Group::Chains;
     walk(seed, 2).into_iter().filter(hard).map(|(position, _)| position).step_by(every)
 }
 
@@ -279,8 +279,7 @@ fn what_is_kept_between_steps_changes_no_proof() {
     let path = walk(6, 0);
     let mut kept = Engine::<12>::new(&MarkedPosition::new(&path[0].0), &Control::default());
     let mut proofs = 0;
-    for (position, _) in
-        path.iter().filter(|(_, step)| step.technique.family() >= Family::Forcing).step_by(16)
+    for (position, _) in path.iter().filter(|(_, step)| step.technique.group() >= Group::Forcing).step_by(16)
     {
         let marked = MarkedPosition::new(position);
         for mode in [Mode::Nishio, Mode::Static].into_iter().chain((0..LEVELS).map(Mode::Dynamic)) {
