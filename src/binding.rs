@@ -14,13 +14,14 @@ use arrow_array::RecordBatch;
 use trawl_engine::caller::{self, Caller};
 use trawl_engine::grid::{Position, Puzzle};
 use trawl_engine::patterns::Finding;
+use trawl_store::input::{self, Content, Inputs, Record};
+use trawl_store::table::{self, Kind};
+use trawl_work::parallel;
 
-use crate::input::{self, Content, Inputs, Record};
+use crate::cli;
 use crate::render::digest::{Detail, Digest};
 use crate::render::svg::{Figure, Picture};
 use crate::render::{png, text};
-use crate::table::{self, Kind};
-use crate::{cli, parallel};
 
 /// The command's version.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

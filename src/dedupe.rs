@@ -5,9 +5,8 @@ use std::num::NonZeroUsize;
 use anyhow::Result;
 use trawl_engine::grid::Puzzle;
 use trawl_engine::solve;
-
-use crate::input::{Content, Inputs, Record};
-use crate::parallel;
+use trawl_store::input::{Content, Inputs, Record};
+use trawl_work::parallel;
 
 /// What two puzzles must share to count as one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

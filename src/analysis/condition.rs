@@ -2,10 +2,10 @@
 
 use anyhow::Result;
 use polars::prelude::*;
+use trawl_work::usage::Usage;
 
 use super::rows::Rows;
 use super::sql::{Catalog, Condition};
-use crate::usage::Usage;
 
 /// The most of a condition that a message repeats, in characters.
 const QUOTED: usize = 200;

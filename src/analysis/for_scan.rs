@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use arrow_array::RecordBatch;
 use arrow_buffer::{BooleanBuffer, BooleanBufferBuilder};
+use trawl_store::output::is_device;
+use trawl_store::table::Kind;
+use trawl_work::usage::Usage;
 
 use super::list::List;
 use super::names::{holds, usual_type};
 use super::rows::ROW;
 use super::{Attachment, Note, Tables, convert};
-use crate::output::is_device;
-use crate::table::Kind;
-use crate::usage::Usage;
 
 /// For each row of the tables, one after another, whether it meets the condition.
 pub(crate) fn picked(paths: &[PathBuf], condition: &str, note: Note) -> Result<BooleanBuffer> {

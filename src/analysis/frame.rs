@@ -2,8 +2,7 @@
 
 use anyhow::{Result, anyhow};
 use polars::prelude::*;
-
-use crate::parallel;
+use trawl_work::parallel;
 
 /// Runs a step of polars, which panics on what it was built without.
 pub(super) fn guard<T>(step: impl FnOnce() -> Result<T>) -> Result<T> {

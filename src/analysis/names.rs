@@ -6,10 +6,10 @@ use polars::prelude::*;
 use strum::VariantArray;
 use trawl_engine::catalogue::{Catalogue, Extra};
 use trawl_engine::patterns::{Defined, Family};
+use trawl_store::table::{self, FindingRow, Kind};
+use trawl_work::usage::Usage;
 
 use super::convert;
-use crate::table::{self, FindingRow, Kind};
-use crate::usage::Usage;
 
 /// The type that a scan gives a column of this name.
 pub(super) fn usual_type(table: Kind, name: &str) -> Option<DataType> {

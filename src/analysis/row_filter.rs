@@ -2,10 +2,10 @@
 
 use anyhow::{Context, Result};
 use polars::prelude::*;
+use trawl_store::table;
 
 use super::sql::Condition;
 use super::{condition, convert};
-use crate::table;
 
 pub(crate) struct RowFilter<R> {
     condition: Condition,

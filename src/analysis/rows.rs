@@ -5,11 +5,11 @@ use std::thread;
 
 use anyhow::{Context, Result};
 use polars::prelude::*;
+use trawl_store::part::Part;
+use trawl_store::table::Kind;
+use trawl_work::parallel;
 
 use super::{convert, frame, names};
-use crate::parallel;
-use crate::part::Part;
-use crate::table::Kind;
 
 /// The column of each row's place among all the tables, counted from 0. Users never see it.
 pub(super) const ROW: &str = "#row";

@@ -5,11 +5,11 @@ use std::io::Write;
 use anyhow::Result;
 use arrow_array::RecordBatch;
 use polars::prelude::*;
+use trawl_store::table::FileWriter;
 
 use super::convert;
 use super::sheet::{Cell, Format, RowWriter};
 use super::value::{Value, values};
-use crate::table::FileWriter;
 
 /// What a result is written as.
 #[derive(Clone, Copy)]

@@ -9,11 +9,11 @@ use anyhow::{Context, Result, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use strum::{EnumMessage, VariantArray};
 use trawl_engine::patterns::{Defined, Definition, Family};
+use trawl_store::input::Inputs;
+use trawl_store::output::ending;
+use trawl_store::table::{self, Kind, Table};
 
 use super::{Usage, progress};
-use crate::input::Inputs;
-use crate::output::ending;
-use crate::table::{self, Kind, Table};
 
 #[derive(clap::Args)]
 pub(super) struct InputArgs {
@@ -113,7 +113,7 @@ pub(super) fn seconds(text: &str) -> Result<Duration> {
 pub(super) fn sql(argument: &str) -> Result<String, String> {
     let Some(name) = argument.strip_prefix('@') else { return Ok(argument.into()) };
     let file = std::fs::File::open(name).map_err(|error| format!("{name}: {error}"))?;
-    let text = crate::input::Text::new(name, io::BufReader::new(file)).and_then(|text| text.whole(16));
+    let text = trawl_store::input::Text::new(name, io::BufReader::new(file)).and_then(|text| text.whole(16));
     text.map(|text| text.trim().into()).map_err(|error| error.to_string())
 }
 
@@ -136,7 +136,7 @@ pub(super) struct ThreadArgs {
 impl ThreadArgs {
     pub fn get(&self) -> NonZeroUsize {
         let asked = self.threads.and_then(|threads| NonZeroUsize::new(threads.into()));
-        asked.unwrap_or_else(crate::parallel::cores)
+        asked.unwrap_or_else(trawl_work::parallel::cores)
     }
 }
 
@@ -198,7 +198,7 @@ pub(super) fn definitions(paths: &[PathBuf]) -> Result<Vec<Definition>> {
         ensure!(!defined.names().is_empty(), "{}: the table carries no patterns of a file", path.display());
         all.extend(defined.names().iter().flat_map(|named| named.definitions.clone()));
     }
-    all.extend(crate::input::read_patterns(&files)?);
+    all.extend(trawl_store::input::read_patterns(&files)?);
     Ok(all)
 }
 

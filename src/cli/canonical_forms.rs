@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use trawl_engine::grid::PuzzleSet;
+use trawl_store::input::Inputs;
 
 use super::arguments::{InputArgs, ThreadArgs};
 use super::lists::BadLines;
 use super::progress::Progress;
 use crate::dedupe::Canonical;
-use crate::input::Inputs;
 
 #[derive(clap::Args)]
 pub(super) struct FormArgs {

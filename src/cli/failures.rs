@@ -1,10 +1,10 @@
 //! One bad record does not cost the rest.
 
 use anyhow::{Result, anyhow, bail};
+use trawl_store::input::Record;
+use trawl_work::parallel;
 
 use super::progress::say;
-use crate::input::Record;
-use crate::parallel;
 
 /// Makes a panic in the work on a record an error of that record.
 pub(super) fn guarded<T>(record: &Record, work: impl FnOnce() -> Result<T>) -> Result<T> {

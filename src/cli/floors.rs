@@ -7,13 +7,13 @@ use anyhow::{Context, Result, ensure};
 use serde_json::json;
 use trawl_engine::grid::{Candidates, Digits};
 use trawl_engine::solve::{FLOORS_WORK_LIMIT, Floors, Templates, floors};
+use trawl_store::input::Record;
+use trawl_work::parallel;
 
 use super::arguments::{Format, InputArgs, ThreadArgs};
 use super::failures::Failures;
 use super::format::OutputArgs;
 use super::subject::Subject;
-use crate::input::Record;
-use crate::parallel;
 use crate::render::text;
 
 /// Show what a few digits can prove by themselves

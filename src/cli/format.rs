@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::ValueEnum;
+use trawl_store::input::Inputs;
+use trawl_store::output::{check_ending, ending};
 
 use super::output::Output;
-use crate::input::Inputs;
-use crate::output::{check_ending, ending};
 
 /// The endings that name a format, each with that format's name.
 const ENDINGS: &[(&str, &str)] = &[

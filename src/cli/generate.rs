@@ -9,12 +9,12 @@ use anyhow::Result;
 use indicatif::HumanCount;
 use trawl_engine::generate::{Automorphism, Generator, Request, Shape};
 use trawl_engine::techniques::Rating;
+use trawl_store::output::{LIST_ENDINGS, check_ending};
 
 use super::Usage;
 use super::arguments::{ThreadArgs, variant};
 use super::partial::Lines;
 use super::progress::{Progress, say};
-use crate::output::{LIST_ENDINGS, check_ending};
 
 /// Make random puzzles with exactly one solution, one to a line
 #[derive(clap::Args)]
@@ -105,7 +105,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     let progress = Progress::beside(args.output.as_deref(), Some(count));
     let (mut made, mut failures) = (0, 0);
     let attempt = |number| generator.attempt(seed, number, &Default::default());
-    let ended = crate::parallel::map_in_order(0..u64::MAX, args.threads.get(), attempt, |puzzle| {
+    let ended = trawl_work::parallel::map_in_order(0..u64::MAX, args.threads.get(), attempt, |puzzle| {
         failures += 1;
         if let Some(puzzle) = puzzle.filter(|_| made < count) {
             progress.iter().for_each(|progress| progress.advance(1));

@@ -8,13 +8,13 @@ use anyhow::{Result, bail};
 use indicatif::HumanCount;
 use trawl_engine::grid::Puzzle;
 use trawl_engine::solve::Unique;
+use trawl_store::input::{Inputs, Record, Records};
+use trawl_store::output::{LIST_ENDINGS, check_ending};
+use trawl_work::parallel;
 
 use super::arguments::{InputArgs, ThreadArgs};
 use super::output::Output;
 use super::progress::{MESSAGES, Progress, say};
-use crate::input::{Inputs, Record, Records};
-use crate::output::{LIST_ENDINGS, check_ending};
-use crate::parallel;
 
 /// A thread makes so many puzzles from one, for so long at most. The rest are made as they are
 /// written, since there may be more than any memory holds.

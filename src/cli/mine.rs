@@ -11,15 +11,15 @@ use indicatif::HumanCount;
 use trawl_engine::mine::{Mined, Search};
 use trawl_engine::patterns::Kind;
 use trawl_engine::solve::MOST_DIGITS;
+use trawl_store::input::Inputs;
+use trawl_store::output::{is_device, target};
 
 use super::Usage;
 use super::arguments::{InputArgs, ThreadArgs, seconds, sql, variant};
 use super::format::{chosen, endings};
 use super::output::Output;
 use super::progress::{MESSAGES, ON_INTERRUPT, Progress, say};
-use crate::input::Inputs;
 use crate::mine::{Collection, Mine, Watcher};
-use crate::output::{is_device, target};
 use crate::render::mined as render;
 use crate::render::title::{file_name, title};
 

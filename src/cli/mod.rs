@@ -51,8 +51,7 @@ use std::io;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
-
-use crate::usage::Usage;
+use trawl_work::usage::Usage;
 
 /// Finds exocets, loops, rank-0 logic, symmetry and tridagons in Sudoku puzzles, by the million.
 #[derive(Parser)]
@@ -145,7 +144,7 @@ pub fn main() -> ExitCode {
     let command = Cli::parse().command;
     signals::catch();
     // Windows gives the first thread a stack of only 1 MiB.
-    let runner = std::thread::Builder::new().stack_size(crate::parallel::STACK).spawn(|| command.run());
+    let runner = std::thread::Builder::new().stack_size(trawl_work::parallel::STACK).spawn(|| command.run());
     let outcome = runner.map(|runner| runner.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
     match outcome.unwrap_or_else(|error| Err(error.into())) {
         Ok(()) => ExitCode::SUCCESS,

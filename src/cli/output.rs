@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use trawl_engine::caller::{self, Caller};
+use trawl_store::output::{AtomicFile, cannot_write};
 
 use super::progress::without_escapes;
-use crate::output::{AtomicFile, cannot_write};
 
 const STANDARD_FAILED: &str = "cannot write to standard output";
 

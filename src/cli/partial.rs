@@ -5,10 +5,10 @@ use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use trawl_store::output::{cannot_write, is_device, target, uninterrupted};
 
 use super::output::Output;
 use super::progress::{ON_INTERRUPT, say};
-use crate::output::{cannot_write, is_device, target, uninterrupted};
 
 /// Each line is written at once. Those for a file wait in `FILE.partial` until the last has come.
 pub(super) enum Lines {

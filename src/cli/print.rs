@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use trawl_engine::grid::{Candidates, Digits, Position, Puzzle};
 use trawl_engine::solve::unique;
+use trawl_store::input::{Content, Record};
+use trawl_store::output::check_ending;
 
 use super::Usage;
 use super::arguments::{InputArgs, variant};
 use super::output::Output;
 use super::progress::say;
-use crate::input::{Content, Record};
-use crate::output::check_ending;
 use crate::render::pdf::{GRIDS_ON_A_PAGE, Grid, Paper, sheets};
 use crate::render::title::title;
 

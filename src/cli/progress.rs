@@ -7,8 +7,7 @@ use std::time::Duration;
 
 use indicatif::{HumanCount, ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
 use trawl_engine::caller;
-
-use crate::input::Inputs;
+use trawl_store::input::Inputs;
 
 /// How many bad lines of the input are named.
 pub(super) const MESSAGES: u64 = 100;

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use indicatif::HumanCount;
+use trawl_store::table::Kind;
 
 use super::Usage;
 use super::format::{chosen, endings};
@@ -11,7 +12,6 @@ use super::progress::say;
 use super::tables::{self, AttachArgs};
 use crate::analysis::sheet::Format;
 use crate::analysis::{Query, Tables, Target};
-use crate::table::Kind;
 
 /// Ask a question in SQL
 #[derive(clap::Args)]

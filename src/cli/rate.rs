@@ -10,6 +10,8 @@ use clap::ArgAction;
 use trawl_engine::Control;
 use trawl_engine::braids::{self, BraidRating};
 use trawl_engine::rate::{Demand, Ladder, Limits, Outcome};
+use trawl_store::input::Record;
+use trawl_work::parallel;
 
 use super::Usage;
 use super::arguments::{InputArgs, seconds};
@@ -18,8 +20,6 @@ use super::ladder::LadderArgs;
 use super::progress::{self, Progress};
 use super::rated_lines::RatedLines;
 use super::subject::start;
-use crate::input::Record;
-use crate::parallel;
 use crate::render::{self, serate};
 
 /// Rate puzzles as Sudoku Explainer does, or by Berthier's B, BxB and BxBB

@@ -8,11 +8,11 @@ use std::io::{BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use trawl_store::input::{Record, Records};
+use trawl_store::output::cannot_write;
 
 use super::partial::{Lines, append, partial};
 use super::progress::say;
-use crate::input::{Record, Records};
-use crate::output::cannot_write;
 
 /// A checksum of the record, one of the text written for it, and that text's length.
 type Entry = [[u8; 4]; 3];

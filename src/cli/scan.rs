@@ -11,15 +11,15 @@ use indicatif::HumanCount;
 use trawl_engine::catalogue::{Catalogue, Extra, Type};
 use trawl_engine::patterns::FINDINGS_LIMIT;
 use trawl_engine::techniques::Rating;
+use trawl_store::input::Inputs;
+use trawl_store::output::target;
+use trawl_store::table::{Shard, Status};
 
 use super::Usage;
 use super::arguments::{FamilyArgs, InputArgs, PatternArgs, ThreadArgs, variant};
 use super::output::Output;
 use super::progress::{MESSAGES, ON_INTERRUPT, Progress, say};
-use crate::input::Inputs;
-use crate::output::target;
 use crate::scan::{Lists, Options, Outcome, Scan, Tally, Watcher};
-use crate::table::{Shard, Status};
 
 /// Look for patterns in every puzzle, and write a table with a row for each
 ///

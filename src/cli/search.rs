@@ -10,6 +10,8 @@ use indicatif::HumanCount;
 use trawl_engine::catalogue::Extra;
 use trawl_engine::generate::Neighbourhood;
 use trawl_engine::grid::PuzzleSet;
+use trawl_store::input::Content;
+use trawl_store::output::{LIST_ENDINGS, check_ending, ending, is_device};
 
 use super::Usage;
 use super::arguments::{InputArgs, PatternArgs, ThreadArgs, variant};
@@ -18,8 +20,6 @@ use super::lists::BadLines;
 use super::output::Output;
 use super::progress::{ON_INTERRUPT, Progress, say};
 use crate::dedupe::Canonical;
-use crate::input::Content;
-use crate::output::{LIST_ENDINGS, check_ending, ending, is_device};
 use crate::search::{End, Journal, Search, Sieve, Standing};
 
 const REPORT_EVERY: Duration = Duration::from_secs(30);

@@ -7,6 +7,9 @@ use serde::Serialize;
 use trawl_engine::grid::{Position, Puzzle};
 use trawl_engine::patterns::{Defined, Detectors, FINDINGS_LIMIT, Family, Finding, Selection};
 use trawl_engine::solve::BasicStep;
+use trawl_store::input::{Inputs, Record};
+use trawl_store::table::Metadata;
+use trawl_work::parallel;
 
 use super::Usage;
 use super::arguments::{InputArgs, PatternArgs, ThreadArgs};
@@ -14,13 +17,10 @@ use super::drawing::{self, Drawing, Format};
 use super::failures::{Failures, guarded};
 use super::format::OutputArgs;
 use super::subject::{Subject, givens};
-use crate::input::{Inputs, Record};
-use crate::parallel;
 use crate::render::digest::{Detail, Digest};
 use crate::render::pictures::{Illustration, Pictures};
 use crate::render::text;
 use crate::render::title::{short_place, title};
-use crate::table::Metadata;
 
 /// Show each pattern in a puzzle, with its proof and its eliminations
 ///

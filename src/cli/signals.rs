@@ -4,7 +4,7 @@ use super::progress;
 
 fn end(status: i32) -> ! {
     progress::interrupted();
-    crate::output::abandon_and_exit(status)
+    trawl_store::output::abandon_and_exit(status)
 }
 
 /// If this fails, a signal still ends the program, and only a temporary file is left.

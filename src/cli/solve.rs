@@ -9,6 +9,8 @@ use trawl_engine::grid::{Position, Puzzle};
 use trawl_engine::rate::{Advice, Choices, Ladder, Start};
 use trawl_engine::solve::NotUnique;
 use trawl_engine::techniques::Technique;
+use trawl_store::input::{Content, Record};
+use trawl_work::parallel;
 
 use super::arguments::{InputArgs, ThreadArgs, seconds};
 use super::failures::{Failures, guarded};
@@ -17,8 +19,6 @@ use super::in_turn::InTurn;
 use super::ladder::LadderArgs;
 use super::subject::{givens, start};
 use super::{Usage, solve_braids};
-use crate::input::{Content, Record};
-use crate::parallel;
 use crate::render::answer::Answer;
 use crate::render::path::Steps;
 use crate::render::title::{heading, title};

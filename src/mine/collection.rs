@@ -7,9 +7,9 @@ use std::io::{BufRead, BufReader, BufWriter, Seek, Write};
 use anyhow::{Context, Result, anyhow};
 use sha2::{Digest, Sha256};
 use trawl_engine::mine::{Entry, Used};
+use trawl_store::input::{Content, Record, hex};
 
 use super::journal::Pass;
-use crate::input::{Content, Record, hex};
 
 const NO_ROOM: &str = "cannot keep the puzzles in a temporary file";
 
@@ -101,9 +101,9 @@ impl Collection {
 #[cfg(test)]
 mod tests {
     use trawl_engine::grid::Puzzle;
+    use trawl_store::input::read_bytes;
 
     use super::*;
-    use crate::input::read_bytes;
 
     #[test]
     fn a_sample_is_even_keeps_the_order_and_is_the_same_in_every_pass() {

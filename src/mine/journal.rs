@@ -13,8 +13,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use trawl_engine::mine::ranking::{AT_A_TIME, Ranking, rank};
 use trawl_engine::mine::{Shape, Tally};
-
-use crate::output::{AtomicFile, cannot_write, target};
+use trawl_store::output::{AtomicFile, cannot_write, target};
 
 const STATE: &str = "state.json";
 const SHAPES: &str = "shapes";

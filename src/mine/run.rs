@@ -10,10 +10,10 @@ use trawl_engine::mine::count::{self, Known};
 use trawl_engine::mine::{Entry, Mined, Search, Shape, tally};
 use trawl_engine::patterns::{Context, Definition};
 use trawl_engine::solve::{Budget, unique};
+use trawl_work::parallel;
 
 use super::collection::Collection;
 use super::journal::{Journal, Pass, State};
-use crate::parallel;
 
 pub(crate) struct Mine {
     pub search: Search,

@@ -7,13 +7,13 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use arrow_schema::{FieldRef, Schema, SchemaRef};
+use trawl_store::output::{AtomicFile, cannot_write};
+use trawl_store::part::Part;
+use trawl_store::table::{self, FindingRow, Joiner, Kind, Metadata, Patch};
 
 use super::old::Old;
 use super::recorder::Recorder;
 use super::{Options, Scan, patch};
-use crate::output::{AtomicFile, cannot_write};
-use crate::part::Part;
-use crate::table::{self, FindingRow, Joiner, Kind, Metadata, Patch};
 
 /// All that the tables are made of.
 pub(super) struct Assembly<'a> {

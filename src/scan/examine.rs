@@ -11,10 +11,9 @@ use trawl_engine::grid::Puzzle;
 use trawl_engine::rate::{Ladder, Start};
 use trawl_engine::solve::{self, NotUnique, Unique};
 use trawl_engine::techniques::Rating;
-
-use crate::input::{Content, Record};
-use crate::parallel;
-use crate::table::{Analysis, FindingRow, Row, Status};
+use trawl_store::input::{Content, Record};
+use trawl_store::table::{Analysis, FindingRow, Row, Status};
+use trawl_work::parallel;
 
 /// All that decides what the rows hold.
 #[derive(Clone, Debug)]
@@ -128,8 +127,9 @@ fn row(record: Record, analyse: impl FnOnce(&Record, &Puzzle) -> Analysed) -> Ro
 mod tests {
     use std::num::NonZeroUsize;
 
+    use trawl_store::input::read_bytes;
+
     use super::*;
-    use crate::input::read_bytes;
 
     #[test]
     fn a_panic_costs_one_row_and_names_the_puzzle() {

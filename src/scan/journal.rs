@@ -10,11 +10,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail};
 use same_file::Handle;
 use serde::{Deserialize, Serialize};
+use trawl_store::output::{self, AtomicFile};
+use trawl_store::part::Part;
+use trawl_store::table::{Kind, Metadata};
 
 use super::Tally;
-use crate::output::{self, AtomicFile};
-use crate::part::Part;
-use crate::table::{Kind, Metadata};
 
 const STATE: &str = "state.json";
 const LOCK: &str = "lock";

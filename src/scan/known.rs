@@ -9,12 +9,12 @@ use arrow_array::RecordBatch;
 use arrow_array::cast::AsArray;
 use arrow_buffer::BooleanBuffer;
 use trawl_engine::grid::{Puzzle, PuzzleSet};
+use trawl_store::input::{Inputs, Record};
+use trawl_store::table::Status;
+use trawl_work::parallel;
 
 use super::old::{Old, OldTable};
 use crate::dedupe::Canonical;
-use crate::input::{Inputs, Record};
-use crate::parallel;
-use crate::table::Status;
 
 /// The minlex forms that an old puzzle and a new one share.
 pub(super) struct Known(PuzzleSet);

@@ -13,11 +13,11 @@ use arrow_schema::FieldRef;
 use trawl_engine::catalogue::{Catalogue, Entry};
 use trawl_engine::patterns::{Defined, Family};
 use trawl_engine::techniques::Rating;
+use trawl_store::input::{Fingerprint, Inputs, Stored};
+use trawl_store::part::Part;
+use trawl_store::table::{self, Metadata, Shard, Status};
 
 use super::Options;
-use crate::input::{Fingerprint, Inputs, Stored};
-use crate::part::Part;
-use crate::table::{self, Metadata, Shard, Status};
 
 const BATCH_ROWS: usize = 4096;
 

@@ -11,12 +11,12 @@ use arrow_array::{Array, BooleanArray, RecordBatch, StringArray};
 use trawl_engine::catalogue::{Catalogue, NAMED, StoredValues, Values};
 use trawl_engine::grid::Puzzle;
 use trawl_engine::solve::Unique;
+use trawl_store::table::{self, Column, FindingRow, Status};
+use trawl_work::parallel;
 
 use super::Options;
 use super::examine::fault;
 use super::old::Old;
-use crate::parallel;
-use crate::table::{self, Column, FindingRow, Status};
 
 /// What is added to one old row.
 pub(super) struct Patched {

@@ -9,13 +9,13 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use sha2::{Digest, Sha256};
 use trawl_engine::catalogue::Values;
+use trawl_store::input::{self, Record};
+use trawl_store::output::cannot_write;
+use trawl_store::table::{self, Column, FindingRow, Kind, Row, Writer};
 
 use super::Options;
 use super::journal::{Journal, Mark, State};
 use super::patch::{self, Patched};
-use crate::input::{self, Record};
-use crate::output::cannot_write;
-use crate::table::{self, Column, FindingRow, Kind, Row, Writer};
 
 /// So many segments may end with their file, however little work they were. Later ones need a second's.
 const QUICK_SEGMENTS: usize = 32;

@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use sha2::{Digest, Sha256};
+use trawl_store::input::{self, Inputs, Records};
+use trawl_store::table::{Metadata, Status, Table};
 
 use super::journal::{Journal, Mark, State};
 use super::recorder::hash;
 use super::{Scan, Watcher};
-use crate::input::{self, Inputs, Records};
-use crate::table::{Metadata, Status, Table};
 
 /// Saved work that took longer than this is not thrown away for want of `--resume`.
 const PRECIOUS_SECONDS: f64 = 600.0;

@@ -8,6 +8,10 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use arrow_array::RecordBatch;
+use trawl_store::input::{self, Inputs, Record, Records};
+use trawl_store::output::{self, AtomicFile, cannot_write};
+use trawl_store::table::{Kind, Metadata, Row, Shard, Status, Step};
+use trawl_work::parallel;
 
 use super::assemble::Assembly;
 use super::journal::{self, Journal, State};
@@ -16,10 +20,6 @@ use super::old::{Census, Old};
 use super::recorder::Recorder;
 use super::resume::{self, Saved};
 use super::{Options, Tally, patch};
-use crate::input::{self, Inputs, Record, Records};
-use crate::output::{self, AtomicFile, cannot_write};
-use crate::parallel;
-use crate::table::{Kind, Metadata, Row, Shard, Status, Step};
 
 pub(crate) struct Scan {
     /// Old tables add their own to these.
@@ -326,7 +326,7 @@ impl Scan {
         );
         ensure!(
             !self.skip_known || !old.tables.is_empty(),
-            crate::usage::Usage(
+            trawl_work::usage::Usage(
                 "--skip-known needs a table among the inputs; for lists there is `trawl dedupe`".into()
             )
         );

@@ -6,9 +6,8 @@ use anyhow::Result;
 use arrow_array::cast::AsArray;
 use serde::{Deserialize, Serialize};
 use trawl_engine::catalogue::{Catalogue, Type, Value};
-
-use crate::part::Part;
-use crate::table::{FindingRow, Row, Status};
+use trawl_store::part::Part;
+use trawl_store::table::{FindingRow, Row, Status};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Tally {

@@ -14,11 +14,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 use sha2::{Digest, Sha256};
 use trawl_engine::grid::Puzzle;
+use trawl_store::input::hex;
+use trawl_store::output::{AtomicFile, cannot_write};
 
 use super::table::FindsTable;
 use super::{Find, Search, Standing};
-use crate::input::hex;
-use crate::output::{AtomicFile, cannot_write};
 
 /// The newest form of the state that this program reads, and the one that it writes.
 const FORMAT: u64 = 1;

@@ -13,9 +13,9 @@ use serde::{Deserialize, Serialize};
 use trawl_engine::Control;
 use trawl_engine::generate::Neighbourhood;
 use trawl_engine::grid::{Puzzle, PuzzleSet};
+use trawl_store::table::Row;
 
 use super::Sieve;
-use crate::table::Row;
 
 /// How long a batch should take: it bounds what a stop loses, and hides the fixed cost of a filter.
 const BATCH_TIME: Duration = Duration::from_millis(250);
@@ -99,7 +99,7 @@ impl Search {
         mut report: impl FnMut(Vec<Find>, Standing) -> Result<()>,
     ) -> Result<(End, Standing)> {
         let (control, threads) = (&Control::default().within(Some(self.time)), self.threads.get());
-        let pool = crate::parallel::pool(self.threads)?;
+        let pool = trawl_work::parallel::pool(self.threads)?;
         let mut parents = std::mem::take(&mut self.seeds);
         for form in pool.install(|| finds.par_iter().map(Puzzle::minlex).collect::<Vec<_>>()) {
             self.known.insert(&form);

@@ -11,13 +11,13 @@ use trawl_engine::catalogue::{Catalogue, Extra, Job, Value};
 use trawl_engine::grid::{Position, Puzzle};
 use trawl_engine::patterns::{Defined, Family};
 use trawl_engine::solve::{self, Unique};
+use trawl_store::input::{Content, Record};
+use trawl_store::table::{self, Analysis, Row};
+use trawl_work::parallel;
 
 use super::braids::{LONGER, longest_needed};
 use crate::analysis::row_filter::RowFilter;
 use crate::analysis::wrong_condition;
-use crate::input::{Content, Record};
-use crate::parallel;
-use crate::table::{self, Analysis, Row};
 
 /// The columns that come from a file, which a new puzzle is not in.
 const OF_THE_FILE: [&str; 9] = ["source", "line", "extra", "er", "ep", "ed", "author", "label", "sequence"];

@@ -13,13 +13,13 @@ use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
 use trawl_engine::catalogue::Catalogue;
 use trawl_engine::grid::Puzzle;
+use trawl_store::input::hex;
+use trawl_store::output::{AtomicFile, cannot_write};
+use trawl_store::part::Part;
+use trawl_store::table::{self, Column, FileWriter, Metadata, Row};
 
 use super::Find;
-use crate::input::hex;
-use crate::output::{AtomicFile, cannot_write};
-use crate::part::Part;
 use crate::scan;
-use crate::table::{self, Column, FileWriter, Metadata, Row};
 
 pub(super) struct FindsTable {
     path: PathBuf,

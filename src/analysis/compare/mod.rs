@@ -10,6 +10,7 @@ mod sources;
 
 use anyhow::{Result, ensure};
 use serde::Serialize;
+use trawl_work::usage::Usage;
 
 use self::pair::Pair;
 use self::scale::Scale;
@@ -17,7 +18,6 @@ pub(crate) use self::scale::Scales;
 pub(crate) use self::sources::{Field, Sources};
 use super::Tables;
 use super::attach::Joined;
-use crate::usage::Usage;
 
 pub(crate) struct Options {
     /// Who made a source, by its name.

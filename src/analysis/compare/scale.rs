@@ -3,11 +3,11 @@
 use anyhow::Result;
 use polars::prelude::*;
 use strum::{EnumMessage, IntoStaticStr, VariantArray};
+use trawl_store::table::Kind;
 
 use crate::analysis::Tables;
 use crate::analysis::list::{is_rating, number, table_column};
 use crate::analysis::names::usual_type;
-use crate::table::Kind;
 
 /// What the user says of the scales.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumMessage, IntoStaticStr, VariantArray)]

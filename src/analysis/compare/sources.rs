@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 use polars::prelude::*;
 use strum::{EnumMessage, IntoStaticStr, VariantArray};
+use trawl_store::table::Kind;
+use trawl_work::usage::Usage;
 
 use crate::analysis::list::{List, table_column};
 use crate::analysis::{Attachment, Note, On, Tables};
-use crate::table::Kind;
-use crate::usage::Usage;
 
 /// Which of serate's three ratings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumMessage, IntoStaticStr, VariantArray)]

@@ -5,12 +5,12 @@ use std::collections::{BTreeMap, HashMap};
 use anyhow::Result;
 use polars::prelude::*;
 use trawl_engine::patterns::Selection;
+use trawl_work::parallel;
 
 use crate::analysis::Tables;
 use crate::analysis::rows::Rows;
 use crate::analysis::specimen::{Specimen, pattern_flags};
 use crate::analysis::study::{Shown, Study};
-use crate::parallel;
 
 /// So many are given unless a limit says otherwise.
 pub(super) const EXAMPLES: u32 = 10;

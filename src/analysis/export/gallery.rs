@@ -4,13 +4,13 @@ use std::io::Write;
 
 use anyhow::{Result, ensure};
 use askama::Template;
+use trawl_work::parallel;
 
 use super::Tally;
 use crate::analysis::Tables;
 use crate::analysis::rows::Rows;
 use crate::analysis::specimen::Specimen;
 use crate::analysis::study::{Shown, Study};
-use crate::parallel;
 use crate::render::title::short_place;
 
 /// The most puzzles on a page.

@@ -9,6 +9,8 @@ use std::io::Write;
 
 use anyhow::{Context, Result};
 use polars::prelude::*;
+use trawl_store::input::LineWriter;
+use trawl_work::usage::Usage;
 
 pub(crate) use self::select::{Selection, SortKey};
 use super::rows::Rows;
@@ -16,9 +18,7 @@ use super::sheet::Format;
 use super::study::Shown;
 use super::write::{Target, write};
 use super::{Tables, specimen};
-use crate::input::LineWriter;
 use crate::render::digest::Detail;
-use crate::usage::Usage;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Form {

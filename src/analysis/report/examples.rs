@@ -4,13 +4,13 @@ use anyhow::Result;
 use polars::prelude::*;
 use rayon::prelude::*;
 use trawl_engine::patterns::{Evidence, Flag};
+use trawl_work::parallel;
 
 use crate::analysis::Tables;
 use crate::analysis::histogram::{MarkedRows, Mask};
 use crate::analysis::rows::ROW;
 use crate::analysis::specimen::{Specimen, pattern_flags};
 use crate::analysis::study::{Shown, Study};
-use crate::parallel;
 
 pub(super) struct Example {
     pub flag: String,

@@ -11,6 +11,7 @@ use std::io::Write;
 use anyhow::{Context, Result, ensure};
 use askama::Template;
 use serde_json::Value;
+use trawl_work::usage::Usage;
 
 use self::charts::{Bar, FEW_ROWS, Panel, Square};
 use self::examples::Example;
@@ -20,7 +21,6 @@ use super::stats::{self, Stats};
 use super::tables::Member;
 use super::{By, Tables};
 use crate::render::title::file_name;
-use crate::usage::Usage;
 
 /// Bands of ratings, the finest first. The first that makes no more than `BANDS` is taken.
 const WIDTHS: [f64; 4] = [0.1, 0.2, 0.5, 1.0];

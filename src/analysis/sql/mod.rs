@@ -7,7 +7,7 @@
 /// Returns an error that is the query's fault, and so ends the program with status 2.
 macro_rules! refuse {
     ($($text:tt)*) => {
-        return Err(crate::usage::Usage(format!($($text)*)).into())
+        return Err(trawl_work::usage::Usage(format!($($text)*)).into())
     };
 }
 

@@ -1,9 +1,9 @@
 //! Which flags are counted, and in what order.
 
 use anyhow::{Context, Result, ensure};
+use trawl_work::usage::Usage;
 
 use crate::analysis::Tables;
-use crate::usage::Usage;
 
 /// The six counts with which champagne opened the forum's thread of 2012, in his order.
 const THREAD: [&str; 6] =

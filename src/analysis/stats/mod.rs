@@ -6,12 +6,12 @@ mod share;
 
 use anyhow::{Result, ensure};
 use serde::Serialize;
+use trawl_work::usage::Usage;
 
 use self::choice::Choice;
 pub(super) use self::share::Share;
 use super::groups::{self, Combinations, Split};
 use super::{By, Tables};
-use crate::usage::Usage;
 
 /// Every pair of flags is a pass over all the combinations.
 pub(super) const MATRIX_FLAGS: usize = 200;

@@ -9,11 +9,11 @@ use serde_json::{Value, json};
 use trawl_engine::grid::{Position, Puzzle};
 use trawl_engine::patterns::{Defined, Finding};
 use trawl_engine::verify::{Verifier, as_defined};
+use trawl_store::table::{FindingRow, Table};
+use trawl_work::parallel;
 
 use super::{Format, Report};
 use crate::cli::Usage;
-use crate::parallel;
-use crate::table::{FindingRow, Table};
 
 /// What `show` wrote for one puzzle. A finding that cannot be read is rejected by itself.
 #[derive(Deserialize)]

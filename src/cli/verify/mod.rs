@@ -12,15 +12,15 @@ use trawl_engine::caller;
 use trawl_engine::grid::Puzzle;
 use trawl_engine::patterns::Defined;
 use trawl_engine::verify::typed::{self, Argument, Statement};
+use trawl_store::input::Text;
+use trawl_store::output::target;
+use trawl_store::table::{Kind, Table};
 
 use super::arguments::{InputArgs, PatternArgs, ThreadArgs, refuse_among};
 use super::drawing::{Drawing, Format};
 use super::format::OutputArgs;
 use super::output::Output;
 use super::{Usage, is_closed_pipe};
-use crate::input::Text;
-use crate::output::target;
-use crate::table::{Kind, Table};
 
 /// Check a proof: a finding, a forum post, or your own exocet or truths and links
 ///

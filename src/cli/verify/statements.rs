@@ -7,10 +7,10 @@ use serde_json::json;
 use trawl_engine::verify::judge::Verdict;
 use trawl_engine::verify::typed::{Argument, Post, Statement};
 use trawl_engine::verify::{Rejection, Verifier, as_defined};
+use trawl_store::input::{Content, Record, Text, read_bytes};
 
 use super::{Format, Report};
 use crate::cli::progress::say;
-use crate::input::{Content, Record, Text, read_bytes};
 use crate::render::pictures::{Illustration, Pictures};
 use crate::render::text;
 use crate::render::title::{short_place, title};

@@ -79,7 +79,7 @@ fn use_the_older_order(footer: &mut [u8], columns: usize) -> Result<()> {
 }
 
 /// Takes rows and encodes them, or takes columns as another file has encoded them.
-pub(crate) struct FileWriter<W> {
+pub struct FileWriter<W> {
     schema: SchemaRef,
     writer: SerializedFileWriter<Vec<u8>>,
     factory: ArrowRowGroupWriterFactory,

@@ -3,4 +3,4 @@
 /// Wrong usage that clap can't see. Like clap's own, it ends the program with status 2.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
-pub(crate) struct Usage(pub String);
+pub struct Usage(pub String);

@@ -1,14 +1,14 @@
 //! Reads the files that people keep puzzles in, whatever their form. `docs/input.md` lists them.
 //!
 //! ```
-//! use sudoku_trawl::input::{Content, read_bytes};
+//! use trawl_store::input::{Content, read_bytes};
 //!
 //! let list = "Golden Nugget, by tarek\n\
 //!     .......39.....1..5..3.5.8....8.9...6.7...2...1..4.......9.8..5..2....6..4..7..... ED=11.9/11.9/11.3";
 //! let records = read_bytes("list.txt", list.as_bytes())?;
 //! assert!(matches!(records[0].content, Content::Puzzle(_)));
 //! assert_eq!((records[0].line, records[0].fields.er), (2, Some(11.9)));
-//! # Ok::<(), sudoku_trawl::input::Error>(())
+//! # Ok::<(), trawl_store::input::Error>(())
 //! ```
 
 mod argument;
@@ -37,15 +37,14 @@ mod token;
 mod unpack;
 mod write;
 
-pub(crate) use argument::Stored;
+pub use argument::Stored;
 pub use error::Error;
 pub use inputs::{Inputs, Records};
 pub use patterns::read_patterns;
-pub(crate) use source::{Fingerprint, hex};
-pub(crate) use text::Text;
+pub use source::{Fingerprint, hex};
+pub use text::Text;
 pub use trawl_engine::record::{Content, Fields, Record};
-#[cfg(feature = "analysis")]
-pub(crate) use write::LineWriter;
+pub use write::LineWriter;
 
 /// The longest line, in bytes.
 const LINE_LIMIT: usize = 64 << 10;

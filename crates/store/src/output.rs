@@ -7,8 +7,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result, bail, ensure};
 use tempfile::TempPath;
-
-use crate::usage::Usage;
+use trawl_work::usage::Usage;
 
 /// The temporary files now in use, to be removed on Ctrl-C.
 static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
@@ -18,7 +17,7 @@ fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
 }
 
 /// Removes every unfinished output and ends the process.
-pub(crate) fn abandon_and_exit(code: i32) -> ! {
+pub fn abandon_and_exit(code: i32) -> ! {
     let paths = unfinished();
     for path in paths.iter() {
         let _ = fs::remove_file(path);
@@ -27,18 +26,18 @@ pub(crate) fn abandon_and_exit(code: i32) -> ! {
 }
 
 /// Ctrl-C waits until the step is done.
-pub(crate) fn uninterrupted<T>(step: impl FnOnce() -> T) -> T {
+pub fn uninterrupted<T>(step: impl FnOnce() -> T) -> T {
     let _held = unfinished();
     step()
 }
 
 /// Whether a path is a device or a pipe, which can be written to but must not be replaced.
-pub(crate) fn is_device(path: &Path) -> bool {
+pub fn is_device(path: &Path) -> bool {
     fs::metadata(path).is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir())
 }
 
 /// The file that writing to `path` would change, with links followed.
-pub(crate) fn target(path: &Path) -> PathBuf {
+pub fn target(path: &Path) -> PathBuf {
     let in_folder = || Some(folder_of(path).canonicalize().ok()?.join(path.file_name()?));
     path.canonicalize().ok().or_else(in_folder).unwrap_or_else(|| path.into())
 }
@@ -54,15 +53,15 @@ const ENDINGS: &[&str] = &[
 ];
 
 /// Those that suit a list of puzzles.
-pub(crate) const LIST_ENDINGS: &[&str] = &["txt", "csv", "tsv"];
+pub const LIST_ENDINGS: &[&str] = &["txt", "csv", "tsv"];
 
 /// A file's ending, in lower case.
-pub(crate) fn ending(path: &Path) -> Option<String> {
+pub fn ending(path: &Path) -> Option<String> {
     Some(path.extension()?.to_str()?.to_lowercase())
 }
 
 /// Fails if the name promises a format that is none of `own`. An unknown ending promises nothing.
-pub(crate) fn check_ending(path: &Path, own: &[&str]) -> Result<()> {
+pub fn check_ending(path: &Path, own: &[&str]) -> Result<()> {
     let ending = ending(path).unwrap_or_default();
     let (name, choice) = (path.display(), own.join(", ."));
     ensure!(
@@ -73,12 +72,12 @@ pub(crate) fn check_ending(path: &Path, own: &[&str]) -> Result<()> {
 }
 
 /// How a message about a failed write begins.
-pub(crate) fn cannot_write(path: &Path) -> String {
+pub fn cannot_write(path: &Path) -> String {
     format!("cannot write {}", path.display())
 }
 
 /// A file that takes its name on [`commit`](Self::commit). Until then an earlier one is untouched.
-pub(crate) struct AtomicFile {
+pub struct AtomicFile {
     path: PathBuf,
     file: BufWriter<File>,
     /// None for a device.

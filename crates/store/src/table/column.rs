@@ -10,7 +10,7 @@ use trawl_engine::grid::Puzzle;
 type Values<R> = Box<dyn Fn(&[R]) -> ArrayRef + Send + Sync>;
 
 /// A column of a table whose rows are `R`. `None` is null.
-pub(crate) struct Column<R> {
+pub struct Column<R> {
     pub name: String,
     values: Values<R>,
 }
@@ -63,7 +63,7 @@ impl<R> Column<R> {
     }
 }
 
-pub(crate) fn schema<R>(columns: &[Column<R>]) -> SchemaRef {
+pub fn schema<R>(columns: &[Column<R>]) -> SchemaRef {
     let field = |column: &Column<R>| Field::new(&column.name, column.values(&[]).data_type().clone(), true);
     Arc::new(Schema::new(columns.iter().map(field).collect::<Vec<_>>()))
 }

@@ -39,7 +39,7 @@ impl Error {
     }
 
     /// The operating system's failure, if that is the cause.
-    pub(crate) fn io_error(&self) -> Option<io::ErrorKind> {
+    pub fn io_error(&self) -> Option<io::ErrorKind> {
         match &self.cause {
             Cause::Io(error) => Some(error.kind()),
             Cause::Table(error) => error.downcast_ref().map(io::Error::kind),

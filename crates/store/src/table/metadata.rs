@@ -21,7 +21,7 @@ const DAMAGED: &str = "its metadata is damaged";
 /// What a table has a row for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Kind {
+pub enum Kind {
     Puzzles,
     Findings,
 }
@@ -37,7 +37,7 @@ impl fmt::Display for Kind {
 
 /// One of `count` equal, consecutive shares of the input's records, counted from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Shard {
+pub struct Shard {
     pub index: u32,
     pub count: u32,
 }
@@ -70,7 +70,7 @@ impl FromStr for Shard {
 
 /// An entry of the catalogue, as a table remembers it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Listed {
+pub struct Listed {
     pub name: String,
     pub hash: String,
     /// Whether the scan left its columns null.
@@ -82,7 +82,7 @@ pub(crate) struct Listed {
 /// One scan that made a table from others, or changed it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub(crate) struct Step {
+pub struct Step {
     /// The program's.
     pub version: String,
     /// The files of the tables that it began with.
@@ -103,7 +103,7 @@ pub(crate) struct Step {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Metadata {
+pub struct Metadata {
     pub format: u64,
     pub table: Kind,
     /// The program's.
@@ -152,7 +152,6 @@ impl Metadata {
     }
 
     /// The detectors of the default scan, and those that this one added.
-    #[cfg(feature = "analysis")]
     pub fn detectors(&self) -> Result<trawl_engine::patterns::Detectors> {
         use trawl_engine::patterns::{Detectors, Family};
         let is_listed = |family: &Family| self.catalogue.iter().any(|entry| entry.name == family.name());

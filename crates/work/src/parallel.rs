@@ -18,14 +18,14 @@ use trawl_engine::caller::{self, Stopped};
 const BATCH_TIME: Duration = Duration::from_millis(4);
 const LARGEST_BATCH: usize = 256;
 /// The stack of every thread that does work, in bytes.
-pub(crate) const STACK: usize = 8 << 20;
+pub const STACK: usize = 8 << 20;
 
 /// One thread for each core.
-pub(crate) fn cores() -> NonZeroUsize {
+pub fn cores() -> NonZeroUsize {
     thread::available_parallelism().unwrap_or(NonZeroUsize::MIN)
 }
 
-pub(crate) fn pool(threads: NonZeroUsize) -> Result<rayon::ThreadPool> {
+pub fn pool(threads: NonZeroUsize) -> Result<rayon::ThreadPool> {
     let caller = caller::current();
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.get()).stack_size(STACK);
     let pool = pool.start_handler(move |_| caller::work_for(caller.clone())).build();
@@ -37,7 +37,7 @@ pub(crate) fn pool(threads: NonZeroUsize) -> Result<rayon::ThreadPool> {
 ///
 /// Items go out in batches of at most what `size_hint` promises, so that none waits for a later one
 /// that a pipe has yet to bring. An iterator that promises nothing is served one by one.
-pub(crate) fn map_in_order<T: Send, R: Send>(
+pub fn map_in_order<T: Send, R: Send>(
     mut items: impl Iterator<Item = T> + Send,
     threads: NonZeroUsize,
     work: impl Fn(T) -> R + Sync,
@@ -116,7 +116,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 /// Items that never keep us waiting, so that [`map_in_order`] may batch them freely.
-pub(crate) struct Ready<I>(pub I);
+pub struct Ready<I>(pub I);
 
 impl<I: Iterator> Iterator for Ready<I> {
     type Item = I::Item;
@@ -131,7 +131,7 @@ impl<I: Iterator> Iterator for Ready<I> {
 }
 
 /// Turns a panic into its message, so that a fault of ours on one puzzle costs that puzzle only.
-pub(crate) fn catch<R>(work: impl FnOnce() -> R) -> Result<R, String> {
+pub fn catch<R>(work: impl FnOnce() -> R) -> Result<R, String> {
     panic::catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
         if panic.is::<Stopped>() {
             panic::resume_unwind(panic);
@@ -143,7 +143,7 @@ pub(crate) fn catch<R>(work: impl FnOnce() -> R) -> Result<R, String> {
 
 /// The same for a call into parquet or polars, which panic on some bad input. Their panics are not
 /// printed, for the caller makes an error of them.
-pub(crate) fn catch_library<R>(work: impl FnOnce() -> R) -> Result<R, String> {
+pub fn catch_library<R>(work: impl FnOnce() -> R) -> Result<R, String> {
     static HUSH: Once = Once::new();
     HUSH.call_once(|| {
         let usual = panic::take_hook();

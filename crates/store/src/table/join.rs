@@ -15,7 +15,7 @@ use crate::part::Part;
 const BATCH_ROWS: usize = 1024;
 
 /// Values of some columns for rows that are stored already, in the order of those rows.
-pub(crate) struct Patch<'a> {
+pub struct Patch<'a> {
     schema: SchemaRef,
     batches: Box<dyn Iterator<Item = Result<RecordBatch>> + 'a>,
     /// What is left of the last batch.
@@ -57,7 +57,7 @@ fn merged(field: &Field, stored: Option<&ArrayRef>, new: Option<&ArrayRef>, rows
     })
 }
 
-pub(crate) struct Joiner<W> {
+pub struct Joiner<W> {
     schema: SchemaRef,
     writer: FileWriter<W>,
 }

@@ -24,7 +24,7 @@ pub(super) enum Argument {
 }
 
 /// A Parquet file, or a folder of them.
-pub(crate) struct Stored {
+pub struct Stored {
     pub path: PathBuf,
     /// In the order of their rows.
     pub parts: Vec<Arc<Part>>,
@@ -34,7 +34,7 @@ pub(crate) struct Stored {
 }
 
 /// Gives the files of a table, in order.
-pub(crate) type OpenTable = fn(&Path) -> anyhow::Result<Vec<Arc<Part>>>;
+pub type OpenTable = fn(&Path) -> anyhow::Result<Vec<Arc<Part>>>;
 
 pub(super) fn list(folder: &Path) -> Result<Vec<Source>, Error> {
     // A scan's own results may lie in the folder, and must not change what it holds.

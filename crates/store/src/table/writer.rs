@@ -13,7 +13,7 @@ use super::{Column, FileWriter, schema};
 use crate::part::KEY;
 
 /// Writes a segment: a run of a table's rows, which a [`Joiner`](super::Joiner) later puts together.
-pub(crate) struct Writer<R> {
+pub struct Writer<R> {
     columns: Vec<Column<R>>,
     schema: SchemaRef,
     writer: FileWriter<File>,

@@ -10,7 +10,7 @@ use super::lines::{self, MARK};
 const HEAD: u64 = 64 << 10;
 
 /// One text, unpacked and without a byte-order mark.
-pub(crate) struct Text<'a> {
+pub struct Text<'a> {
     name: String,
     head: Vec<u8>,
     rest: Stream<'a>,

@@ -9,7 +9,7 @@ use super::{Column, FindingRow};
 use crate::input::{Content, Record};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Status {
+pub enum Status {
     Ok,
     Unreadable,
     Contradictory,
@@ -46,7 +46,7 @@ impl Status {
 }
 
 /// What is found out about a puzzle with one solution.
-pub(crate) struct Analysis {
+pub struct Analysis {
     pub solution: Puzzle,
     pub unsolved: usize,
     pub candidates: usize,
@@ -56,7 +56,7 @@ pub(crate) struct Analysis {
     pub findings: Vec<FindingRow>,
 }
 
-pub(crate) struct Row {
+pub struct Row {
     pub record: Record,
     /// Or else the status and its cause.
     pub analysis: Result<Analysis, (Status, String)>,
@@ -90,7 +90,7 @@ impl Row {
 }
 
 /// The columns that every table begins with.
-pub(crate) fn own_columns() -> Vec<Column<Row>> {
+pub fn own_columns() -> Vec<Column<Row>> {
     type Column = super::Column<Row>;
     vec![
         Column::text("source", |row| Some(&row.record.source)),
@@ -113,7 +113,7 @@ pub(crate) fn own_columns() -> Vec<Column<Row>> {
 }
 
 /// The table's columns, in order. `others` are the input's columns that we have no name for.
-pub(crate) fn columns(catalogue: &Catalogue, others: &[Arc<str>]) -> Vec<Column<Row>> {
+pub fn columns(catalogue: &Catalogue, others: &[Arc<str>]) -> Vec<Column<Row>> {
     let mut columns = own_columns();
     columns.extend(catalogue_columns(catalogue, |row: &Row| Some(&row.found()?.values)));
     columns.extend(others.iter().cloned().map(|name| {
@@ -125,7 +125,7 @@ pub(crate) fn columns(catalogue: &Catalogue, others: &[Arc<str>]) -> Vec<Column<
 }
 
 /// The catalogue's columns, for rows from which `values` takes them.
-pub(crate) fn catalogue_columns<R: 'static>(
+pub fn catalogue_columns<R: 'static>(
     catalogue: &Catalogue,
     values: fn(&R) -> Option<&Values>,
 ) -> Vec<Column<R>> {

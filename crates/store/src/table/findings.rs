@@ -16,7 +16,7 @@ use trawl_engine::patterns::Finding;
 use super::{Column, Table};
 
 #[derive(Debug)]
-pub(crate) struct FindingRow {
+pub struct FindingRow {
     pub source: Arc<str>,
     pub line: u64,
     pub puzzle: Puzzle,

@@ -1,6 +1,6 @@
 //! Reading one Parquet file, a row group at a time, with its checksums checked.
 
-pub(crate) mod checksums;
+pub mod checksums;
 
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
@@ -18,24 +18,24 @@ use parquet::arrow::arrow_reader::{
 use parquet::errors::ParquetError;
 use parquet::file::metadata::{ColumnChunkMetaData, ParquetMetaDataReader};
 use parquet::file::reader::{ChunkReader, Length};
+use trawl_work::parallel;
 
 use self::checksums::Checksums;
-use crate::parallel;
 
 /// The key in the footer whose value says, as JSON, how a table of ours was made.
-pub(crate) const KEY: &str = "trawl";
+pub const KEY: &str = "trawl";
 
 /// The newest format of that JSON that this program reads, and the one that it writes.
-pub(crate) const FORMAT: u64 = 1;
+pub const FORMAT: u64 = 1;
 
 /// The bytes after the footer: its length, and `PAR1`.
-pub(crate) const TAIL: usize = 8;
+pub const TAIL: usize = 8;
 
 /// The most rows of a batch. Other programs' row groups may hold more text than one array can.
 const BATCH_ROWS: usize = 1 << 17;
 
 #[derive(Debug)]
-pub(crate) struct Part {
+pub struct Part {
     pub path: PathBuf,
     /// Its bytes, if it came from a pipe or an archive and so has no path but in name.
     copy: Option<File>,
@@ -220,7 +220,7 @@ impl Part {
 }
 
 /// Column chunks, each with its place in the file. The decoder sees no byte that was not checked.
-pub(crate) struct Chunks(Vec<(u64, Bytes)>);
+pub struct Chunks(Vec<(u64, Bytes)>);
 
 impl Chunks {
     fn from(&self, start: u64, length: usize) -> parquet::errors::Result<Bytes> {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Fields, delimited};
 
-pub(crate) struct LineWriter {
+pub struct LineWriter {
     /// Goes above the first puzzle whose fields fit no form without one: an ER alone, say. To other
     /// programs it is a comment.
     header: String,

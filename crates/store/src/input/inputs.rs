@@ -27,7 +27,7 @@ pub struct Inputs {
 }
 
 /// What a pass over the whole input shows.
-pub(crate) struct Census {
+pub struct Census {
     pub records: u64,
     /// The names of all the [`Fields::columns`](super::Fields::columns).
     pub columns: Vec<Arc<str>>,
@@ -40,7 +40,7 @@ impl Inputs {
     }
 
     /// With `typed`, an argument that names no file may be a puzzle itself.
-    pub(crate) fn list(
+    pub fn list(
         paths: impl IntoIterator<Item = impl AsRef<Path>>,
         typed: bool,
         open: OpenTable,
@@ -102,12 +102,12 @@ impl Inputs {
     }
 
     /// Reads the records with these numbers, counted from 0. Of the others it only finds the lines.
-    pub(crate) fn share(self: &Arc<Self>, wanted: Range<u64>) -> Records {
+    pub fn share(self: &Arc<Self>, wanted: Range<u64>) -> Records {
         self.read(wanted, true)
     }
 
     /// Reads all the records without a note, for they will be read again.
-    pub(crate) fn preview(self: &Arc<Self>) -> Records {
+    pub fn preview(self: &Arc<Self>) -> Records {
         self.read(0..u64::MAX, false)
     }
 
@@ -137,14 +137,14 @@ impl Inputs {
     }
 
     /// The arguments that are tables.
-    pub(crate) fn tables(&mut self) -> impl Iterator<Item = &mut Stored> {
+    pub fn tables(&mut self) -> impl Iterator<Item = &mut Stored> {
         self.arguments
             .iter_mut()
             .filter_map(|argument| if let Argument::Table(table) = argument { Some(table) } else { None })
     }
 
     /// Takes out the tables that pass, which are then no longer read.
-    pub(crate) fn take_tables(&mut self, is_taken: impl Fn(&Stored) -> bool) -> Vec<Stored> {
+    pub fn take_tables(&mut self, is_taken: impl Fn(&Stored) -> bool) -> Vec<Stored> {
         let taken = self
             .arguments
             .extract_if(.., |argument| matches!(argument, Argument::Table(table) if is_taken(table)));
@@ -154,7 +154,7 @@ impl Inputs {
     }
 
     /// Leaves out the files that have one of these fingerprints, by whatever path, and returns their names.
-    pub(crate) fn leave_out(&mut self, known: &[Fingerprint]) -> Result<Vec<String>, Error> {
+    pub fn leave_out(&mut self, known: &[Fingerprint]) -> Result<Vec<String>, Error> {
         let is_same = |one: &Fingerprint, other: &Fingerprint| {
             one.sha256 == other.sha256
                 && Path::new(&one.name).file_name() == Path::new(&other.name).file_name()
@@ -176,26 +176,26 @@ impl Inputs {
     }
 
     /// A file with one of these names gets another as its records' source.
-    pub(crate) fn avoid(&mut self, sources: HashSet<Arc<str>>) {
+    pub fn avoid(&mut self, sources: HashSet<Arc<str>>) {
         self.taken = sources;
     }
 
-    pub(crate) fn is_empty(&self) -> bool {
+    pub fn is_empty(&self) -> bool {
         self.arguments.is_empty()
     }
 
     /// Fails if a file is no longer as its fingerprint says.
-    pub(crate) fn check_unchanged(&self) -> Result<(), Error> {
+    pub fn check_unchanged(&self) -> Result<(), Error> {
         self.sources().try_for_each(|source| source.check_unchanged(self.map))
     }
 
     /// Whether some input can be read only once.
-    pub(crate) fn has_pipe(&self) -> bool {
+    pub fn has_pipe(&self) -> bool {
         self.sources().any(Source::is_pipe)
     }
 
     /// Copies the pipes to temporary files.
-    pub(crate) fn keep_pipes(&mut self) -> Result<(), Error> {
+    pub fn keep_pipes(&mut self) -> Result<(), Error> {
         self.arguments.iter_mut().try_for_each(|argument| match argument {
             Argument::One(source) => source.keep(),
             Argument::Folder { .. } | Argument::Table(_) => Ok(()),
@@ -203,7 +203,7 @@ impl Inputs {
     }
 
     /// Fails if the file at `path` is one of the inputs, under any name.
-    pub(crate) fn refuse_output(&self, path: &Path) -> Result<(), Error> {
+    pub fn refuse_output(&self, path: &Path) -> Result<(), Error> {
         let file = path.is_file().then(|| same_file::Handle::from_path(path).ok()).flatten();
         if file.is_some_and(|file| self.sources().any(|source| source.is(&file))) {
             return Err(Error::new(path.display(), Cause::Refused("the output is also an input".into())));
@@ -213,7 +213,7 @@ impl Inputs {
 
     /// Reads each argument but a pipe up to its first puzzle, so that a wrong one is refused before
     /// hours are spent on those in front of it.
-    pub(crate) fn probe(&self) -> Result<(), Error> {
+    pub fn probe(&self) -> Result<(), Error> {
         let is_pipe = |argument: &&Argument| matches!(argument, Argument::One(source) if source.is_pipe());
         self.arguments
             .iter()
@@ -222,7 +222,7 @@ impl Inputs {
     }
 
     /// Counts the records. This uses up a pipe.
-    pub(crate) fn census(&self) -> Result<Census, Error> {
+    pub fn census(&self) -> Result<Census, Error> {
         let mut deliver = |_| true;
         let mut sink = Sink::new(NONE, &mut deliver, &|_| ());
         self.arguments.iter().try_for_each(|argument| argument.read(self.map, &mut sink))?;
@@ -230,7 +230,7 @@ impl Inputs {
     }
 
     /// Each input's name, size and hash. A pipe is among them once it has been read to its end.
-    pub(crate) fn fingerprints(&self) -> Result<Vec<Fingerprint>, Error> {
+    pub fn fingerprints(&self) -> Result<Vec<Fingerprint>, Error> {
         fingerprints(self.sources(), self.map)
     }
 }

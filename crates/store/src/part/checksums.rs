@@ -9,7 +9,7 @@ const KEY: &str = "trawl.checksums";
 
 /// How a footer that we wrote begins to name its writer. Other programs may copy our keys into a
 /// file of theirs, where the checksums mean nothing, but they all put their own name here.
-pub(crate) const WRITER: &str = "trawl version ";
+pub const WRITER: &str = "trawl version ";
 
 /// What the footer's checksum follows, and what stands in its place while it is worked out.
 const BEFORE_FOOTER: &[u8] = b"\"footer\":\"";
@@ -24,7 +24,7 @@ struct Entry {
 }
 
 /// The last entry of a footer, which [`sign`] completes.
-pub(crate) fn entry(chunks: &[u32]) -> Result<KeyValue> {
+pub fn entry(chunks: &[u32]) -> Result<KeyValue> {
     let chunks = chunks.iter().map(|checksum| format!("{checksum:08x}")).collect();
     Ok(KeyValue::new(KEY.into(), serde_json::to_string(&Entry { chunks, footer: BLANK.into() })?))
 }
@@ -40,7 +40,7 @@ fn of_footer([before, _, after]: [&[u8]; 3]) -> String {
     format!("{:08x}", crc32fast::hash(&[before, BLANK.as_bytes(), after].concat()))
 }
 
-pub(crate) fn sign(footer: &mut [u8]) -> Result<()> {
+pub fn sign(footer: &mut [u8]) -> Result<()> {
     let parts = split(footer).context("the footer has no room for its checksum")?;
     let (place, checksum) = (parts[0].len(), of_footer(parts));
     footer[place..][..BLANK.len()].copy_from_slice(checksum.as_bytes());
@@ -49,7 +49,7 @@ pub(crate) fn sign(footer: &mut [u8]) -> Result<()> {
 
 /// What a footer promises of its file.
 #[derive(Debug, PartialEq)]
-pub(crate) enum Checksums {
+pub enum Checksums {
     Of(Vec<u32>),
     /// The file is older than checksums, or not ours.
     None,

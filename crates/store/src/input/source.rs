@@ -15,7 +15,7 @@ use super::{items, unpack};
 
 /// What tells one input from another.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Fingerprint {
+pub struct Fingerprint {
     pub name: String,
     /// In bytes, before any unpacking.
     pub size: u64,
@@ -60,7 +60,7 @@ impl<R: Read> Read for Hashing<R> {
     }
 }
 
-pub(crate) fn hex(hash: Sha256) -> String {
+pub fn hex(hash: Sha256) -> String {
     hex::encode(hash.finalize())
 }
 

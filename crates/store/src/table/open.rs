@@ -12,7 +12,7 @@ use crate::part::checksums::Checksums;
 
 /// A table of a format that we read, and whole as far as can be known.
 #[derive(Debug)]
-pub(crate) struct Table {
+pub struct Table {
     /// Its files, in the order of the rows.
     pub parts: Vec<Arc<Part>>,
     /// `shard` is set only where one shard's file was opened by itself.
@@ -115,7 +115,6 @@ impl Table {
 
     /// Whether the two are shares of the same input, and have rows in common. Two whole scans of it
     /// pass, for they may be meant to stand side by side.
-    #[cfg(feature = "analysis")]
     pub fn overlaps(&self, other: &Self) -> bool {
         let share = |shard: super::Shard, scale: u32| {
             u64::from(shard.index - 1) * u64::from(scale)..u64::from(shard.index) * u64::from(scale)
@@ -131,14 +130,12 @@ impl Table {
     }
 
     /// By their contents, for a path can be spelled in many ways.
-    #[cfg(feature = "analysis")]
     fn has_inputs_of(&self, other: &Self) -> bool {
         let [own, other] = [self, other].map(|table| table.metadata.inputs.iter().map(|input| &input.sha256));
         own.eq(other)
     }
 
     /// The name of an input that both have rows of, unless they are shards that share it out.
-    #[cfg(feature = "analysis")]
     pub fn shared_input(&self, other: &Self) -> Option<&str> {
         let is_shared = |own: &&crate::input::Fingerprint| {
             other.metadata.inputs.iter().any(|input| input.sha256 == own.sha256)
@@ -167,7 +164,7 @@ fn refuse_subfolders(folder: &Path) -> Result<()> {
 }
 
 /// The files of a table of puzzles, for [`Inputs`](crate::input::Inputs) to read.
-pub(crate) fn parts_of(path: &Path) -> Result<Vec<Arc<Part>>> {
+pub fn parts_of(path: &Path) -> Result<Vec<Arc<Part>>> {
     Ok(Table::open(path, Kind::Puzzles)?.parts)
 }
 

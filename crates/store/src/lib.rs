@@ -1,0 +1,6 @@
+//! All that touches a disk: inputs, tables, outputs and saved work.
+
+pub mod input;
+pub mod output;
+pub mod part;
+pub mod table;
