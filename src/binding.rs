@@ -14,14 +14,14 @@ use arrow_array::RecordBatch;
 use trawl_engine::caller::{self, Caller};
 use trawl_engine::grid::{Position, Puzzle};
 use trawl_engine::patterns::Finding;
+use trawl_render::digest::{Detail, Digest};
+use trawl_render::svg::{Figure, Picture};
+use trawl_render::{png, text};
 use trawl_store::input::{self, Content, Inputs, Record};
 use trawl_store::table::{self, Kind};
 use trawl_work::parallel;
 
 use crate::cli;
-use crate::render::digest::{Detail, Digest};
-use crate::render::svg::{Figure, Picture};
-use crate::render::{png, text};
 
 /// The command's version.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -37,7 +37,6 @@ pub use trawl_engine::{Control, grid};
 pub use trawl_store::input;
 mod mine;
 pub use trawl_engine::{patterns, rate};
-mod render;
 mod scan;
 #[cfg(feature = "analysis")]
 mod search;

@@ -5,11 +5,11 @@ use polars::prelude::*;
 use trawl_engine::grid::Puzzle;
 use trawl_engine::patterns::{Detectors, Flag};
 use trawl_engine::techniques::Rating;
+use trawl_render::title::{short_place, title};
 use trawl_store::input::{Content, Fields, Record};
 
 use super::Tables;
 use super::rows::ROW;
-use crate::render::title::{short_place, title};
 
 /// What a row says of its puzzle.
 #[derive(Clone)]

@@ -6,11 +6,11 @@ use trawl_engine::grid::{Digits, Position, Puzzle};
 use trawl_engine::patterns::{Context, Evidence, FINDINGS_LIMIT, Family, Finding, Flag, Selection};
 use trawl_engine::rate::{Ladder, Start};
 use trawl_engine::solve::{self, Unique};
+use trawl_render::digest::{Detail, Digest, general_exocets, is_secondary};
+use trawl_render::svg::{Figure, Picture};
+use trawl_render::text;
 
 use super::specimen::Specimen;
-use crate::render::digest::{Detail, Digest, general_exocets, is_secondary};
-use crate::render::svg::{Figure, Picture};
-use crate::render::text;
 
 /// Which findings of a puzzle to show.
 pub(super) enum Shown {

@@ -9,6 +9,7 @@ use polars::prelude::*;
 use trawl_engine::grid::Puzzle;
 use trawl_engine::patterns::{Detectors, Family, Flag};
 use trawl_engine::techniques::Rating;
+use trawl_render::title::file_name;
 use trawl_store::table::{Kind, Metadata, Table};
 use trawl_work::usage::Usage;
 
@@ -17,7 +18,6 @@ use super::names::{holds, no_column, usual_type};
 use super::rows::{Piece, ROW, Rows};
 use super::sql::Condition;
 use super::{Note, condition, convert};
-use crate::render::title::file_name;
 
 /// One table: a file, or a folder of parts.
 pub(super) struct Member {

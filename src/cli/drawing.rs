@@ -5,11 +5,11 @@ use std::io::{self, Seek, Write};
 use anyhow::{Context, Result, ensure};
 use askama::Template;
 use tempfile::SpooledTempFile;
+use trawl_render::pictures::{Entry, Pictures, page_ends};
+use trawl_render::png::{self, png};
+use trawl_render::svg::{self, Group, Sheet};
 
 use super::output::Output;
-use crate::render::pictures::{Entry, Pictures, page_ends};
-use crate::render::png::{self, png};
-use crate::render::svg::{self, Group, Sheet};
 
 /// The formats of a subcommand that writes findings.
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 use serde_json::json;
 use trawl_engine::grid::{Candidates, Digits};
 use trawl_engine::solve::{FLOORS_WORK_LIMIT, Floors, Templates, floors};
+use trawl_render::text;
 use trawl_store::input::Record;
 use trawl_work::parallel;
 
@@ -14,7 +15,6 @@ use super::arguments::{Format, InputArgs, ThreadArgs};
 use super::failures::Failures;
 use super::format::OutputArgs;
 use super::subject::Subject;
-use crate::render::text;
 
 /// Show what a few digits can prove by themselves
 ///

@@ -11,6 +11,8 @@ use indicatif::HumanCount;
 use trawl_engine::mine::{Mined, Search};
 use trawl_engine::patterns::Kind;
 use trawl_engine::solve::MOST_DIGITS;
+use trawl_render::mined as render;
+use trawl_render::title::{file_name, title};
 use trawl_store::input::Inputs;
 use trawl_store::output::{is_device, target};
 
@@ -20,8 +22,6 @@ use super::format::{chosen, endings};
 use super::output::Output;
 use super::progress::{MESSAGES, ON_INTERRUPT, Progress, say};
 use crate::mine::{Collection, Mine, Watcher};
-use crate::render::mined as render;
-use crate::render::title::{file_name, title};
 
 /// Find the patterns that recur in a collection, whether or not anyone has named them
 #[derive(clap::Args)]

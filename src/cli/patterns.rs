@@ -8,12 +8,12 @@ use serde_json::json;
 use trawl_engine::catalogue::{Catalogue, Extra};
 use trawl_engine::grid::Outline;
 use trawl_engine::patterns::{self, Defined, Definition, Family, IMPOSSIBLE_PATTERNS, Kind, Review, Written};
+use trawl_render::{svg, text};
 
 use super::Usage;
 use super::drawing::{Drawing, Medium, Part};
 use super::format::OutputArgs;
 use super::output::Output;
-use crate::render::{svg, text};
 
 /// Describe the built-in patterns, or list and draw the patterns of a file
 #[derive(clap::Args)]

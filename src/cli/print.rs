@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use trawl_engine::grid::{Candidates, Digits, Position, Puzzle};
 use trawl_engine::solve::unique;
+use trawl_render::pdf::{GRIDS_ON_A_PAGE, Grid, Paper, sheets};
+use trawl_render::title::title;
 use trawl_store::input::{Content, Record};
 use trawl_store::output::check_ending;
 
@@ -13,8 +15,6 @@ use super::Usage;
 use super::arguments::{InputArgs, variant};
 use super::output::Output;
 use super::progress::say;
-use crate::render::pdf::{GRIDS_ON_A_PAGE, Grid, Paper, sheets};
-use crate::render::title::title;
 
 /// The file is made in memory, and nobody means to print a whole database.
 const PAGE_LIMIT: u16 = 5000;

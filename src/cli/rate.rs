@@ -10,6 +10,7 @@ use clap::ArgAction;
 use trawl_engine::Control;
 use trawl_engine::braids::{self, BraidRating};
 use trawl_engine::rate::{Demand, Ladder, Limits, Outcome};
+use trawl_render::{self as render, serate};
 use trawl_store::input::Record;
 use trawl_work::parallel;
 
@@ -20,7 +21,6 @@ use super::ladder::LadderArgs;
 use super::progress::{self, Progress};
 use super::rated_lines::RatedLines;
 use super::subject::start;
-use crate::render::{self, serate};
 
 /// Rate puzzles as Sudoku Explainer does, or by Berthier's B, BxB and BxBB
 ///

@@ -7,6 +7,10 @@ use serde::Serialize;
 use trawl_engine::grid::{Position, Puzzle};
 use trawl_engine::patterns::{Defined, Detectors, FINDINGS_LIMIT, Family, Finding, Selection};
 use trawl_engine::solve::BasicStep;
+use trawl_render::digest::{Detail, Digest};
+use trawl_render::pictures::{Illustration, Pictures};
+use trawl_render::text;
+use trawl_render::title::{short_place, title};
 use trawl_store::input::{Inputs, Record};
 use trawl_store::table::Metadata;
 use trawl_work::parallel;
@@ -17,10 +21,6 @@ use super::drawing::{self, Drawing, Format};
 use super::failures::{Failures, guarded};
 use super::format::OutputArgs;
 use super::subject::{Subject, givens};
-use crate::render::digest::{Detail, Digest};
-use crate::render::pictures::{Illustration, Pictures};
-use crate::render::text;
-use crate::render::title::{short_place, title};
 
 /// Show each pattern in a puzzle, with its proof and its eliminations
 ///

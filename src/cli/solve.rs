@@ -9,6 +9,9 @@ use trawl_engine::grid::{Position, Puzzle};
 use trawl_engine::rate::{Advice, Choices, Ladder, Start};
 use trawl_engine::solve::NotUnique;
 use trawl_engine::techniques::Technique;
+use trawl_render::answer::Answer;
+use trawl_render::path::Steps;
+use trawl_render::title::{heading, title};
 use trawl_store::input::{Content, Record};
 use trawl_work::parallel;
 
@@ -19,9 +22,6 @@ use super::in_turn::InTurn;
 use super::ladder::LadderArgs;
 use super::subject::{givens, start};
 use super::{Usage, solve_braids};
-use crate::render::answer::Answer;
-use crate::render::path::Steps;
-use crate::render::title::{heading, title};
 
 /// Solve a puzzle step by step, with the reason for each step
 ///

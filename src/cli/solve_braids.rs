@@ -7,8 +7,7 @@ use trawl_engine::braids::{self, Limits, Path, SCALES};
 use trawl_engine::grid::Position;
 use trawl_engine::rate::Start;
 use trawl_engine::solve::te_depth_of;
-
-use crate::render;
+use trawl_render as render;
 
 #[derive(Serialize)]
 pub(super) struct Answer {

@@ -5,9 +5,8 @@ use trawl_engine::grid::{Position, Puzzle};
 use trawl_engine::patterns::Context;
 use trawl_engine::rate::Start;
 use trawl_engine::solve::{self, Unique};
+use trawl_render::title::heading;
 use trawl_store::input::{Content, Record};
-
-use crate::render::title::heading;
 
 /// A puzzle with exactly one solution, or pencil marks as they stand.
 pub(super) enum Subject {

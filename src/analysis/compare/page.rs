@@ -4,6 +4,7 @@ use std::io::Write;
 
 use anyhow::Result;
 use askama::Template;
+use trawl_render::page::Page;
 
 use super::Comparison;
 use super::agreement::Agreement;
@@ -19,13 +20,13 @@ const FLAGS: usize = 100;
 
 #[derive(Template)]
 #[template(path = "compare.html")]
-struct Page {
+struct Content {
     title: String,
     sources: Sheet,
     sections: Vec<Section>,
 }
 
-impl Page {
+impl Content {
     /// The tables of `charts.html` link a flag to its example, and this page has none.
     fn has_example<T>(&self, _: T) -> bool {
         false
@@ -104,11 +105,12 @@ impl Comparison {
     /// It must have been made with its cross tables.
     pub fn write_page(&self, output: &mut dyn Write) -> Result<()> {
         let names: Vec<_> = self.sources.iter().map(|source| source.name.as_str()).collect();
-        let page = Page {
+        let content = &Content {
             title: format!("Ratings compared: {}", names.join(", ")),
             sources: self.sources(),
             sections: self.pairs.iter().map(Section::new).collect(),
         };
-        Ok(page.write_into(output)?)
+        let style = include_str!("../../../templates/compare.css");
+        Ok(Page { title: &content.title, style, content }.write_into(output)?)
     }
 }

@@ -4,6 +4,8 @@ use std::io::Write;
 
 use anyhow::{Result, ensure};
 use askama::Template;
+use trawl_render::page::{self, Page};
+use trawl_render::title::short_place;
 use trawl_work::parallel;
 
 use super::Tally;
@@ -11,7 +13,6 @@ use crate::analysis::Tables;
 use crate::analysis::rows::Rows;
 use crate::analysis::specimen::Specimen;
 use crate::analysis::study::{Shown, Study};
-use crate::render::title::short_place;
 
 /// The most puzzles on a page.
 const LIMIT: usize = 1000;
@@ -45,6 +46,8 @@ pub(super) fn write(tables: &Tables, rows: Rows, shown: &Shown, output: &mut dyn
         Ok(())
     })?;
     let (condition, positions) = (tables.condition(), tables.positions());
-    Gallery { tables: tables.short_name(), condition, positions, puzzles }.write_into(output)?;
+    let content = &Gallery { tables: tables.short_name(), condition, positions, puzzles };
+    let title = &format!("Puzzles from {}", content.tables);
+    Page { title, style: include_str!("../../../templates/gallery.css"), content }.write_into(output)?;
     Ok(tally)
 }

@@ -9,6 +9,7 @@ use std::io::Write;
 
 use anyhow::{Context, Result};
 use polars::prelude::*;
+use trawl_render::digest::Detail;
 use trawl_store::input::LineWriter;
 use trawl_work::usage::Usage;
 
@@ -18,7 +19,6 @@ use super::sheet::Format;
 use super::study::Shown;
 use super::write::{Target, write};
 use super::{Tables, specimen};
-use crate::render::digest::Detail;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Form {

@@ -3,6 +3,7 @@
 use std::io::Write;
 
 use anyhow::Result;
+use trawl_render::text;
 use trawl_work::parallel;
 
 use super::Tally;
@@ -12,7 +13,6 @@ use crate::analysis::sheet::escape;
 use crate::analysis::specimen::Specimen;
 use crate::analysis::study::{Shown, Study};
 use crate::analysis::tables::position_searched;
-use crate::render::text;
 
 pub(super) fn write(tables: &Tables, rows: &Rows, shown: &Shown, output: &mut dyn Write) -> Result<Tally> {
     let mut tally = Tally::default();

@@ -11,6 +11,8 @@ use std::io::Write;
 use anyhow::{Context, Result, ensure};
 use askama::Template;
 use serde_json::Value;
+use trawl_render::page::{self, Page};
+use trawl_render::title::file_name;
 use trawl_work::usage::Usage;
 
 use self::charts::{Bar, FEW_ROWS, Panel, Square};
@@ -20,7 +22,6 @@ use super::sheet::{Cell, Sheet};
 use super::stats::{self, Stats};
 use super::tables::Member;
 use super::{By, Tables};
-use crate::render::title::file_name;
 
 /// Bands of ratings, the finest first. The first that makes no more than `BANDS` is taken.
 const WIDTHS: [f64; 4] = [0.1, 0.2, 0.5, 1.0];
@@ -151,7 +152,8 @@ pub(crate) fn write(tables: &Tables, options: &Options, output: &mut dyn Write) 
             .map(|list| (list.name.as_str(), list.path.display().to_string()))
             .collect(),
     };
-    Ok(report.write_into(output)?)
+    let style = include_str!("../../../templates/report.css");
+    Ok(Page { title: &report.title, style, content: &report }.write_into(output)?)
 }
 
 /// Leaves out the inputs' folders, unless only those tell them apart.

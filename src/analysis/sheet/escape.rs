@@ -1,6 +1,6 @@
 //! Keeping users' text text.
 
-pub(in crate::analysis) use crate::render::escape::{bbcode, line};
+pub(in crate::analysis) use trawl_render::escape::{bbcode, line};
 
 pub(in crate::analysis) fn markdown(text: &str) -> String {
     let text: Vec<char> = line(text).chars().collect();

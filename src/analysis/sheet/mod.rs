@@ -8,10 +8,10 @@ use std::io::Write;
 
 use anyhow::Result;
 use serde::Serialize;
+pub(super) use trawl_render::percent::percent;
 
 pub(super) use self::cell::Cell;
 pub(super) use self::writer::RowWriter;
-pub(super) use crate::render::percent::percent;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Format {

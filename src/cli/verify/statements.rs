@@ -7,13 +7,13 @@ use serde_json::json;
 use trawl_engine::verify::judge::Verdict;
 use trawl_engine::verify::typed::{Argument, Post, Statement};
 use trawl_engine::verify::{Rejection, Verifier, as_defined};
+use trawl_render::pictures::{Illustration, Pictures};
+use trawl_render::text;
+use trawl_render::title::{short_place, title};
 use trawl_store::input::{Content, Record, Text, read_bytes};
 
 use super::{Format, Report};
 use crate::cli::progress::say;
-use crate::render::pictures::{Illustration, Pictures};
-use crate::render::text;
-use crate::render::title::{short_place, title};
 
 const LONGEST_MEBIBYTES: u64 = 64;
 

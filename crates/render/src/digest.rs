@@ -1,0 +1,164 @@
+//! Which findings a reader is shown, and in what order.
+
+use std::cmp::Reverse;
+use std::collections::HashSet;
+
+use trawl_engine::grid::{Candidates, Cells};
+use trawl_engine::patterns::{Evidence, FINDINGS_LIMIT, Finding};
+
+use super::eliminations::eliminations;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Detail {
+    /// The first of each pattern that matters, and any that removes something new.
+    Main,
+    /// All, for the reader has named their patterns. A double exocet is still given once.
+    Named,
+    /// All, as they were found.
+    All,
+}
+
+impl Detail {
+    pub fn new(all: bool, names: &[String]) -> Self {
+        match (all, names.is_empty()) {
+            (true, _) => Self::All,
+            (false, true) => Self::Main,
+            (false, false) => Self::Named,
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Digest {
+    pub findings: Vec<Finding>,
+    /// What is left out, in sentences.
+    pub notes: Vec<String>,
+}
+
+/// When a finding is shown although those above it have made all its eliminations.
+enum Repeated {
+    /// If it is the first of its pattern, even one that removes nothing.
+    First,
+    Never,
+}
+
+/// A pattern's place in the order: named patterns that one can see, then general ones, then studies of cases.
+fn standing(evidence: &Evidence) -> (u8, Repeated) {
+    use Evidence::*;
+    use Repeated::{First, Never};
+    match evidence {
+        FileFrame(_) | FileImpossible(_) | Symmetry(_) | Tridagon(_) => (0, First),
+        DoubleExocet(_) => (1, First),
+        JuniorExocet(_) | TwinExocet(_) => (2, First),
+        SkLoop(_) | VLoop(_) | DominoLoop(_) | SixBoxLoop(_) => (3, First),
+        Fish(_) => (4, First),
+        MultiFishLines(_) | MultiFishRectangle(_) | Msls(_) | Rank0(_) => (5, First),
+        Exocet(_) | ExtendedExocet(_) | ComplementaryPairs(_) => (6, First),
+        ShortExocet(_) | WideExocet(_) | GroupedExocet(_) => (7, First),
+        ImpossiblePattern(_) | CyclicTridagon(_) => (8, First),
+        AbiLoop(_) => (9, First),
+        Floors(_) => (10, First),
+        ExocetScenarios(_) | ShortExocetScenarios(_) | VLoopScenarios(_) | TridagonScenarios(_) => {
+            (11, Never)
+        }
+        Rank0Total(_) => (12, Never),
+        ExocetProperty(_) | PartialExocet(_) | AlmostComplementaryPairs(_) | VirusChain(_) => (13, Never),
+    }
+}
+
+/// Whether it only builds on a pattern or comes near one, as scenarios and partial exocets do.
+pub fn is_secondary(evidence: &Evidence) -> bool {
+    matches!(standing(evidence).1, Repeated::Never)
+}
+
+/// How many exocets of a double are no juniors. The fewer, the plainer its proof.
+pub fn general_exocets(evidence: &Evidence) -> usize {
+    match evidence {
+        Evidence::DoubleExocet(double) => {
+            double.exocets.iter().filter(|each| each.cross_lines.is_empty()).count()
+        }
+        _ => 0,
+    }
+}
+
+/// The bases of a finding that a double exocet on them would take in.
+fn bases(evidence: &Evidence) -> Option<Cells> {
+    match evidence {
+        Evidence::DoubleExocet(double) => Some(double.exocets[0].base | double.exocets[1].base),
+        Evidence::JuniorExocet(exocet) | Evidence::Exocet(exocet) => Some(exocet.base),
+        Evidence::ComplementaryPairs(pairs) => Some(pairs.bases[0] | pairs.bases[1]),
+        _ => None,
+    }
+}
+
+impl Digest {
+    /// `cut` says that the search did not list all findings. No elimination of those that it did is left out.
+    pub fn new(mut all: Vec<Finding>, cut: bool, detail: Detail) -> Self {
+        let cut = cut.then(|| match all.len() {
+            FINDINGS_LIMIT => format!("There are more: the search is cut at {FINDINGS_LIMIT} findings."),
+            _ => "There may be more: a search reached its limit of work.".into(),
+        });
+        if detail == Detail::All {
+            return Self { findings: all, notes: Vec::from_iter(cut) };
+        }
+        all.sort_by_cached_key(|finding| {
+            let Finding { evidence, eliminations } = finding;
+            let general = general_exocets(evidence);
+            (standing(evidence).0, evidence.guardians(), general, Reverse(eliminations.len()), finding.size())
+        });
+        let (mut findings, mut idle, mut repeats) = (Vec::new(), 0, 0);
+        let (mut removed, mut doubles, mut patterns) =
+            (Candidates::default(), Vec::<Cells>::new(), HashSet::new());
+        let mut variants = Vec::new();
+        for finding in all {
+            let Finding { evidence, eliminations } = &finding;
+            let pattern = (evidence.pattern(), evidence.name_in_file().map(String::from));
+            let in_double =
+                bases(evidence).is_some_and(|own| doubles.iter().any(|&both| own.is_subset(both)));
+            if in_double && (detail == Detail::Main || matches!(evidence, Evidence::DoubleExocet(_))) {
+                variants.push(*eliminations);
+                continue;
+            }
+            let stands_alone = match (detail, standing(evidence).1) {
+                (Detail::Named, _) => true,
+                (_, Repeated::Never) => false,
+                (_, Repeated::First) => !patterns.contains(&pattern),
+            };
+            if stands_alone || !(*eliminations - removed).is_empty() {
+                removed |= *eliminations;
+                patterns.insert(pattern);
+                doubles.extend(bases(evidence).filter(|_| matches!(evidence, Evidence::DoubleExocet(_))));
+                findings.push(finding);
+            } else {
+                *(if eliminations.is_empty() { &mut idle } else { &mut repeats }) += 1;
+            }
+        }
+        let further: Candidates = variants.iter().map(|&variant| variant - removed).collect();
+        let adding = variants.iter().filter(|&&variant| !(variant - removed).is_empty()).count();
+        let notes = [left_out(idle, repeats + variants.len() - adding), other_targets(adding, &further), cut];
+        Self { findings, notes: notes.into_iter().flatten().collect() }
+    }
+
+    /// What stands in place of the findings if there is none.
+    pub fn none(&self) -> &'static str {
+        if self.notes.is_empty() { "No pattern found" } else { "No pattern to show" }
+    }
+}
+
+fn other_targets(count: usize, further: &Candidates) -> Option<String> {
+    let findings = if count == 1 { "finding" } else { "findings" };
+    (count > 0).then(|| {
+        let further = eliminations(further);
+        format!("Not shown without --all: {count} {findings} on the double exocet's bases, adding {further}.")
+    })
+}
+
+fn left_out(idle: usize, repeats: usize) -> Option<String> {
+    let count = |count: usize, what: &str| match count {
+        0 => None,
+        1 => Some(format!("1 finding that removes {what}")),
+        _ => Some(format!("{count} findings that remove {what}")),
+    };
+    let counts: Vec<_> = count(idle, "nothing").into_iter().chain(count(repeats, "nothing new")).collect();
+    (!counts.is_empty()).then(|| format!("Not shown without --all: {}.", counts.join(" and ")))
+}

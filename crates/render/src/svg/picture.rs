@@ -1,0 +1,162 @@
+//! One picture: a title, the grid with its digits, a figure on it, and the legend.
+
+use std::fmt::{self, Display, Formatter};
+
+use trawl_engine::grid::{Candidate, Candidates, Cell, Morph, Position, Puzzle};
+
+use super::figure::{Figure, Inset};
+use super::geometry::{CELL, GRID, MARGIN, centre, spot};
+use super::legend::Legend;
+use super::paint::{self, Coat, INK};
+use super::text::Escaped;
+use crate::wrap::wrap;
+
+const GIVEN: &str = r#"data-part="givens" font-size="38" font-weight="bold""#;
+const PLACED: &str = r##"data-part="placed" font-size="34" font-style="italic" fill="#005a9c""##;
+/// From the middle of a cell down to the foot of its digit.
+pub(super) const LARGE_DIGIT_DROP: i32 = 13;
+const TITLE_LENGTH: usize = 52;
+const TITLE_HEIGHT: i32 = 22;
+const INSET_HEIGHT: i32 = (MARGIN + GRID) * 3 / 5 + 12;
+
+/// A board to draw. `Display` writes one `svg` element, fit for a file of its own or for a page.
+#[derive(Clone, Debug)]
+pub struct Picture<'a> {
+    givens: Option<&'a Puzzle>,
+    position: &'a Position,
+    figure: Figure,
+    title: String,
+}
+
+impl<'a> Picture<'a> {
+    /// Givens are bold and black, other placed digits slanted and blue.
+    pub fn new(givens: Option<&'a Puzzle>, position: &'a Position) -> Self {
+        Self { givens, position, figure: Figure::default(), title: String::new() }
+    }
+
+    /// Draws any figure.
+    pub fn figure(self, figure: Figure) -> Self {
+        Self { figure, ..self }
+    }
+
+    /// Writes any text above the grid.
+    pub fn title(self, title: impl Into<String>) -> Self {
+        Self { title: title.into(), ..self }
+    }
+
+    pub(super) fn size(&self) -> (i32, i32) {
+        let (width, height) = paint::room(&self.figure);
+        let inset = if self.figure.inset.is_some() { INSET_HEIGHT } else { 0 };
+        (MARGIN + width, self.top() + height + Legend::of(&self.figure).height() + inset)
+    }
+
+    /// The room above the grid.
+    fn top(&self) -> i32 {
+        MARGIN + TITLE_HEIGHT * wrap(&self.title, TITLE_LENGTH).len() as i32
+    }
+
+    fn digits(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        // Givens that clash are not in the position, and must show all the same.
+        let givens = self.givens.unwrap_or(&Puzzle::EMPTY);
+        large_digits(f, GIVEN, givens.givens())?;
+        let placed = self.position.placed();
+        large_digits(f, PLACED, placed.givens().filter(|digit| givens.get(digit.cell).is_none()))?;
+        pencil_marks(f, self.position.candidates())
+    }
+}
+
+impl Display for Picture<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let meanings = self.figure.marks.iter().map(|(_, meaning)| meaning.as_str());
+        let name = if self.title.is_empty() { "Sudoku board" } else { &self.title };
+        open(f, self.size(), &[name].into_iter().chain(meanings).collect::<Vec<_>>().join(". "))?;
+        for (line, text) in (1..).zip(wrap(&self.title, TITLE_LENGTH)) {
+            write!(f, r#"<text data-part="title" x="{MARGIN}" y="{}" "#, TITLE_HEIGHT * line - 3)?;
+            write!(f, r#"font-size="16" font-weight="bold" text-anchor="start">{}</text>"#, Escaped(&text))?;
+        }
+        write!(f, r#"<g data-part="board" transform="translate({MARGIN} {})">"#, self.top())?;
+        grid(f, &self.figure, &Morph::IDENTITY, |f| self.digits(f))?;
+        let (legend, top) = (Legend::of(&self.figure), self.top() + paint::room(&self.figure).1);
+        write!(f, r#"</g><g transform="translate({MARGIN} {top})">{legend}</g>"#)?;
+        if let Some(inset) = &self.figure.inset {
+            write!(
+                f,
+                r#"<g data-part="inset" transform="translate(10 {})">{inset}</g>"#,
+                top + legend.height()
+            )?;
+        }
+        f.write_str("</svg>")
+    }
+}
+
+impl Display for Inset {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, r#"<g transform="scale(.6) translate({MARGIN} {})">"#, MARGIN + 8)?;
+        grid(f, &self.figure, &self.view, |f| large_digits(f, GIVEN, self.givens.givens()))?;
+        f.write_str(r#"</g><g font-size="13" text-anchor="start">"#)?;
+        for (line, text) in (2..).zip(wrap(self.caption, 26)) {
+            write!(f, r#"<text x="{}" y="{}">{}</text>"#, INSET_HEIGHT + 4, 17 * line, Escaped(&text))?;
+        }
+        f.write_str("</g>")
+    }
+}
+
+/// Begins an `svg` element with a white ground. `name` is for those who cannot see it.
+pub(super) fn open(f: &mut Formatter<'_>, (width, height): (i32, i32), name: &str) -> fmt::Result {
+    write!(f, r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" "#)?;
+    write!(f, r#"viewBox="0 0 {width} {height}" role="img" aria-label="{}" "#, Escaped(name))?;
+    write!(f, r#"font-family="Helvetica,Arial,sans-serif" text-anchor="middle" fill="{INK}">"#)?;
+    write!(f, r##"<rect width="{width}" height="{height}" fill="#fff"/>"##)
+}
+
+fn grid(
+    f: &mut Formatter<'_>,
+    figure: &Figure,
+    view: &Morph,
+    digits: impl FnOnce(&mut Formatter<'_>) -> fmt::Result,
+) -> fmt::Result {
+    paint::coats(f, figure, &Coat::WASHES)?;
+    lines(f, view)?;
+    paint::coats(f, figure, &Coat::SHAPES)?;
+    digits(f)?;
+    paint::coats(f, figure, &[Coat::Stroke])?;
+    paint::labels(f, figure)
+}
+
+/// The lines of the grid, and the numbers that its rows and columns had before `view`.
+pub(super) fn lines(f: &mut Formatter<'_>, view: &Morph) -> fmt::Result {
+    for (step, colour, width) in [(CELL, "#8c8c8c", 1), (3 * CELL, INK, 3)] {
+        write!(
+            f,
+            r#"<path fill="none" stroke="{colour}" stroke-width="{width}" stroke-linecap="square" d=""#
+        )?;
+        (0..=GRID).step_by(step as usize).try_for_each(|at| write!(f, "M{at} 0v{GRID}M0 {at}h{GRID}"))?;
+        f.write_str(r#""/>"#)?;
+    }
+    f.write_str(r##"<g font-size="12" fill="#595959">"##)?;
+    let [across, down] = if view.transpose { ['r', 'c'] } else { ['c', 'r'] };
+    for line in 0..9 {
+        let ((x, y), number) = (centre(view.cell(Cell::at(line, line))), line + 1);
+        write!(f, r#"<text x="{x}" y="-11">{across}{number}</text>"#)?;
+        write!(f, r#"<text x="-14" y="{}">{down}{number}</text>"#, y + 4)?;
+    }
+    f.write_str("</g>")
+}
+
+fn large_digits(f: &mut Formatter<'_>, style: &str, digits: impl Iterator<Item = Candidate>) -> fmt::Result {
+    write!(f, "<g {style}>")?;
+    for Candidate { cell, digit } in digits {
+        let (x, y) = centre(cell);
+        write!(f, r#"<text x="{x}" y="{}">{digit}</text>"#, y + LARGE_DIGIT_DROP)?;
+    }
+    f.write_str("</g>")
+}
+
+pub(super) fn pencil_marks(f: &mut Formatter<'_>, marks: Candidates) -> fmt::Result {
+    f.write_str(r#"<g data-part="marks" font-size="14">"#)?;
+    for candidate in marks.iter() {
+        let (x, y) = spot(candidate);
+        write!(f, r#"<text x="{x}" y="{}">{}</text>"#, y + 5, candidate.digit)?;
+    }
+    f.write_str("</g>")
+}
