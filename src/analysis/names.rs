@@ -3,7 +3,6 @@
 use std::sync::LazyLock;
 
 use polars::prelude::*;
-use strum::VariantArray;
 use trawl_engine::catalogue::{Catalogue, Extra};
 use trawl_engine::patterns::{Defined, Family};
 use trawl_store::table::{self, FindingRow, Kind};
@@ -15,7 +14,7 @@ use super::convert;
 pub(super) fn usual_type(table: Kind, name: &str) -> Option<DataType> {
     static PUZZLES: LazyLock<arrow_schema::SchemaRef> = LazyLock::new(|| {
         table::schema(&table::columns(
-            &Catalogue::new(Family::DEFAULT, Extra::VARIANTS, Defined::default()),
+            &Catalogue::new(Family::DEFAULT, &Extra::all().collect::<Vec<_>>(), Defined::default()),
             &[],
         ))
     });
@@ -39,8 +38,8 @@ pub(super) fn holds(kind: &DataType) -> &'static str {
 /// The error for a name that is no column's, with the nearest of the names that there are.
 pub(super) fn no_column<'a>(name: &str, names: impl IntoIterator<Item = &'a str>) -> anyhow::Error {
     let wrong = name.to_lowercase();
-    let adds = |extra: &&Extra| extra.entry().columns.iter().any(|column| column.name == wrong);
-    let option = Extra::VARIANTS.iter().find(adds).map(<&str>::from);
+    let adds = |extra: &Extra| extra.entry().columns.iter().any(|column| column.name == wrong);
+    let option = Extra::all().find(adds).map(Extra::name);
     let names: Vec<_> = names.into_iter().collect();
     let option = option.filter(|_| !names.contains(&wrong.as_str()));
     let likeness = |name: &str| {

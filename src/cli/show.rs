@@ -99,7 +99,10 @@ impl Args {
             families: Family::DEFAULT.iter().copied().chain(costly).collect(),
             defined: self.defined(inputs)?,
         };
-        self.pattern.iter().try_for_each(|name| detectors.check_name(name)).map_err(Usage)?;
+        self.pattern
+            .iter()
+            .try_for_each(|name| detectors.check_name(name))
+            .map_err(|cause| Usage(format!("--pattern: {cause}")))?;
         Ok(Selection::new(&self.pattern, &detectors))
     }
 }

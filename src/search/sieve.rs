@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 use rayon::prelude::*;
-use strum::VariantArray;
 use trawl_engine::Control;
 use trawl_engine::braids::{BraidRating, LONGEST, Limits, Unrated};
 use trawl_engine::catalogue::{Catalogue, Extra, Job, Value};
@@ -47,12 +46,12 @@ pub(super) struct Entrant {
 impl Sieve {
     /// A find's whole row has the columns of `with` too.
     pub fn new(condition: &str, with: &[Extra], defined: Defined) -> Result<Self> {
-        let every = Catalogue::new(Family::DEFAULT, Extra::VARIANTS, defined.clone());
+        let every = Catalogue::new(Family::DEFAULT, &Extra::all().collect::<Vec<_>>(), defined.clone());
         let filter = RowFilter::new(condition, table::columns(&every, &[]))?;
         let is_named = |extra: &Extra| {
             filter.columns().any(|name| extra.entry().columns.iter().any(|own| own.name == name))
         };
-        let named = Extra::VARIANTS.iter().copied().filter(is_named);
+        let named = Extra::all().filter(is_named);
         let with: Vec<_> = named.chain(with.iter().copied()).collect();
         let catalogue = Arc::new(Catalogue::new(Family::DEFAULT, &with, defined));
         let filter = RowFilter::new(condition, table::columns(&catalogue, &[]))?;

@@ -93,7 +93,12 @@ fn bases(evidence: &Evidence) -> Option<Cells> {
 
 impl Digest {
     /// `cut` says that the search did not list all findings. No elimination of those that it did is left out.
-    pub fn new(mut all: Vec<Finding>, cut: bool, detail: Detail) -> Self {
+    pub fn new(all: Vec<Finding>, cut: bool, detail: Detail) -> Self {
+        Self::naming("--all", all, cut, detail)
+    }
+
+    /// The same, where the reader gets every finding with this `option`.
+    pub fn naming(option: &str, mut all: Vec<Finding>, cut: bool, detail: Detail) -> Self {
         let cut = cut.then(|| match all.len() {
             FINDINGS_LIMIT => format!("There are more: the search is cut at {FINDINGS_LIMIT} findings."),
             _ => "There may be more: a search reached its limit of work.".into(),
@@ -135,8 +140,9 @@ impl Digest {
         }
         let further: Candidates = variants.iter().map(|&variant| variant - removed).collect();
         let adding = variants.iter().filter(|&&variant| !(variant - removed).is_empty()).count();
-        let notes = [left_out(idle, repeats + variants.len() - adding), other_targets(adding, &further), cut];
-        Self { findings, notes: notes.into_iter().flatten().collect() }
+        let notes = [left_out(idle, repeats + variants.len() - adding), other_targets(adding, &further)];
+        let notes = notes.into_iter().flatten().map(|note| format!("Not shown without {option}: {note}"));
+        Self { findings, notes: notes.chain(cut).collect() }
     }
 
     /// What stands in place of the findings if there is none.
@@ -149,7 +155,7 @@ fn other_targets(count: usize, further: &Candidates) -> Option<String> {
     let findings = if count == 1 { "finding" } else { "findings" };
     (count > 0).then(|| {
         let further = eliminations(further);
-        format!("Not shown without --all: {count} {findings} on the double exocet's bases, adding {further}.")
+        format!("{count} {findings} on the double exocet's bases, adding {further}.")
     })
 }
 
@@ -160,5 +166,5 @@ fn left_out(idle: usize, repeats: usize) -> Option<String> {
         _ => Some(format!("{count} findings that remove {what}")),
     };
     let counts: Vec<_> = count(idle, "nothing").into_iter().chain(count(repeats, "nothing new")).collect();
-    (!counts.is_empty()).then(|| format!("Not shown without --all: {}.", counts.join(" and ")))
+    (!counts.is_empty()).then(|| format!("{}.", counts.join(" and ")))
 }

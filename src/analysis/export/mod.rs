@@ -113,7 +113,7 @@ impl Export {
                 .map(|each| each.check_name(name))
                 .reduce(Result::or)
                 .transpose()
-                .map_err(Usage)?;
+                .map_err(|cause| Usage(format!("--pattern: {cause}")))?;
         }
         Ok(())
     }

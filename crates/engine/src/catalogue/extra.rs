@@ -64,6 +64,24 @@ pub enum Extra {
 }
 
 impl Extra {
+    pub fn all() -> impl Iterator<Item = Self> {
+        Self::VARIANTS.iter().copied()
+    }
+
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+
+    /// What it adds, for the help.
+    pub fn about(self) -> &'static str {
+        self.get_documentation().unwrap_or_default()
+    }
+
+    /// The costly detectors that fill its columns, if any do.
+    pub fn family(self) -> Option<Family> {
+        Family::costly().find(|family| family.name() == self.name())
+    }
+
     pub fn entry(self) -> Entry {
         match self {
             Self::Floors => patterns::floors(Family::Floors, 1..=4),

@@ -52,6 +52,24 @@ impl Family {
         Self::FACTS[self as usize].0
     }
 
+    /// Those that `--with` adds.
+    pub fn costly() -> impl Iterator<Item = Self> {
+        [Self::Floors, Self::Floors5, Self::Impossible, Self::MoreExocets].into_iter()
+    }
+
+    /// What a costly one finds, for the help.
+    pub fn about(self) -> &'static str {
+        match self {
+            Self::Floors => "What each set of up to four digits can prove by itself; see `trawl help floors`",
+            Self::Floors5 => "The same, and the sets of five digits too",
+            Self::Impossible => {
+                "Sets of cells that three digits cannot fill (eleven's 630, and cyclic tridagons), and what follows from them"
+            }
+            Self::MoreExocets => "Short, wide and grouped exocets",
+            _ => "",
+        }
+    }
+
     pub fn flags(self) -> impl Iterator<Item = Flag> {
         Flag::ALL.iter().copied().filter(move |flag| flag.family() == self)
     }

@@ -56,7 +56,7 @@ impl Detectors {
             *last = "and more".into();
         }
         names.truncate(LISTED + 1);
-        Err(format!("--pattern: {typed:?} is not known: choose from {}", names.join(", ")))
+        Err(format!("{typed:?} is not known: choose from {}", names.join(", ")))
     }
 }
 
