@@ -2,10 +2,11 @@
 
 use anyhow::Result;
 use polars::prelude::*;
+use trawl_sql::{Catalog, Condition};
 use trawl_work::usage::Usage;
 
+use super::mistakes::worded;
 use super::rows::Rows;
-use super::sql::{Catalog, Condition};
 
 /// The most of a condition that a message repeats, in characters.
 const QUOTED: usize = 200;
@@ -18,7 +19,8 @@ pub(crate) fn wrong_condition(text: &str, cause: impl std::fmt::Display) -> anyh
 
 /// Fails unless `text` is a condition on these columns. Its subqueries may read `puzzles`.
 pub(super) fn parse(text: &str, columns: &Schema, puzzles: Option<Rows>) -> Result<Condition> {
-    let tables = Vec::from_iter(puzzles.map(|rows| ("puzzles", rows)));
-    Condition::new(text, columns, &Catalog { tables, open: None })
+    let tables = Vec::from_iter(puzzles.map(|rows| ("puzzles", Arc::new(rows) as _)));
+    Condition::new(text, "puzzles", columns, &Catalog { tables, open: None })
+        .map_err(worded)
         .map_err(|error| if error.is::<Usage>() { wrong_condition(text, error) } else { error })
 }

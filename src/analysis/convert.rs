@@ -10,8 +10,7 @@ use arrow_buffer::{BooleanBuffer, NullBuffer, OffsetBuffer};
 use arrow_schema::DataType as Stored;
 use polars::prelude::*;
 use polars_arrow::bitmap::Bitmap;
-
-use super::value::lists;
+use trawl_sql::value::{as_written, lists};
 
 /// What a stored type is read as, if it can be. A column of nothing but nulls has no type.
 pub(super) fn kind(stored: &Stored) -> Option<DataType> {
@@ -48,11 +47,6 @@ where
 {
     let numbers = array.as_primitive::<S>().values().iter().map(|&number| convert(number)).collect();
     ChunkedArray::<T>::from_vec_validity(PlSmallStr::EMPTY, numbers, validity(array)).into_series()
-}
-
-/// The nearest real to what a 32-bit one is written as: 11.2, and not 11.199999809.
-pub(super) fn as_written(number: f32) -> f64 {
-    number.to_string().parse().unwrap_or(number.into())
 }
 
 /// The array as a column of the `wanted` type, which may be another type of number than its own.

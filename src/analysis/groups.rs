@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 
 use anyhow::{Result, bail, ensure};
 use polars::prelude::*;
+use trawl_sql::value::{Value, values};
 use trawl_work::usage::Usage;
 
 use super::Tables;
 use super::histogram::{Histogram, MarkedRows, Marks};
 use super::list::ranked;
 use super::rows::Rows;
-use super::value::{Value, values};
 
 /// The most groups of one table. More are a listing, which `query` makes.
 const GROUP_LIMIT: usize = 100_000;

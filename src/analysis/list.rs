@@ -7,10 +7,11 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use polars::prelude::*;
 use trawl_engine::grid::Puzzle;
+use trawl_sql::frame;
 use trawl_store::input::{self, Content, Inputs, Record, Text};
 use trawl_store::table::Kind;
 
-use super::{Tables, frame};
+use super::Tables;
 
 /// The longest line of a plain list. No puzzle's line is so short.
 const PLAIN_LINE: usize = 60;

@@ -3,13 +3,16 @@
 use std::cell::RefCell;
 use std::collections::btree_map::{BTreeMap, Entry};
 use std::io::Write;
+use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use trawl_engine::patterns::Family;
+use trawl_sql as sql;
 
+use super::Tables;
+use super::mistakes::worded;
 use super::tables::Member;
 use super::write::{Target, write};
-use super::{Tables, sql};
 
 pub(crate) struct Query(sql::Query);
 
@@ -53,16 +56,18 @@ impl Query {
     pub fn new(text: &str, puzzles: &Tables, findings: Option<&Tables>) -> Result<Self> {
         findings.iter().try_for_each(|findings| check_findings(puzzles, findings))?;
         let tables = [("puzzles", Some(puzzles)), ("findings", findings)];
-        let tables: Vec<_> =
-            tables.into_iter().filter_map(|(name, tables)| Some((name, tables?.matching()))).collect();
+        let tables: Vec<_> = tables
+            .into_iter()
+            .filter_map(|(name, tables)| Some((name, Arc::new(tables?.matching()) as _)))
+            .collect();
         let files = RefCell::new(BTreeMap::<String, Tables>::new());
         let open = |path: &str| {
-            Ok(match files.borrow_mut().entry(path.into()) {
+            Ok(Arc::new(match files.borrow_mut().entry(path.into()) {
                 Entry::Occupied(known) => known.get().matching(),
                 Entry::Vacant(new) => new.insert(Tables::open_any(path.as_ref(), puzzles.note)?).matching(),
-            })
+            }) as _)
         };
-        let query = sql::Query::new(text, &sql::Catalog { tables, open: Some(&open) })?;
+        let query = sql::Query::new(text, &sql::Catalog { tables, open: Some(&open) }).map_err(worded)?;
         for tables in [puzzles].into_iter().chain(files.borrow().values()) {
             let named = query.named.iter().filter(|column| tables.schema().contains(column));
             named.for_each(|column| tables.note_if_skipped(column));

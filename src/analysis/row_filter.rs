@@ -2,9 +2,9 @@
 
 use anyhow::{Context, Result};
 use polars::prelude::*;
+use trawl_sql::Condition;
 use trawl_store::table;
 
-use super::sql::Condition;
 use super::{condition, convert};
 
 pub(crate) struct RowFilter<R> {

@@ -5,11 +5,12 @@ use std::thread;
 
 use anyhow::{Context, Result};
 use polars::prelude::*;
+use trawl_sql::{Filter, Table, frame};
 use trawl_store::part::Part;
 use trawl_store::table::Kind;
 use trawl_work::parallel;
 
-use super::{convert, frame, names};
+use super::{convert, names};
 
 /// The column of each row's place among all the tables, counted from 0. Users never see it.
 pub(super) const ROW: &str = "#row";
@@ -24,15 +25,6 @@ pub(super) struct Piece {
     /// The value of [`ROW`] in its first row.
     pub first: IdxSize,
     pub height: usize,
-}
-
-type Test = dyn Fn(&DataFrame) -> Result<BooleanChunked> + Send + Sync;
-
-/// Which rows to keep. The other columns are decoded for those rows alone.
-#[derive(Clone)]
-pub(super) struct Filter {
-    pub columns: Vec<PlSmallStr>,
-    pub test: Arc<Test>,
 }
 
 #[derive(Clone, Default)]
@@ -120,7 +112,7 @@ impl Rows {
         }
         let nothing = [Piece { stored: None, first: 0, height: 0 }];
         let pieces = if self.pieces.is_empty() { &nothing } else { &self.pieces[..] };
-        let read = |piece: &Piece, limit| frame::guard(|| self.read(piece, &names, limit));
+        let read = |piece: &Piece, limit| frame::guard(|| self.read_piece(piece, &names, limit));
         if let Some(mut left) = self.limit {
             for piece in pieces {
                 let batch = read(piece, Some(left))?;
@@ -136,7 +128,7 @@ impl Rows {
         in_order(pieces, &|piece| work(read(piece, None)?), &mut take)
     }
 
-    fn read(&self, piece: &Piece, names: &[PlSmallStr], limit: Option<usize>) -> Result<DataFrame> {
+    fn read_piece(&self, piece: &Piece, names: &[PlSmallStr], limit: Option<usize>) -> Result<DataFrame> {
         let whole = match &self.filter {
             None => self.columns(piece, names, None)?,
             Some(filter) => {
@@ -193,6 +185,21 @@ impl Rows {
             Ok(series.into_column())
         };
         Ok(DataFrame::new(height, names.iter().map(column).collect::<Result<_>>()?)?)
+    }
+}
+
+impl Table for Rows {
+    fn schema(&self) -> &Schema {
+        &self.schema
+    }
+
+    fn read(
+        &self,
+        columns: &[PlSmallStr],
+        filter: Option<Filter>,
+        take: &mut dyn FnMut(DataFrame) -> Result<bool>,
+    ) -> Result<bool> {
+        self.with_filter(filter).map(columns, Ok, take)
     }
 }
 

@@ -10,13 +10,13 @@ use trawl_engine::grid::Puzzle;
 use trawl_engine::patterns::{Detectors, Family, Flag};
 use trawl_engine::techniques::Rating;
 use trawl_render::title::file_name;
+use trawl_sql::Condition;
 use trawl_store::table::{Kind, Metadata, Table};
 use trawl_work::usage::Usage;
 
 use super::attach::Attached;
 use super::names::{holds, no_column, usual_type};
 use super::rows::{Piece, ROW, Rows};
-use super::sql::Condition;
 use super::{Note, condition, convert};
 
 /// One table: a file, or a folder of parts.

@@ -5,11 +5,11 @@ use std::io::Write;
 use anyhow::Result;
 use arrow_array::RecordBatch;
 use polars::prelude::*;
+use trawl_sql::value::{Value, values};
 use trawl_store::table::FileWriter;
 
 use super::convert;
 use super::sheet::{Cell, Format, RowWriter};
-use super::value::{Value, values};
 
 /// What a result is written as.
 #[derive(Clone, Copy)]

@@ -4,9 +4,9 @@ use std::str::FromStr;
 
 use anyhow::{Context, Result};
 use polars::prelude::*;
+use trawl_sql::frame::{self, Direction};
 
 use crate::analysis::Tables;
-use crate::analysis::frame::{self, Direction};
 use crate::analysis::list::ranked;
 use crate::analysis::rows::{ROW, Rows};
 

@@ -1,0 +1,296 @@
+//! Expressions whose names and types are settled, and their values in a frame.
+
+use std::collections::BTreeSet;
+use std::iter;
+
+use anyhow::Result;
+use polars::prelude::*;
+
+use super::types::Type;
+use crate::frame;
+use crate::value::{Value, Values, series, values};
+
+/// How many operators and functions may stand one within another. A run of `AND` or `OR` is one.
+pub(super) const DEPTH: usize = 1000;
+
+/// The most parts of an expression, with its aliases written out.
+const SIZE: usize = 1_000_000;
+
+/// What a column is called in the frames. No two columns of a query have the same.
+pub(super) type Id = PlSmallStr;
+pub(super) type Ids = BTreeSet<Id>;
+
+/// From the arguments' values to the result's. One value stands for the same in every row.
+pub(super) type Kernel = Arc<dyn Fn(&[Series]) -> Result<Series> + Send + Sync>;
+
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub(super) enum Cost {
+    /// It runs on whole columns, and cannot fail.
+    Little,
+    /// It goes row by row and may fail, so it is spared the rows that do not need it.
+    EachRow,
+    /// It reads a table, so it should get all its rows at once.
+    EachCall,
+}
+
+#[derive(Clone)]
+pub(super) struct Function {
+    /// Two functions with the same name, type and arguments are the same.
+    pub name: String,
+    pub cost: Cost,
+    /// Whether a null argument can give something else than null.
+    pub sees_nulls: bool,
+    pub kernel: Kernel,
+}
+
+impl PartialEq for Function {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+#[derive(Clone, PartialEq)]
+pub(super) enum Operator {
+    Column(Id),
+    Constant(Value<'static>),
+    And,
+    Or,
+    /// The arguments are a condition and its result in turn, and last the result for the other rows.
+    Case,
+    Call(Function),
+}
+
+#[derive(PartialEq)]
+pub(super) struct Node {
+    size: usize,
+    depth: usize,
+    pub cost: Cost,
+    pub kind: Type,
+    pub operator: Operator,
+    pub arguments: Vec<Expr>,
+}
+
+#[derive(Clone, PartialEq)]
+pub(super) struct Expr(Arc<Node>);
+
+impl std::ops::Deref for Expr {
+    type Target = Node;
+
+    fn deref(&self) -> &Node {
+        &self.0
+    }
+}
+
+/// The columns that these read.
+pub(super) fn ids<'a>(exprs: impl IntoIterator<Item = &'a Expr>) -> Ids {
+    let (mut ids, mut waiting) = (Ids::new(), Vec::from_iter(exprs));
+    while let Some(expr) = waiting.pop() {
+        ids.extend(expr.id().cloned());
+        waiting.extend(&expr.arguments);
+    }
+    ids
+}
+
+impl Expr {
+    fn leaf(operator: Operator, kind: Type) -> Self {
+        Self(Arc::new(Node { size: 1, depth: 0, cost: Cost::Little, kind, operator, arguments: Vec::new() }))
+    }
+
+    pub fn of_column(id: Id, kind: Type) -> Self {
+        Self::leaf(Operator::Column(id), kind)
+    }
+
+    pub fn constant(value: impl Into<Value<'static>>, kind: Type) -> Self {
+        Self::leaf(Operator::Constant(value.into()), kind)
+    }
+
+    pub fn null() -> Self {
+        Self::constant(Value::Null, Type::Null)
+    }
+
+    /// An operator on constants is worked out at once, unless it fails: no row may come to need it.
+    pub fn new(operator: Operator, kind: Type, arguments: Vec<Self>) -> Result<Self> {
+        let size = 1 + arguments.iter().map(|argument| argument.size).sum::<usize>();
+        let depth = 1 + arguments.iter().map(|argument| argument.depth).max().unwrap_or(0);
+        if depth > DEPTH {
+            refuse!("operators may nest {DEPTH} deep at most");
+        } else if size > SIZE {
+            refuse!("an expression may have {SIZE} parts at most, with its aliases written out");
+        }
+        let own = if let Operator::Call(function) = &operator { function.cost } else { Cost::Little };
+        let cost = arguments
+            .iter()
+            .fold(own, |cost, argument| if argument.cost > cost { argument.cost } else { cost });
+        let is_constant = arguments.iter().all(|argument| argument.value().is_some());
+        let expr = Self(Arc::new(Node { size, depth, cost, kind, operator, arguments }));
+        let folded = is_constant.then(|| expr.only_value().ok()).flatten();
+        Ok(folded.map_or(expr.clone(), |value| Self::constant(value, expr.kind.clone())))
+    }
+
+    /// The value of an expression that reads no column.
+    pub fn only_value(&self) -> Result<Value<'static>> {
+        let series = self.evaluate(&DataFrame::new(1, Vec::new())?)?;
+        Ok(values(&series)?.next().map_or(Value::Null, Value::into_owned))
+    }
+
+    /// The column, if it is nothing more.
+    pub fn id(&self) -> Option<&Id> {
+        if let Operator::Column(id) = &self.operator { Some(id) } else { None }
+    }
+
+    pub fn value(&self) -> Option<&Value<'static>> {
+        if let Operator::Constant(value) = &self.operator { Some(value) } else { None }
+    }
+
+    /// The two sides, if it is `a = b`.
+    pub fn sides(&self) -> Option<[&Self; 2]> {
+        match (&self.operator, &self.arguments[..]) {
+            (Operator::Call(function), [one, other]) if function.name == "=" => Some([one, other]),
+            _ => None,
+        }
+    }
+
+    /// What `AND` joins, or else itself.
+    pub fn terms(&self) -> Vec<Self> {
+        if self.operator == Operator::And { self.arguments.clone() } else { vec![self.clone()] }
+    }
+
+    pub fn sees_nulls(&self) -> bool {
+        matches!(self.operator, Operator::Case | Operator::Call(Function { sees_nulls: true, .. }))
+            || self.arguments.iter().any(Self::sees_nulls)
+    }
+
+    /// With each outermost part that equals the first of a pair replaced by the second.
+    pub fn replace(&self, pairs: &[(Self, Self)]) -> Result<Self> {
+        if let Some((_, new)) = pairs.iter().find(|(old, _)| old == self) {
+            return Ok(new.clone());
+        } else if self.arguments.is_empty() {
+            return Ok(self.clone());
+        }
+        let arguments = self.arguments.iter().map(|argument| argument.replace(pairs));
+        Self::new(self.operator.clone(), self.kind.clone(), arguments.collect::<Result<_>>()?)
+    }
+
+    /// Its value in each row.
+    pub fn column(&self, rows: &DataFrame) -> Result<Series> {
+        if rows.height() == 0 {
+            return Ok(Series::new_empty(PlSmallStr::EMPTY, &self.kind.stored()));
+        }
+        spread(self.evaluate(rows)?, rows.height())
+    }
+
+    /// Its value in the rows for which the mask is true, and null in the others.
+    pub fn column_where(&self, rows: &DataFrame, mask: &BooleanChunked) -> Result<Series> {
+        match mask.num_trues() {
+            0 => return Ok(Series::full_null(PlSmallStr::EMPTY, rows.height(), &self.kind.stored())),
+            all if all == rows.height() => return self.column(rows),
+            _ => {}
+        }
+        let own = ids([self]);
+        let some = self.column(&frame::filter(&frame::keep(rows, |id| own.contains(id))?, mask)?)?;
+        let mut next = 0..;
+        let places: IdxCa = mask.iter().map(|chosen| chosen?.then(|| next.next()).flatten()).collect();
+        Ok(some.take(&places)?)
+    }
+
+    /// Its value in each row, of which there is at least one, or one value for all.
+    fn evaluate(&self, rows: &DataFrame) -> Result<Series> {
+        match &self.operator {
+            Operator::Column(id) => {
+                Ok(rows.column(id)?.as_materialized_series().cast(&self.kind.stored())?)
+            }
+            Operator::Constant(value) => series(&self.kind.stored(), &mut iter::once(Ok(value.clone()))),
+            Operator::And => logic(&self.arguments, rows, false, false).map(IntoSeries::into_series),
+            Operator::Or => logic(&self.arguments, rows, true, false).map(IntoSeries::into_series),
+            Operator::Case => self.case(rows),
+            Operator::Call(function) => {
+                let mut arguments = Vec::with_capacity(self.arguments.len());
+                for argument in &self.arguments {
+                    arguments.push(argument.evaluate(rows)?);
+                }
+                (function.kernel)(&arguments)
+            }
+        }
+    }
+
+    /// Each part sees only the rows that come to it.
+    fn case(&self, rows: &DataFrame) -> Result<Series> {
+        let own = ids([self]);
+        let mut rest = frame::keep(rows, |id| own.contains(id))?;
+        let mut waiting: Vec<_> = (0..rows.height()).collect();
+        let mut places = vec![0; rows.height()];
+        let mut results = Series::new_empty(PlSmallStr::EMPTY, &self.kind.stored());
+        for branch in self.arguments.chunks(2) {
+            let mask = passing(&branch[..branch.len() - 1], &rest)?;
+            let (mut chosen, mut next) = (mask.iter(), results.len() as IdxSize);
+            waiting.retain(|&row| {
+                let is_chosen = chosen.next() == Some(Some(true));
+                (places[row], next) = (next, next + IdxSize::from(is_chosen));
+                !is_chosen
+            });
+            results.append_owned(branch[branch.len() - 1].column(&frame::filter(&rest, &mask)?)?)?;
+            if waiting.is_empty() {
+                break;
+            }
+            rest = frame::filter(&rest, &!&mask)?;
+        }
+        Ok(results.rechunk().take(&frame::indices(places))?)
+    }
+}
+
+/// The values, or the one value so many times.
+pub(super) fn spread(values: Series, height: usize) -> Result<Series> {
+    if values.len() == height { Ok(values) } else { Ok(values.take(&frame::indices(vec![0; height]))?) }
+}
+
+/// `AND`, which a false term settles, or `OR`, which a true one does.
+fn logic(terms: &[Expr], rows: &DataFrame, settling: bool, null_is_false: bool) -> Result<BooleanChunked> {
+    let mut result = BooleanChunked::full(PlSmallStr::EMPTY, !settling, rows.height());
+    let (cheap, costly): (Vec<_>, Vec<_>) = terms.iter().partition(|term| term.cost == Cost::Little);
+    for term in cheap.into_iter().chain(costly) {
+        let values = match term.cost {
+            Cost::Little => term.column(rows)?,
+            _ => term.column_where(rows, &!is(&result, settling))?,
+        };
+        result = if settling { &result | values.bool()? } else { &result & values.bool()? };
+        if null_is_false {
+            result = is(&result, true);
+        }
+    }
+    Ok(result)
+}
+
+/// Whether each flag is known to have this value.
+fn is(flags: &BooleanChunked, value: bool) -> BooleanChunked {
+    let equal = if value { flags.clone() } else { !flags };
+    if flags.has_nulls() { &equal & &flags.is_not_null() } else { equal }
+}
+
+/// Whether all terms are true, which null is not.
+pub(super) fn passing(terms: &[Expr], rows: &DataFrame) -> Result<BooleanChunked> {
+    logic(terms, rows, false, true)
+}
+
+/// From the arguments' values in one row to the result there.
+pub(super) trait Each: Fn(&[Value<'_>]) -> Result<Value<'static>> + Send + Sync + 'static {}
+impl<F: Fn(&[Value<'_>]) -> Result<Value<'static>> + Send + Sync + 'static> Each for F {}
+
+/// A kernel that goes row by row.
+pub(super) fn by_row(kind: &Type, each: Box<dyn Each>) -> Kernel {
+    let stored = kind.stored();
+    Arc::new(move |arguments: &[Series]| {
+        let height = arguments.iter().map(|argument| argument.len()).max().unwrap_or(1);
+        let mut columns: Vec<Values<'_>> = arguments.iter().map(values).collect::<Result<_>>()?;
+        let mut row = vec![Value::Null; columns.len()];
+        let mut results = (0..height).map(|_| {
+            for (value, column) in row.iter_mut().zip(&mut columns) {
+                // An argument with one value keeps it.
+                if let Some(next) = column.next() {
+                    *value = next;
+                }
+            }
+            each(&row)
+        });
+        series(&stored, &mut results)
+    })
+}

@@ -1,0 +1,235 @@
+//! One value for each group of rows: the groups of `GROUP BY`, or the rows that a window spans.
+
+use anyhow::Result;
+use polars::prelude::*;
+
+use super::sort::{self, SortKey};
+use super::{columns, named};
+use crate::expr::{self, Expr, Id, Ids};
+use crate::frame;
+use crate::functions::numbers::fitting;
+use crate::types::Type;
+use crate::value::{Value, series, values};
+
+/// The most values that are folded one by one for overlapping groups, whose sum grows as a square.
+const FOLDED: usize = 200_000_000;
+
+/// From the values of each argument in a group's rows, to the result.
+pub(crate) type Fold = Arc<dyn Fn(&[Vec<Value<'_>>]) -> Result<Value<'static>> + Send + Sync>;
+
+/// What polars can work out for all groups at once, from the first argument.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Shortcut {
+    Count,
+    Sum,
+    Mean,
+    Min,
+    Max,
+}
+
+#[derive(Clone)]
+pub(crate) struct Method {
+    pub name: String,
+    /// What it means. The shortcut is the same, only faster.
+    pub fold: Fold,
+    pub shortcut: Option<Shortcut>,
+    /// Whether the fold is shown the rows in which an argument is null.
+    pub sees_nulls: bool,
+}
+
+impl PartialEq for Method {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+#[derive(Clone, PartialEq)]
+pub(crate) struct Aggregate {
+    pub method: Method,
+    pub kind: Type,
+    /// At least one.
+    pub arguments: Vec<Expr>,
+    pub distinct: bool,
+    pub filter: Option<Expr>,
+    pub order: Vec<SortKey>,
+}
+
+/// polars slides a sum along by taking away the values that leave it, and the rounding of a large one
+/// stays behind. That shows if the others are far smaller.
+fn would_drift(values: &Float64Chunked, groups: &GroupsType) -> bool {
+    let GroupsType::Slice { groups, monotonic: true, .. } = groups else { return false };
+    let slides = |pair: &[[IdxSize; 2]]| pair[0][0] < pair[1][0] && pair[1][0] < pair[0][0] + pair[0][1];
+    let sizes = || values.iter().flatten().map(f64::abs).filter(|&size| size > 0.0);
+    groups.windows(2).any(slides) && sizes().fold(0.0, f64::max) > 1e6 * sizes().fold(f64::INFINITY, f64::min)
+}
+
+impl Aggregate {
+    pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
+        self.arguments.iter().chain(&self.filter).chain(self.order.iter().map(|key| &key.value))
+    }
+
+    pub fn exprs_mut(&mut self) -> impl Iterator<Item = &mut Expr> {
+        self.arguments
+            .iter_mut()
+            .chain(&mut self.filter)
+            .chain(self.order.iter_mut().map(|key| &mut key.value))
+    }
+
+    /// The groups must be of these rows.
+    pub(super) fn run(&self, rows: &DataFrame, groups: &GroupsType) -> Result<Series> {
+        let mask = expr::passing(self.filter.as_slice(), rows)?;
+        let argument = |argument: &Expr| Ok(argument.column_where(rows, &mask)?.rechunk());
+        let arguments = self.arguments.iter().map(argument).collect::<Result<Vec<_>>>()?;
+        match self.shortcut(&arguments[0], groups)? {
+            Some(results) => Ok(results),
+            None => self.fold(&arguments, &mask, rows, groups),
+        }
+    }
+
+    fn shortcut(&self, values: &Series, groups: &GroupsType) -> Result<Option<Series>> {
+        let Some(shortcut) = self.method.shortcut.filter(|_| !values.is_empty() && !groups.is_empty()) else {
+            return Ok(None);
+        };
+        let is_plain = match values.dtype() {
+            // polars would let a sum wrap.
+            DataType::Int64 => {
+                let largest = values.i64()?.iter().flatten().map(i64::unsigned_abs).max().unwrap_or(0);
+                shortcut != Shortcut::Sum
+                    || fitting((u128::from(largest) * values.len() as u128).try_into().ok()).is_ok()
+            }
+            // It passes over NaN.
+            DataType::Float64 => {
+                let is_sum = matches!(shortcut, Shortcut::Sum | Shortcut::Mean);
+                values.f64()?.iter().flatten().all(f64::is_finite)
+                    && !(is_sum && would_drift(values.f64()?, groups))
+            }
+            DataType::String => !groups.is_overlapping(),
+            _ => false,
+        };
+        let (values, known) =
+            (values.clone().into_column(), values.is_not_null().cast(&DataType::Int64)?.into_column());
+        // SAFETY: the groups are of these rows, so every index is in range.
+        let results = unsafe {
+            let counts = known.agg_sum(groups).take_materialized_series();
+            let results = match (shortcut, self.distinct) {
+                (Shortcut::Count, false) => {
+                    return Ok(Some(counts.i64()?.iter().map(|count| count.unwrap_or(0)).collect()));
+                }
+                (Shortcut::Count, true) if !groups.is_overlapping() && !values.dtype().is_list() => {
+                    let all = values.agg_n_unique(groups).take_materialized_series();
+                    // Null is one of polars' distinct values.
+                    let each = all.idx()?.iter().zip(counts.i64()?.iter()).zip(groups.iter());
+                    let distinct = each.map(|((all, known), group)| match known.unwrap_or(0) {
+                        0 => 0,
+                        known => i64::from(all.unwrap_or(0)) - i64::from(known < group.len() as i64),
+                    });
+                    return Ok(Some(distinct.collect()));
+                }
+                (Shortcut::Sum, false) if is_plain => values.agg_sum(groups),
+                (Shortcut::Mean, false) if is_plain => values.agg_mean(groups),
+                (Shortcut::Min, _) if is_plain => values.agg_min(groups),
+                (Shortcut::Max, _) if is_plain => values.agg_max(groups),
+                _ => return Ok(None),
+            };
+            // The sum of no value is null, and not 0.
+            let places =
+                counts.i64()?.iter().zip(0..).map(|(count, place)| (count > Some(0)).then_some(place));
+            frame::take(&results.into_frame(), &places.collect())?
+        };
+        Ok(Some(results[0].as_materialized_series().clone()))
+    }
+
+    fn fold(
+        &self,
+        arguments: &[Series],
+        mask: &BooleanChunked,
+        rows: &DataFrame,
+        groups: &GroupsType,
+    ) -> Result<Series> {
+        if groups.is_overlapping() && groups.iter().map(|group| group.len()).sum::<usize>() > FOLDED {
+            refuse!(
+                "{} over this window would look at more than {FOLDED} values: narrow it with ROWS BETWEEN or PARTITION BY",
+                self.method.name
+            );
+        }
+        let all = arguments
+            .iter()
+            .map(|argument| Ok(values(argument)?.collect::<Vec<_>>()))
+            .collect::<Result<Vec<_>>>()?;
+        let is_shown = |(row, passes): (usize, Option<bool>)| {
+            passes == Some(true)
+                && (self.method.sees_nulls || all.iter().all(|values| !values[row].is_null()))
+        };
+        let shown: Vec<_> = mask.iter().enumerate().map(is_shown).collect();
+        let mut ranks = vec![0; rows.height()];
+        sort::order(&self.order, rows)?
+            .into_iter()
+            .enumerate()
+            .for_each(|(rank, row)| ranks[row as usize] = rank);
+        let compare = |one: usize, other: usize| {
+            let mut orders = all.iter().map(|values| values[one].order(&values[other]));
+            orders.find(|order| order.is_ne()).unwrap_or(std::cmp::Ordering::Equal)
+        };
+        let mut results = groups.iter().map(|group| {
+            let mut own: Vec<_> =
+                frame::members(group).map(|row| row as usize).filter(|&row| shown[row]).collect();
+            if self.distinct {
+                own.sort_by(|&one, &other| compare(one, other));
+                own.dedup_by(|one, other| compare(*one, *other).is_eq());
+            }
+            own.sort_by_key(|&row| ranks[row]);
+            let of_argument = |values: &Vec<Value<'_>>| own.iter().map(|&row| values[row].owned()).collect();
+            (self.method.fold)(&all.iter().map(of_argument).collect::<Vec<_>>())
+        });
+        series(&self.kind.stored(), &mut results)
+    }
+}
+
+pub(crate) struct Grouping {
+    pub keys: Vec<(Id, Expr)>,
+    pub aggregates: Vec<(Id, Aggregate)>,
+    /// In a subquery without `GROUP BY`, the columns of [`Plan::Outer`](super::Plan::Outer), of which
+    /// the first numbers its rows. Each of those has a group, even of no rows.
+    pub outer: Vec<Id>,
+}
+
+impl Grouping {
+    pub(super) fn ids(&self) -> Ids {
+        let keys = self.keys.iter().map(|(id, _)| id).chain(&self.outer);
+        keys.chain(self.aggregates.iter().map(|(id, _)| id)).cloned().collect()
+    }
+
+    fn wanted<'a>(&'a self, wanted: &'a Ids) -> impl Iterator<Item = &'a (Id, Aggregate)> {
+        self.aggregates.iter().filter(|(id, _)| wanted.contains(id))
+    }
+
+    pub(super) fn needs(&self, wanted: &Ids) -> Ids {
+        let exprs = self.wanted(wanted).flat_map(|(_, aggregate)| aggregate.exprs());
+        let mut ids = expr::ids(exprs.chain(self.keys.iter().map(|(_, key)| key)));
+        ids.extend(self.outer.first().cloned());
+        ids
+    }
+
+    pub(super) fn run(&self, rows: &DataFrame, wanted: &Ids, outer: &DataFrame) -> Result<DataFrame> {
+        let (groups, keys) = if let Some(number) = self.outer.first() {
+            let mut members = vec![Vec::new(); outer.height()];
+            for (number, row) in rows.column(number)?.i64()?.into_no_null_iter().zip(0..) {
+                members[number as usize].push(row);
+            }
+            let group = |rows: Vec<IdxSize>| (rows.first().copied().unwrap_or(0), rows.into());
+            (GroupsType::Idx(members.into_iter().map(group).collect()), outer.clone())
+        } else {
+            let (ids, keys): (Vec<_>, Vec<_>) = self.keys.iter().cloned().unzip();
+            let keys = columns(&keys, rows)?;
+            let groups = frame::groups(&keys, rows.height())?;
+            let keys = DataFrame::new(
+                rows.height(),
+                ids.iter().zip(keys).map(|(id, key)| named(id, key)).collect(),
+            )?;
+            let firsts = frame::indices(groups.iter().map(|group| group.first()).collect());
+            (groups, frame::take(&keys, &firsts)?)
+        };
+        let results = self.wanted(wanted).map(|(id, aggregate)| Ok(named(id, aggregate.run(rows, &groups)?)));
+        frame::widen(keys, results.collect::<Result<Vec<_>>>()?)
+    }
+}
