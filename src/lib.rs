@@ -26,8 +26,6 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-#[cfg(feature = "analysis")]
-mod analysis;
 #[doc(hidden)]
 pub mod binding;
 #[doc(hidden)]

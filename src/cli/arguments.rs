@@ -63,7 +63,7 @@ fn pick(inputs: &mut Inputs, condition: &str) -> Result<()> {
         !paths.is_empty(),
         Usage("a condition picks rows of a table, and no input is one: `trawl scan` makes it".into())
     );
-    let (picked, mut start) = (crate::analysis::picked(&paths, condition, progress::say)?, 0);
+    let (picked, mut start) = (trawl_analysis::picked(&paths, condition, progress::say)?, 0);
     ensure!(
         picked.len() == inputs.tables().map(|table| table.height()).sum::<usize>(),
         "a table was changed while it was being read"

@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use trawl_analysis::On;
+use trawl_analysis::compare::{Comparison, Field, Options, Scales, Sources};
+use trawl_analysis::sheet::{self, Answer};
 
 use super::arguments::variant;
 use super::format::OutputArgs;
 use super::progress::say;
 use super::tables::{self, AttachArgs, WhereArgs};
-use crate::analysis::On;
-use crate::analysis::compare::{Comparison, Field, Options, Scales, Sources};
-use crate::analysis::sheet::{self, Answer};
 
 /// Compare two or more sets of ratings, overall and pattern by pattern
 #[derive(clap::Args)]

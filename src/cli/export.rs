@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use trawl_analysis::export::{Export, Form, Selection, SortKey};
 
 use super::Usage;
 use super::format::chosen;
 use super::tables::{self, TableArgs};
-use crate::analysis::export::{Export, Form, Selection, SortKey};
 
 /// Pull puzzles out as lines, CSV, JSON, a forum post or a page of pictures
 #[derive(clap::Args)]

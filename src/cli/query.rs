@@ -4,14 +4,14 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use indicatif::HumanCount;
+use trawl_analysis::sheet::Format;
+use trawl_analysis::{Query, Tables, Target};
 use trawl_store::table::Kind;
 
 use super::Usage;
 use super::format::{chosen, endings};
 use super::progress::say;
 use super::tables::{self, AttachArgs};
-use crate::analysis::sheet::Format;
-use crate::analysis::{Query, Tables, Target};
 
 /// Ask a question in SQL
 #[derive(clap::Args)]

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use trawl_analysis::report::{self, Options};
 use trawl_store::output::check_ending;
 
 use super::tables::{self, IntervalArgs, TableArgs, band};
-use crate::analysis::report::{self, Options};
 
 /// Write a web page of charts, tables and drawn examples
 ///

@@ -48,7 +48,7 @@ pub(super) struct Args {
     /// Add a list of values as the column NAME. It is joined by puzzle if it has puzzles, or else line by line
     #[cfg(feature = "analysis")]
     #[arg(long, value_name = "NAME=FILE")]
-    attach: Vec<crate::analysis::Attachment>,
+    attach: Vec<trawl_analysis::Attachment>,
 
     /// Also write a table with a row for each finding, its evidence and its eliminations
     #[arg(long, value_name = "F.parquet")]
@@ -172,9 +172,9 @@ fn lists(args: &Args, output: &Path) -> Result<Option<Lists>> {
         .into_iter()
         .chain([output])
         .try_for_each(|output| super::arguments::refuse_among(&paths, Some(output)))?;
-    attachments.iter().try_for_each(crate::analysis::Attachment::check_lasting)?;
+    attachments.iter().try_for_each(trawl_analysis::Attachment::check_lasting)?;
     let files = attachments.iter().map(|list| (list.name.clone(), list.path.display().to_string())).collect();
-    let join = Box::new(move |table: &Path| crate::analysis::attached(table, &attachments, say));
+    let join = Box::new(move |table: &Path| trawl_analysis::attached(table, &attachments, say));
     Ok((!paths.is_empty()).then_some(Lists { files, join }))
 }
 

@@ -1,10 +1,10 @@
 //! `trawl stats`
 
 use anyhow::Result;
+use trawl_analysis::By;
+use trawl_analysis::stats::{Options, Stats};
 
 use super::tables::{AnswerArgs, IntervalArgs, TableArgs, band};
-use crate::analysis::By;
-use crate::analysis::stats::{Options, Stats};
 
 /// Count how often each pattern occurs, alone and together with others
 #[derive(clap::Args)]

@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use trawl_analysis::sheet::{Answer, Format};
+use trawl_analysis::{Attachment, Tables};
 use trawl_store::table::Kind;
 
 use super::format::OutputArgs;
 use super::output::Output;
 use super::progress::say;
-use crate::analysis::sheet::{Answer, Format};
-use crate::analysis::{Attachment, Tables};
 
 #[derive(clap::Args)]
 pub(super) struct TableArgs {

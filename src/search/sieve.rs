@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 use rayon::prelude::*;
+use trawl_analysis::row_filter::RowFilter;
+use trawl_analysis::wrong_condition;
 use trawl_engine::Control;
 use trawl_engine::braids::{BraidRating, LONGEST, Limits, Unrated};
 use trawl_engine::catalogue::{Catalogue, Extra, Job, Value};
@@ -15,8 +17,6 @@ use trawl_store::table::{self, Analysis, Row};
 use trawl_work::parallel;
 
 use super::braids::{LONGER, longest_needed};
-use crate::analysis::row_filter::RowFilter;
-use crate::analysis::wrong_condition;
 
 /// The columns that come from a file, which a new puzzle is not in.
 const OF_THE_FILE: [&str; 9] = ["source", "line", "extra", "er", "ep", "ed", "author", "label", "sequence"];

@@ -1,0 +1,197 @@
+//! Pulling puzzles out of a table.
+
+mod clearest;
+mod gallery;
+mod post;
+mod select;
+
+use std::io::Write;
+
+use anyhow::{Context, Result};
+use polars::prelude::*;
+use trawl_render::digest::Detail;
+use trawl_store::input::LineWriter;
+use trawl_work::usage::Usage;
+
+pub use self::select::{Selection, SortKey};
+use super::rows::Rows;
+use super::sheet::Format;
+use super::study::Shown;
+use super::write::{Target, write};
+use super::{Tables, specimen};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Form {
+    /// The puzzle and what its file said of it, as `scan` reads them
+    Lines,
+    /// The 81 characters alone
+    #[value(alias = "bare")]
+    Puzzles,
+    /// A table for spreadsheets
+    Csv,
+    /// A list with an object for each row
+    Json,
+    /// A post for the forum, with each grid and its findings
+    #[value(alias = "forum", alias = "bbcode")]
+    Post,
+    /// An HTML page with the findings drawn
+    #[value(alias = "html")]
+    Gallery,
+}
+
+pub struct Export {
+    pub selection: Selection,
+    pub form: Form,
+    /// For CSV and JSON. None means all.
+    pub columns: Vec<String>,
+    /// The patterns that a post or gallery shows. None means the best of the flags that the condition names.
+    pub patterns: Vec<String>,
+    /// Whether they show each finding of those, however like another.
+    pub all: bool,
+    /// Whether the rows are the plainest examples of those patterns.
+    pub clearest: bool,
+}
+
+impl Export {
+    pub fn write(&self, tables: &Tables, output: &mut dyn Write) -> Result<()> {
+        let mut columns = self.columns.clone();
+        for (index, name) in columns.iter().enumerate() {
+            tables.column(name).context("--columns")?;
+            anyhow::ensure!(
+                !columns[..index].contains(name),
+                Usage(format!("--columns: `{name}` is named twice"))
+            );
+        }
+        if columns.is_empty() {
+            columns.extend(tables.schema().iter_names().map(ToString::to_string));
+        }
+        if self.clearest || !matches!(self.form, Form::Csv | Form::Json) {
+            tables.need("puzzle")?;
+        }
+        let rows = if self.clearest { self.clearest(tables)? } else { self.selection.rows(tables)? };
+        let mut table = |format| {
+            write(columns.clone(), &|take| rows.batches(&columns, take), Target::Rows(format), output)
+                .map(Tally::all)
+        };
+        let tally = match self.form {
+            Form::Csv => table(Format::Csv)?,
+            Form::Json => table(Format::Json)?,
+            Form::Lines => lines(tables, &rows, output)?,
+            Form::Puzzles => puzzles(&rows, output)?,
+            Form::Post => post::write(tables, &rows, &self.shown(tables)?, output)?,
+            Form::Gallery => gallery::write(tables, rows, &self.shown(tables)?, output)?,
+        };
+        if tally.left_out > 0 {
+            let count = tally.left_out;
+            (tables.note)(&format!(
+                "rows left out for want of a puzzle: {count}; --format csv has every row"
+            ));
+        } else if tally.written == 0 && self.selection.limit != Some(0) {
+            (tables.note)("no row matches");
+        }
+        Ok(())
+    }
+
+    fn clearest(&self, tables: &Tables) -> Result<Rows> {
+        self.check_names(tables)?;
+        let columns = self.patterns.iter().map(|name| name.to_lowercase().replace('-', "_"));
+        columns.filter(|name| tables.schema().contains(name)).for_each(|name| tables.note_if_skipped(&name));
+        let rows = Selection { sample: self.selection.sample, sort: Vec::new(), limit: None }.rows(tables)?;
+        clearest::rows(
+            tables,
+            &rows,
+            &self.patterns,
+            self.selection.limit.unwrap_or(clearest::EXAMPLES) as usize,
+        )
+    }
+
+    fn check_names(&self, tables: &Tables) -> Result<()> {
+        let detectors = tables.members.iter().map(|member| member.detectors()).collect::<Result<Vec<_>>>()?;
+        for name in &self.patterns {
+            detectors
+                .iter()
+                .map(|each| each.check_name(name))
+                .reduce(Result::or)
+                .transpose()
+                .map_err(|cause| Usage(format!("--pattern: {cause}")))?;
+        }
+        Ok(())
+    }
+
+    fn shown(&self, tables: &Tables) -> Result<Shown> {
+        self.check_names(tables)?;
+        if self.clearest {
+            return Ok(Shown::Clearest(self.patterns.clone()));
+        } else if !self.patterns.is_empty() {
+            return Ok(Shown::Named(self.patterns.clone(), Detail::new(self.all, &self.patterns)));
+        }
+        // A count of guardians stands for its flag.
+        let flag = |column: PlSmallStr| match column.strip_prefix("guardians_") {
+            Some(name) => format!("has_{name}"),
+            None => column.replace("impossible_guardians", "impossible_pattern"),
+        };
+        let mentioned: Vec<String> = tables.mentioned().into_iter().map(flag).collect();
+        Ok(Shown::Best(
+            specimen::pattern_flags(tables)?.into_iter().filter(|flag| mentioned.contains(flag)).collect(),
+        ))
+    }
+}
+
+#[derive(Default)]
+struct Tally {
+    written: u64,
+    left_out: u64,
+}
+
+impl Tally {
+    fn all(written: u64) -> Self {
+        Self { written, left_out: 0 }
+    }
+
+    /// Counts a row, which is written if it has a puzzle.
+    fn count<T>(&mut self, puzzle: Option<T>) -> Option<T> {
+        *(if puzzle.is_some() { &mut self.written } else { &mut self.left_out }) += 1;
+        puzzle
+    }
+}
+
+/// The puzzles of a batch. Pencil marks make none: their digits alone would be another puzzle.
+fn givens(batch: &DataFrame) -> Result<impl Iterator<Item = Option<&str>>> {
+    let rows = batch.column("puzzle")?.str()?.iter().zip(batch.column("status")?.str()?.iter());
+    Ok(rows.map(|(puzzle, status)| puzzle.filter(|_| status != Some("position"))))
+}
+
+fn puzzles(rows: &Rows, output: &mut dyn Write) -> Result<Tally> {
+    let mut tally = Tally::default();
+    rows.batches(&["puzzle", "status"], |batch| {
+        let mut text = String::new();
+        givens(&batch)?
+            .filter_map(|puzzle| tally.count(puzzle))
+            .for_each(|puzzle| text.extend([puzzle, "\n"]));
+        Ok(output.write_all(text.as_bytes())?)
+    })?;
+    Ok(tally)
+}
+
+fn lines(tables: &Tables, rows: &Rows, output: &mut dyn Write) -> Result<Tally> {
+    let texts = tables.schema().iter().filter(|(_, kind)| kind.is_string()).map(|(name, _)| name.as_str());
+    let (inputs, names): (Vec<_>, Vec<Arc<str>>) =
+        texts.filter_map(|column| Some((column, Arc::from(column.strip_prefix("input_")?)))).unzip();
+    let columns = [&["puzzle", "status", "extra"][..], &specimen::FIELDS, &inputs].concat();
+    let (mut tally, mut writer, mut text) = (Tally::default(), LineWriter::new(&names), String::new());
+    rows.batches(&columns, |batch| {
+        let others = inputs.iter().map(|column| Ok(batch.column(column)?.str()?.iter()));
+        let mut others = others.collect::<Result<Vec<_>>>()?;
+        let rest = specimen::fields(&batch)?.zip(batch.column("extra")?.str()?.iter());
+        for (puzzle, (mut fields, extra)) in givens(&batch)?.zip(rest) {
+            let values = others.iter_mut().map(|values| values.next().flatten().map(String::from));
+            fields.columns.extend(names.iter().cloned().zip(values));
+            let Some(puzzle) = tally.count(puzzle) else { continue };
+            text.clear();
+            writer.write(puzzle, &fields, extra, &mut text);
+            output.write_all(text.as_bytes())?;
+        }
+        Ok(())
+    })?;
+    Ok(tally)
+}

@@ -1,0 +1,192 @@
+//! One page that says what a table holds.
+
+mod charts;
+mod examples;
+
+use std::borrow::Borrow;
+use std::collections::HashSet;
+use std::fmt::Display;
+use std::io::Write;
+
+use anyhow::{Context, Result, ensure};
+use askama::Template;
+use serde_json::Value;
+use trawl_render::page::{self, Page};
+use trawl_render::title::file_name;
+use trawl_work::usage::Usage;
+
+use self::charts::{Bar, FEW_ROWS, Panel, Square};
+use self::examples::Example;
+use super::list::is_rating;
+use super::sheet::{Cell, Sheet};
+use super::stats::{self, Stats};
+use super::tables::Member;
+use super::{By, Tables};
+
+/// Bands of ratings, the finest first. The first that makes no more than `BANDS` is taken.
+const WIDTHS: [f64; 4] = [0.1, 0.2, 0.5, 1.0];
+const BANDS: f64 = 30.0;
+
+/// Beyond so many inputs, they are not counted apart.
+const SOURCES: usize = 50;
+
+pub struct Options {
+    pub title: Option<String>,
+    /// The column of ratings. By default it is the file's own, or else ours.
+    pub rating: Option<String>,
+    pub band: Option<f64>,
+    pub confidence: Option<f64>,
+    pub examples: bool,
+}
+
+#[derive(Template)]
+#[template(path = "report.html")]
+struct Report<'a> {
+    title: String,
+    condition: Option<&'a str>,
+    positions: String,
+    rows: u64,
+    statuses: Vec<(String, u64)>,
+    frequencies: Vec<Bar>,
+    table: Sheet,
+    meanings: Vec<(String, String)>,
+    overlaps: Vec<Bar>,
+    squares: Vec<(String, Vec<Square>)>,
+    matrix: Option<Sheet>,
+    breakdowns: Vec<Breakdown>,
+    examples: Option<Vec<Example>>,
+    members: &'a [Member],
+    lists: Vec<(&'a str, String)>,
+}
+
+/// The shares of the flags, split by one column.
+struct Breakdown {
+    id: &'static str,
+    title: String,
+    panels: Vec<Panel>,
+    /// None where the column is empty.
+    table: Option<Sheet>,
+}
+
+fn split(tables: &Tables, column: &str, band: Option<f64>, confidence: Option<f64>) -> Result<Stats> {
+    let by = vec![By { column: column.into(), band }];
+    Stats::new(tables, &stats::Options { by, pool: true, confidence, ..Default::default() })
+}
+
+impl Breakdown {
+    /// With `marks`, the bands that begin at serate's 0.0 and 20.0 are in the table only.
+    fn new(id: &'static str, title: String, stats: &Stats, band: f64, marks: bool) -> Self {
+        let groups = stats.groups.iter().filter_map(|group| Some((group.start?, group)));
+        let groups: Vec<_> = groups.filter(|&(start, _)| !marks || is_rating(start)).collect();
+        let table = stats.groups.iter().any(|group| group.value.is_some()).then(|| stats.a_row_each());
+        Self { id, title, panels: charts::panels(&groups, band), table }
+    }
+
+    fn by_rating(tables: &Tables, options: &Options) -> Result<Self> {
+        let column = match &options.rating {
+            Some(column) => column,
+            None if tables.schema().contains("own_er") && !tables.has_values("er")? => "own_er",
+            None => "er",
+        };
+        let kind = tables.column(column).context("--rating")?;
+        ensure!(kind.is_primitive_numeric(), Usage(format!("--rating: `{column}` does not hold numbers")));
+        let mut band = options.band.unwrap_or(if kind.is_float() { WIDTHS[0] } else { 1.0 });
+        let mut stats = split(tables, column, Some(band), options.confidence)?;
+        let starts = || stats.groups.iter().filter_map(|group| group.start).filter(|&start| is_rating(start));
+        let range = starts().next_back().unwrap_or(0.0) - starts().next().unwrap_or(0.0);
+        if options.band.is_none() && range / band > BANDS {
+            let fitting = WIDTHS.into_iter().find(|&width| width > band && range / width <= BANDS);
+            band = fitting.unwrap_or((range / BANDS).ceil());
+            stats = split(tables, column, Some(band), options.confidence)?;
+        }
+        let marks = kind.is_float() && band <= 1.0;
+        Ok(Self::new("ratings", format!("By rating ({column})"), &stats, band, marks))
+    }
+}
+
+pub fn write(tables: &Tables, options: &Options, output: &mut dyn Write) -> Result<()> {
+    let confidence = options.confidence;
+    let matrix = tables.flags().len() <= stats::MATRIX_FLAGS;
+    let stats = Stats::new(tables, &stats::Options { pool: true, matrix, confidence, ..Default::default() })?;
+    let all = &stats.groups[0];
+    // A table that a user has saved may lack any column.
+    let has = |column| tables.schema().contains(column);
+    let groups =
+        |column, confidence| has(column).then(|| split(tables, column, None, confidence)).transpose();
+    let mut breakdowns = Vec::new();
+    if options.rating.is_some() || has("er") || tables.has_values("own_er")? {
+        breakdowns.push(Breakdown::by_rating(tables, options)?);
+    }
+    if let Some(clues) = groups("clues", confidence)? {
+        breakdowns.push(Breakdown::new("clues", "By clue count".into(), &clues, 1.0, false));
+    }
+    if let Some(mut sources) =
+        groups("source", confidence)?.filter(|own| (2..=SOURCES).contains(&own.groups.len()))
+    {
+        shorten(&mut sources);
+        breakdowns.push(Breakdown::new("sources", "By input file".into(), &sources, 1.0, false));
+    }
+    let statuses = groups("status", None)?.into_iter().flat_map(|statuses| statuses.groups);
+    let report = Report {
+        title: options.title.clone().unwrap_or_else(|| format!("Patterns in {}", tables.short_name())),
+        condition: tables.condition(),
+        positions: tables.positions(),
+        rows: all.rows,
+        statuses: statuses.filter_map(|group| Some((group.value?, group.rows))).collect(),
+        frequencies: charts::bars(&all.flags),
+        table: stats.frequencies(),
+        meanings: tables
+            .flags()
+            .into_iter()
+            .filter_map(|flag| Some((flag.clone(), examples::about(tables, &flag)?)))
+            .collect(),
+        overlaps: charts::bars(&all.overlaps),
+        squares: charts::squares(all),
+        matrix: stats.matrix(all),
+        breakdowns,
+        examples: options.examples.then(|| examples::find(tables)).transpose()?,
+        members: &tables.members,
+        lists: tables
+            .lists
+            .iter()
+            .map(|list| (list.name.as_str(), list.path.display().to_string()))
+            .collect(),
+    };
+    let style = include_str!("../../templates/report.css");
+    Ok(Page { title: &report.title, style, content: &report }.write_into(output)?)
+}
+
+/// Leaves out the inputs' folders, unless only those tell them apart.
+fn shorten(sources: &mut Stats) {
+    let names: HashSet<_> =
+        sources.groups.iter().map(|group| group.value.as_deref().map(file_name)).collect();
+    if names.len() == sources.groups.len() {
+        sources
+            .groups
+            .iter_mut()
+            .flat_map(|group| &mut group.value)
+            .for_each(|path| *path = file_name(path).into());
+    }
+}
+
+impl Report<'_> {
+    fn has_example(&self, name: impl Display) -> bool {
+        let name = name.to_string();
+        self.examples.iter().flatten().any(|example| example.flag == name)
+    }
+
+    fn count(&self, count: impl Borrow<u64>) -> Cell<'static> {
+        Cell::count(*count.borrow())
+    }
+}
+
+/// An option of the scan, without JSON's punctuation.
+fn setting(value: &Value) -> String {
+    match value {
+        Value::Null => "none".into(),
+        Value::Array(items) if items.is_empty() => "none".into(),
+        Value::Array(items) => items.iter().map(setting).collect::<Vec<_>>().join(", "),
+        Value::String(text) => text.clone(),
+        other => other.to_string(),
+    }
+}

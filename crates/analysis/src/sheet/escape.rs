@@ -1,0 +1,32 @@
+//! Keeping users' text text.
+
+pub(crate) use trawl_render::escape::{bbcode, line};
+
+pub(crate) fn markdown(text: &str) -> String {
+    let text: Vec<char> = line(text).chars().collect();
+    let in_word = |index: usize| text.get(index).is_some_and(|c| c.is_alphanumeric());
+    let mut escaped = String::with_capacity(text.len());
+    for (index, &c) in text.iter().enumerate() {
+        match c {
+            '<' => escaped += "&lt;",
+            '&' => escaped += "&amp;",
+            '_' if in_word(index.wrapping_sub(1)) && in_word(index + 1) => escaped.push(c),
+            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '$' => escaped.extend(['\\', c]),
+            _ => escaped.push(c),
+        }
+    }
+    escaped
+}
+
+/// Appends a value of a CSV. A spreadsheet runs what begins like a formula, in quotes or not,
+/// unless an apostrophe goes first. Empty text is quoted, which tells it from null.
+pub(super) fn csv(text: &str, line: &mut Vec<u8>) {
+    let formula = text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@']);
+    let special = |byte| matches!(byte, b',' | b'"' | b'\n' | b'\r' | b';' | b'\t');
+    let quoted = text.bytes().fold(text.is_empty(), |any, byte| any | special(byte));
+    line.extend(quoted.then_some(b'"'));
+    line.extend(formula.then_some(b'\''));
+    let text = if quoted && text.contains('"') { &text.replace('"', "\"\"") } else { text };
+    line.extend_from_slice(text.as_bytes());
+    line.extend(quoted.then_some(b'"'));
+}
