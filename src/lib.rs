@@ -1,6 +1,6 @@
 //! Finds exocets, loops, rank-0 logic, symmetry and tridagons in Sudoku puzzles.
 //!
-//! This is the engine of the `trawl` program. [`input`] reads files into the types of [`grid`];
+//! This is the library of the `trawl` program. [`input`] reads files into the types of [`grid`];
 //! [`solve`] proves a puzzle unique; [`patterns`] finds what it has, and [`verify`] checks that.
 //! [`techniques`] and [`rate`] solve and rate as a player would. The default feature `analysis` adds
 //! only subcommands, so a library user can turn it off and be spared the build of polars.
@@ -26,16 +26,5 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-#[doc(hidden)]
-pub mod binding;
-#[doc(hidden)]
-pub mod cli;
-mod dedupe;
-pub use trawl_engine::{Control, grid};
+pub use trawl_engine::{Control, grid, patterns, rate, solve, techniques, verify};
 pub use trawl_store::input;
-mod mine;
-pub use trawl_engine::{patterns, rate};
-mod scan;
-#[cfg(feature = "analysis")]
-mod search;
-pub use trawl_engine::{solve, techniques, verify};

@@ -6,10 +6,13 @@ use std::str::FromStr;
 
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyFrozenSet};
-use sudoku_trawl::binding;
-use sudoku_trawl::grid::{self, Candidates, Cell, Cells, Digit, Digits, House, Puzzle};
-use sudoku_trawl::input::Content;
-use sudoku_trawl::solve::{self, Templates};
+use trawl_engine::grid::{self, Candidates, Cell, Cells, Digit, Digits, House, Puzzle};
+use trawl_engine::record::Content;
+use trawl_engine::solve::{self, Templates};
+use trawl_jobs::only_record;
+use trawl_render::svg::Picture;
+use trawl_render::text;
+use trawl_store::input::Input;
 
 use crate::errors::{exception, value_error};
 
@@ -74,7 +77,7 @@ impl Position {
     #[new]
     #[pyo3(signature = (puzzle, *, basics = true))]
     fn new(py: Python<'_>, puzzle: PathBuf, basics: bool) -> PyResult<Self> {
-        let record = py.detach(|| binding::only_record(&puzzle)).map_err(exception)?;
+        let record = py.detach(|| only_record(Input::Path(puzzle))).map_err(exception)?;
         match &record.content {
             Content::Puzzle(puzzle) => {
                 if let Some(clash) = puzzle.clash() {
@@ -171,7 +174,7 @@ impl Position {
 
     /// The board as a picture.
     fn svg(&self) -> String {
-        binding::svg(self.givens.as_ref(), &self.marks, None)
+        Picture::new(self.givens.as_ref(), &self.marks).to_string()
     }
 
     fn _repr_svg_(&self) -> String {
@@ -184,7 +187,7 @@ impl Position {
     }
 
     fn __str__(&self) -> String {
-        binding::text(&self.marks, None).trim_end().into()
+        text::pencil_marks(&self.marks).trim_end().into()
     }
 
     fn __repr__(&self) -> String {
@@ -212,7 +215,7 @@ type Pickled = (String, Option<String>);
 /// Raises unless a file or a text holds exactly one puzzle or pencil-mark grid.
 #[pyfunction]
 pub fn check_one(py: Python<'_>, puzzle: PathBuf) -> PyResult<()> {
-    py.detach(|| binding::only_record(&puzzle).map(drop)).map_err(exception)
+    py.detach(|| only_record(Input::Path(puzzle)).map(drop)).map_err(exception)
 }
 
 /// The cells of houses and groups, such as "b5", "r5c46" or "r1 c1", in reading order.

@@ -1,69 +1,79 @@
-//! The long calls. They let go of the GIL, and end at Ctrl-C.
+//! Running a job on a thread of its own, so that Python goes on and Ctrl-C ends it.
 
-use std::collections::HashMap;
-use std::ffi::OsString;
-use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use std::time::Duration;
+use std::{mem, thread};
 
-use arrow_ipc::writer::StreamWriter;
+use anyhow::Result;
 use pyo3::exceptions::{PyBaseException, PyRuntimeError};
 use pyo3::prelude::*;
-use pyo3::types::PyBytes;
-use sudoku_trawl::binding::{Ended, Run, Table};
+use trawl_engine::Control;
+use trawl_store::output::{Buffer, Destination, Format, Place};
+use trawl_work::{Message, Observe, Observer, parallel};
 
-use crate::errors::exception;
+use crate::errors::{exception, spelled};
 
 /// Python's signal handlers get their turn this often.
 const TURN: Duration = Duration::from_millis(50);
-/// A stopped run has so long to put its files in order. One that waits for a pipe or a lock is left to end later.
+/// A stopped job has so long to put its files in order. One that waits for a pipe or a lock is left to end later.
 const GRACE: Duration = Duration::from_secs(2);
 
-/// The output, the messages, and the exception for an exit status that is not 0.
-type Outcome = (String, Vec<String>, Option<Py<PyBaseException>>);
+/// What a job has written to memory, its outcome or else its error, and its notes.
+pub type Ended<T = ()> = (Vec<u8>, Option<T>, Option<Py<PyBaseException>>, Vec<String>);
 
-/// Runs a subcommand. An argument that is the name of one of the lists stands for its items.
-#[pyfunction]
-pub fn run(
-    py: Python<'_>,
-    arguments: Vec<OsString>,
-    lists: HashMap<String, Vec<String>>,
-) -> PyResult<Outcome> {
-    let mut run = Run::start(arguments, lists)?;
-    let Ended { output, messages, outcome } = loop {
-        if let Some(ended) = py.detach(|| run.wait(TURN)) {
-            break ended;
-        }
-        if let Err(interrupt) = py.check_signals() {
-            run.stop();
-            py.detach(|| run.wait(GRACE));
-            return Err(interrupt);
-        }
-    };
-    let fault = |panic| PyRuntimeError::new_err(format!("a fault in trawl; please report it: {panic}"));
-    let error = outcome.map_err(fault)?.err().map(|error| exception(error).into_value(py));
-    Ok((String::from_utf8(output)?, messages, error))
+#[derive(Default)]
+struct Notes(Mutex<Vec<String>>);
+
+impl Observe for Notes {
+    fn note(&self, note: Message) {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).push(spelled(&note));
+    }
 }
 
-/// Hands a table to `take` a row group at a time, each as an Arrow stream.
-#[pyfunction]
-pub fn read(
-    py: Python<'_>,
-    path: PathBuf,
-    columns: Option<Vec<String>>,
-    findings: bool,
-    take: Py<PyAny>,
-) -> PyResult<()> {
-    let read = || {
-        Table::open(&path, findings)?.read(columns.as_deref(), &mut |batch| {
-            let bytes = Vec::with_capacity(batch.get_array_memory_size());
-            let mut stream = StreamWriter::try_new(bytes, batch.schema_ref())?;
-            stream.write(&batch)?;
-            let bytes = stream.into_inner()?;
-            Python::attach(|py| {
-                take.call1(py, (PyBytes::new(py, &bytes),)).and_then(|_| py.check_signals())
-            })?;
-            Ok(())
-        })
-    };
-    py.detach(read).map_err(exception)
+/// One call of a job.
+#[derive(Default)]
+pub struct Call(Buffer);
+
+impl Call {
+    /// Where the results go that Python is to get.
+    pub fn place(&self) -> Place {
+        Place::Memory(self.0.clone())
+    }
+
+    pub fn json(&self) -> Destination {
+        Destination { place: self.place(), format: Some(Format::Json) }
+    }
+
+    pub fn run<T: Send + 'static>(
+        self,
+        py: Python<'_>,
+        job: impl FnOnce(&Control, &Observer) -> Result<T> + Send + 'static,
+    ) -> PyResult<Ended<T>> {
+        let (control, notes, (end, mut ended)) =
+            (Control::stoppable(), Arc::new(Notes::default()), mpsc::channel());
+        let (own, observer): (_, Observer) = (control.clone(), notes.clone());
+        let work = move || drop(end.send(parallel::catch(|| job(&own, &observer))));
+        thread::Builder::new().stack_size(parallel::STACK).spawn(work)?;
+        let mut wait = |time| {
+            let ended = &mut ended;
+            py.detach(move || ended.recv_timeout(time).ok())
+        };
+        let outcome = loop {
+            if let Some(outcome) = wait(TURN) {
+                break outcome;
+            }
+            if let Err(interrupt) = py.check_signals() {
+                control.stop();
+                wait(GRACE);
+                return Err(interrupt);
+            }
+        };
+        let fault = |panic| PyRuntimeError::new_err(format!("a fault in trawl; please report it: {panic}"));
+        let (outcome, error) = match outcome.map_err(fault)? {
+            Ok(outcome) => (Some(outcome), None),
+            Err(error) => (None, Some(exception(error).into_value(py))),
+        };
+        let notes = mem::take(&mut *notes.0.lock().unwrap_or_else(PoisonError::into_inner));
+        Ok((self.0.take(), outcome, error, notes))
+    }
 }

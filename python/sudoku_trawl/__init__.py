@@ -5,7 +5,7 @@
     table = trawl.scan("puzzles.txt")               # a polars DataFrame
     trawl.show(table.filter("sk_loop").head(1))     # findings, which draw themselves in Jupyter
 
-Each function runs the subcommand of the same name within this process. An option such as
+Each function runs the same job as the subcommand of its name, within this process. An option such as
 `--max-findings 5` is the keyword `max_findings=5`, and `--with` is `with_`.
 
 `puzzles` is a file or folder, a text of puzzles, a list of files, a list or column of puzzles, or a

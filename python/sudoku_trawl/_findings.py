@@ -1,6 +1,7 @@
 """`show` and `verify`, and the findings that draw themselves."""
 
 import html
+import io
 import json
 import os
 from collections.abc import Iterable
@@ -10,7 +11,7 @@ from typing import Any, SupportsIndex, overload
 import polars as pl
 
 from . import _native
-from ._command import Command, File, Names, Patterns, Puzzles, objects, several
+from ._call import Input, File, Names, Patterns, Puzzles, objects, several, inputs, pattern_files, settle, techniques
 from ._native import Position
 
 # A board is some 20 kB of a notebook.
@@ -123,22 +124,21 @@ def show(
         threads: How many threads do the work. The default is one for each core.
     """
     names, findings = several(pattern), Findings()
-    with Command("show") as command:
-        options = {
-            "format": "json",
-            "pattern": names,
-            "with_": with_,
-            "patterns": command.patterns(patterns),
-            "threads": threads,
-        }
-        output = command.run(command.inputs(puzzles), options)
+    keywords = {
+        "puzzles": inputs(puzzles),
+        "pattern": names,
+        "with_": several(with_),
+        "patterns": pattern_files(patterns),
+        "threads": threads,
+    }
+    output, _ = settle(_native.show(keywords))
     for shown in objects(output):
         chosen, notes = _native.digest(json.dumps(shown["findings"]), shown["cut"], all, names)
         place = {name: shown[name] for name in ("puzzle", "source", "line")}
         position = Position._of_line(shown["position"], shown["puzzle"])
         findings += [Finding(**finding, position=position, **place) for finding in json.loads(chosen)]
         for note in notes:
-            findings.notes.append(f"{shown['source']}:{shown['line']}: {note.replace('--all', 'all=True')}")
+            findings.notes.append(f"{shown['source']}:{shown['line']}: {note}")
         findings.cut |= shown["cut"]
     return findings
 
@@ -186,17 +186,16 @@ def verify(
         patterns: Hold the findings of patterns from a file to these definitions.
         threads: How many threads do the work. The default is one for each core.
     """
-    with Command("verify") as command:
-        own = {
-            "truths": " ".join(several(truths)) or None,
-            "links": " ".join(several(links)) or None,
-            "exocet": several(exocet) or None,
-            "logic": logic and _file_or_text(command, logic, "<logic>"),
-        }
-        given: Any = subject
-        inputs = command.inputs(given) if any(own.values()) else _to_check(command, given)
-        options = own | {"format": "json", "patterns": command.patterns(patterns), "threads": threads}
-        lines = objects(command.run(inputs, options, result=r"rejected: \d+ of \d+")) if inputs else []
+    own = {
+        "truths": " ".join(several(truths)) or None,
+        "links": " ".join(several(links)) or None,
+        "exocet": several(exocet) or None,
+        "logic": logic and [_file_or_text(logic, "<logic>")],
+    }
+    given: Any = subject
+    checked = inputs(given) if any(own.values()) else _to_check(given)
+    keywords = {**own, "subject": checked, "patterns": pattern_files(patterns), "threads": threads}
+    lines = objects(settle(_native.verify(keywords))[0])
     verdicts = [line for line in lines if line.get("accepted") is True]
     rejections = [
         line["place"]
@@ -209,19 +208,19 @@ def verify(
     return Verification(accepted, rejections, verdicts)
 
 
-def _file_or_text(command: Command, given: File, name: str) -> str:
+def _file_or_text(given: File, name: str) -> Input:
     is_text = isinstance(given, str) and "\n" in given
-    return command.listed(name, [str(given)]) if is_text else os.fspath(given)
+    return (name, [str(given)]) if is_text else given
 
 
-def _to_check(command: Command, subject: Any) -> list[str]:
+def _to_check(subject: Any) -> list[Input]:
     if isinstance(subject, pl.LazyFrame):
         subject = subject.collect()
     if hasattr(subject, "columns"):
-        pl.DataFrame(subject).write_parquet(command.folder / "findings")
-        return [str(command.folder / "findings")]
+        pl.DataFrame(subject).write_parquet(table := io.BytesIO())
+        return [("findings", table.getvalue())]
     if isinstance(subject, str | os.PathLike):
-        return [_file_or_text(command, subject, "<text>")]
+        return [_file_or_text(subject, "<text>")]
     items = several(subject)
     if any(isinstance(item, Position) for item in items):
         raise ValueError("a position needs `truths` and `links`, `exocet` or `logic`")
@@ -235,4 +234,4 @@ def _to_check(command: Command, subject: Any) -> list[str]:
         if not shown or any(shown[-1][name] != value for name, value in place.items()):
             shown.append(place | {"findings": []})
         shown[-1]["findings"].append(item._fields())
-    return [command.listed("<findings>", [json.dumps(puzzle) for puzzle in shown])]
+    return [("<findings>", [json.dumps(puzzle) for puzzle in shown])]

@@ -7,7 +7,8 @@ from typing import Any, Literal
 
 import polars as pl
 
-from ._command import Command, File, Puzzles, several, span
+from . import _native
+from ._call import File, Puzzles, several, span, inputs, pattern_files, settle, techniques
 from ._findings import Finding, Findings
 from ._native import Position
 
@@ -95,25 +96,23 @@ def mine(
     files = several(output)
     if resume and not files:
         raise ValueError("`resume` needs `output`, beside which the work is saved")
-    with Command("mine") as command:
-        result = command.folder / "mined.json"
-        options = {
-            "sample": sample,
-            "seed": seed,
-            "digits": span(digits),
-            "kind": kind,
-            "max_guardians": max_guardians,
-            "top": top,
-            "against": None if against is None else command.inputs(against, "<against>"),
-            "against_sample": against_sample,
-            "threads": threads,
-            # The work is saved beside the first output, so the caller's files come before ours.
-            "output": [*files, result],
-            "resume": resume,
-            "checkpoint": checkpoint,
-        }
-        summary = command.run(command.inputs(puzzles), options)
-        mined = json.loads(result.read_text(encoding="utf-8"))
+    keywords = {
+        "puzzles": inputs(puzzles),
+        "sample": sample,
+        "seed": seed,
+        "digits": span(digits),
+        "kind": kind,
+        "max_guardians": max_guardians,
+        "top": top,
+        "against": None if against is None else inputs(against, "<against>"),
+        "against_sample": against_sample,
+        "threads": threads,
+        "output": files,
+        "resume": resume,
+        "checkpoint": checkpoint,
+    }
+    result, summary = settle(_native.mine(keywords))
+    mined = json.loads(result)
     shapes = mined["shapes"]
     return Mined(
         shapes=_table(mined),
@@ -121,7 +120,7 @@ def mine(
         examples=Findings(_finding(shape["example"]) for shape in shapes if shape["example"]),
         puzzles=mined["puzzles"],
         with_shape=mined["with_shape"],
-        summary=summary.rstrip(),
+        summary=(summary or "").rstrip(),
         details=mined,
     )
 

@@ -2,18 +2,28 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from os import PathLike
 from typing import Self, final
 
+from ._call import Ended
+
 __all__ = [
     "VERSION",
     "Position",
+    "canonical",
     "cells",
     "check_one",
     "describe",
     "digest",
+    "floors",
+    "generate",
+    "mine",
     "peers",
     "png",
+    "rate",
     "read",
-    "run",
+    "scan",
+    "show",
+    "solve",
     "svg",
+    "verify",
 ]
 
 VERSION: str
@@ -53,6 +63,12 @@ def svg(position: Position, finding: str) -> str: ...
 def read(
     path: str | PathLike[str], columns: Sequence[str] | None, findings: bool, take: Callable[[bytes], object]
 ) -> None: ...
-def run(
-    arguments: Sequence[str], lists: Mapping[str, Sequence[str]]
-) -> tuple[str, list[str], BaseException | None]: ...
+def canonical(keywords: Mapping[str, object]) -> Ended[object]: ...
+def floors(keywords: Mapping[str, object]) -> Ended[object]: ...
+def generate(keywords: Mapping[str, object]) -> Ended[object]: ...
+def mine(keywords: Mapping[str, object]) -> Ended[str | None]: ...
+def rate(keywords: Mapping[str, object]) -> Ended[object]: ...
+def scan(keywords: Mapping[str, object]) -> Ended[object]: ...
+def show(keywords: Mapping[str, object]) -> Ended[object]: ...
+def solve(keywords: Mapping[str, object]) -> Ended[object]: ...
+def verify(keywords: Mapping[str, object]) -> Ended[object]: ...

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from . import _native
-from ._command import Command, File, Names, Patterns, objects
+from ._call import File, Names, Patterns, objects, inputs, pattern_files, settle, techniques
 from ._native import Position
 
 
@@ -99,22 +99,17 @@ def solve(
     """
     if not isinstance(puzzle, Position):
         _native.check_one(puzzle)
-    with Command("solve") as command:
-        options = {
-            "format": "json",
-            "threads": 1,
-            "next": next,
-            "all_steps": all_steps,
-            "technique": technique,
-            "explainer": explainer,
-            "braids": braids,
-            "enable": enable,
-            "disable": disable,
-            "patterns": command.patterns(patterns),
-            "exotic_rating": exotic_rating,
-            "timeout": timeout,
-        }
-        [answer] = objects(command.run(command.inputs(puzzle), options, stands=_has_steps))
+    keywords = {
+        "puzzle": inputs(puzzle),
+        "next": next,
+        "all_steps": all_steps,
+        "technique": technique,
+        "explainer": explainer,
+        "braids": braids,
+        **techniques(enable, disable, patterns, exotic_rating),
+        "timeout": timeout,
+    }
+    [answer] = objects(settle(_native.solve(keywords), stands=_has_steps)[0])
     givens = puzzle.givens if isinstance(puzzle, Position) else answer["puzzle"]
     position = Position._of_line(answer["position"], givens)
     return Answer(
@@ -128,7 +123,7 @@ def solve(
     )
 
 
-def _has_steps(output: str) -> bool:
+def _has_steps(output: bytes) -> bool:
     return any("steps" in answer for answer in objects(output))
 
 

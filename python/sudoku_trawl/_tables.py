@@ -7,7 +7,7 @@ from typing import Literal
 import polars as pl
 
 from . import _native
-from ._command import Command, File, Names, Patterns, Puzzles, objects, several, span
+from ._call import File, Names, Patterns, Puzzles, objects, several, span, inputs, pattern_files, settle, techniques
 
 
 def scan(
@@ -62,32 +62,33 @@ def scan(
     """
     if puzzles is None and update is None:
         raise TypeError("scan() needs puzzles, or a table to `update`")
-    with Command("scan") as command:
-        if output is None and update is None:
-            if resume:
-                raise ValueError("`resume` needs `output`, beside which the work is saved")
-            output = command.folder / "table.parquet"
-        options = {
-            "only": only,
-            "skip": skip,
-            "with_": with_,
-            "patterns": command.patterns(patterns),
-            "after": after,
-            "timeout": timeout,
-            "strict": strict,
-            "threads": threads,
-            "output": output,
-            "findings": findings,
-            "max_findings": max_findings,
-            "update": update,
-            "skip_known": skip_known,
-            "resume": resume,
-            "checkpoint": checkpoint,
-            "shard": shard,
-            "no_mmap": no_mmap,
-        }
-        command.run([] if puzzles is None else command.inputs(puzzles), options)
-        return read(output or update or "")
+    if output is not None and update is not None:
+        raise ValueError("`update` cannot be used with `output`")
+    file = update if output is None else output
+    if resume and file is None:
+        raise ValueError("`resume` needs `output`, beside which the work is saved")
+    keywords = {
+        "puzzles": [] if puzzles is None else inputs(puzzles),
+        "only": several(only),
+        "skip": several(skip),
+        "with_": several(with_),
+        "patterns": pattern_files(patterns),
+        "after": after,
+        "timeout": timeout,
+        "strict": strict,
+        "threads": threads,
+        "output": output,
+        "findings": findings,
+        "max_findings": max_findings,
+        "update": update,
+        "skip_known": skip_known,
+        "resume": resume,
+        "checkpoint": checkpoint,
+        "shard": shard,
+        "no_mmap": no_mmap,
+    }
+    table, _ = settle(_native.scan(keywords))
+    return pl.read_parquet(table) if file is None else read(file)
 
 
 def read(table: File, columns: Names | None = None, *, findings: bool = False) -> pl.DataFrame:
@@ -155,21 +156,19 @@ def rate(
         columns.append(pl.col("^.*_technique$").replace("none", None))
     # The puzzle is last, since an unreadable line may have tabs of its own.
     codes["puzzle"] = "%i"
-    with Command("rate") as command:
-        options = {
-            "format": "%t".join(codes.values()),
-            "scale": scale,
-            "enable": enable,
-            "disable": disable,
-            "patterns": command.patterns(patterns),
-            "exotic_rating": exotic_rating,
-            "pearl": pearl,
-            "diamond": diamond,
-            "max_length": max_length,
-            "timeout": timeout,
-            "threads": threads,
-        }
-        fields = _lines(command.run(command.inputs(puzzles), options)).str.splitn("\t", len(codes))
+    keywords = {
+        "puzzles": inputs(puzzles),
+        "line": "%t".join(codes.values()),
+        "scale": scale,
+        **techniques(enable, disable, patterns, exotic_rating),
+        "pearl": pearl,
+        "diamond": diamond,
+        "max_length": max_length,
+        "timeout": timeout,
+        "threads": threads,
+    }
+    output, _ = settle(_native.rate(keywords))
+    fields = _lines(output).str.splitn("\t", len(codes))
     table = fields.struct.rename_fields(list(codes)).struct.unnest()
     return table.select(pl.col("puzzle").str.extract(r"^([1-9.]{81})$"), *columns)
 
@@ -183,17 +182,14 @@ def floors(
     `potential` and `own_potential`. The last two are lists of candidates such as "2r4c2".
 
     Args:
-        puzzles: One file, or puzzles or positions.
+        puzzles: Files, puzzles or positions.
         digits: The floors, such as 1247. The default ranks the sets of two to five by their potential.
         own: Rank by own potential, which is what needs all of a set's digits.
         threads: How many threads do the work. The default is one for each core.
     """
-    with Command("floors") as command:
-        inputs = command.inputs(puzzles)
-        if len(inputs) > 1:
-            raise ValueError("floors reads one file or folder at a time")
-        inputs += [] if digits is None else ["".join(map(str, several(digits)))]
-        shown = objects(command.run(inputs, {"format": "json", "own": own, "threads": threads}))
+    chosen = None if digits is None else "".join(map(str, several(digits)))
+    keywords = {"puzzles": inputs(puzzles), "digits": chosen, "own": own, "threads": threads}
+    shown = objects(settle(_native.floors(keywords))[0])
     schema = {"source": pl.String(), "line": pl.Int64(), "puzzle": pl.String(), "digits": pl.String()}
     schema |= {"combinations": pl.Int64()}
     schema |= dict.fromkeys(["potential", "own_potential"], pl.List(pl.String()))
@@ -219,9 +215,9 @@ def canonical(
         strict: Raise at the first line that cannot be used.
         threads: How many threads do the work. The default is one for each core.
     """
-    with Command("canonical") as command:
-        options = {"expanded": expanded, "solution": solution, "strict": strict, "threads": threads}
-        return _lines(command.run(command.inputs(puzzles), options)).replace("", None).alias("canonical")
+    keywords = {"expanded": expanded, "solution": solution, "strict": strict, "threads": threads}
+    output, _ = settle(_native.canonical({"puzzles": inputs(puzzles), **keywords}))
+    return _lines(output).replace("", None).alias("canonical")
 
 
 def generate(
@@ -251,7 +247,7 @@ def generate(
         attempts: Give up after so many attempts in a row have failed.
         threads: How many threads do the work. The default is one for each core.
     """
-    options = {
+    keywords = {
         "count": count,
         "seed": random.getrandbits(32) if seed is None else seed,
         "shape": shape,
@@ -262,8 +258,8 @@ def generate(
         "attempts": attempts,
         "threads": threads,
     }
-    return _lines(Command("generate").run([], options, stands=bool)).alias("puzzle")
+    return _lines(settle(_native.generate(keywords), stands=bool)[0]).alias("puzzle")
 
 
-def _lines(output: str) -> pl.Series:
-    return pl.Series(output.split("\n")[:-1], dtype=pl.String)
+def _lines(output: bytes) -> pl.Series:
+    return pl.Series(output.decode().split("\n")[:-1], dtype=pl.String)

@@ -1,19 +1,17 @@
 //! Arguments that several subcommands share. Each is taken in with `#[command(flatten)]`.
 
 use std::io::{self, IsTerminal};
-use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
-use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use anyhow::{Result, ensure};
+use clap::builder::{PossibleValue, PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use strum::{EnumMessage, VariantArray};
-use trawl_engine::patterns::{Defined, Definition, Family};
-use trawl_store::input::Inputs;
-use trawl_store::output::ending;
-use trawl_store::table::{self, Kind, Table};
-
-use super::{Usage, progress};
+use trawl_engine::catalogue::Extra;
+use trawl_engine::patterns::Family;
+use trawl_jobs::{Puzzles, THREADS};
+use trawl_store::input::Input;
+use trawl_work::usage;
 
 #[derive(clap::Args)]
 pub(super) struct InputArgs {
@@ -30,57 +28,43 @@ pub(super) struct InputArgs {
     pub no_mmap: bool,
 }
 
+pub(super) fn inputs(files: Vec<PathBuf>) -> Vec<Input> {
+    files.into_iter().map(Input::Path).collect()
+}
+
 impl InputArgs {
-    pub fn of(files: Vec<PathBuf>) -> Self {
-        Self { files, rows: None, no_mmap: false }
-    }
-
-    /// The reader's notes go to standard error.
-    pub fn open(&self) -> Result<Inputs> {
-        if self.files.is_empty() && io::stdin().is_terminal() {
-            return Err(Usage("name a file or a puzzle, or `-` to type puzzles in".into()).into());
+    pub fn get(mut self) -> Result<Puzzles> {
+        if self.files.is_empty() {
+            ensure!(!io::stdin().is_terminal(), usage("name a file or a puzzle, or `-` to type puzzles in"));
+            self.files.push("-".into());
         }
-        let standard_input = [PathBuf::from("-")];
-        self.open_others(
-            if self.files.is_empty() { &standard_input } else { &self.files[..] },
-            self.rows.as_deref(),
-        )
+        Ok(self.named())
     }
 
-    /// Opens these files in the same way.
-    pub fn open_others(&self, files: &[PathBuf], condition: Option<&str>) -> Result<Inputs> {
-        let mut inputs =
-            Inputs::list(files, true, table::parts_of)?.mmap(!self.no_mmap).on_note(progress::say);
-        condition.iter().try_for_each(|condition| pick(&mut inputs, condition))?;
-        Ok(inputs)
+    /// Without standard input in place of no file.
+    pub fn named(self) -> Puzzles {
+        Puzzles { inputs: inputs(self.files), condition: self.rows, no_mmap: self.no_mmap }
+    }
+
+    /// Other puzzles, which are read in the same way.
+    pub fn others(&self, files: Vec<PathBuf>, condition: Option<String>) -> Puzzles {
+        Puzzles { inputs: inputs(files), condition, no_mmap: self.no_mmap }
     }
 }
 
-#[cfg(feature = "analysis")]
-fn pick(inputs: &mut Inputs, condition: &str) -> Result<()> {
-    let paths: Vec<_> = inputs.tables().map(|table| table.path.clone()).collect();
-    ensure!(
-        !paths.is_empty(),
-        Usage("a condition picks rows of a table, and no input is one: `trawl scan` makes it".into())
-    );
-    let (picked, mut start) = (trawl_analysis::picked(&paths, condition, progress::say)?, 0);
-    ensure!(
-        picked.len() == inputs.tables().map(|table| table.height()).sum::<usize>(),
-        "a table was changed while it was being read"
-    );
-    if picked.count_set_bits() == 0 {
-        progress::say("no row meets the condition");
-    }
-    for table in inputs.tables() {
-        table.picked = Some(picked.slice(start, table.height()));
-        start += table.height();
-    }
-    Ok(())
+/// Takes a number within a job's limits.
+pub(super) fn count(limits: RangeInclusive<u64>) -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(limits)
 }
 
-#[cfg(not(feature = "analysis"))]
-fn pick(_: &mut Inputs, _: &str) -> Result<()> {
-    Err(Usage("a condition needs SQL, and this trawl was built without the feature `analysis`".into()).into())
+/// Takes what `--with` does.
+pub(super) fn extra() -> impl TypedValueParser<Value = Extra> {
+    one_of(Extra::all().map(|extra| (with_underscores(extra.name()).help(extra.about()), extra)))
+}
+
+/// A name that may be written with `_` for `-`.
+pub(super) fn with_underscores(name: &'static str) -> PossibleValue {
+    PossibleValue::new(name).alias(&*name.replace('-', "_").leak())
 }
 
 /// Takes any of a list of choices, each with its names and its help.
@@ -104,40 +88,17 @@ where
     }))
 }
 
-pub(super) fn seconds(text: &str) -> Result<Duration> {
-    let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    time.filter(|time| !time.is_zero()).context("give a number of seconds above 0")
-}
-
 /// SQL as it is typed, or after `@` the name of a file that has it: a shell passes on only so much.
 pub(super) fn sql(argument: &str) -> Result<String, String> {
     let Some(name) = argument.strip_prefix('@') else { return Ok(argument.into()) };
-    let file = std::fs::File::open(name).map_err(|error| format!("{name}: {error}"))?;
-    let text = trawl_store::input::Text::new(name, io::BufReader::new(file)).and_then(|text| text.whole(16));
-    text.map(|text| text.trim().into()).map_err(|error| error.to_string())
-}
-
-/// The formats of a subcommand that draws nothing and makes no table.
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-pub(super) enum Format {
-    /// For people
-    Text,
-    /// One object to a line
-    Json,
+    Input::Path(name.into()).text(16).map(|text| text.trim().into()).map_err(|error| format!("{error:#}"))
 }
 
 #[derive(clap::Args)]
 pub(super) struct ThreadArgs {
     /// How many threads do the work [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
-    threads: Option<u16>,
-}
-
-impl ThreadArgs {
-    pub fn get(&self) -> NonZeroUsize {
-        let asked = self.threads.and_then(|threads| NonZeroUsize::new(threads.into()));
-        asked.unwrap_or_else(trawl_work::parallel::cores)
-    }
+    #[arg(id = "threads", long = "threads", value_name = "N", value_parser = count(THREADS))]
+    pub count: Option<usize>,
 }
 
 #[derive(clap::Args)]
@@ -157,14 +118,8 @@ fn family() -> impl TypedValueParser<Value = Family> {
 }
 
 impl FamilyArgs {
-    /// In the order of `Family::DEFAULT`, however they were named.
     pub fn get(&self) -> Vec<Family> {
-        let wanted = |family: &Family| self.only.is_empty() || self.only.contains(family);
-        Family::DEFAULT
-            .iter()
-            .copied()
-            .filter(|family| wanted(family) && !self.skip.contains(family))
-            .collect()
+        trawl_jobs::scan::families(&self.only, &self.skip)
     }
 }
 
@@ -176,36 +131,7 @@ pub(super) struct PatternArgs {
 }
 
 impl PatternArgs {
-    pub fn is_empty(&self) -> bool {
-        self.patterns.is_empty()
+    pub fn get(self) -> Vec<Input> {
+        inputs(self.patterns)
     }
-
-    /// `output` is about to be written, and so may be none of the files.
-    pub fn read(&self, output: Option<&Path>) -> Result<Defined> {
-        refuse_among(&self.patterns, output)?;
-        Ok(Defined::new(definitions(&self.patterns)?))
-    }
-}
-
-/// The patterns that the tables among the paths were scanned with, and then those of the pattern files.
-pub(super) fn definitions(paths: &[PathBuf]) -> Result<Vec<Definition>> {
-    let (tables, files): (Vec<_>, Vec<_>) =
-        paths.iter().cloned().partition(|path| ending(path).as_deref() == Some("parquet"));
-    let mut all = Vec::new();
-    for path in tables {
-        let metadata = Table::open(&path, Kind::Puzzles)?.metadata;
-        let defined = metadata.defined().with_context(|| path.display().to_string())?;
-        ensure!(!defined.names().is_empty(), "{}: the table carries no patterns of a file", path.display());
-        all.extend(defined.names().iter().flat_map(|named| named.definitions.clone()));
-    }
-    all.extend(trawl_store::input::read_patterns(&files)?);
-    Ok(all)
-}
-
-/// Fails if the output is one of the files.
-pub(super) fn refuse_among(files: &[PathBuf], output: Option<&Path>) -> Result<()> {
-    let Some(output) = output.filter(|output| output.is_file()) else { return Ok(()) };
-    let is_output = |file: &PathBuf| file.is_file() && same_file::is_same_file(file, output).unwrap_or(false);
-    ensure!(!files.iter().any(is_output), "{}: the output is also an input", output.display());
-    Ok(())
 }

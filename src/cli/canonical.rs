@@ -1,9 +1,11 @@
 //! `trawl canonical`
 
 use anyhow::Result;
+use trawl_engine::Control;
+use trawl_jobs::canonical::{self, Request};
+use trawl_work::Observer;
 
-use super::canonical_forms::FormArgs;
-use super::lists::ListArgs;
+use super::lists::{FormArgs, ListArgs};
 
 /// Print each puzzle in a standard form, which all its morphs share
 ///
@@ -31,7 +33,10 @@ Examples:
   trawl canonical puzzles.txt --expanded -o expanded.txt
   trawl minimals puzzles.txt | trawl canonical --solution";
 
-pub(super) fn run(Args { list, form, solution }: Args) -> Result<()> {
-    let form = form.get();
-    list.one_each(|record| if solution { form.by_solution(record) } else { form.of(record) })
+pub(super) fn run(args: Args, control: &Control, observer: &Observer) -> Result<()> {
+    canonical::run(
+        &Request { list: args.list.get()?, form: args.form.get(), solution: args.solution },
+        control,
+        observer,
+    )
 }

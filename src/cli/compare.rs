@@ -4,17 +4,19 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use trawl_analysis::On;
-use trawl_analysis::compare::{Comparison, Field, Options, Scales, Sources};
-use trawl_analysis::sheet::{self, Answer};
+use trawl_analysis::compare::{Field, Options, Scales};
+use trawl_jobs::questions;
+use trawl_store::output::Format;
+use trawl_work::Observer;
 
 use super::arguments::variant;
-use super::format::OutputArgs;
-use super::progress::say;
-use super::tables::{self, AttachArgs, WhereArgs};
+use super::format::{Formats, OutputArgs, formats};
+use super::tables::{AttachArgs, WhereArgs};
 
 /// Compare two or more sets of ratings, overall and pattern by pattern
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
+#[command(mut_arg("format", formats(FORMATS)))]
 pub(super) struct Args {
     /// A table, and the ratings to compare. Each source is a column of the table, a rater's output or a
     /// plain list as [NAME=]FILE, or a column of another table as [NAME=]OTHER.parquet:COLUMN. If you name
@@ -54,19 +56,17 @@ pub(super) struct Args {
     cross: bool,
 
     #[command(flatten)]
-    to: OutputArgs<Format>,
+    to: OutputArgs,
 }
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Format {
-    Text,
-    Csv,
-    Json,
-    Markdown,
-    Bbcode,
-    /// An offline page with the cross tables as heat maps, split by pattern
-    Html,
-}
+const FORMATS: Formats = &[
+    ("text", Format::Text, ""),
+    ("csv", Format::Csv, ""),
+    ("json", Format::Json, ""),
+    ("markdown", Format::Markdown, ""),
+    ("bbcode", Format::Bbcode, ""),
+    ("html", Format::Html, "An offline page with the cross tables as heat maps, split by pattern"),
+];
 
 const EXAMPLES: &str = "\
 Examples:
@@ -80,21 +80,9 @@ fn rater(text: &str) -> Result<(String, String), &'static str> {
     text.split_once('=').map(|(name, rater)| (name.into(), rater.into())).ok_or("write NAME=RATER")
 }
 
-pub(super) fn run(args: Args) -> Result<()> {
-    let mut sources = Sources::open(&args.sources, &args.attach.attach, args.field, args.on, say)?;
-    args.condition.text.iter().try_for_each(|text| sources.tables.restrict(text))?;
-    let mut output = tables::output(&sources.tables, args.to.output.as_deref())?;
-    let format = args.to.format()?.unwrap_or(Format::Text);
-    let cross = args.cross || format == Format::Html;
-    let options = Options { raters: args.rater, largest: args.top, scales: args.scales, cross };
-    let comparison = Comparison::new(&sources, &options)?;
-    match format {
-        Format::Text => comparison.write(sheet::Format::Text, &mut output),
-        Format::Csv => comparison.write(sheet::Format::Csv, &mut output),
-        Format::Json => comparison.write(sheet::Format::Json, &mut output),
-        Format::Markdown => comparison.write(sheet::Format::Markdown, &mut output),
-        Format::Bbcode => comparison.write(sheet::Format::Bbcode, &mut output),
-        Format::Html => comparison.write_page(&mut output),
-    }?;
-    output.finish()
+pub(super) fn run(args: Args, observer: &Observer) -> Result<()> {
+    let (attach, condition) = (args.attach.attach, args.condition.text);
+    let request = questions::Request { tables: args.sources, attach, condition, output: args.to.get() };
+    let options = Options { raters: args.rater, largest: args.top, scales: args.scales, cross: args.cross };
+    questions::compare(&request, (args.field, args.on), options, observer)
 }

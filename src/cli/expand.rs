@@ -1,10 +1,11 @@
 //! `trawl expand`
 
 use anyhow::Result;
-use trawl_engine::solve::max_expands;
+use trawl_engine::Control;
+use trawl_jobs::expand::{self, Request};
+use trawl_work::Observer;
 
 use super::lists::{ListArgs, ManyArgs};
-use crate::dedupe::expansion;
 
 /// Fill in each puzzle's singles, or add as many clues as keep it hard
 #[derive(clap::Args)]
@@ -31,6 +32,10 @@ Examples:
   trawl expand puzzles.txt | trawl minimals
   trawl expand --max puzzles.txt | trawl canonical --solution";
 
-pub(super) fn run(Args { list, max, many }: Args) -> Result<()> {
-    if max { list.many_each(&many, max_expands) } else { list.one_each(expansion) }
+pub(super) fn run(args: Args, control: &Control, observer: &Observer) -> Result<()> {
+    expand::run(
+        &Request { list: args.list.get()?, max: args.max.then(|| args.many.get()) },
+        control,
+        observer,
+    )
 }

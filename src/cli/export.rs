@@ -3,15 +3,18 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use trawl_analysis::export::{Export, Form, Selection, SortKey};
+use trawl_analysis::export::{Export, Selection, SortKey};
+use trawl_jobs::questions;
+use trawl_store::output::{Destination, Format};
+use trawl_work::Observer;
 
-use super::Usage;
-use super::format::chosen;
-use super::tables::{self, TableArgs};
+use super::format::{FormatArg, Formats, formats, place};
+use super::tables::TableArgs;
 
 /// Pull puzzles out as lines, CSV, JSON, a forum post or a page of pictures
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
+#[command(mut_arg("format", |arg| formats(FORMATS)(arg).help(FORMAT)))]
 pub(super) struct Args {
     #[command(flatten)]
     tables: TableArgs,
@@ -32,9 +35,8 @@ pub(super) struct Args {
     #[arg(long, value_name = "N")]
     limit: Option<u32>,
 
-    /// The form of the result [default: lines, unless -o ends in .csv, .json or .html]
-    #[arg(long, value_enum)]
-    format: Option<Form>,
+    #[command(flatten)]
+    format: FormatArg,
 
     /// The columns of CSV or JSON [default: all]
     #[arg(long, value_name = "COLUMN", value_delimiter = ',')]
@@ -57,12 +59,15 @@ pub(super) struct Args {
     output: Option<PathBuf>,
 }
 
-const FORMS: &[(&str, Form)] = &[
-    ("txt", Form::Lines),
-    ("csv", Form::Csv),
-    ("json", Form::Json),
-    ("html", Form::Gallery),
-    ("htm", Form::Gallery),
+const FORMAT: &str = "The form of the result [default: lines, unless -o ends in .csv, .json or .html]";
+
+const FORMATS: Formats = &[
+    ("lines", Format::Text, "The puzzle and what its file said of it, as `scan` reads them"),
+    ("puzzles bare", Format::List, "The 81 characters alone"),
+    ("csv", Format::Csv, "A table for spreadsheets"),
+    ("json", Format::Json, "A list with an object for each row"),
+    ("post forum bbcode", Format::Post, "A post for the forum, with each grid and its findings"),
+    ("gallery html", Format::Html, "An HTML page with the findings drawn"),
 ];
 
 const EXAMPLES: &str = "\
@@ -72,26 +77,9 @@ Examples:
   trawl export hardest.parquet --where msls --sample 12 --seed 1 -o gallery.html
   trawl export hardest.parquet --pattern junior-exocet --clearest -o examples.html";
 
-pub(super) fn run(args: Args) -> Result<()> {
-    let tables = args.tables.open()?;
-    let mut output = tables::output(&tables, args.output.as_deref())?;
-    let form = chosen(args.format, args.output.as_deref(), FORMS)?.unwrap_or(Form::Lines);
-    if !args.columns.is_empty() && !matches!(form, Form::Csv | Form::Json) {
-        return Err(Usage("--columns goes with --format csv or json".into()).into());
-    } else if !args.pattern.is_empty() && !args.clearest && !matches!(form, Form::Post | Form::Gallery) {
-        return Err(Usage(
-            "--pattern goes with --format post or gallery, or with --clearest; --where picks the puzzles"
-                .into(),
-        )
-        .into());
-    } else if let Some((_, twice)) =
-        args.columns.iter().enumerate().find(|(index, name)| args.columns[..*index].contains(name))
-    {
-        return Err(Usage(format!("--columns: `{twice}` is named twice")).into());
-    }
-    let sample = args.sample.map(|size| (size, args.seed));
-    let selection = Selection { sample, sort: args.sort, limit: args.limit };
-    let Args { columns, pattern: patterns, all, clearest, .. } = args;
-    Export { selection, form, columns, patterns, all, clearest }.write(&tables, &mut output)?;
-    output.finish()
+pub(super) fn run(args: Args, observer: &Observer) -> Result<()> {
+    let Args { sort, limit, columns, pattern: patterns, all, clearest, .. } = args;
+    let selection = Selection { sample: args.sample.map(|size| (size, args.seed)), sort, limit };
+    let request = args.tables.get(Destination { place: place(args.output), format: args.format.format });
+    questions::export(&request, &Export { selection, columns, patterns, all, clearest }, observer)
 }

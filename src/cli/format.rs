@@ -1,62 +1,62 @@
-//! `--format` and `-o`: without the first, the second's ending picks the format.
+//! `--format` and `-o`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::Result;
-use clap::ValueEnum;
-use trawl_store::input::Inputs;
-use trawl_store::output::{check_ending, ending};
+use clap::Arg;
+use clap::builder::PossibleValue;
+use trawl_store::output::{Destination, Format, Place};
 
-use super::output::Output;
+use super::arguments::one_of;
 
-/// The endings that name a format, each with that format's name.
-const ENDINGS: &[(&str, &str)] = &[
-    ("txt", "text"),
-    ("csv", "csv"),
-    ("json", "json"),
-    ("md", "markdown"),
-    ("toml", "toml"),
-    ("svg", "svg"),
-    ("png", "png"),
-    ("html", "html"),
-    ("htm", "html"),
+/// Those of one subcommand, each with its help. Other names for one follow its own, after spaces.
+pub(super) type Formats = &'static [(&'static str, Format, &'static str)];
+
+/// Those of a subcommand that writes findings.
+pub(super) const OF_FINDINGS: Formats = &[
+    ("text", Format::Text, "As for a post on the forum"),
+    ("json", Format::Json, "One object to a line"),
+    ("svg", Format::Svg, "One picture, with a board for each finding"),
+    ("png", Format::Png, "The same as PNG, for a forum"),
+    ("html", Format::Html, "One page that works offline, with each finding drawn beside its argument"),
 ];
 
+fn parser(formats: Formats) -> impl clap::builder::TypedValueParser<Value = Format> {
+    one_of(formats.iter().map(|&(names, format, help)| {
+        let (name, aliases) = names.split_once(' ').unwrap_or((names, ""));
+        let value = PossibleValue::new(name).aliases(aliases.split_whitespace());
+        (if help.is_empty() { value } else { value.help(help) }, format)
+    }))
+}
+
+/// Gives `--format` a subcommand's own choices.
+pub(super) fn formats(formats: Formats) -> impl FnOnce(Arg) -> Arg {
+    move |arg| arg.value_parser(parser(formats))
+}
+
+/// What `-o` names.
+pub(super) fn place(output: Option<PathBuf>) -> Place {
+    output.map_or(Place::Standard, Place::from)
+}
+
 #[derive(clap::Args)]
-pub(super) struct OutputArgs<Format: ValueEnum + Send + Sync + 'static> {
+pub(super) struct FormatArg {
     /// The form of the result [default: chosen by the ending of the file after -o, or else text]
-    #[arg(long, value_enum)]
-    format: Option<Format>,
+    #[arg(long, value_parser = parser(&[]))]
+    pub format: Option<Format>,
+}
+
+#[derive(clap::Args)]
+pub(super) struct OutputArgs {
+    #[command(flatten)]
+    format: FormatArg,
 
     /// Write to this file, and not to standard output
     #[arg(short, long, value_name = "FILE")]
-    pub output: Option<PathBuf>,
+    output: Option<PathBuf>,
 }
 
-impl<Format: ValueEnum + Copy + Send + Sync + 'static> OutputArgs<Format> {
-    /// The output, which is none of the inputs.
-    pub fn create(&self, inputs: &Inputs) -> Result<Output> {
-        self.output.iter().try_for_each(|path| inputs.refuse_output(path))?;
-        Output::create(self.output.as_deref())
+impl OutputArgs {
+    pub fn get(self) -> Destination {
+        Destination { place: place(self.output), format: self.format.format }
     }
-
-    pub fn format(&self) -> Result<Option<Format>> {
-        chosen(self.format, self.output.as_deref(), &endings())
-    }
-}
-
-/// The endings that name one of these formats.
-pub(super) fn endings<Format: ValueEnum>() -> Vec<(&'static str, Format)> {
-    ENDINGS.iter().filter_map(|&(ending, name)| Some((ending, Format::from_str(name, false).ok()?))).collect()
-}
-
-/// The format asked for, or else the one that the output's name has among these `endings`.
-pub(super) fn chosen<Format: Copy>(
-    asked: Option<Format>,
-    path: Option<&Path>,
-    endings: &[(&str, Format)],
-) -> Result<Option<Format>> {
-    let Some(path) = path.filter(|_| asked.is_none()) else { return Ok(asked) };
-    check_ending(path, &endings.iter().map(|&(own, _)| own).collect::<Vec<_>>())?;
-    Ok(ending(path).and_then(|ending| Some(endings.iter().find(|(own, _)| *own == ending)?.1)))
 }

@@ -1,12 +1,9 @@
 //! The options with which `solve` and `rate` choose their techniques.
 
-use std::path::Path;
-
-use anyhow::{Context, Result, bail};
-use trawl_engine::rate::Ladder;
+use anyhow::{Context, Result};
 use trawl_engine::techniques::{Group, Rating, Technique};
+use trawl_jobs::Techniques;
 
-use super::Usage;
 use super::arguments::PatternArgs;
 
 #[derive(clap::Args)]
@@ -18,7 +15,7 @@ pub(super) struct LadderArgs {
 
     /// Leave out these techniques: locked, subsets, fish, wings, uniqueness, exclusion, chains,
     /// forcing, dynamic, nested, or a family of patterns
-    #[arg(long, value_name = "FAMILY", value_delimiter = ',', value_parser = dispensable)]
+    #[arg(long, value_name = "FAMILY", value_delimiter = ',', value_parser = Techniques::dispensable)]
     disable: Vec<&'static [Group]>,
 
     #[command(flatten)]
@@ -29,51 +26,18 @@ pub(super) struct LadderArgs {
     exotic_rating: Vec<(Vec<Technique>, Rating)>,
 }
 
-fn dispensable(name: &str) -> Result<&'static [Group]> {
-    match Group::named(name)? {
-        [Group::Singles] => bail!("singles can't be disabled, for they place the digits"),
-        families => Ok(families),
-    }
-}
-
 fn exotic_rating(text: &str) -> Result<(Vec<Technique>, Rating)> {
     let (name, rating) = text.split_once('=').context("write it as NAME=RATING")?;
-    let techniques: Vec<Technique> = match Group::named(name) {
-        Ok(families) => {
-            Technique::ALL.iter().copied().filter(|known| families.contains(&known.group())).collect()
-        }
-        Err(_) => vec![name.parse()?],
-    };
-    if !techniques.iter().all(|technique| technique.is_exotic()) {
-        bail!("{name} is not exotic, and keeps Sudoku Explainer's rating");
-    }
-    Ok((techniques, rating.parse()?))
+    Ok((Techniques::exotic(name)?, rating.parse()?))
 }
 
 impl LadderArgs {
-    /// Whether none of them was given.
-    pub fn is_empty(&self) -> bool {
-        self.enable.is_empty()
-            && self.disable.is_empty()
-            && self.patterns.is_empty()
-            && self.exotic_rating.is_empty()
-    }
-
-    /// `output` is about to be written.
-    pub fn apply(&self, ladder: Ladder, output: Option<&Path>) -> Result<Ladder> {
-        let (ladder, defined) = (ladder.with(&self.enable.concat()), self.patterns.read(output)?);
-        if ladder.has(Group::File) && defined.names().is_empty() {
-            bail!(Usage("the family `file` needs --patterns".into()));
+    pub fn get(self) -> Techniques {
+        Techniques {
+            enable: self.enable.concat(),
+            disable: self.disable.concat(),
+            patterns: self.patterns.get(),
+            exotic_ratings: self.exotic_rating,
         }
-        let mut ladder = ladder.with_patterns(defined).without(&self.disable.concat());
-        for (techniques, rating) in &self.exotic_rating {
-            if !techniques.iter().any(|technique| ladder.has(technique.group())) {
-                let family = techniques[0].group().name();
-                return Err(Usage(format!("--exotic-rating has no effect without --enable {family}")).into());
-            }
-            ladder =
-                techniques.iter().fold(ladder, |ladder, &technique| ladder.with_rating(technique, *rating));
-        }
-        Ok(ladder)
     }
 }

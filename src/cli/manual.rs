@@ -5,8 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::Command;
-
-use super::output::Output;
+use trawl_store::output::Draft;
 
 /// Print a script with which a shell completes trawl's subcommands and options
 #[derive(clap::Args)]
@@ -31,7 +30,7 @@ pub(super) fn completions(args: &CompletionsArgs, mut command: Command) -> Resul
     // clap_complete panics if a write fails, as it does on a closed pipe.
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut command, "trawl", &mut script);
-    let mut output = Output::standard();
+    let mut output = Draft::standard();
     output.write_all(&script)?;
     output.finish()
 }
@@ -42,7 +41,7 @@ pub(super) fn man(args: &ManArgs, command: Command) -> Result<()> {
             std::fs::create_dir_all(folder).and_then(|()| clap_mangen::generate_to(command, folder));
         return written.with_context(|| format!("cannot write to {}", folder.display()));
     }
-    let mut output = Output::standard();
+    let mut output = Draft::standard();
     clap_mangen::Man::new(command).render(&mut output)?;
     output.finish()
 }

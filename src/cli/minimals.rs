@@ -1,7 +1,9 @@
 //! `trawl minimals`
 
 use anyhow::Result;
-use trawl_engine::solve::minimals;
+use trawl_engine::Control;
+use trawl_jobs::minimals::{self, Request};
+use trawl_work::Observer;
 
 use super::lists::{ListArgs, ManyArgs};
 
@@ -27,6 +29,6 @@ Examples:
   trawl minimals puzzles.txt -o minimals.txt
   trawl expand --max puzzles.txt | trawl minimals | trawl dedupe --subtract known.txt";
 
-pub(super) fn run(Args { list, many }: Args) -> Result<()> {
-    list.many_each(&many, minimals)
+pub(super) fn run(args: Args, control: &Control, observer: &Observer) -> Result<()> {
+    minimals::run(&Request { list: args.list.get()?, many: args.many.get() }, control, observer)
 }

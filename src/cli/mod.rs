@@ -1,35 +1,29 @@
-//! The command line. A subcommand is one file here, with `Args` and `run`, and a variant below.
+//! The command line. A subcommand is a variant below, and a file that turns its arguments into a
+//! request and prints the outcome.
 
 mod arguments;
 mod canonical;
-mod canonical_forms;
 #[cfg(feature = "analysis")]
 mod compare;
+mod console;
 mod dedupe;
-mod drawing;
 mod expand;
 #[cfg(feature = "analysis")]
 mod export;
-mod failures;
 mod floors;
 mod format;
 mod generate;
-mod in_turn;
 mod ladder;
 mod lists;
 mod manual;
 mod mine;
 mod minimals;
-mod output;
 mod overview;
-mod partial;
 mod patterns;
 mod print;
-mod progress;
 #[cfg(feature = "analysis")]
 mod query;
 mod rate;
-mod rated_lines;
 #[cfg(feature = "analysis")]
 mod report;
 mod scan;
@@ -38,20 +32,21 @@ mod search;
 mod show;
 mod signals;
 mod solve;
-mod solve_braids;
 #[cfg(feature = "analysis")]
 mod stats;
-mod subject;
 #[cfg(feature = "analysis")]
 mod tables;
 mod verify;
 
-use std::ffi::OsString;
-use std::io;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use trawl_work::usage::Usage;
+use trawl_engine::Control;
+use trawl_store::output::is_closed_pipe;
+use trawl_work::{Observe, Observer, Usage, parallel};
+
+use self::console::Console;
 
 /// Finds exocets, loops, rank-0 logic, symmetry and tridagons in Sudoku puzzles, by the million.
 #[derive(Parser)]
@@ -105,34 +100,34 @@ enum Command {
 }
 
 impl Command {
-    fn run(self) -> anyhow::Result<()> {
+    fn run(self, control: &Control, observer: &Observer) -> anyhow::Result<()> {
         match self {
-            Self::Scan(args) => scan::run(args),
-            Self::Show(args) => show::run(args),
-            Self::Floors(args) => floors::run(args),
+            Self::Scan(args) => scan::run(args, control, observer),
+            Self::Show(args) => show::run(args, control, observer),
+            Self::Floors(args) => floors::run(args, control, observer),
             Self::Patterns(args) => patterns::run(args),
-            Self::Mine(args) => mine::run(args),
-            Self::Solve(args) => solve::run(args),
-            Self::Rate(args) => rate::run(args),
-            Self::Verify(args) => verify::run(args),
+            Self::Mine(args) => mine::run(args, control, observer),
+            Self::Solve(args) => solve::run(args, control, observer),
+            Self::Rate(args) => rate::run(args, control, observer),
+            Self::Verify(args) => verify::run(args, control, observer),
             #[cfg(feature = "analysis")]
-            Self::Stats(args) => stats::run(args),
+            Self::Stats(args) => stats::run(args, observer),
             #[cfg(feature = "analysis")]
-            Self::Compare(args) => compare::run(args),
+            Self::Compare(args) => compare::run(args, observer),
             #[cfg(feature = "analysis")]
-            Self::Report(args) => report::run(args),
+            Self::Report(args) => report::run(args, observer),
             #[cfg(feature = "analysis")]
-            Self::Query(args) => query::run(args),
+            Self::Query(args) => query::run(args, observer),
             #[cfg(feature = "analysis")]
-            Self::Export(args) => export::run(args),
-            Self::Print(args) => print::run(args),
-            Self::Canonical(args) => canonical::run(args),
-            Self::Dedupe(args) => dedupe::run(args),
-            Self::Expand(args) => expand::run(args),
-            Self::Minimals(args) => minimals::run(args),
-            Self::Generate(args) => generate::run(args),
+            Self::Export(args) => export::run(args, observer),
+            Self::Print(args) => print::run(args, observer),
+            Self::Canonical(args) => canonical::run(args, control, observer),
+            Self::Dedupe(args) => dedupe::run(args, control, observer),
+            Self::Expand(args) => expand::run(args, control, observer),
+            Self::Minimals(args) => minimals::run(args, control, observer),
+            Self::Generate(args) => generate::run(args, control, observer),
             #[cfg(feature = "analysis")]
-            Self::Search(args) => search::run(args),
+            Self::Search(args) => search::run(args, control, observer),
             Self::Completions(args) => manual::completions(&args, Cli::command()),
             Self::Man(args) => manual::man(&args, Cli::command()),
         }
@@ -141,36 +136,21 @@ impl Command {
 
 /// Runs the program.
 pub fn main() -> ExitCode {
-    let command = Cli::parse().command;
-    signals::catch();
+    let (command, console) = (Cli::parse().command, Arc::new(Console::default()));
+    signals::catch(console.clone());
+    let observer: Observer = console.clone();
     // Windows gives the first thread a stack of only 1 MiB.
-    let runner = std::thread::Builder::new().stack_size(trawl_work::parallel::STACK).spawn(|| command.run());
+    let runner = std::thread::Builder::new().stack_size(parallel::STACK);
+    let runner = runner.spawn(move || command.run(&Control::default(), &observer));
     let outcome = runner.map(|runner| runner.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
     match outcome.unwrap_or_else(|error| Err(error.into())) {
         Ok(()) => ExitCode::SUCCESS,
-        // Whoever reads our output, `head` perhaps, has had enough.
-        Err(error) if error.chain().any(is_closed_pipe) => ExitCode::SUCCESS,
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            progress::say(&format!("error: {error:#}"));
+            console.note(format!("error: {error:#}").into());
             ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
         }
     }
-}
-
-/// Runs a subcommand for a [caller](trawl_engine::caller), whose signals and whose process are left alone.
-pub(crate) fn run(arguments: Vec<OsString>) -> anyhow::Result<()> {
-    let cli = Cli::try_parse_from(["trawl".into()].into_iter().chain(arguments)).map_err(|error| {
-        // Below the cause stands advice for a shell.
-        let text = error.to_string();
-        let cause = text.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
-        Usage(cause.lines().map(str::trim).collect::<Vec<_>>().join(" "))
-    })?;
-    cli.command.run()
-}
-
-fn is_closed_pipe(error: &(dyn std::error::Error + 'static)) -> bool {
-    let json = || error.downcast_ref::<serde_json::Error>()?.io_error_kind();
-    error.downcast_ref().map(io::Error::kind).or_else(json) == Some(io::ErrorKind::BrokenPipe)
 }
 
 #[cfg(test)]

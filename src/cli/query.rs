@@ -4,18 +4,17 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use indicatif::HumanCount;
-use trawl_analysis::sheet::Format;
-use trawl_analysis::{Query, Tables, Target};
-use trawl_store::table::Kind;
+use trawl_jobs::questions;
+use trawl_store::output::Destination;
+use trawl_work::{Observer, usage};
 
-use super::Usage;
-use super::format::{chosen, endings};
-use super::progress::say;
-use super::tables::{self, AttachArgs};
+use super::format::{FormatArg, formats, place};
+use super::tables::{AttachArgs, FORMATS};
 
 /// Ask a question in SQL
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, override_usage = "trawl query [OPTIONS] <TABLE>... <SQL>")]
+#[command(mut_arg("format", |arg| formats(FORMATS)(arg).help(FORMAT)))]
 pub(super) struct Args {
     /// Tables made by `trawl scan`, and then the query, which calls them `puzzles`. @FILE reads the query from a file
     #[arg(value_name = "TABLE... SQL", required = true)]
@@ -28,14 +27,15 @@ pub(super) struct Args {
     #[command(flatten)]
     attach: AttachArgs,
 
-    /// The form of the result [default: text, unless -o ends in .csv, .json, .md or .parquet]
-    #[arg(long, value_enum)]
-    format: Option<Format>,
+    #[command(flatten)]
+    format: FormatArg,
 
     /// Write to this file, and not to standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 }
+
+const FORMAT: &str = "The form of the result [default: text, unless -o ends in .csv, .json, .md or .parquet]";
 
 const EXAMPLES: &str = "\
 The SQL is DuckDB's: a query gets the answer that DuckDB gives, or a refusal that says why.
@@ -46,28 +46,22 @@ Examples:
   trawl query hardest.parquet --findings findings.parquet \\
     \"SELECT er, pattern, size FROM puzzles JOIN findings USING (source, line) WHERE pure\"";
 
-pub(super) fn run(args: Args) -> Result<()> {
+pub(super) fn run(args: Args, observer: &Observer) -> Result<()> {
     // As two arguments of clap's, no option could stand between them.
     let Some((sql, paths @ [_, ..])) = args.arguments.split_last() else {
-        return Err(Usage("name a table, and then the query in quotes".into()).into());
+        return Err(usage("name a table, and then the query in quotes"));
     };
-    let sql = super::arguments::sql(&sql.to_string_lossy()).map_err(Usage)?;
-    let puzzles = args.attach.open(paths)?;
-    let findings = Tables::open(&args.findings, Kind::Findings, say)?;
-    let query = Query::new(&sql, &puzzles, (!args.findings.is_empty()).then_some(&findings))?;
-    let file = args.output.as_deref().filter(|&path| path != "-");
-    file.iter().try_for_each(|path| findings.refuse_output(path))?;
-    let mut output = tables::output(&puzzles, file)?;
-    let as_rows = endings().into_iter().map(|(ending, format)| (ending, Target::Rows(format)));
-    let endings: Vec<_> = as_rows.chain([("parquet", Target::Parquet)]).collect();
-    let target = chosen(args.format.map(Target::Rows), file, &endings)?;
-    let rows = query.write(target.unwrap_or(Target::Rows(Format::Text)), &mut output)?;
-    output.finish()?;
-    match (file, rows) {
-        (Some(path), 1) => say(&format!("{}: 1 row", path.display())),
-        (Some(path), _) => say(&format!("{}: {} rows", path.display(), HumanCount(rows))),
-        (None, 0) => say("no row matches"),
-        (None, _) => {}
-    }
+    let sql = super::arguments::sql(&sql.to_string_lossy()).map_err(usage)?;
+    let output = Destination { place: place(args.output), format: args.format.format };
+    let request =
+        questions::Request { tables: paths.into(), attach: args.attach.attach, condition: None, output };
+    let note =
+        match (questions::query(&request, &sql, &args.findings, observer)?, request.output.place.path()) {
+            (1, Some(path)) => format!("{}: 1 row", path.display()),
+            (rows, Some(path)) => format!("{}: {} rows", path.display(), HumanCount(rows)),
+            (0, None) => "no row matches".into(),
+            (_, None) => return Ok(()),
+        };
+    observer.note(note.into());
     Ok(())
 }

@@ -3,10 +3,12 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use trawl_analysis::report::{self, Options};
-use trawl_store::output::check_ending;
+use trawl_analysis::report::Options;
+use trawl_jobs::questions;
+use trawl_store::output::Place;
+use trawl_work::Observer;
 
-use super::tables::{self, IntervalArgs, TableArgs, band};
+use super::tables::{IntervalArgs, TableArgs, band};
 
 /// Write a web page of charts, tables and drawn examples
 ///
@@ -47,10 +49,7 @@ Examples:
   trawl report hardest.parquet -o report.html
   trawl report parts/ --where \"er >= 11\" --title \"Rated 11 and more\" -o report.html";
 
-pub(super) fn run(args: Args) -> Result<()> {
-    let tables = args.tables.open()?;
-    let mut output = tables::output(&tables, Some(&args.output))?;
-    check_ending(&args.output, &["html", "htm"])?;
+pub(super) fn run(args: Args, observer: &Observer) -> Result<()> {
     let options = Options {
         title: args.title,
         rating: args.rating,
@@ -58,6 +57,5 @@ pub(super) fn run(args: Args) -> Result<()> {
         confidence: args.intervals.confidence(),
         examples: !args.no_examples,
     };
-    report::write(&tables, &options, &mut output)?;
-    output.finish()
+    questions::report(&args.tables.get(Place::from(args.output).into()), &options, observer)
 }

@@ -1,25 +1,22 @@
 //! `trawl scan`
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use clap::builder::RangedU64ValueParser;
 use indicatif::HumanCount;
+use trawl_engine::Control;
 use trawl_engine::catalogue::{Catalogue, Extra, Type};
 use trawl_engine::patterns::FINDINGS_LIMIT;
 use trawl_engine::techniques::Rating;
-use trawl_store::input::Inputs;
-use trawl_store::output::target;
+use trawl_jobs::scan::{self, MAX_FINDINGS, Outcome, Request, Tally};
+use trawl_store::input::Attachment;
+use trawl_store::output::{Draft, Place};
 use trawl_store::table::{Shard, Status};
+use trawl_work::Observer;
 
-use super::Usage;
-use super::arguments::{FamilyArgs, InputArgs, PatternArgs, ThreadArgs, variant};
-use super::output::Output;
-use super::progress::{MESSAGES, ON_INTERRUPT, Progress, say};
-use crate::scan::{Lists, Options, Outcome, Scan, Tally, Watcher};
+use super::arguments::{FamilyArgs, InputArgs, PatternArgs, ThreadArgs, count, extra};
 
 /// Look for patterns in every puzzle, and write a table with a row for each
 ///
@@ -46,23 +43,22 @@ pub(super) struct Args {
     skip_known: bool,
 
     /// Add a list of values as the column NAME. It is joined by puzzle if it has puzzles, or else line by line
-    #[cfg(feature = "analysis")]
-    #[arg(long, value_name = "NAME=FILE")]
-    attach: Vec<trawl_analysis::Attachment>,
+    #[arg(long, value_name = "NAME=FILE", hide = !cfg!(feature = "analysis"))]
+    attach: Vec<Attachment>,
 
     /// Also write a table with a row for each finding, its evidence and its eliminations
     #[arg(long, value_name = "F.parquet")]
     findings: Option<PathBuf>,
 
     /// List at most this many findings for one puzzle
-    #[arg(long, value_name = "N", default_value_t = FINDINGS_LIMIT, requires = "findings", value_parser = RangedU64ValueParser::<usize>::new().range(1..=100_000))]
+    #[arg(long, value_name = "N", default_value_t = FINDINGS_LIMIT, requires = "findings", value_parser = count(MAX_FINDINGS))]
     max_findings: usize,
 
     #[command(flatten)]
     families: FamilyArgs,
 
     /// Add these columns, which cost extra time
-    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = variant::<Extra>())]
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = extra())]
     with: Vec<Extra>,
 
     #[command(flatten)]
@@ -73,7 +69,7 @@ pub(super) struct Args {
     after: Option<Rating>,
 
     /// If a puzzle takes longer than this, leave its remaining columns of --with and --patterns null
-    #[arg(long, value_name = "SECONDS", value_parser = super::arguments::seconds)]
+    #[arg(long, value_name = "SECONDS", value_parser = trawl_jobs::seconds)]
     timeout: Option<Duration>,
 
     #[command(flatten)]
@@ -128,103 +124,36 @@ fn seconds(text: &str) -> Result<Duration> {
     Ok(Duration::try_from_secs_f64(text.parse()?)?)
 }
 
-#[derive(Default)]
-struct Console {
-    progress: Option<Progress>,
-    bad_lines: u64,
-}
-
-impl Watcher for Console {
-    fn note(&mut self, text: &str) {
-        say(text);
-    }
-
-    fn begin(&mut self, inputs: &Arc<Inputs>, done: u64, total: Option<u64>) {
-        ON_INTERRUPT.get_or_init(|| "interrupted; add --resume to go on from the last save");
-        if done > 0 {
-            say(&format!("resuming after {} rows", HumanCount(done)));
-        }
-        self.progress =
-            Some(total.map_or_else(|| Progress::over(inputs, done), |_| Progress::new(done, total)));
-    }
-
-    fn advance(&mut self) {
-        self.progress.iter().for_each(|progress| progress.advance(1));
-    }
-
-    fn message(&mut self, place: &str, status: Status, cause: &str) {
-        self.bad_lines += 1;
-        if self.bad_lines <= MESSAGES || status == Status::Failed {
-            let status = if status == Status::Ok { String::new() } else { format!("{}: ", status.name()) };
-            say(&format!("{place}: {status}{cause}"));
-        } else if self.bad_lines == MESSAGES + 1 {
-            say("more lines are not ok; the table's `status` and `message` have them all");
-        }
-    }
-}
-
-#[cfg(feature = "analysis")]
-fn lists(args: &Args, output: &Path) -> Result<Option<Lists>> {
-    let attachments = args.attach.clone();
-    let paths: Vec<_> = attachments.iter().map(|attachment| attachment.path.clone()).collect();
-    args.findings
-        .as_deref()
-        .into_iter()
-        .chain([output])
-        .try_for_each(|output| super::arguments::refuse_among(&paths, Some(output)))?;
-    attachments.iter().try_for_each(trawl_analysis::Attachment::check_lasting)?;
-    let files = attachments.iter().map(|list| (list.name.clone(), list.path.display().to_string())).collect();
-    let join = Box::new(move |table: &Path| trawl_analysis::attached(table, &attachments, say));
-    Ok((!paths.is_empty()).then_some(Lists { files, join }))
-}
-
-#[cfg(not(feature = "analysis"))]
-fn lists(_: &Args, _: &Path) -> Result<Option<Lists>> {
-    Ok(None)
-}
-
-pub(super) fn run(mut args: Args) -> Result<()> {
-    let output = args.update.clone().or(args.output.take()).unwrap_or_default();
-    if args.findings.iter().chain([&output]).any(|path| path.as_os_str() == "-") {
-        return Err(Usage("a table is written to a file, not to `-`".into()).into());
-    }
-    if args.update.is_some() {
-        args.input.files.retain(|file| target(file) != target(&output));
-        args.input.files.insert(0, output.clone());
-    }
-    let defined = args.patterns.read(Some(&output))?;
-    let scan = Scan {
-        options: Options {
-            after: args.after,
-            catalogue: Catalogue::new(&args.families.get(), &args.with, defined).into(),
-            findings: args.findings.is_some().then_some(args.max_findings),
-            timeout: args.timeout,
-        },
-        lists: lists(&args, &output)?,
-        findings: args.findings,
-        output,
-        update: args.update.is_some(),
-        shard: args.shard,
-        condition: args.input.rows.clone(),
+pub(super) fn run(args: Args, control: &Control, observer: &Observer) -> Result<()> {
+    let (update, table) = (args.update.is_some(), args.update.or(args.output).unwrap_or_default());
+    let request = Request {
+        puzzles: if update { args.input.named() } else { args.input.get()? },
+        table: table.clone().into(),
+        update,
         skip_known: args.skip_known,
-        threads: args.threads.get(),
+        attach: args.attach,
+        findings: args.findings.clone().map(Place::from),
+        max_findings: args.findings.is_some().then_some(args.max_findings),
+        families: args.families.get(),
+        with: args.with,
+        patterns: args.patterns.get(),
+        after: args.after,
+        timeout: args.timeout,
         strict: args.strict,
         resume: args.resume,
         checkpoint: args.checkpoint,
+        shard: args.shard,
+        threads: args.threads.count,
     };
     let start = Instant::now();
-    let outcome = scan.run(|| args.input.open(), &mut Console::default())?;
-    let name = scan.output.display();
-    let mut output = Output::standard();
+    let outcome = scan::run(&request, control, observer)?;
+    let (name, mut output) = (table.display(), Draft::standard());
     match outcome {
         Outcome::AlreadyWhole(rows) => {
             writeln!(output, "{name}: already finished, {} rows", HumanCount(rows))?
         }
-        Outcome::UpToDate(rows) => {
-            writeln!(output, "{name}: unchanged, {} rows", HumanCount(rows))?;
-            say("there is nothing to add: name new puzzles (`-` for standard input), or columns with --with");
-        }
-        Outcome::Written { tally, options, added } => {
+        Outcome::UpToDate(rows) => writeln!(output, "{name}: unchanged, {} rows", HumanCount(rows))?,
+        Outcome::Written { tally, catalogue, added } => {
             let rows = if tally.rows() == 1 { "row" } else { "rows" };
             let added =
                 added.map_or_else(String::new, |added| format!(", {} of them new,", HumanCount(added)));
@@ -234,27 +163,21 @@ pub(super) fn run(mut args: Args) -> Result<()> {
                 HumanCount(tally.rows()),
                 start.elapsed()
             )?;
-            summarise(&tally, &options, &mut output)?;
+            summarise(&tally, &catalogue, &mut output)?;
             if args.skip_known {
                 writeln!(output, "known puzzles left out: {}", HumanCount(tally.known))?;
             }
-            if let Some(path) = &scan.findings {
+            if let Some(path) = &args.findings {
                 writeln!(output, "{}: {} findings", path.display(), HumanCount(tally.findings))?;
-            }
-            if tally.cut > 0 {
-                let (limit, cut) = (args.max_findings, HumanCount(tally.cut));
-                say(&format!(
-                    "puzzles whose findings are cut at {limit} (--max-findings) or by a limit of work, and marked `cut`: {cut}"
-                ));
             }
         }
     }
     output.finish()
 }
 
-fn summarise(tally: &Tally, options: &Options, output: &mut Output) -> Result<()> {
+fn summarise(tally: &Tally, catalogue: &Catalogue, output: &mut Draft) -> Result<()> {
     let ok = tally.with_status(Status::Ok);
-    let mut flags = options.catalogue.columns();
+    let mut flags = catalogue.columns();
     flags.retain(|(_, column, entry)| ok > 0 && column.kind == Type::Flag && !entry.is_skipped());
     // The names in a pattern file may be longer than ours.
     let width = flags.iter().take(SUMMARY_FLAGS).map(|(_, column, _)| column.name.len()).fold(22, usize::max);

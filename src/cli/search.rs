@@ -1,28 +1,20 @@
 //! `trawl search`
 
-use std::io::Write;
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::path::PathBuf;
+use std::time::Duration;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 use indicatif::HumanCount;
+use trawl_engine::Control;
 use trawl_engine::catalogue::Extra;
 use trawl_engine::generate::Neighbourhood;
-use trawl_engine::grid::PuzzleSet;
-use trawl_store::input::Content;
-use trawl_store::output::{LIST_ENDINGS, check_ending, ending, is_device};
+use trawl_jobs::search::{self, End, Request};
+use trawl_work::Observer;
 
-use super::Usage;
-use super::arguments::{InputArgs, PatternArgs, ThreadArgs, variant};
-use super::canonical_forms::{SubtractArgs, forms};
-use super::lists::BadLines;
-use super::output::Output;
-use super::progress::{ON_INTERRUPT, Progress, say};
-use crate::dedupe::Canonical;
-use crate::search::{End, Journal, Search, Sieve, Standing};
-
-const REPORT_EVERY: Duration = Duration::from_secs(30);
+use super::arguments::{InputArgs, PatternArgs, ThreadArgs, extra};
+use super::format::place;
+use super::lists::SubtractArgs;
 
 /// Hunt for new puzzles by changing a few clues of known ones
 ///
@@ -77,7 +69,7 @@ pub(super) struct Args {
     output: Option<PathBuf>,
 
     /// Add these columns to a table of finds. The columns that --where names are always added
-    #[arg(long, value_name = "NAME", value_delimiter = ',', hide_possible_values = true, value_parser = variant::<Extra>())]
+    #[arg(long, value_name = "NAME", value_delimiter = ',', hide_possible_values = true, value_parser = extra())]
     with: Vec<Extra>,
 
     /// Go on with a search that was stopped, if there is one
@@ -105,110 +97,38 @@ fn duration(text: &str) -> Result<Duration, &'static str> {
     time.filter(|time| !time.is_zero()).ok_or("a time is a number above 0 with s, m, h or d, such as 10m")
 }
 
-impl Args {
-    fn search(&self) -> Result<Search> {
-        ensure!(self.remove + self.add > 0, Usage("--remove 0 --add 0 makes no new puzzle".into()));
-        let is_table = |path: &Path| !is_device(path) && ending(path).as_deref() == Some("parquet");
-        let whole_rows = self.output.as_deref().is_some_and(is_table);
-        ensure!(
-            whole_rows || self.with.is_empty(),
-            Usage("--with adds columns to a table of finds, and so needs -o FILE.parquet".into())
-        );
-        let sieve = Sieve::new(&self.condition, &self.with, self.patterns.read(self.output.as_deref())?)?;
-        let (inputs, known) = (self.input.open()?, self.subtract.open(&self.input)?);
-        if let Some(path) = &self.output {
-            [&inputs, &known].iter().try_for_each(|inputs| inputs.refuse_output(path))?;
-            check_ending(path, &[LIST_ENDINGS, &["parquet"]].concat())?;
-        }
-        inputs.probe()?;
-        let mut bad = BadLines::default();
-        let mut known = forms(known, Canonical::Minlex, &self.threads, &mut bad)?;
-        let (mut seeds, mut seen) = (Vec::new(), PuzzleSet::default());
-        Canonical::Minlex.each(inputs, self.threads.get(), |record, form| {
-            match (form, &record.content) {
-                (Ok(form), Content::Puzzle(seed)) if seen.insert(&form) => {
-                    known.insert(&form);
-                    seeds.push(*seed);
-                }
-                (Ok(_), _) => {}
-                (Err(cause), _) => bad.add(&record, &cause)?,
-            }
-            Ok(())
-        })?;
-        ensure!(!seeds.is_empty(), "there is no puzzle to start from");
-        Ok(Search {
-            seeds,
-            known,
-            neighbourhood: Neighbourhood { remove: self.remove.into(), add: self.add.into() },
-            sieve,
-            feed_back: self.feed_back,
-            per_parent: self.per_parent.map(NonZeroUsize::get),
-            whole_rows,
-            count: self.count,
-            time: self.time,
-            threads: self.threads.get(),
-        })
-    }
-}
-
-pub(super) fn run(args: Args) -> Result<()> {
-    let file = args.output.as_deref().filter(|&path| path != "-" && !is_device(path));
-    ensure!(file.is_some() || !args.resume, Usage("--resume needs a file for -o".into()));
-    let search = args.search()?;
-    let opened = file.map(|path| Journal::open(path, &search, &args.condition, args.resume)).transpose()?;
-    let (mut journal, earlier) = opened.map_or((None, Vec::new()), |(journal, finds)| (Some(journal), finds));
-    let mut stream = Output::create(args.output.as_deref().filter(|_| file.is_none()))?;
-    if journal.is_some() {
-        ON_INTERRUPT.get_or_init(|| match search.whole_rows {
-            true => "interrupted; the table has the finds up to its last save, and --resume goes on",
-            false => "interrupted; the finds are kept, and --resume goes on",
-        });
-    }
-
-    let seeds = search.seeds.len();
-    let describe = |standing: Standing| {
-        let parents = seeds + if args.feed_back { standing.finds } else { 0 };
-        let [finds, done, parents] =
-            [standing.finds, standing.parent, parents].map(|count| HumanCount(count as u64));
-        format!("{finds} found, {} tested, {done} of {parents} searched around", HumanCount(standing.tested))
+pub(super) fn run(args: Args, control: &Control, observer: &Observer) -> Result<()> {
+    let request = Request {
+        subtract: args.subtract.get(&args.input),
+        seeds: args.input.get()?,
+        condition: args.condition,
+        patterns: args.patterns.get(),
+        neighbourhood: Neighbourhood { remove: args.remove.into(), add: args.add.into() },
+        feed_back: args.feed_back,
+        per_parent: args.per_parent,
+        count: args.count,
+        time: args.time,
+        output: place(args.output),
+        with: args.with,
+        resume: args.resume,
+        threads: args.threads.count,
     };
-    let start = journal.as_ref().map_or_else(Standing::default, Journal::standing);
-    if start.tested > 0 {
-        say(&format!("resuming: {}", describe(start)));
-    }
-    let progress = Progress::beside(args.output.as_deref(), None);
-    let (mut tested, mut reported) = (start.tested, Instant::now());
-    let (end, standing) = search.run(start, &earlier, |finds, standing| {
-        let newly = standing.tested - std::mem::replace(&mut tested, standing.tested);
-        progress.iter().for_each(|progress| progress.advance(newly));
-        if reported.elapsed() >= REPORT_EVERY {
-            say(&describe(standing));
-            reported = Instant::now();
-        }
-        if let Some(journal) = &mut journal {
-            return journal.record(finds, standing);
-        }
-        finds.iter().try_for_each(|find| writeln!(stream, "{}", find.puzzle))?;
-        Ok(stream.flush()?)
-    })?;
-    drop(progress);
-    journal.as_mut().map_or_else(|| stream.finish(), Journal::save)?;
-
+    let (end, reach) = search::run(&request, control, observer)?;
     let why = match end {
         End::Enough => "that is enough",
-        End::OutOfTime if journal.is_some() => "the time is up (--time), and --resume goes on",
+        End::OutOfTime if request.output.file().is_some() => "the time is up (--time), and --resume goes on",
         End::OutOfTime => "the time is up (--time)",
-        End::Exhausted if args.per_parent.is_some() && standing.finds > 0 => {
+        End::Exhausted if args.per_parent.is_some() && reach.finds > 0 => {
             "no parent is left; more seeds, --feed-back or a larger --per-parent reach further"
         }
-        End::Exhausted if args.feed_back || standing.finds == 0 => {
+        End::Exhausted if args.feed_back || reach.finds == 0 => {
             "no neighbour is left; a larger --remove and --add reach further"
         }
         End::Exhausted => "no neighbour is left; --feed-back reaches further",
     };
     if let Some(count) = args.count.filter(|_| end != End::Enough) {
-        bail!("fewer than the {} asked for: {}: {why}", HumanCount(count as u64), describe(standing));
+        bail!("fewer than the {} asked for: {reach}: {why}", HumanCount(count as u64));
     }
-    say(&format!("{}: {why}", describe(standing)));
+    observer.note(format!("{reach}: {why}").into());
     Ok(())
 }

@@ -1,26 +1,31 @@
 //! Ending at Ctrl-C or SIGTERM, with no temporary file left.
+//!
+//! The process ends at once, as saved work must allow for anyway. To let a job wind down would let it
+//! take the end of a pipe, whose writer got the same signal, for the end of its input.
 
-use super::progress;
+use std::sync::Arc;
 
-fn end(status: i32) -> ! {
-    progress::interrupted();
+use super::console::Console;
+
+fn end(console: &Console, status: i32) -> ! {
+    console.interrupted();
     trawl_store::output::abandon_and_exit(status)
 }
 
 /// If this fails, a signal still ends the program, and only a temporary file is left.
 #[cfg(unix)]
-pub(super) fn catch() {
+pub(super) fn catch(console: Arc<Console>) {
     use signal_hook::consts::{SIGINT, SIGTERM};
     if let Ok(mut signals) = signal_hook::iterator::Signals::new([SIGINT, SIGTERM]) {
         let _ = std::thread::Builder::new().spawn(move || {
             if let Some(signal) = signals.forever().next() {
-                end(128 + signal)
+                end(&console, 128 + signal)
             }
         });
     }
 }
 
 #[cfg(not(unix))]
-pub(super) fn catch() {
-    let _ = ctrlc::set_handler(|| end(130));
+pub(super) fn catch(console: Arc<Console>) {
+    let _ = ctrlc::set_handler(move || end(&console, 130));
 }

@@ -1,14 +1,16 @@
 //! `trawl stats`
 
 use anyhow::Result;
-use trawl_analysis::By;
-use trawl_analysis::stats::{Options, Stats};
+use trawl_analysis::stats::Options;
+use trawl_jobs::questions;
+use trawl_work::Observer;
 
-use super::tables::{AnswerArgs, IntervalArgs, TableArgs, band};
+use super::format::{OutputArgs, formats};
+use super::tables::{FORMATS, IntervalArgs, TableArgs, band};
 
 /// Count how often each pattern occurs, alone and together with others
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, mut_arg("format", formats(FORMATS)))]
 pub(super) struct Args {
     #[command(flatten)]
     tables: TableArgs,
@@ -41,7 +43,7 @@ pub(super) struct Args {
     intervals: IntervalArgs,
 
     #[command(flatten)]
-    answer: AnswerArgs,
+    output: OutputArgs,
 }
 
 const EXAMPLES: &str = "\
@@ -53,15 +55,9 @@ Examples:
   trawl stats hardest.parquet ordinary.parquet --format bbcode
   trawl stats sample.parquet --intervals --matrix";
 
-pub(super) fn run(args: Args) -> Result<()> {
-    let tables = args.tables.open()?;
-    let options = Options {
-        by: args.by.map_or(Ok(Vec::new()), |text| By::parse(&text, &args.band, &tables))?,
-        flags: args.flags,
-        distinct: args.distinct,
-        pool: args.pool,
-        matrix: args.matrix,
-        confidence: args.intervals.confidence(),
-    };
-    args.answer.write(&tables, || Stats::new(&tables, &options))
+pub(super) fn run(args: Args, observer: &Observer) -> Result<()> {
+    let Args { flags, distinct, pool, matrix, .. } = args;
+    let options =
+        Options { by: Vec::new(), flags, distinct, pool, matrix, confidence: args.intervals.confidence() };
+    questions::stats(&args.tables.get(args.output.get()), (args.by.as_deref(), &args.band), options, observer)
 }

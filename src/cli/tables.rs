@@ -1,15 +1,13 @@
 //! Arguments that the subcommands which read tables share.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
-use trawl_analysis::sheet::{Answer, Format};
-use trawl_analysis::{Attachment, Tables};
-use trawl_store::table::Kind;
+use trawl_jobs::questions::Request;
+use trawl_store::input::Attachment;
+use trawl_store::output::{Destination, Format};
 
-use super::format::OutputArgs;
-use super::output::Output;
-use super::progress::say;
+use super::format::Formats;
 
 #[derive(clap::Args)]
 pub(super) struct TableArgs {
@@ -25,10 +23,8 @@ pub(super) struct TableArgs {
 }
 
 impl TableArgs {
-    pub fn open(&self) -> Result<Tables> {
-        let mut tables = self.attach.open(&self.tables)?;
-        self.condition.text.iter().try_for_each(|text| tables.restrict(text))?;
-        Ok(tables)
+    pub fn get(self, output: Destination) -> Request {
+        Request { tables: self.tables, attach: self.attach.attach, condition: self.condition.text, output }
     }
 }
 
@@ -37,14 +33,6 @@ pub(super) struct AttachArgs {
     /// Add a list of values as the column NAME. It is joined by puzzle if it has puzzles, or else line by line
     #[arg(long, value_name = "NAME=FILE")]
     pub attach: Vec<Attachment>,
-}
-
-impl AttachArgs {
-    pub fn open(&self, paths: &[PathBuf]) -> Result<Tables> {
-        let mut tables = Tables::open(paths, Kind::Puzzles, say)?;
-        self.attach.iter().try_for_each(|attachment| tables.attach(attachment))?;
-        Ok(tables)
-    }
 }
 
 #[derive(clap::Args)]
@@ -82,23 +70,11 @@ fn confidence(text: &str) -> Result<f64, &'static str> {
         .ok_or("a percentage from 50 to 99.999")
 }
 
-#[derive(clap::Args)]
-pub(super) struct AnswerArgs {
-    #[command(flatten)]
-    to: OutputArgs<Format>,
-}
-
-impl AnswerArgs {
-    pub fn write<A: Answer>(&self, tables: &Tables, answer: impl FnOnce() -> Result<A>) -> Result<()> {
-        let mut output = output(tables, self.to.output.as_deref())?;
-        let format = self.to.format()?;
-        answer()?.write(format.unwrap_or(Format::Text), &mut output)?;
-        output.finish()
-    }
-}
-
-/// Standard output, or a file that is none of the inputs.
-pub(super) fn output(tables: &Tables, path: Option<&Path>) -> Result<Output> {
-    path.iter().try_for_each(|path| tables.refuse_output(path))?;
-    Output::create(path)
-}
+/// The formats of an answer that is a table.
+pub(super) const FORMATS: Formats = &[
+    ("text", Format::Text, ""),
+    ("csv", Format::Csv, ""),
+    ("json", Format::Json, ""),
+    ("markdown", Format::Markdown, ""),
+    ("bbcode", Format::Bbcode, ""),
+];

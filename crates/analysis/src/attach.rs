@@ -1,7 +1,6 @@
 //! Joining a list to a table as a column.
 
 use std::path::{Path, PathBuf};
-use std::str::FromStr;
 
 use anyhow::{Result, ensure};
 use polars::prelude::*;
@@ -9,32 +8,13 @@ use rayon::prelude::*;
 use serde::Serialize;
 use strum::{EnumMessage, IntoStaticStr, VariantArray};
 use trawl_engine::grid::Puzzle;
+use trawl_store::input::Attachment;
 
 use super::Tables;
 use super::list::{List, is_rating, table_column};
 
 /// How many of the lines that found no row are named.
 const EXAMPLES: usize = 5;
-
-/// `NAME=FILE`
-#[derive(Clone, Debug)]
-pub struct Attachment {
-    pub name: String,
-    pub path: PathBuf,
-}
-
-impl FromStr for Attachment {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let (name, path) =
-            text.split_once('=').filter(|(_, path)| !path.is_empty()).ok_or("write NAME=FILE")?;
-        let is_name =
-            name.starts_with(char::is_alphabetic) && name.chars().all(|c| c.is_alphanumeric() || c == '_');
-        let attachment = is_name.then(|| Self { name: name.into(), path: path.into() });
-        attachment.ok_or("a name is a letter, and then letters, digits or `_`")
-    }
-}
 
 /// What makes a list's puzzle the same as a row's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumMessage, IntoStaticStr, VariantArray)]
@@ -120,7 +100,7 @@ impl Tables {
     pub fn attach(&mut self, attachment: &Attachment) -> Result<()> {
         self.join(attachment, List::read(&attachment.name, &attachment.path)?, On::Puzzle)?;
         let remarks = self.lists.last().map(|list| list.joined.remarks()).unwrap_or_default();
-        remarks.iter().for_each(|remark| (self.note)(&format!("{}: {remark}", attachment.path.display())));
+        remarks.iter().for_each(|remark| self.note(format!("{}: {remark}", attachment.path.display())));
         Ok(())
     }
 

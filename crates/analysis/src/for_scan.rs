@@ -7,16 +7,16 @@ use arrow_array::RecordBatch;
 use arrow_buffer::{BooleanBuffer, BooleanBufferBuilder};
 use trawl_store::output::is_device;
 use trawl_store::table::Kind;
-use trawl_work::usage::Usage;
+use trawl_work::{Observer, usage};
 
 use super::list::List;
 use super::names::{holds, usual_type};
 use super::rows::ROW;
-use super::{Attachment, Note, Tables, convert};
+use super::{Attachment, Tables, convert};
 
 /// For each row of the tables, one after another, whether it meets the condition.
-pub fn picked(paths: &[PathBuf], condition: &str, note: Note) -> Result<BooleanBuffer> {
-    let mut tables = Tables::open(paths, Kind::Puzzles, note)?;
+pub fn picked(paths: &[PathBuf], condition: &str, observer: &Observer) -> Result<BooleanBuffer> {
+    let mut tables = Tables::open(paths, Kind::Puzzles, observer)?;
     tables.restrict(condition)?;
     let mut picked = BooleanBufferBuilder::new(tables.height());
     picked.append_n(tables.height(), false);
@@ -27,34 +27,28 @@ pub fn picked(paths: &[PathBuf], condition: &str, note: Note) -> Result<BooleanB
     Ok(picked.finish())
 }
 
-impl Attachment {
-    /// Fails if the list cannot be read, or its name may be needed for a column of a scan's.
-    pub fn check_lasting(&self) -> Result<()> {
-        // A pipe can be read only once, so it is taken to have all three ratings.
-        let names: Vec<String> = if self.path.as_os_str() == "-" || is_device(&self.path) {
-            ["", "_ep", "_ed"].iter().map(|ending| format!("{}{ending}", self.name)).collect()
-        } else {
-            List::read(&self.name, &self.path)?
-                .columns
-                .iter()
-                .map(|column| column.name().to_string())
-                .collect()
-        };
-        for own in names {
-            let name = own.to_lowercase();
-            let has_prefix = ["input_", "has_", "guardians_"].iter().any(|prefix| name.starts_with(prefix));
-            ensure!(
-                !has_prefix && usual_type(Kind::Puzzles, &name).is_none(),
-                Usage(format!("`{own}` is a name for a column of trawl's own: choose another"))
-            );
-        }
-        Ok(())
+/// Fails if the list cannot be read, or its name may be needed for a column of a scan's.
+pub fn check_lasting(list: &Attachment) -> Result<()> {
+    // A pipe can be read only once, so it is taken to have all three ratings.
+    let names: Vec<String> = if list.path.as_os_str() == "-" || is_device(&list.path) {
+        ["", "_ep", "_ed"].iter().map(|ending| format!("{}{ending}", list.name)).collect()
+    } else {
+        List::read(&list.name, &list.path)?.columns.iter().map(|column| column.name().to_string()).collect()
+    };
+    for own in names {
+        let name = own.to_lowercase();
+        let has_prefix = ["input_", "has_", "guardians_"].iter().any(|prefix| name.starts_with(prefix));
+        ensure!(
+            !has_prefix && usual_type(Kind::Puzzles, &name).is_none(),
+            usage(format!("`{own}` is a name for a column of trawl's own: choose another"))
+        );
     }
+    Ok(())
 }
 
 /// The lists' columns for the rows of a table. One that the table has already keeps its type.
-pub fn attached(table: &Path, attachments: &[Attachment], note: Note) -> Result<RecordBatch> {
-    let mut tables = Tables::open(&[table.into()], Kind::Puzzles, note)?;
+pub fn attached(table: &Path, attachments: &[Attachment], observer: &Observer) -> Result<RecordBatch> {
+    let mut tables = Tables::open(&[table.into()], Kind::Puzzles, observer)?;
     let earlier = tables.keep_columns(&["puzzle"]);
     attachments.iter().try_for_each(|attachment| tables.attach(attachment))?;
     let mut arrays = Vec::new();

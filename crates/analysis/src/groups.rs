@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::{Result, bail, ensure};
 use polars::prelude::*;
 use trawl_sql::value::{Value, values};
-use trawl_work::usage::Usage;
+use trawl_work::usage;
 
 use super::Tables;
 use super::histogram::{Histogram, MarkedRows, Marks};
@@ -34,11 +34,11 @@ impl By {
         } else {
             text.split(',').map(str::trim).collect()
         };
-        ensure!(names.len() <= 2, Usage("--by takes one column or two; `query` groups by more".into()));
-        ensure!(names.len() < 2 || names[0] != names[1], Usage(format!("--by names `{}` twice", names[0])));
+        ensure!(names.len() <= 2, usage("--by takes one column or two; `query` groups by more"));
+        ensure!(names.len() < 2 || names[0] != names[1], usage(format!("--by names `{}` twice", names[0])));
         ensure!(
             bands.len() <= names.len(),
-            Usage("--band has more widths than --by has columns; decimals take a point, as in 0.5".into())
+            usage("--band has more widths than --by has columns; decimals take a point, as in 0.5")
         );
         let has_decimals = |name: &&str| tables.schema().get(name).is_some_and(DataType::is_float);
         let skipped = names.iter().position(has_decimals).filter(|_| bands.len() == 1).unwrap_or(0);
@@ -75,10 +75,10 @@ impl<'a> Split<'a> {
         let (column, kind) = (by.column.as_str(), tables.column(&by.column)?.clone());
         ensure!(
             by.band.is_none() || kind.is_primitive_numeric(),
-            Usage(format!("--band needs numbers, and `{column}` has none"))
+            usage(format!("--band needs numbers, and `{column}` has none"))
         );
         if kind.is_integer() && by.band.is_some_and(|band| band.fract() != 0.0) {
-            bail!(Usage(format!("`{column}` holds whole numbers, so --band must be one")));
+            bail!(usage(format!("`{column}` holds whole numbers, so --band must be one")));
         }
         Ok(Self { column, band: by.band.or(kind.is_float().then_some(RATING_BAND)), kind })
     }

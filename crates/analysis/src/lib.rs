@@ -1,5 +1,6 @@
 //! All that reads a scan's tables, through polars. `docs/analysis.md` describes the subcommands.
 
+use trawl_store::input::Attachment;
 mod attach;
 pub mod compare;
 mod condition;
@@ -22,13 +23,9 @@ mod study;
 mod tables;
 mod write;
 
-pub use attach::{Attachment, On};
+pub use attach::On;
 pub use condition::wrong_condition;
-pub use for_scan::{attached, picked};
+pub use for_scan::{attached, check_lasting, picked};
 pub use groups::By;
 pub use query::Query;
 pub use tables::Tables;
-pub use write::Target;
-
-/// Where to send what the user should know, though the answer stands.
-pub type Note = fn(&str);

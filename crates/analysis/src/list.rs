@@ -169,7 +169,7 @@ impl List {
 }
 
 fn of_table(name: &str, path: &Path, column: &str) -> Result<List> {
-    let tables = Tables::open(&[path.into()], Kind::Puzzles, |_| ())?;
+    let tables = Tables::open(&[path.into()], Kind::Puzzles, &trawl_work::unheard())?;
     tables.need("puzzle")?;
     tables.column(column).map_err(|error| error.context(path.display().to_string()))?;
     let all = tables.matching().collect(&["puzzle", "line", column])?;

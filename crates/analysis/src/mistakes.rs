@@ -1,7 +1,7 @@
 //! Advice on mistakes in SQL, with examples from our tables.
 
 use trawl_sql::{Example, Mistake};
-use trawl_work::usage::Usage;
+use trawl_work::usage;
 
 use super::names::no_column;
 
@@ -33,5 +33,5 @@ pub(super) fn worded(error: anyhow::Error) -> anyhow::Error {
         Ok(Mistake::NoFiles) => "only `trawl query` reads other files".into(),
         Ok(Mistake::WithExample(text, wanted)) => format!("{text} {}", example(wanted)),
     };
-    Usage(words).into()
+    usage(words).into()
 }

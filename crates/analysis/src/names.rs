@@ -6,7 +6,7 @@ use polars::prelude::*;
 use trawl_engine::catalogue::{Catalogue, Extra};
 use trawl_engine::patterns::{Defined, Family};
 use trawl_store::table::{self, FindingRow, Kind};
-use trawl_work::usage::Usage;
+use trawl_work::usage;
 
 use super::convert;
 
@@ -57,5 +57,5 @@ pub(super) fn no_column<'a>(name: &str, names: impl IntoIterator<Item = &'a str>
         (_, Some(name)) => format!("; the nearest is `{name}`. Text goes in 'single quotes'"),
         (None, None) => String::new(),
     };
-    Usage(format!("there is no column `{name}`{advice}")).into()
+    usage(format!("there is no column `{name}`{advice}")).into()
 }

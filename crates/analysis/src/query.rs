@@ -8,11 +8,12 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 use trawl_engine::patterns::Family;
 use trawl_sql as sql;
+use trawl_store::output::Format;
 
 use super::Tables;
 use super::mistakes::worded;
 use super::tables::Member;
-use super::write::{Target, write};
+use super::write::write;
 
 pub struct Query(sql::Query);
 
@@ -32,12 +33,12 @@ fn check_findings(puzzles: &Tables, findings: &Tables) -> Result<()> {
             bail!("{name}: these findings are of other input than the puzzles");
         };
         for family in Family::DEFAULT.iter().filter(|&&family| found.skips(family)) {
-            (puzzles.note)(&format!(
+            puzzles.note(format!(
                 "{name} was scanned without the {family} detectors, so it lacks their findings"
             ));
         }
         if own.table.has_metadata && found.table.has_metadata && own.after() != found.after() {
-            (puzzles.note)(&format!("{name} and {} were scanned with different --after", own.name));
+            puzzles.note(format!("{name} and {} were scanned with different --after", own.name));
         }
     }
     for own in &puzzles.members {
@@ -46,7 +47,7 @@ fn check_findings(puzzles: &Tables, findings: &Tables) -> Result<()> {
             if found.table.has_metadata { found.table.metadata.inputs.len() } else { usize::MAX }
         };
         if let Some(input) = own.table.metadata.inputs.get(matching.map(inputs).max().unwrap_or(0)) {
-            (puzzles.note)(&format!("--findings has none for the rows of {} in {}", input.name, own.name));
+            puzzles.note(format!("--findings has none for the rows of {} in {}", input.name, own.name));
         }
     }
     Ok(())
@@ -64,7 +65,9 @@ impl Query {
         let open = |path: &str| {
             Ok(Arc::new(match files.borrow_mut().entry(path.into()) {
                 Entry::Occupied(known) => known.get().matching(),
-                Entry::Vacant(new) => new.insert(Tables::open_any(path.as_ref(), puzzles.note)?).matching(),
+                Entry::Vacant(new) => {
+                    new.insert(Tables::open_any(path.as_ref(), &puzzles.observer)?).matching()
+                }
             }) as _)
         };
         let query = sql::Query::new(text, &sql::Catalog { tables, open: Some(&open) }).map_err(worded)?;
@@ -76,7 +79,7 @@ impl Query {
     }
 
     /// Writes the result, and returns the number of its rows.
-    pub fn write(self, target: Target, output: &mut dyn Write) -> Result<u64> {
-        write(self.0.headings.clone(), &|take| self.0.run(take), target, output)
+    pub fn write(self, format: Format, output: &mut dyn Write) -> Result<u64> {
+        write(self.0.headings.clone(), &|take| self.0.run(take), format, output)
     }
 }

@@ -13,7 +13,7 @@ use trawl_render::text;
 use super::specimen::Specimen;
 
 /// Which findings of a puzzle to show.
-pub(super) enum Shown {
+pub(super) enum Wanted {
     /// These patterns, as `show --pattern` gives them.
     Named(Vec<String>, Detail),
     /// The one plainest finding of these patterns.
@@ -69,7 +69,7 @@ impl Plainness {
 }
 
 impl Study {
-    pub fn new(specimen: &Specimen, shown: &Shown) -> Self {
+    pub fn new(specimen: &Specimen, shown: &Wanted) -> Self {
         let unique = solve::unique(&specimen.puzzle).ok().filter(|_| specimen.message.is_none());
         let searched = unique.map(|unique| {
             let later = specimen
@@ -85,15 +85,15 @@ impl Study {
             |names: &[String]| Selection::new(names, &specimen.detectors).find(&context, FINDINGS_LIMIT);
         let only = |findings| Digest { findings, notes: Vec::new() };
         let digest = match shown {
-            Shown::Named(names, detail) => {
+            Wanted::Named(names, detail) => {
                 let (findings, cut) = find(names);
                 Digest::new(findings, cut, *detail)
             }
-            Shown::Clearest(names) => {
+            Wanted::Clearest(names) => {
                 let plainness = |finding: &Finding| Plainness::of(finding, context.position(), names);
                 only(Vec::from_iter(find(names).0.into_iter().min_by_key(plainness)))
             }
-            Shown::Best(wanted) => only(most_telling(&context, specimen, wanted)),
+            Wanted::Best(wanted) => only(most_telling(&context, specimen, wanted)),
         };
         drop(context);
         Self { digest, ..study }

@@ -12,12 +12,12 @@ use trawl_engine::techniques::Rating;
 use trawl_render::title::file_name;
 use trawl_sql::Condition;
 use trawl_store::table::{Kind, Metadata, Table};
-use trawl_work::usage::Usage;
+use trawl_work::{Message, Observer, usage};
 
 use super::attach::Attached;
 use super::names::{holds, no_column, usual_type};
 use super::rows::{Piece, ROW, Rows};
-use super::{Note, condition, convert};
+use super::{condition, convert};
 
 /// One table: a file, or a folder of parts.
 pub(super) struct Member {
@@ -37,7 +37,7 @@ pub struct Tables {
     /// The lists that the attached columns came from.
     pub(super) lists: Vec<Attached>,
     condition: Option<(String, Condition)>,
-    pub(super) note: Note,
+    pub(super) observer: Observer,
 }
 
 /// The type for a column that holds the one in some rows and the other in others, if there is one.
@@ -52,7 +52,7 @@ fn either(one: &DataType, other: &DataType) -> Option<DataType> {
 
 /// A table's columns. Unless `as_stored`, one of ours has its usual type again, though pandas has saved
 /// it as another.
-fn columns_of(name: &str, table: &Table, as_stored: bool, note: Note) -> Result<Schema> {
+fn columns_of(name: &str, table: &Table, as_stored: bool, observer: &Observer) -> Result<Schema> {
     let mut schema = Schema::default();
     for field in table.parts.iter().flat_map(|part| part.schema().fields()) {
         let column = field.name();
@@ -60,20 +60,26 @@ fn columns_of(name: &str, table: &Table, as_stored: bool, note: Note) -> Result<
             continue;
         }
         let Some(kind) = convert::kind(field.data_type()).filter(|_| column != ROW) else {
-            note(&format!(
-                "{name}: the column `{column}` is left out, for trawl reads no {}",
-                field.data_type()
-            ));
+            say(
+                observer,
+                format!(
+                    "{name}: the column `{column}` is left out, for trawl reads no {}",
+                    field.data_type()
+                ),
+            );
             continue;
         };
         let usual = usual_type(table.metadata.table, column).filter(|_| !as_stored);
         if let Some(usual) = usual.as_ref().filter(|usual| either(usual, &kind).is_none()) {
-            note(&format!(
-                "{name}: the column `{column}` is left out, for it holds {} where {} belong; \
+            say(
+                observer,
+                format!(
+                    "{name}: the column `{column}` is left out, for it holds {} where {} belong; \
                  read_parquet in a query reads it as it is",
-                holds(&kind),
-                holds(usual)
-            ));
+                    holds(&kind),
+                    holds(usual)
+                ),
+            );
             continue;
         }
         let earlier = usual.as_ref().or(schema.get(column)).unwrap_or(&DataType::Null);
@@ -90,21 +96,21 @@ fn columns_of(name: &str, table: &Table, as_stored: bool, note: Note) -> Result<
 }
 
 impl Tables {
-    pub fn open(paths: &[PathBuf], kind: Kind, note: Note) -> Result<Self> {
-        Self::open_as(paths, kind, false, note)
+    pub fn open(paths: &[PathBuf], kind: Kind, observer: &Observer) -> Result<Self> {
+        Self::open_as(paths, kind, false, observer)
     }
 
     /// A table of either kind, or any other Parquet file, with the types that it has.
-    pub(super) fn open_any(path: &Path, note: Note) -> Result<Self> {
+    pub(super) fn open_any(path: &Path, observer: &Observer) -> Result<Self> {
         let kind = if Table::open(path, Kind::Findings).is_ok() && Table::open(path, Kind::Puzzles).is_err() {
             Kind::Findings
         } else {
             Kind::Puzzles
         };
-        Self::open_as(&[path.into()], kind, true, note)
+        Self::open_as(&[path.into()], kind, true, observer)
     }
 
-    fn open_as(paths: &[PathBuf], kind: Kind, as_stored: bool, note: Note) -> Result<Self> {
+    fn open_as(paths: &[PathBuf], kind: Kind, as_stored: bool, observer: &Observer) -> Result<Self> {
         let (mut members, mut all) = (Vec::<Member>::new(), Rows::default());
         let mut first: IdxSize = 0;
         for (index, path) in paths.iter().enumerate() {
@@ -116,16 +122,26 @@ impl Tables {
             }
             let shared = |other: &Member| Some((other.name.clone(), table.shared_input(&other.table)?));
             if let Some((other, input)) = members.iter().find_map(shared) {
-                note(&format!(
-                    "{other} and {name} both have rows of {input}: where they count as one table, \
+                say(
+                    observer,
+                    format!(
+                        "{other} and {name} both have rows of {input}: where they count as one table, \
                      a puzzle that is in both counts twice"
-                ));
+                    ),
+                );
             }
             if let Some(shard) = table.metadata.shard {
-                note(&format!("{name} is only shard {shard} of its scan; its folder reads as the whole"));
+                say(
+                    observer,
+                    format!("{name} is only shard {shard} of its scan; its folder reads as the whole"),
+                );
             }
-            table.loss().iter().filter(|_| !as_stored).for_each(|loss| note(&format!("{name} {loss}")));
-            let schema = columns_of(&name, &table, as_stored, note)?;
+            table
+                .loss()
+                .iter()
+                .filter(|_| !as_stored)
+                .for_each(|loss| say(observer, format!("{name} {loss}")));
+            let schema = columns_of(&name, &table, as_stored, observer)?;
             for (column, kind) in schema.iter() {
                 let earlier = all.schema.get(column).unwrap_or(kind);
                 let Some(common) = either(earlier, kind) else {
@@ -151,9 +167,12 @@ impl Tables {
         all.schema.iter_values_mut().filter(|kind| kind.is_null()).for_each(|kind| *kind = DataType::String);
         let known = members.iter().filter(|member| member.table.has_metadata);
         if known.map(Member::after).collect::<BTreeSet<_>>().len() > 1 {
-            note("the tables were scanned with different --after, so their flags are of different positions");
+            say(
+                observer,
+                "the tables were scanned with different --after, so their flags are of different positions",
+            );
         }
-        Ok(Self { members, all, lists: Vec::new(), condition: None, note })
+        Ok(Self { members, all, lists: Vec::new(), condition: None, observer: observer.clone() })
     }
 
     /// In place of a table: a row for each entry of a list, with its place and any puzzle.
@@ -161,11 +180,11 @@ impl Tables {
         path: &Path,
         puzzles: Option<Vec<Puzzle>>,
         lines: &[u64],
-        note: Note,
+        observer: &Observer,
     ) -> Result<Self> {
         let (name, height) = (path.display().to_string(), lines.len());
         let puzzles = (0..height).map(|row| Some(puzzles.as_ref()?[row].to_string()));
-        let mut tables = Self::open(&[], Kind::Puzzles, note)?;
+        let mut tables = Self::open(&[], Kind::Puzzles, observer)?;
         tables.add(StringChunked::full("source".into(), &name, height).into_column())?;
         tables.add(Column::new("line".into(), lines.iter().map(|&line| line as i64).collect::<Vec<_>>()))?;
         tables.add(puzzles.collect::<StringChunked>().with_name("puzzle".into()).into_column())?;
@@ -216,7 +235,7 @@ impl Tables {
         let name = column.name();
         ensure!(
             !self.schema().contains(name),
-            Usage(format!("there is already a column `{name}`: choose another name"))
+            usage(format!("there is already a column `{name}`: choose another name"))
         );
         self.all.schema.insert(name.clone(), column.dtype().clone());
         self.all.attached.push(column);
@@ -282,12 +301,12 @@ impl Tables {
         for member in &self.members {
             let name = &member.name;
             if let Some(family) = member.skipped(column) {
-                (self.note)(&format!(
+                self.note(format!(
                     "{name} was scanned without the {family} detectors, so `{column}` is null in every row: \
                      neither true nor false"
                 ));
             } else if !member.has(column) && !self.all.attached.iter().any(|own| own.name() == column) {
-                (self.note)(&format!("{name} has no column `{column}`, so it is null in those rows"));
+                self.note(format!("{name} has no column `{column}`, so it is null in those rows"));
             }
         }
     }
@@ -315,14 +334,21 @@ impl Tables {
         self.all.only(rows)
     }
 
-    /// Fails if the file at `path` is one that is being read, under any name.
-    pub fn refuse_output(&self, path: &Path) -> Result<()> {
+    /// The files that are read.
+    pub fn paths(&self) -> Vec<PathBuf> {
         let parts =
             self.members.iter().flat_map(|member| &member.table.parts).map(|part| part.path.as_path());
-        let mut inputs = parts.chain(self.lists.iter().map(Attached::file));
-        ensure!(!inputs.any(|input| is_same(input, path)), "{}: the output is also an input", path.display());
-        Ok(())
+        parts.chain(self.lists.iter().map(Attached::file)).map(Into::into).collect()
     }
+
+    /// Tells the user what they should know, though the answer stands.
+    pub(super) fn note(&self, note: impl Into<Message>) {
+        say(&self.observer, note);
+    }
+}
+
+fn say(observer: &Observer, note: impl Into<Message>) {
+    observer.note(note.into());
 }
 
 fn is_same(one: &Path, other: &Path) -> bool {

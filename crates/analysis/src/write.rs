@@ -6,17 +6,11 @@ use anyhow::Result;
 use arrow_array::RecordBatch;
 use polars::prelude::*;
 use trawl_sql::value::{Value, values};
+use trawl_store::output::Format;
 use trawl_store::table::FileWriter;
 
 use super::convert;
-use super::sheet::{Cell, Format, RowWriter};
-
-/// What a result is written as.
-#[derive(Clone, Copy)]
-pub enum Target {
-    Rows(Format),
-    Parquet,
-}
+use super::sheet::{Cell, RowWriter};
 
 /// Hands at least one batch to its argument, with a column for each heading.
 type Batches<'a> = &'a dyn Fn(&mut dyn FnMut(DataFrame) -> Result<()>) -> Result<()>;
@@ -25,12 +19,12 @@ type Batches<'a> = &'a dyn Fn(&mut dyn FnMut(DataFrame) -> Result<()>) -> Result
 pub(super) fn write(
     headings: Vec<String>,
     batches: Batches<'_>,
-    target: Target,
+    format: Format,
     output: &mut dyn Write,
 ) -> Result<u64> {
-    match target {
-        Target::Rows(format) => as_text(RowWriter::new(format, headings, output), batches),
-        Target::Parquet => as_parquet(&headings, batches, output),
+    match format {
+        Format::Parquet => as_parquet(&headings, batches, output),
+        _ => as_text(RowWriter::new(format, headings, output), batches),
     }
 }
 

@@ -35,7 +35,6 @@ impl Control {
 
     #[inline]
     pub fn is_stopped(&self) -> bool {
-        crate::caller::stop_if_asked();
         self.stop.as_ref().is_some_and(|stop| stop.load(Relaxed))
     }
 

@@ -3,7 +3,6 @@
 //! It opens no file, starts no thread, and knows of no command line.
 
 pub mod braids;
-pub mod caller;
 pub mod catalogue;
 mod control;
 pub mod generate;

@@ -11,7 +11,7 @@ macro_rules! refuse {
         return Err(crate::Mistake::WithExample(format!($($text)*), { use crate::Example::*; $example }).into())
     };
     ($($text:tt)*) => {
-        return Err(trawl_work::usage::Usage(format!($($text)*)).into())
+        return Err(trawl_work::usage(format!($($text)*)))
     };
 }
 

@@ -3,4 +3,5 @@
 pub mod input;
 pub mod output;
 pub mod part;
+pub mod saved;
 pub mod table;

@@ -1,4 +1,8 @@
-//! What all work shares, whatever it is about: threads and errors.
+//! What all work shares, whatever it is about: threads, messages, and whoever hears of its progress.
 
+mod message;
+mod observer;
 pub mod parallel;
-pub mod usage;
+
+pub use message::{Message, Usage, usage};
+pub use observer::{Observe, Observer, Progress, Stage, Total, unheard};

@@ -11,7 +11,6 @@ use std::{iter, mem, thread};
 
 use anyhow::{Context, Result};
 use rayon::iter::{ParallelBridge, ParallelIterator};
-use trawl_engine::caller::{self, Stopped};
 
 /// A batch should take about this long: enough to hide the cost of handing it over, and so little
 /// that the threads finish together.
@@ -26,10 +25,8 @@ pub fn cores() -> NonZeroUsize {
 }
 
 pub fn pool(threads: NonZeroUsize) -> Result<rayon::ThreadPool> {
-    let caller = caller::current();
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.get()).stack_size(STACK);
-    let pool = pool.start_handler(move |_| caller::work_for(caller.clone())).build();
-    pool.with_context(|| format!("cannot start {threads} threads"))
+    pool.build().with_context(|| format!("cannot start {threads} threads"))
 }
 
 /// Runs `work` on each item on so many threads, and gives the results to `take` in the items' order,
@@ -43,10 +40,6 @@ pub fn map_in_order<T: Send, R: Send>(
     work: impl Fn(T) -> R + Sync,
     mut take: impl FnMut(R) -> Result<()>,
 ) -> Result<()> {
-    let work = |item| {
-        caller::stop_if_asked();
-        work(item)
-    };
     if threads.get() == 1 {
         // Handing results to another thread would only cost time, and take from a second core.
         return items.map(work).try_for_each(take);
@@ -133,9 +126,6 @@ impl<I: Iterator> Iterator for Ready<I> {
 /// Turns a panic into its message, so that a fault of ours on one puzzle costs that puzzle only.
 pub fn catch<R>(work: impl FnOnce() -> R) -> Result<R, String> {
     panic::catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
-        if panic.is::<Stopped>() {
-            panic::resume_unwind(panic);
-        }
         let text = panic.downcast_ref::<String>().map(String::as_str);
         text.or_else(|| panic.downcast_ref::<&str>().copied()).unwrap_or("a panic").into()
     })

@@ -10,7 +10,7 @@ mod sources;
 
 use anyhow::{Result, ensure};
 use serde::Serialize;
-use trawl_work::usage::Usage;
+use trawl_work::usage;
 
 use self::pair::Pair;
 use self::scale::Scale;
@@ -91,7 +91,7 @@ impl Comparison {
             let is_source = columns.contains(name) || tables.lists.iter().any(|list| list.name == *name);
             ensure!(
                 is_source,
-                Usage(format!("--rater: no source is called `{name}`; there are {}", columns.join(", ")))
+                usage(format!("--rater: no source is called `{name}`; there are {}", columns.join(", ")))
             );
         }
         let mut sources: Vec<_> = columns.iter().map(|name| Source::new(name, tables, raters)).collect();

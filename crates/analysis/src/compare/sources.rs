@@ -8,10 +8,10 @@ use anyhow::{Result, bail, ensure};
 use polars::prelude::*;
 use strum::{EnumMessage, IntoStaticStr, VariantArray};
 use trawl_store::table::Kind;
-use trawl_work::usage::Usage;
+use trawl_work::{Observer, usage};
 
 use crate::list::{List, table_column};
-use crate::{Attachment, Note, On, Tables};
+use crate::{Attachment, On, Tables};
 
 /// Which of serate's three ratings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumMessage, IntoStaticStr, VariantArray)]
@@ -82,10 +82,10 @@ impl Sources {
         attached: &[Attachment],
         field: Field,
         on: On,
-        note: Note,
+        observer: &Observer,
     ) -> Result<Self> {
         let (paths, sources) = classify(arguments);
-        let mut tables = Tables::open(&paths, Kind::Puzzles, note)?;
+        let mut tables = Tables::open(&paths, Kind::Puzzles, observer)?;
         let mut lists = Vec::<(Attachment, List)>::new();
         let mut read = |mut attachment: Attachment| {
             if attachment.name.is_empty() {
@@ -109,7 +109,7 @@ impl Sources {
             let base = lists.iter().position(|(_, list)| list.puzzles.is_some()).unwrap_or(0);
             // Without its puzzles, that list joins its own rows line by line.
             let (attachment, list) = &mut lists[base];
-            tables = Tables::of_list(&attachment.path, list.puzzles.take(), &list.lines, note)?;
+            tables = Tables::of_list(&attachment.path, list.puzzles.take(), &list.lines, observer)?;
         }
         lists.into_iter().try_for_each(|(attachment, list)| tables.join(&attachment, list, on))?;
         if columns.len() < 2 {
@@ -138,13 +138,13 @@ impl Sources {
             let is_unnamed = *kind == DataType::String && name.starts_with("input_");
             ensure!(
                 kind.is_primitive_numeric() || is_unnamed,
-                Usage(format!("`{name}` does not hold numbers"))
+                usage(format!("`{name}` does not hold numbers"))
             );
-            ensure!(!self.columns[..index].contains(name), Usage(format!("`{name}` is named twice")));
+            ensure!(!self.columns[..index].contains(name), usage(format!("`{name}` is named twice")));
         }
         if self.columns.len() < 2 {
             let found = self.columns.first().map_or("none".into(), |name| format!("only `{name}`"));
-            bail!(Usage(format!(
+            bail!(usage(format!(
                 "two sources of ratings are needed, and there is {found}: name a column, a rater's file or \
                  OTHER.parquet:COLUMN, or scan with `--with rating`"
             )));

@@ -10,7 +10,7 @@ use trawl_work::parallel;
 use crate::Tables;
 use crate::rows::Rows;
 use crate::specimen::{Specimen, pattern_flags};
-use crate::study::{Shown, Study};
+use crate::study::{Study, Wanted};
 
 /// So many are given unless a limit says otherwise.
 pub(super) const EXAMPLES: u32 = 10;
@@ -20,7 +20,7 @@ const MANY: usize = 20_000;
 
 /// The `limit` plainest, the plainest first. Of rows whose positions are morphs of each other, one is given.
 pub(super) fn rows(tables: &Tables, rows: &Rows, names: &[String], limit: usize) -> Result<Rows> {
-    let (flags, shown) = (pattern_flags(tables)?, Shown::Clearest(names.to_vec()));
+    let (flags, shown) = (pattern_flags(tables)?, Wanted::Clearest(names.to_vec()));
     let (mut best, mut forms, mut searched) = (BTreeMap::new(), HashMap::new(), 0);
     rows.batches(&Specimen::columns(tables), |batch| {
         let may_have = |specimen: &Specimen| {
@@ -32,7 +32,7 @@ pub(super) fn rows(tables: &Tables, rows: &Rows, names: &[String], limit: usize)
         let specimens: Vec<_> =
             Specimen::read(tables, &batch)?.into_iter().flatten().filter(may_have).collect();
         if searched <= MANY && searched + specimens.len() > MANY {
-            (tables.note)(&format!(
+            tables.note(format!(
                 "--clearest searches over {MANY} puzzles again; --sample or --where makes that fewer"
             ));
         }

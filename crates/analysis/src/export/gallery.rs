@@ -12,7 +12,7 @@ use super::Tally;
 use crate::Tables;
 use crate::rows::Rows;
 use crate::specimen::Specimen;
-use crate::study::{Shown, Study};
+use crate::study::{Study, Wanted};
 
 /// The most puzzles on a page.
 const LIMIT: usize = 1000;
@@ -28,7 +28,7 @@ struct Gallery<'a> {
     puzzles: Vec<(Specimen, Study)>,
 }
 
-pub(super) fn write(tables: &Tables, rows: Rows, shown: &Shown, output: &mut dyn Write) -> Result<Tally> {
+pub(super) fn write(tables: &Tables, rows: Rows, shown: &Wanted, output: &mut dyn Write) -> Result<Tally> {
     let rows = rows.limit(LIMIT + 1).collect(&Specimen::columns(tables))?;
     ensure!(rows.height() <= LIMIT, "a gallery holds {LIMIT} puzzles at most: add --limit or --sample");
     let mut tally = Tally::default();

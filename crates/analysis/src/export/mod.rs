@@ -7,41 +7,21 @@ mod select;
 
 use std::io::Write;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use polars::prelude::*;
 use trawl_render::digest::Detail;
 use trawl_store::input::LineWriter;
-use trawl_work::usage::Usage;
+use trawl_store::output::Format;
+use trawl_work::usage;
 
 pub use self::select::{Selection, SortKey};
 use super::rows::Rows;
-use super::sheet::Format;
-use super::study::Shown;
-use super::write::{Target, write};
+use super::study::Wanted;
+use super::write::write;
 use super::{Tables, specimen};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum Form {
-    /// The puzzle and what its file said of it, as `scan` reads them
-    Lines,
-    /// The 81 characters alone
-    #[value(alias = "bare")]
-    Puzzles,
-    /// A table for spreadsheets
-    Csv,
-    /// A list with an object for each row
-    Json,
-    /// A post for the forum, with each grid and its findings
-    #[value(alias = "forum", alias = "bbcode")]
-    Post,
-    /// An HTML page with the findings drawn
-    #[value(alias = "html")]
-    Gallery,
-}
 
 pub struct Export {
     pub selection: Selection,
-    pub form: Form,
     /// For CSV and JSON. None means all.
     pub columns: Vec<String>,
     /// The patterns that a post or gallery shows. None means the best of the flags that the condition names.
@@ -53,41 +33,40 @@ pub struct Export {
 }
 
 impl Export {
-    pub fn write(&self, tables: &Tables, output: &mut dyn Write) -> Result<()> {
+    /// As text each puzzle has what its file said of it, and in a list it stands alone. A page is a gallery.
+    pub fn write(&self, tables: &Tables, format: Format, output: &mut dyn Write) -> Result<()> {
+        let is_table = matches!(format, Format::Csv | Format::Json);
+        ensure!(self.columns.is_empty() || is_table, usage("--columns goes with --format csv or json"));
+        ensure!(
+            self.patterns.is_empty() || self.clearest || matches!(format, Format::Post | Format::Html),
+            usage(
+                "--pattern goes with --format post or gallery, or with --clearest; --where picks the puzzles"
+            )
+        );
         let mut columns = self.columns.clone();
         for (index, name) in columns.iter().enumerate() {
             tables.column(name).context("--columns")?;
-            anyhow::ensure!(
-                !columns[..index].contains(name),
-                Usage(format!("--columns: `{name}` is named twice"))
-            );
+            ensure!(!columns[..index].contains(name), usage(format!("--columns: `{name}` is named twice")));
         }
         if columns.is_empty() {
             columns.extend(tables.schema().iter_names().map(ToString::to_string));
         }
-        if self.clearest || !matches!(self.form, Form::Csv | Form::Json) {
+        if self.clearest || !is_table {
             tables.need("puzzle")?;
         }
         let rows = if self.clearest { self.clearest(tables)? } else { self.selection.rows(tables)? };
-        let mut table = |format| {
-            write(columns.clone(), &|take| rows.batches(&columns, take), Target::Rows(format), output)
-                .map(Tally::all)
-        };
-        let tally = match self.form {
-            Form::Csv => table(Format::Csv)?,
-            Form::Json => table(Format::Json)?,
-            Form::Lines => lines(tables, &rows, output)?,
-            Form::Puzzles => puzzles(&rows, output)?,
-            Form::Post => post::write(tables, &rows, &self.shown(tables)?, output)?,
-            Form::Gallery => gallery::write(tables, rows, &self.shown(tables)?, output)?,
+        let tally = match format {
+            Format::Text => lines(tables, &rows, output)?,
+            Format::List => puzzles(&rows, output)?,
+            Format::Post => post::write(tables, &rows, &self.shown(tables)?, output)?,
+            Format::Html => gallery::write(tables, rows, &self.shown(tables)?, output)?,
+            _ => Tally::all(write(columns.clone(), &|take| rows.batches(&columns, take), format, output)?),
         };
         if tally.left_out > 0 {
             let count = tally.left_out;
-            (tables.note)(&format!(
-                "rows left out for want of a puzzle: {count}; --format csv has every row"
-            ));
+            tables.note(format!("rows left out for want of a puzzle: {count}; --format csv has every row"));
         } else if tally.written == 0 && self.selection.limit != Some(0) {
-            (tables.note)("no row matches");
+            tables.note("no row matches");
         }
         Ok(())
     }
@@ -113,17 +92,17 @@ impl Export {
                 .map(|each| each.check_name(name))
                 .reduce(Result::or)
                 .transpose()
-                .map_err(|cause| Usage(format!("--pattern: {cause}")))?;
+                .map_err(|cause| usage(format!("--pattern: {cause}")))?;
         }
         Ok(())
     }
 
-    fn shown(&self, tables: &Tables) -> Result<Shown> {
+    fn shown(&self, tables: &Tables) -> Result<Wanted> {
         self.check_names(tables)?;
         if self.clearest {
-            return Ok(Shown::Clearest(self.patterns.clone()));
+            return Ok(Wanted::Clearest(self.patterns.clone()));
         } else if !self.patterns.is_empty() {
-            return Ok(Shown::Named(self.patterns.clone(), Detail::new(self.all, &self.patterns)));
+            return Ok(Wanted::Named(self.patterns.clone(), Detail::new(self.all, &self.patterns)));
         }
         // A count of guardians stands for its flag.
         let flag = |column: PlSmallStr| match column.strip_prefix("guardians_") {
@@ -131,7 +110,7 @@ impl Export {
             None => column.replace("impossible_guardians", "impossible_pattern"),
         };
         let mentioned: Vec<String> = tables.mentioned().into_iter().map(flag).collect();
-        Ok(Shown::Best(
+        Ok(Wanted::Best(
             specimen::pattern_flags(tables)?.into_iter().filter(|flag| mentioned.contains(flag)).collect(),
         ))
     }

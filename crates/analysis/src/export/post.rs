@@ -11,10 +11,10 @@ use crate::Tables;
 use crate::rows::Rows;
 use crate::sheet::escape;
 use crate::specimen::Specimen;
-use crate::study::{Shown, Study};
+use crate::study::{Study, Wanted};
 use crate::tables::position_searched;
 
-pub(super) fn write(tables: &Tables, rows: &Rows, shown: &Shown, output: &mut dyn Write) -> Result<Tally> {
+pub(super) fn write(tables: &Tables, rows: &Rows, shown: &Wanted, output: &mut dyn Write) -> Result<Tally> {
     let mut tally = Tally::default();
     rows.batches(&Specimen::columns(tables), |batch| {
         let specimens: Vec<_> =
@@ -25,7 +25,7 @@ pub(super) fn write(tables: &Tables, rows: &Rows, shown: &Shown, output: &mut dy
     Ok(tally)
 }
 
-fn post(specimen: &Specimen, shown: &Shown) -> String {
+fn post(specimen: &Specimen, shown: &Wanted) -> String {
     let study = Study::new(specimen, shown);
     let findings = || text::post(study.position(), &study.digest);
     let body = match study.context() {

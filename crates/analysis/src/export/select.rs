@@ -92,7 +92,7 @@ fn sample(tables: &Tables, size: usize, seed: u64) -> Result<Vec<IdxSize>> {
         Ok(())
     })?;
     if chosen.len() < size {
-        (tables.note)(&format!("--sample {size}: there are only {seen} rows to draw from"));
+        tables.note(format!("--sample {size}: there are only {seen} rows to draw from"));
     }
     chosen.sort_unstable();
     Ok(chosen)

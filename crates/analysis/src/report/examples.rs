@@ -10,7 +10,7 @@ use crate::Tables;
 use crate::histogram::{MarkedRows, Mask};
 use crate::rows::ROW;
 use crate::specimen::{Specimen, pattern_flags};
-use crate::study::{Shown, Study};
+use crate::study::{Study, Wanted};
 
 pub(super) struct Example {
     pub flag: String,
@@ -97,7 +97,7 @@ pub(super) fn find(tables: &Tables) -> Result<Vec<Example>> {
         chosen.iter().map(|(flag, _)| about(tables, flag).unwrap_or_default()).collect();
     let example = |((flag, row), about): ((String, IdxSize), String)| {
         let specimen = specimens.get(rows.binary_search(&row).ok()?)?.clone()?;
-        let study = Study::new(&specimen, &Shown::Best(vec![flag.clone()]));
+        let study = Study::new(&specimen, &Wanted::Best(vec![flag.clone()]));
         let (picture, _, proof) = study.pictures().into_iter().next()?;
         let remark = study.digest.findings.first().and_then(|finding| remark(&flag, &finding.evidence));
         Some(Example { flag, about, specimen, picture, proof, remark })

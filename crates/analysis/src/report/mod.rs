@@ -13,7 +13,7 @@ use askama::Template;
 use serde_json::Value;
 use trawl_render::page::{self, Page};
 use trawl_render::title::file_name;
-use trawl_work::usage::Usage;
+use trawl_work::usage;
 
 use self::charts::{Bar, FEW_ROWS, Panel, Square};
 use self::examples::Example;
@@ -89,7 +89,7 @@ impl Breakdown {
             None => "er",
         };
         let kind = tables.column(column).context("--rating")?;
-        ensure!(kind.is_primitive_numeric(), Usage(format!("--rating: `{column}` does not hold numbers")));
+        ensure!(kind.is_primitive_numeric(), usage(format!("--rating: `{column}` does not hold numbers")));
         let mut band = options.band.unwrap_or(if kind.is_float() { WIDTHS[0] } else { 1.0 });
         let mut stats = split(tables, column, Some(band), options.confidence)?;
         let starts = || stats.groups.iter().filter_map(|group| group.start).filter(|&start| is_rating(start));

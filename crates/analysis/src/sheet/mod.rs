@@ -9,18 +9,10 @@ use std::io::Write;
 use anyhow::Result;
 use serde::Serialize;
 pub(super) use trawl_render::percent::percent;
+use trawl_store::output::Format;
 
 pub(super) use self::cell::Cell;
 pub(super) use self::writer::RowWriter;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum Format {
-    Text,
-    Csv,
-    Json,
-    Markdown,
-    Bbcode,
-}
 
 /// A small table, held whole.
 #[derive(Default)]

@@ -100,7 +100,7 @@ impl<'a> RowWriter<'a> {
             Format::Csv => csv(cells, &mut line)?,
             Format::Json => self.json(cells, &mut line)?,
             Format::Markdown => self.aligned(cells, ["| ", " | ", " |"], &mut line),
-            Format::Text | Format::Bbcode => self.aligned(cells, ["", "  ", ""], &mut line),
+            _ => self.aligned(cells, ["", "  ", ""], &mut line),
         }
         self.output.write_all(&line)?;
         (self.line, self.is_first) = (line, false);

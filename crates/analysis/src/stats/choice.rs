@@ -1,7 +1,7 @@
 //! Which flags are counted, and in what order.
 
 use anyhow::{Context, Result, ensure};
-use trawl_work::usage::Usage;
+use trawl_work::usage;
 
 use crate::Tables;
 
@@ -35,7 +35,7 @@ impl Choice {
             let is_flag = tables.column(name).context("--flags")?.is_bool();
             ensure!(
                 is_flag,
-                Usage(format!("--flags: `{name}` is no yes-or-no column; --by splits by its values"))
+                usage(format!("--flags: `{name}` is no yes-or-no column; --by splits by its values"))
             );
         }
         Ok(Self { flags, rows })

@@ -6,7 +6,7 @@ mod share;
 
 use anyhow::{Result, ensure};
 use serde::Serialize;
-use trawl_work::usage::Usage;
+use trawl_work::usage;
 
 use self::choice::Choice;
 pub(super) use self::share::Share;
@@ -134,7 +134,7 @@ impl Stats {
             );
             ensure!(
                 count * each <= SHARES,
-                Usage(format!(
+                usage(format!(
                     "{count} groups with {each} shares each are more than {SHARES} shares: pick fewer with --flags, \
                      leave out --matrix, or count them with `trawl query`"
                 ))

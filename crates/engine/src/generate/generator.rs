@@ -23,7 +23,7 @@ const EASIEST: Rating = Rating(10);
 
 /// What the puzzles must be like.
 #[derive(Clone, Debug, Default)]
-pub struct Request {
+pub struct Wanted {
     pub shape: Option<Shape>,
     pub automorphism: Option<Automorphism>,
     /// Without it, as few as the order of removal allows.
@@ -34,18 +34,18 @@ pub struct Request {
 }
 
 pub struct Generator {
-    request: Request,
+    wanted: Wanted,
     symmetry: Morph,
     /// The sets of cells that lose their clues together.
     orbits: Vec<Cells>,
 }
 
 impl Generator {
-    /// Fails if it is plain that no puzzle meets the request.
-    pub fn new(request: Request) -> Result<Self> {
-        let symmetry = request.automorphism.map_or(Morph::IDENTITY, Automorphism::morph);
-        let orbits = orbits(&[request.shape.map_or(&[][..], Shape::moves), &[symmetry]].concat());
-        if let Some(clues) = &request.clues {
+    /// Fails if it is plain that no puzzle is as wanted.
+    pub fn new(wanted: Wanted) -> Result<Self> {
+        let symmetry = wanted.automorphism.map_or(Morph::IDENTITY, Automorphism::morph);
+        let orbits = orbits(&[wanted.shape.map_or(&[][..], Shape::moves), &[symmetry]].concat());
+        if let Some(clues) = &wanted.clues {
             ensure!(
                 *clues.end() >= FEWEST_CLUES,
                 "no puzzle with fewer than {FEWEST_CLUES} clues has one solution"
@@ -55,25 +55,25 @@ impl Generator {
             let possible = (FEWEST_CLUES..=81).any(|count| clues.contains(&count) && sums >> count & 1 == 1);
             ensure!(possible, "that symmetry does not allow that number of clues");
         }
-        if let Some(rating) = &request.rating {
-            let may_be_solved = request.clues.as_ref().is_some_and(|clues| clues.contains(&81));
+        if let Some(rating) = &wanted.rating {
+            let may_be_solved = wanted.clues.as_ref().is_some_and(|clues| clues.contains(&81));
             ensure!(
                 *rating.end() >= EASIEST || may_be_solved,
                 "no puzzle with an empty cell is rated below {EASIEST}"
             );
             let is_basic = *rating.start() <= HARDEST_BASIC;
-            ensure!(is_basic || !request.logic, "no puzzle that basics solve is rated above {HARDEST_BASIC}");
+            ensure!(is_basic || !wanted.logic, "no puzzle that basics solve is rated above {HARDEST_BASIC}");
         }
-        Ok(Self { request, symmetry, orbits })
+        Ok(Self { wanted, symmetry, orbits })
     }
 
-    /// The puzzle that an attempt makes, if it meets the request. Attempts are independent of each other.
+    /// The puzzle that an attempt makes, if it is as wanted. Attempts are independent of each other.
     pub fn attempt(&self, seed: u64, number: u64, control: &Control) -> Option<Puzzle> {
         // Each is scrambled, or else near seeds would share attempts.
         let scramble = |seed| Rng::with_seed(seed).u64(..);
         let mut random = Rng::with_seed(scramble(scramble(seed) ^ number));
-        let (fewest, most) = self.request.clues.clone().map_or((0, 81), RangeInclusive::into_inner);
-        let enough = self.request.clues.as_ref().map_or(0, |_| random.u8(fewest as u8..=most.min(81) as u8));
+        let (fewest, most) = self.wanted.clues.clone().map_or((0, 81), RangeInclusive::into_inner);
+        let enough = self.wanted.clues.as_ref().map_or(0, |_| random.u8(fewest as u8..=most.min(81) as u8));
         let mut dig = Dig::new(&solved_grid(&self.symmetry, &mut random));
         let mut orbits = self.orbits.clone();
         shuffle(&mut orbits, &mut random);
@@ -82,7 +82,7 @@ impl Generator {
                 break;
             }
             if dig.clues.len() - orbit.len() >= fewest
-                && let Some(rest) = dig.without(orbit, self.request.logic)
+                && let Some(rest) = dig.without(orbit, self.wanted.logic)
             {
                 dig = rest;
             }
@@ -91,7 +91,7 @@ impl Generator {
     }
 
     fn has_rating(&self, puzzle: &Puzzle, control: &Control) -> bool {
-        let Some(range) = &self.request.rating else { return true };
+        let Some(range) = &self.wanted.rating else { return true };
         solve::unique(puzzle).is_ok_and(|unique| {
             let too_easy = *range.start() > HARDEST_BASIC && unique.position().open().is_empty();
             !too_easy
@@ -108,7 +108,7 @@ mod tests {
 
     #[test]
     fn plain_puzzles_are_unique_and_lose_that_with_any_clue() {
-        let generator = Generator::new(Request::default()).unwrap();
+        let generator = Generator::new(Wanted::default()).unwrap();
         for attempt in 0..40 {
             let puzzle = generator.attempt(1, attempt, &Default::default()).unwrap();
             let proven = unique(&puzzle).unwrap();

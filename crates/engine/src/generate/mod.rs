@@ -6,6 +6,6 @@ mod generator;
 mod neighbours;
 mod symmetry;
 
-pub use generator::{Generator, Request};
+pub use generator::{Generator, Wanted};
 pub use neighbours::Neighbourhood;
 pub use symmetry::{Automorphism, Shape};

@@ -138,7 +138,7 @@ mod tests {
     use std::collections::BTreeSet;
 
     use super::*;
-    use crate::generate::{Generator, Request};
+    use crate::generate::{Generator, Wanted};
     use crate::grid::Digit;
     use crate::solve::unique;
 
@@ -163,7 +163,7 @@ mod tests {
     #[test]
     fn the_neighbours_are_those_that_trying_everything_finds() {
         let made = |clues| {
-            let generator = Generator::new(Request { clues, ..Request::default() }).unwrap();
+            let generator = Generator::new(Wanted { clues, ..Wanted::default() }).unwrap();
             generator.attempt(2, 0, &Control::default()).unwrap()
         };
         let mut loose = made(None);

@@ -2,11 +2,9 @@
 
 use std::collections::HashSet;
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, mpsc};
 use std::{fs, thread, vec};
-
-use trawl_engine::caller;
 
 use super::argument::{
     Argument, NONE, OpenTable, Stored, fingerprints, has_table, is_parquet, list, unless_stopped,
@@ -14,7 +12,7 @@ use super::argument::{
 use super::error::{Cause, Error};
 use super::sink::Sink;
 use super::source::{Fingerprint, Source, name_of};
-use super::{Record, read_bytes};
+use super::{Input, Record, read_bytes};
 use crate::part::Part;
 
 /// Files, folders and standard input, to be read in the order given.
@@ -36,18 +34,25 @@ pub struct Census {
 impl Inputs {
     /// Lists the files. `-` is standard input, and a folder stands for the files below it.
     pub fn new(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self, Error> {
-        Self::list(paths, false, |path| Ok(vec![Arc::new(Part::open(path)?)]))
+        let inputs: Vec<_> = paths.into_iter().map(|path| Input::Path(path.as_ref().into())).collect();
+        Self::list(&inputs, false, |path| Ok(vec![Arc::new(Part::open(path)?)]))
     }
 
     /// With `typed`, an argument that names no file may be a puzzle itself.
-    pub fn list(
-        paths: impl IntoIterator<Item = impl AsRef<Path>>,
-        typed: bool,
-        open: OpenTable,
-    ) -> Result<Self, Error> {
+    pub fn list(inputs: &[Input], typed: bool, open: OpenTable) -> Result<Self, Error> {
         let mut arguments = Vec::new();
-        for path in paths {
-            let path = path.as_ref();
+        for input in inputs {
+            let path = match input {
+                Input::Path(path) => path,
+                Input::Items { name, items } => {
+                    arguments.push(Argument::One(Source::items(name.clone(), items.clone())));
+                    continue;
+                }
+                Input::Bytes { name, bytes } => {
+                    arguments.push(Argument::One(Source::bytes(name.clone(), bytes.clone())));
+                    continue;
+                }
+            };
             let text = path.to_string_lossy();
             let is_puzzle = || match read_bytes("", text.as_bytes()) {
                 Ok(_) => true,
@@ -55,9 +60,7 @@ impl Inputs {
             };
             arguments.push(match fs::metadata(path) {
                 _ if text == "-" => Argument::One(Source::standard_input()),
-                _ if let Some(items) = caller::list(&text) => {
-                    Argument::One(Source::items(text.into(), items))
-                }
+
                 Ok(metadata) if metadata.is_dir() => {
                     match (Argument::Folder { name: name_of(path), files: list(path)? }) {
                         folder if typed && has_table(path) && folder.lacks_puzzles() => {
@@ -70,9 +73,10 @@ impl Inputs {
                     Argument::Table(Stored::open(path, open)?)
                 }
                 Ok(metadata) => Argument::One(Source::at(path, &metadata)),
-                Err(_) if typed && is_puzzle() => {
-                    Argument::One(Source::text(format!("argument {}", arguments.len() + 1), text.into()))
-                }
+                Err(_) if typed && is_puzzle() => Argument::One(Source::bytes(
+                    format!("argument {}", arguments.len() + 1),
+                    text.into_owned().into(),
+                )),
                 Err(error) => return Err(Error::new(name_of(path), error)),
             });
         }
@@ -113,10 +117,9 @@ impl Inputs {
 
     fn read(self: &Arc<Self>, wanted: Range<u64>, with_notes: bool) -> Records {
         let (sender, pieces) = mpsc::sync_channel(4);
-        let (inputs, caller) = (self.clone(), caller::current());
+        let inputs = self.clone();
         // An archive's members borrow from it, so the walk calls us and can't be an iterator itself.
         let reader = thread::spawn(move || {
-            caller::work_for(caller);
             let mut deliver = |records| sender.send(records).is_ok();
             let note = |text: &str| {
                 if with_notes {
@@ -202,13 +205,9 @@ impl Inputs {
         })
     }
 
-    /// Fails if the file at `path` is one of the inputs, under any name.
-    pub fn refuse_output(&self, path: &Path) -> Result<(), Error> {
-        let file = path.is_file().then(|| same_file::Handle::from_path(path).ok()).flatten();
-        if file.is_some_and(|file| self.sources().any(|source| source.is(&file))) {
-            return Err(Error::new(path.display(), Cause::Refused("the output is also an input".into())));
-        }
-        Ok(())
+    /// The files that are read, with `-` for standard input.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        self.sources().filter_map(Source::path).collect()
     }
 
     /// Reads each argument but a pipe up to its first puzzle, so that a wrong one is refused before

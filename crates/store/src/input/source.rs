@@ -5,6 +5,7 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -22,7 +23,7 @@ pub struct Fingerprint {
     pub sha256: String,
 }
 
-enum Place {
+enum Origin {
     File {
         path: PathBuf,
         size: u64,
@@ -34,13 +35,13 @@ enum Place {
         file: Arc<File>,
         size: u64,
     },
-    Text(String),
+    Bytes(Bytes),
     Items(Arc<Vec<String>>),
 }
 
 pub(super) struct Source {
     pub name: String,
-    place: Place,
+    origin: Origin,
     fingerprint: OnceLock<Fingerprint>,
 }
 
@@ -71,60 +72,59 @@ pub(super) fn name_of(path: &Path) -> String {
 }
 
 impl Source {
-    fn new(name: String, place: Place) -> Self {
-        Self { name, place, fingerprint: OnceLock::new() }
+    fn new(name: String, origin: Origin) -> Self {
+        Self { name, origin, fingerprint: OnceLock::new() }
     }
 
     pub fn standard_input() -> Self {
-        Self::new("-".into(), Place::Pipe(None))
+        Self::new("-".into(), Origin::Pipe(None))
     }
 
-    pub fn text(name: String, text: String) -> Self {
-        Self::new(name, Place::Text(text))
+    pub fn bytes(name: String, bytes: Bytes) -> Self {
+        Self::new(name, Origin::Bytes(bytes))
     }
 
     pub fn items(name: String, items: Arc<Vec<String>>) -> Self {
-        Self::new(name, Place::Items(items))
+        Self::new(name, Origin::Items(items))
     }
 
     pub fn at(path: &Path, metadata: &fs::Metadata) -> Self {
-        let place = match metadata.is_file() {
-            true => Place::File { path: path.into(), size: metadata.len() },
-            false => Place::Pipe(Some(path.into())),
+        let origin = match metadata.is_file() {
+            true => Origin::File { path: path.into(), size: metadata.len() },
+            false => Origin::Pipe(Some(path.into())),
         };
-        Self::new(name_of(path), place)
+        Self::new(name_of(path), origin)
     }
 
     pub fn is_pipe(&self) -> bool {
-        matches!(self.place, Place::Pipe(_))
+        matches!(self.origin, Origin::Pipe(_))
     }
 
-    /// Whether this is the regular file at `other`, under any name.
-    pub fn is(&self, other: &same_file::Handle) -> bool {
-        match &self.place {
-            Place::File { path, .. } => same_file::Handle::from_path(path).is_ok_and(|own| own == *other),
-            Place::Pipe(None) => same_file::Handle::stdin().is_ok_and(|own| own == *other),
-            _ => false,
+    pub fn path(&self) -> Option<PathBuf> {
+        match &self.origin {
+            Origin::File { path, .. } => Some(path.clone()),
+            Origin::Pipe(None) => Some("-".into()),
+            _ => None,
         }
     }
 
     fn open(&self, map: bool) -> io::Result<Opened<'_>> {
-        Ok(match &self.place {
-            Place::File { path, size } => {
+        Ok(match &self.origin {
+            Origin::File { path, size } => {
                 Opened::File(FileReader::new(Arc::new(File::open(path)?), *size, map))
             }
-            Place::Copy { file, size } => Opened::File(FileReader::new(file.clone(), *size, map)),
-            Place::Pipe(Some(path)) => Opened::Stream(Box::new(File::open(path)?)),
-            Place::Pipe(None) => Opened::Stream(Box::new(io::stdin())),
-            Place::Text(text) => Opened::Stream(Box::new(text.as_bytes())),
+            Origin::Copy { file, size } => Opened::File(FileReader::new(file.clone(), *size, map)),
+            Origin::Pipe(Some(path)) => Opened::Stream(Box::new(File::open(path)?)),
+            Origin::Pipe(None) => Opened::Stream(Box::new(io::stdin())),
+            Origin::Bytes(bytes) => Opened::Stream(Box::new(&bytes[..])),
             // Only for the fingerprint. A line end will not do between items, for they may hold some.
-            Place::Items(items) => Opened::Stream(Box::new(io::Cursor::new(items.join("\0")))),
+            Origin::Items(items) => Opened::Stream(Box::new(io::Cursor::new(items.join("\0")))),
         })
     }
 
     /// Says whether there was any record.
     pub fn read(&self, map: bool, sink: &mut Sink<'_>) -> Result<bool, Error> {
-        if let Place::Items(items) = &self.place {
+        if let Origin::Items(items) = &self.origin {
             return items::read(&self.name, items, sink).map_err(|cause| Error::new(&self.name, cause));
         }
         match self.open(map).map_err(|error| Error::new(&self.name, error))? {
@@ -145,7 +145,7 @@ impl Source {
 
     /// Fails unless a file still has the bytes that its fingerprint was made of.
     pub fn check_unchanged(&self, map: bool) -> Result<(), Error> {
-        let Some(earlier) = self.fingerprint.get().filter(|_| matches!(self.place, Place::File { .. }))
+        let Some(earlier) = self.fingerprint.get().filter(|_| matches!(self.origin, Origin::File { .. }))
         else {
             return Ok(());
         };
@@ -179,9 +179,9 @@ impl Source {
             let copy = || {
                 let mut file = tempfile::tempfile()?;
                 let size = io::copy(&mut self.open(false)?.into_reader(), &mut file)?;
-                Ok(Place::Copy { file: Arc::new(file), size })
+                Ok(Origin::Copy { file: Arc::new(file), size })
             };
-            self.place = copy().map_err(|error: io::Error| Error::new(&self.name, error))?;
+            self.origin = copy().map_err(|error: io::Error| Error::new(&self.name, error))?;
         }
         Ok(())
     }

@@ -37,19 +37,42 @@ const BATCH_ROWS: usize = 1 << 17;
 #[derive(Debug)]
 pub struct Part {
     pub path: PathBuf,
-    /// Its bytes, if it came from a pipe or an archive and so has no path but in name.
-    copy: Option<File>,
+    /// Its bytes, if it came from a pipe, an archive or memory, and so has no path but in name.
+    copy: Option<Contents>,
     pub checksums: Checksums,
     footer: ArrowReaderMetadata,
 }
 
-/// So many bytes from that place on. A damaged footer may ask for far more than there are.
-fn read_at(mut file: &File, start: u64, length: u64) -> Result<Vec<u8>> {
-    ensure!(start.saturating_add(length) <= file.metadata()?.len(), "it ends too soon");
-    let mut bytes = Vec::with_capacity(length as usize);
-    file.seek(SeekFrom::Start(start))?;
-    file.take(length).read_to_end(&mut bytes)?;
-    Ok(bytes)
+#[derive(Clone, Debug)]
+enum Contents {
+    File(Arc<File>),
+    Memory(Bytes),
+}
+
+impl Contents {
+    fn open(path: &Path) -> Result<Self> {
+        Ok(Self::File(File::open(path).with_context(|| path.display().to_string())?.into()))
+    }
+
+    fn size(&self) -> Result<u64> {
+        Ok(match self {
+            Self::File(file) => file.metadata()?.len(),
+            Self::Memory(bytes) => bytes.len() as u64,
+        })
+    }
+
+    /// So many bytes from that place on. A damaged footer may ask for far more than there are.
+    fn read_at(&self, start: u64, length: u64) -> Result<Bytes> {
+        ensure!(start.saturating_add(length) <= self.size()?, "it ends too soon");
+        let mut file: &File = match self {
+            Self::File(file) => file,
+            Self::Memory(bytes) => return Ok(bytes.slice(start as usize..(start + length) as usize)),
+        };
+        let mut bytes = Vec::with_capacity(length as usize);
+        file.seek(SeekFrom::Start(start))?;
+        file.take(length).read_to_end(&mut bytes)?;
+        Ok(bytes.into())
+    }
 }
 
 /// The parquet crate panics on some damaged bytes.
@@ -57,11 +80,11 @@ fn guard<T>(step: impl FnOnce() -> Result<T>) -> Result<T> {
     parallel::catch_library(step).map_err(|panic| anyhow!(panic))?
 }
 
-fn read_footer(file: &File) -> Option<(Vec<u8>, ArrowReaderMetadata)> {
-    let end = file.metadata().ok()?.len().checked_sub(TAIL as u64)?;
-    let tail = read_at(file, end, TAIL as u64).ok()?;
+fn read_footer(file: &Contents) -> Option<(Bytes, ArrowReaderMetadata)> {
+    let end = file.size().ok()?.checked_sub(TAIL as u64)?;
+    let tail = file.read_at(end, TAIL as u64).ok()?;
     let length = u32::from_le_bytes(tail.strip_suffix(b"PAR1")?.try_into().ok()?).into();
-    let bytes = read_at(file, end.checked_sub(length)?, length).ok()?;
+    let bytes = file.read_at(end.checked_sub(length)?, length).ok()?;
     // The Parquet types decide, whatever Arrow types a program that rewrote the file prefers.
     let options = ArrowReaderOptions::new().with_skip_arrow_metadata(true);
     let parse = || {
@@ -80,17 +103,24 @@ fn description(footer: &ArrowReaderMetadata) -> Option<&str> {
 
 impl Part {
     pub fn open(path: &Path) -> Result<Self> {
-        let open = || Self::new(path, &File::open(path)?);
-        open().with_context(|| path.display().to_string())
+        Self::new(path, &Contents::open(path)?).with_context(|| path.display().to_string())
     }
 
     /// Of a temporary file, which one thread at a time may read.
     pub fn of_copy(name: &str, copy: File) -> Result<Self> {
+        Self::holding(name, Contents::File(copy.into()))
+    }
+
+    pub fn of_bytes(name: &str, bytes: Bytes) -> Result<Self> {
+        Self::holding(name, Contents::Memory(bytes))
+    }
+
+    fn holding(name: &str, copy: Contents) -> Result<Self> {
         let part = Self::new(name.as_ref(), &copy).with_context(|| name.to_owned())?;
         Ok(Self { copy: Some(copy), ..part })
     }
 
-    fn new(path: &Path, file: &File) -> Result<Self> {
+    fn new(path: &Path, file: &Contents) -> Result<Self> {
         let (bytes, footer) = read_footer(file)
             .context("not a Parquet file, or a damaged one; tables are made by `trawl scan`")?;
         // A newer format may have other checksums, so its number is read first.
@@ -198,12 +228,11 @@ impl Part {
     }
 
     fn chunks(&self, group: usize, is_wanted: impl Fn(usize) -> bool) -> Result<Chunks> {
-        let file = self.copy.as_ref().map_or_else(|| File::open(&self.path), File::try_clone);
-        let file = file.with_context(|| self.path.display().to_string())?;
+        let file = self.copy.clone().map_or_else(|| Contents::open(&self.path), Ok)?;
         let stored = self.footer.metadata().row_group(group);
         let read = |(leaf, chunk): (usize, &ColumnChunkMetaData)| {
             let (start, length) = chunk.byte_range();
-            let bytes = read_at(&file, start, length)?;
+            let bytes = file.read_at(start, length)?;
             if let Checksums::Of(checksums) = &self.checksums {
                 ensure!(
                     crc32fast::hash(&bytes) == checksums[group * stored.num_columns() + leaf],
@@ -212,7 +241,7 @@ impl Part {
                     group + 1
                 );
             }
-            Ok((start, bytes.into()))
+            Ok((start, bytes))
         };
         let wanted = stored.columns().iter().enumerate().filter(|(leaf, _)| is_wanted(*leaf));
         self.checked(|| wanted.map(read).collect::<Result<_>>().map(Chunks))

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
+use arrow_array::RecordBatch;
 
 use super::{Kind, Metadata};
 use crate::part::Part;
@@ -28,9 +29,13 @@ impl Table {
         if path.is_dir() {
             return Self::folder(path, kind).with_context(|| path.display().to_string());
         }
-        let table = Self::file(path, kind)?;
-        let own = table.metadata.table;
-        ensure!(own == kind, "{}: a table of {own}, where one of {kind} is needed", path.display());
+        Self::of_part(Part::open(path)?, kind)
+    }
+
+    pub fn of_part(part: Part, kind: Kind) -> Result<Self> {
+        let table = Self::of_any_kind(part, kind)?;
+        let (own, name) = (table.metadata.table, table.parts[0].path.display());
+        ensure!(own == kind, "{name}: a table of {own}, where one of {kind} is needed");
         Ok(table)
     }
 
@@ -49,10 +54,12 @@ impl Table {
         )
     }
 
-    fn file(path: &Path, wanted: Kind) -> Result<Self> {
-        let part = Part::open(path)?;
-        let metadata =
-            part.description().map(Metadata::read).transpose().with_context(|| path.display().to_string())?;
+    fn of_any_kind(part: Part, wanted: Kind) -> Result<Self> {
+        let metadata = part
+            .description()
+            .map(Metadata::read)
+            .transpose()
+            .with_context(|| part.path.display().to_string())?;
         // A join of the two kinds will do for either.
         let table = match (part.has("evidence"), part.has("status")) {
             (true, false) => Kind::Findings,
@@ -73,7 +80,10 @@ impl Table {
         let mut paths = fs::read_dir(path)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
         paths.retain(|path| is_table_file(path));
         paths.sort();
-        let mut parts = paths.iter().map(|path| Self::file(path, kind)).collect::<Result<Vec<_>>>()?;
+        let mut parts = paths
+            .iter()
+            .map(|path| Self::of_any_kind(Part::open(path)?, kind))
+            .collect::<Result<Vec<_>>>()?;
         parts.retain(|part| part.metadata.table == kind);
         parts.sort_by_key(|part| part.metadata.shard.map(|shard| shard.index));
         // Only shards say how many of them there are.
@@ -107,6 +117,31 @@ impl Table {
             rows: parts.iter().map(|part| part.rows).sum(),
             parts: parts.into_iter().flat_map(|part| part.parts).collect(),
         })
+    }
+
+    /// Hands on these columns or else all, in at least one batch.
+    pub fn read(
+        &self,
+        columns: Option<&[String]>,
+        take: &mut dyn FnMut(RecordBatch) -> Result<()>,
+    ) -> Result<()> {
+        for part in &self.parts {
+            let all = part.schema().fields().iter().map(|field| field.name());
+            let names: Vec<&str> = match columns {
+                Some(columns) => columns.iter().map(String::as_str).collect(),
+                None => all.map(String::as_str).collect(),
+            };
+            for name in &names {
+                ensure!(part.has(name), "{}: there is no column `{name}`", part.path.display());
+            }
+            if part.groups().sum::<usize>() == 0 {
+                take(RecordBatch::new_empty(part.schema().clone()))?;
+            }
+            for group in 0..part.groups().count() {
+                part.read(group, &names, None)?.into_iter().try_for_each(&mut *take)?;
+            }
+        }
+        Ok(())
     }
 
     fn file_name(&self) -> impl std::fmt::Display {

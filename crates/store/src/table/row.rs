@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use trawl_engine::catalogue::{Catalogue, Heading, Type, Value, Values};
 use trawl_engine::grid::Puzzle;
+use trawl_engine::solve::NotUnique;
 
 use super::{Column, FindingRow};
 use crate::input::{Content, Record};
@@ -19,6 +20,16 @@ pub enum Status {
     Position,
     /// Our fault.
     Failed,
+}
+
+impl From<&NotUnique> for Status {
+    fn from(cause: &NotUnique) -> Self {
+        match cause {
+            NotUnique::Contradictory(_) => Self::Contradictory,
+            NotUnique::NoSolution => Self::NoSolution,
+            NotUnique::MultipleSolutions(..) => Self::MultipleSolutions,
+        }
+    }
 }
 
 impl Status {

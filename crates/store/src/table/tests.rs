@@ -17,9 +17,10 @@ fn numbers() -> Vec<Column<i64>> {
 }
 
 fn segment<R>(path: PathBuf, columns: Vec<Column<R>>, rows: impl IntoIterator<Item = R>) -> PathBuf {
-    let mut writer = Writer::create(&path, columns).unwrap();
+    let mut writer =
+        Writer::new(crate::output::Draft::of_file(&path, None, String::new()).unwrap(), columns).unwrap();
     rows.into_iter().for_each(|row| writer.push(row, 0).unwrap());
-    writer.finish(None).unwrap();
+    writer.finish(None).unwrap().finish().unwrap();
     path
 }
 

@@ -1,8 +1,5 @@
 //! Writing rows to Parquet.
 
-use std::fs::File;
-use std::path::Path;
-
 use anyhow::Result;
 use arrow_array::RecordBatch;
 use arrow_schema::SchemaRef;
@@ -10,22 +7,23 @@ use parquet::file::metadata::KeyValue;
 
 use super::encoding::GROUP_ROWS;
 use super::{Column, FileWriter, schema};
+use crate::output::Draft;
 use crate::part::KEY;
 
 /// Writes a segment: a run of a table's rows, which a [`Joiner`](super::Joiner) later puts together.
 pub struct Writer<R> {
     columns: Vec<Column<R>>,
     schema: SchemaRef,
-    writer: FileWriter<File>,
+    writer: FileWriter<Draft>,
     waiting: Vec<R>,
     waiting_bytes: usize,
     rows: usize,
 }
 
 impl<R> Writer<R> {
-    pub fn create(path: &Path, columns: Vec<Column<R>>) -> Result<Self> {
+    pub fn new(draft: Draft, columns: Vec<Column<R>>) -> Result<Self> {
         let schema = schema(&columns);
-        let writer = FileWriter::new(File::create(path)?, schema.clone())?;
+        let writer = FileWriter::new(draft, schema.clone())?;
         Ok(Self { columns, schema, writer, waiting: Vec::new(), waiting_bytes: 0, rows: 0 })
     }
 
@@ -49,8 +47,8 @@ impl<R> Writer<R> {
         self.writer.write(&RecordBatch::try_new(self.schema.clone(), arrays)?)
     }
 
-    /// Returns the file, whole but not yet synced. It has the description in its footer.
-    pub fn finish(mut self, description: Option<String>) -> Result<File> {
+    /// Returns the draft, whole. It has the description in its footer.
+    pub fn finish(mut self, description: Option<String>) -> Result<Draft> {
         self.encode()?;
         self.writer.into_output(description.map(|json| KeyValue::new(KEY.into(), json)))
     }

@@ -1,0 +1,158 @@
+//! ER, EP and ED with the options of serate, or the ratings by braids.
+
+mod saved;
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, anyhow, ensure};
+use strum::{EnumMessage, IntoStaticStr, VariantArray};
+use trawl_engine::Control;
+use trawl_engine::braids::{self, BraidRating};
+use trawl_engine::rate::{Demand, Ladder, Limits, Outcome};
+use trawl_engine::record::Record;
+use trawl_render::serate;
+use trawl_store::input::paths;
+use trawl_store::output::{Destination, Format, Output, Place};
+use trawl_work::{Observer, Progress, Stage, message, usage};
+
+use self::saved::RatedLines;
+use crate::checks::within;
+use crate::failures::guarded;
+use crate::puzzles::total_of;
+use crate::subject::start;
+use crate::workers::Workers;
+use crate::{Puzzles, Techniques};
+
+pub const MAX_LENGTHS: RangeInclusive<u64> = 1..=braids::LONGEST as u64;
+
+#[derive(Clone, Copy, PartialEq, EnumMessage, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Scale {
+    /// Sudoku Explainer's ER, EP and ED
+    Explainer,
+    /// Berthier's depth of trial and error, and his B, BxB or BxBB
+    Braids,
+}
+
+pub struct Request {
+    pub puzzles: Puzzles,
+    pub scale: Scale,
+    /// What to write for each puzzle, in serate's codes.
+    pub line: Option<String>,
+    /// A puzzle that needs longer braids is left unrated.
+    pub max_length: Option<usize>,
+    pub demand: Option<Demand>,
+    pub techniques: Techniques,
+    /// For one puzzle.
+    pub timeout: Option<Duration>,
+    pub output: Place,
+    pub resume: bool,
+    pub threads: Option<usize>,
+}
+
+/// What a puzzle's line is made from, and why it lacks a rating if it does.
+type Rated<R> = (R, Option<anyhow::Error>);
+
+/// How puzzles are rated on one scale. One that `rate` fails on gets the line of `R`'s default.
+struct Method<'a, R> {
+    /// All that decides the ratings.
+    name: String,
+    default_line: &'static str,
+    rate: &'a (dyn Fn(&Record, Control) -> Result<Rated<R>> + Sync),
+    code: fn(&R, char) -> Option<String>,
+}
+
+pub fn run(request: &Request, control: &Control, observer: &Observer) -> Result<()> {
+    let workers = Workers::new(request.threads, control)?;
+    within("max_length", request.max_length, MAX_LENGTHS)?;
+    match request.scale {
+        Scale::Explainer => by_explainer(request, workers, observer),
+        Scale::Braids => by_braids(request, workers, observer),
+    }
+}
+
+fn by_explainer(request: &Request, workers: Workers<'_>, observer: &Observer) -> Result<()> {
+    ensure!(request.max_length.is_none(), usage(message!([max_length], " goes with ", [scale], " braids")));
+    let (ladder, demand) = (request.techniques.apply(Ladder::explainer())?, request.demand);
+    let rate = &|record: &Record, control| match ladder
+        .rate(&start(record)?, Limits { demand, control, ceiling: None })
+    {
+        Outcome::TimedOut => Err(anyhow!("{}: not rated: the time ran out", record.place())),
+        outcome => Ok((outcome.as_serate(), None)),
+    };
+    let method =
+        Method { name: format!("{ladder:?} {demand:?}"), default_line: "%r/%p/%d", rate, code: serate::code };
+    write_lines(request, &method, workers, observer)
+}
+
+fn by_braids(request: &Request, workers: Workers<'_>, observer: &Observer) -> Result<()> {
+    ensure!(
+        request.demand.is_none() && request.techniques.options().iter().all(|(_, is_given)| !is_given),
+        usage(message!(
+            [pearl],
+            ", ",
+            [diamond],
+            " and the choice of techniques do not go with ",
+            [scale],
+            " braids"
+        ))
+    );
+    let longest = request.max_length.unwrap_or(braids::LONGEST);
+    let rate = &|record: &Record, control| {
+        let start = start(record)?;
+        let rating =
+            BraidRating::new(start.position(), start.solution(), braids::Limits { longest, control });
+        Ok((Some(rating), rating.length.err().map(|cause| anyhow!("{}: not rated: {cause}", record.place()))))
+    };
+    let code = |rating: &Option<BraidRating>, code| trawl_render::braids::code(*rating, code);
+    write_lines(
+        request,
+        &Method { name: format!("braids {longest}"), default_line: "%d %r", rate, code },
+        workers,
+        observer,
+    )
+}
+
+fn write_lines<R: Default + Send>(
+    request: &Request,
+    method: &Method<'_, R>,
+    workers: Workers<'_>,
+    observer: &Observer,
+) -> Result<()> {
+    let (format, inputs) =
+        (request.line.as_deref().unwrap_or(method.default_line), Arc::new(request.puzzles.open(observer)?));
+    // As for serate, a file may have any name.
+    let to = Destination { place: request.output.clone(), format: Some(Format::List) };
+    let output =
+        Output::new(&to, &[Format::List], &[inputs.paths(), paths(&request.techniques.patterns)].concat())?;
+    // Rating can take days.
+    inputs.probe()?;
+    let (mut records, options) =
+        (inputs.share(0..u64::MAX), format!("{} {} {format}", env!("CARGO_PKG_VERSION"), method.name));
+    let mut lines = RatedLines::open(&output, &options, request.resume, &mut records, observer)?;
+    let records = lines.next.take().map(Ok).into_iter().chain(records);
+    let progress =
+        Progress::begin(observer, Stage { done: lines.count, total: total_of(&inputs), ..Stage::default() });
+    let work = |record: Result<Record, _>| {
+        record.map(|record| {
+            let began = Instant::now();
+            let ratings =
+                guarded(&record, || (method.rate)(&record, workers.control.within(request.timeout)));
+            (record, ratings, began.elapsed())
+        })
+    };
+    let ended = workers.map(records, work, |rated| {
+        let (record, ratings, time) = rated?;
+        let (ratings, cause) = ratings.unwrap_or_else(|error| (R::default(), Some(error)));
+        cause.iter().for_each(|cause| observer.note(format!("{cause:#}").into()));
+        let line =
+            serate::line(format, &record, lines.count + 1, |letter| (method.code)(&ratings, letter), time);
+        let mut written = Ok(());
+        progress.advance(1);
+        observer.aside(&mut || written = lines.write(&record, &line));
+        written
+    });
+    lines.finish(ended)
+}

@@ -1,0 +1,77 @@
+//! The counts of a scan's summary.
+
+use std::path::Path;
+
+use anyhow::Result;
+use arrow_array::cast::AsArray;
+use serde::{Deserialize, Serialize};
+use trawl_engine::catalogue::{Catalogue, Type, Value};
+use trawl_store::part::Part;
+use trawl_store::table::{FindingRow, Row, Status};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Tally {
+    statuses: [u64; Status::ALL.len()],
+    /// For each of the catalogue's columns, the rows in which it is true.
+    flags: Vec<u64>,
+    pub findings: u64,
+    /// The puzzles with more findings than are listed.
+    pub cut: u64,
+    /// The puzzles that got no row, for they are morphs of old ones.
+    pub known: u64,
+}
+
+impl Tally {
+    pub(super) fn add(&mut self, row: &Row) {
+        self.statuses[row.status() as usize] += 1;
+        if let Ok(analysis) = &row.analysis {
+            self.flags.resize(analysis.values.len(), 0);
+            for (index, count) in self.flags.iter_mut().enumerate() {
+                *count += u64::from(matches!(analysis.values.get(index), Value::Flag(true)));
+            }
+        }
+    }
+
+    /// Counts the findings of one puzzle.
+    pub(super) fn add_findings(&mut self, findings: &[FindingRow]) {
+        self.findings += findings.len() as u64;
+        self.cut += u64::from(findings.first().is_some_and(|finding| finding.cut));
+    }
+
+    /// Takes the statuses and the flags from the finished table, which has the old rows too.
+    pub(super) fn recount(&mut self, table: &Path, catalogue: &Catalogue) -> Result<()> {
+        let (part, mut columns) = (Part::open(table)?, catalogue.columns());
+        (self.statuses, self.flags) = (Default::default(), vec![0; columns.len()]);
+        columns.retain(|(_, column, _)| column.kind == Type::Flag);
+        let names: Vec<_> =
+            columns.iter().map(|(_, column, _)| column.name.as_str()).chain(["status"]).collect();
+        for group in 0..part.groups().count() {
+            for batch in part.read(group, &names, None)? {
+                for (status, count) in Status::ALL.iter().zip(&mut self.statuses) {
+                    *count += batch["status"]
+                        .as_string::<i32>()
+                        .iter()
+                        .filter(|name| *name == Some(status.name()))
+                        .count() as u64;
+                }
+                for (index, column, _) in &columns {
+                    self.flags[*index] += batch[&column.name].as_boolean().true_count() as u64;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub fn rows(&self) -> u64 {
+        self.statuses.iter().sum()
+    }
+
+    pub fn with_status(&self, status: Status) -> u64 {
+        self.statuses[status as usize]
+    }
+
+    /// The rows in which the catalogue's column of this index is true.
+    pub fn with_flag(&self, index: usize) -> u64 {
+        self.flags.get(index).copied().unwrap_or(0)
+    }
+}

@@ -1,0 +1,87 @@
+//! One record as the jobs that look at puzzles one by one take it.
+
+use anyhow::{Context as _, Result, bail};
+use trawl_engine::grid::{Position, Puzzle};
+use trawl_engine::patterns::Context;
+use trawl_engine::rate::Start;
+use trawl_engine::solve::{self, Unique};
+use trawl_render::title::heading;
+use trawl_store::input::{Content, Input, Inputs, Record};
+use trawl_store::table;
+
+/// A puzzle with exactly one solution, or pencil marks as they stand.
+pub(crate) enum Subject {
+    Puzzle(Box<Unique>),
+    Position(Box<Position>),
+}
+
+impl Subject {
+    /// An error names the record's place, and says what is wrong with it.
+    pub fn new(record: &Record) -> Result<Self> {
+        let subject = match &record.content {
+            Content::Puzzle(puzzle) => {
+                Self::Puzzle(Box::new(solve::unique(puzzle).with_context(|| record.place())?))
+            }
+            Content::Position { position, .. } => Self::Position(position.clone()),
+            Content::Unreadable(cause) => bail!("{}: {cause}", record.place()),
+        };
+        subject.context().with_context(|| record.place())?;
+        Ok(subject)
+    }
+
+    pub fn context(&self) -> Result<Context<'_>> {
+        match self {
+            Self::Puzzle(unique) => Ok(Context::new(unique)),
+            Self::Position(position) => {
+                Context::of_position(position).context("the position has no solution")
+            }
+        }
+    }
+
+    pub fn puzzle(&self) -> Option<&Puzzle> {
+        match self {
+            Self::Puzzle(unique) => Some(unique.puzzle()),
+            Self::Position(_) => None,
+        }
+    }
+
+    /// The line that opens its text: the puzzle, and what its file calls it.
+    pub fn heading(&self, record: &Record) -> String {
+        let named = [&record.fields.label, &record.fields.author].into_iter().flatten().map(String::as_str);
+        let name: String = named.collect::<Vec<_>>().join(", ").chars().filter(|c| !c.is_control()).collect();
+        let puzzle = heading(self.puzzle(), &record.place());
+        if name.is_empty() { puzzle } else { format!("{puzzle}  # {name}") }
+    }
+}
+
+/// Where its path begins. An error about the number of solutions holds a [`solve::NotUnique`].
+pub(crate) fn start(record: &Record) -> Result<Start> {
+    let start = match &record.content {
+        Content::Puzzle(puzzle) => solve::unique(puzzle).map(|unique| Start::new(&unique)),
+        Content::Position { position, givens } => Start::of_position(position, givens.as_ref()),
+        Content::Unreadable(cause) => bail!("{}: {cause}", record.place()),
+    };
+    start.with_context(|| record.place())
+}
+
+/// The givens, if they are known.
+pub(crate) fn givens(record: &Record) -> Option<&Puzzle> {
+    match &record.content {
+        Content::Puzzle(puzzle) => Some(puzzle),
+        Content::Position { givens, .. } => givens.as_ref(),
+        Content::Unreadable(_) => None,
+    }
+}
+
+/// The one record of a file or a text, which is a puzzle or pencil marks.
+pub fn only_record(input: Input) -> Result<Record> {
+    let mut records = Inputs::list(&[input], true, table::parts_of)?.records();
+    let record = records.next().context("there is no puzzle")??;
+    if let Content::Unreadable(cause) = &record.content {
+        bail!("{}: {cause}", record.place());
+    }
+    if let Some(second) = records.next() {
+        bail!("{}: a second puzzle, where only one is taken", second?.place());
+    }
+    Ok(record)
+}

@@ -1,0 +1,163 @@
+//! Checks findings, or what a user has written.
+
+mod findings;
+mod statements;
+
+use std::io::{BufRead, BufReader};
+
+use anyhow::{Context, Result, bail, ensure};
+use trawl_engine::Control;
+use trawl_engine::grid::Puzzle;
+use trawl_engine::patterns::Defined;
+use trawl_engine::verify::typed::{self, Argument, Statement};
+use trawl_store::input::{Input, Text, paths};
+use trawl_store::output::{Destination, Draft, Format, Output, is_closed_pipe};
+use trawl_store::part::Part;
+use trawl_store::table::{Kind, Table};
+use trawl_work::{Message, Observer, message, usage};
+
+use crate::Puzzles;
+use crate::checks::{excludes, needs};
+use crate::drawing::{Drawing, FORMATS};
+use crate::patterns::definitions;
+use crate::workers::Workers;
+
+pub struct Request {
+    /// Tables of findings, JSON from `show`, or posts. With logic of the user's own, they are puzzles.
+    pub inputs: Vec<Input>,
+    pub truths: Option<String>,
+    pub links: Option<String>,
+    pub exocets: Vec<String>,
+    /// A text with truths and links, or with exocets.
+    pub logic: Option<Input>,
+    /// What the findings of patterns from a file are held to, in place of a table's own definitions.
+    pub patterns: Vec<Input>,
+    pub output: Destination,
+    pub threads: Option<usize>,
+}
+
+/// How many findings and statements were checked, and how many of them do not hold.
+#[derive(Clone, Copy, Default)]
+pub struct Outcome {
+    pub checked: u64,
+    pub rejected: u64,
+}
+
+/// What has been checked so far, and where the verdicts go.
+struct Report<'a> {
+    output: Draft,
+    format: Format,
+    /// The boards so far, in a format that draws.
+    drawing: Option<Drawing>,
+    positions: usize,
+    defined: Option<Defined>,
+    outcome: Outcome,
+    workers: Workers<'a>,
+    observer: &'a Observer,
+}
+
+/// The refusal of a request that names nothing but a puzzle.
+pub fn nothing_to_check() -> anyhow::Error {
+    let own = message!([truths], " and ", [links], ", ", [exocet], " or ", [logic]);
+    usage(message!("name a file of findings, or a puzzle with ").and(own))
+}
+
+pub fn run(request: &Request, control: &Control, observer: &Observer) -> Result<Outcome> {
+    let (workers, defined) =
+        (Workers::new(request.threads, control)?, Defined::new(definitions(&request.patterns)?));
+    let reads = [&request.inputs, request.logic.as_slice(), &request.patterns].map(paths).concat();
+    let output = Output::new(&request.output, FORMATS, &reads)?;
+    let mut report = Report {
+        output: output.begin()?,
+        format: output.format,
+        drawing: Drawing::of(&output)?,
+        positions: 0,
+        defined: Some(defined).filter(|defined| !defined.names().is_empty()),
+        outcome: Outcome::default(),
+        workers,
+        observer,
+    };
+    let checked = report.check_all(request).and_then(|()| {
+        let Some(drawing) = report.drawing.take() else { return Ok(()) };
+        ensure!(report.positions > 0, "there is nothing to draw");
+        drawing.write("Verdicts", &mut report.output)
+    });
+    // A file is not replaced by verdicts that an error has cut short.
+    let written =
+        if checked.is_err() && output.place.file().is_some() { Ok(()) } else { report.output.finish() };
+    // The outcome is the verdict, so here a closed pipe must not pass for success.
+    match (checked, written) {
+        (Err(error), _) | (Ok(()), Err(error)) if !is_closed_pipe(&error) => Err(error),
+        (Err(_), _) if report.outcome.rejected == 0 => {
+            bail!("the output was closed before everything was checked")
+        }
+        _ => Ok(report.outcome),
+    }
+}
+
+impl Report<'_> {
+    fn check_all(&mut self, request: &Request) -> Result<()> {
+        let given = self.given_statements(request)?;
+        if !given.is_empty() {
+            for record in Puzzles::of(request.inputs.clone()).open(self.observer)?.records() {
+                let record = record?;
+                let placed = given.iter().map(|statement| (record.place(), statement));
+                self.statements(std::slice::from_ref(&record), placed)?;
+            }
+            return Ok(());
+        }
+        let mut files = paths(&request.inputs).into_iter();
+        ensure!(
+            !files.any(|file| !file.exists() && file.to_string_lossy().parse::<Puzzle>().is_ok()),
+            nothing_to_check()
+        );
+        request.inputs.iter().try_for_each(|input| self.check_input(input))
+    }
+
+    fn given_statements(&self, request: &Request) -> Result<Vec<Statement>> {
+        let [truths, links] = [("truths", request.truths.is_some()), ("links", request.links.is_some())];
+        let logic = ("logic", request.logic.is_some());
+        needs(truths, links).and(needs(links, truths)).and(excludes(truths, &[logic]))?;
+        excludes(("exocet", !request.exocets.is_empty()), &[truths, logic])?;
+        let wrong = |option| move |error| usage(Message::default().option(option).text(format!(": {error}")));
+        if let (Some(truths), Some(links)) = (&request.truths, &request.links) {
+            let (truths, links) =
+                (typed::sets(truths).map_err(wrong("truths"))?, typed::sets(links).map_err(wrong("links"))?);
+            return Ok(vec![Argument::Logic { truths, links }.into()]);
+        }
+        let Some(logic) = &request.logic else {
+            return request
+                .exocets
+                .iter()
+                .map(|text| Statement::exocet(text).map_err(wrong("exocet")))
+                .collect();
+        };
+        let name = logic.name();
+        let post = self.read_post(&name, Text::new(&name, logic.open()?)?)?;
+        ensure!(!post.statements.is_empty(), "{name}: there are no findings in it");
+        Ok(post.statements.into_iter().map(|(_, statement)| statement).collect())
+    }
+
+    fn check_input(&mut self, input: &Input) -> Result<()> {
+        let name = input.name();
+        if let Some(folder) = input.path().filter(|path| path.is_dir()) {
+            return self.table(&name, &Table::open(folder, Kind::Findings)?);
+        }
+        let mut bytes = input.open()?;
+        if bytes.fill_buf().with_context(|| name.clone())?.starts_with(b"PAR1") {
+            let part = match input {
+                Input::Bytes { bytes, .. } => Part::of_bytes(&name, bytes.clone())?,
+                Input::Path(path) if path.is_file() => Part::open(path)?,
+                _ => bail!("{name}: a Parquet table cannot be read from a pipe"),
+            };
+            return self.table(&name, &Table::of_part(part, Kind::Findings)?);
+        }
+        let text = Text::new(&name, bytes)?;
+        let start: Vec<_> = text.head().chars().filter(|c| !c.is_whitespace()).take(2).collect();
+        match start[..] {
+            ['{', ..] => self.json(&name, BufReader::new(text.into_bytes())),
+            ['[', '{'] => bail!("{name}: a JSON list; give one object to a line, as `show` does"),
+            _ => self.post(&name, text),
+        }
+    }
+}

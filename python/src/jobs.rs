@@ -1,0 +1,187 @@
+//! Each job's request, made of a call's keywords.
+
+use std::convert::Infallible;
+use std::path::PathBuf;
+
+use pyo3::prelude::*;
+use trawl_engine::catalogue::Extra;
+use trawl_engine::generate::Wanted;
+use trawl_engine::patterns::Family;
+use trawl_engine::rate::Demand;
+use trawl_jobs as jobs;
+use trawl_jobs::scan::CHECKPOINT;
+use trawl_store::output::Place;
+
+use crate::errors::value_error;
+use crate::keywords::{Keywords, one_of, variant};
+use crate::run::{Call, Ended};
+
+/// Without `output` or `update`, it gives the table as Parquet.
+#[pyfunction]
+pub fn scan(keywords: Keywords<'_>) -> PyResult<Ended> {
+    let (call, update, extras) = (Call::default(), keywords.place("update")?, Vec::from_iter(Extra::all()));
+    let request = jobs::scan::Request {
+        puzzles: keywords.puzzles("puzzles")?,
+        update: update.is_some(),
+        table: update.or(keywords.place("output")?).unwrap_or(call.place()),
+        skip_known: keywords.flag("skip_known")?,
+        attach: Vec::new(),
+        findings: keywords.place("findings")?,
+        max_findings: keywords.get("max_findings")?,
+        families: jobs::scan::families(
+            &keywords.names("only", str::parse)?,
+            &keywords.names("skip", str::parse)?,
+        ),
+        with: keywords.names("with_", |name| one_of(&extras, Extra::name, name))?,
+        patterns: keywords.inputs("patterns")?,
+        after: keywords.read("after", str::parse)?,
+        timeout: keywords.timeout()?,
+        strict: keywords.flag("strict")?,
+        resume: keywords.flag("resume")?,
+        checkpoint: keywords.seconds("checkpoint")?.unwrap_or(CHECKPOINT),
+        shard: keywords.read("shard", str::parse)?,
+        threads: keywords.get("threads")?,
+    };
+    call.run(keywords.py(), move |control, observer| jobs::scan::run(&request, control, observer).map(drop))
+}
+
+#[pyfunction]
+pub fn show(keywords: Keywords<'_>) -> PyResult<Ended> {
+    let (call, costly) = (Call::default(), Vec::from_iter(Family::costly()));
+    let request = jobs::show::Request {
+        puzzles: keywords.puzzles("puzzles")?,
+        names: keywords.names("pattern", |name| Ok::<_, Infallible>(name.into()))?,
+        all: true,
+        with: keywords.names("with_", |name| one_of(&costly, Family::name, name))?,
+        patterns: keywords.inputs("patterns")?,
+        output: call.json(),
+        threads: keywords.get("threads")?,
+    };
+    call.run(keywords.py(), move |control, observer| jobs::show::run(&request, control, observer))
+}
+
+#[pyfunction]
+pub fn verify(keywords: Keywords<'_>) -> PyResult<Ended> {
+    let call = Call::default();
+    let request = jobs::verify::Request {
+        inputs: keywords.inputs("subject")?,
+        truths: keywords.get("truths")?,
+        links: keywords.get("links")?,
+        exocets: keywords.get("exocet")?.unwrap_or_default(),
+        logic: keywords.inputs("logic")?.pop(),
+        patterns: keywords.inputs("patterns")?,
+        output: call.json(),
+        threads: keywords.get("threads")?,
+    };
+    call.run(keywords.py(), move |control, observer| jobs::verify::run(&request, control, observer).map(drop))
+}
+
+#[pyfunction]
+pub fn solve(keywords: Keywords<'_>) -> PyResult<Ended> {
+    let call = Call::default();
+    let request = jobs::solve::Request {
+        puzzles: keywords.puzzles("puzzle")?,
+        next: keywords.flag("next")?,
+        all_steps: keywords.flag("all_steps")?,
+        technique: keywords.read("technique", str::parse)?,
+        explainer: keywords.flag("explainer")?,
+        braids: keywords.flag("braids")?,
+        techniques: keywords.techniques()?,
+        timeout: keywords.timeout()?,
+        output: call.json(),
+        threads: Some(1),
+    };
+    call.run(keywords.py(), move |control, observer| jobs::solve::run(&request, control, observer))
+}
+
+#[pyfunction]
+pub fn rate(keywords: Keywords<'_>) -> PyResult<Ended> {
+    let (call, pearl, diamond) = (Call::default(), keywords.flag("pearl")?, keywords.flag("diamond")?);
+    let request = jobs::rate::Request {
+        puzzles: keywords.puzzles("puzzles")?,
+        scale: keywords.read("scale", variant)?.unwrap_or(jobs::rate::Scale::Explainer),
+        line: keywords.get("line")?,
+        max_length: keywords.get("max_length")?,
+        demand: diamond.then_some(Demand::Diamond).or(pearl.then_some(Demand::Pearl)),
+        techniques: keywords.techniques()?,
+        timeout: keywords.timeout()?,
+        output: call.place(),
+        resume: false,
+        threads: keywords.get("threads")?,
+    };
+    call.run(keywords.py(), move |control, observer| jobs::rate::run(&request, control, observer))
+}
+
+#[pyfunction]
+pub fn floors(keywords: Keywords<'_>) -> PyResult<Ended> {
+    let call = Call::default();
+    let request = jobs::floors::Request {
+        puzzles: keywords.puzzles("puzzles")?,
+        digits: keywords.read("digits", jobs::floors::digits)?,
+        own: keywords.flag("own")?,
+        output: call.json(),
+        threads: keywords.get("threads")?,
+    };
+    call.run(keywords.py(), move |control, observer| jobs::floors::run(&request, control, observer))
+}
+
+#[pyfunction]
+pub fn canonical(keywords: Keywords<'_>) -> PyResult<Ended> {
+    let call = Call::default();
+    let request = jobs::canonical::Request {
+        list: jobs::List {
+            puzzles: keywords.puzzles("puzzles")?,
+            output: call.place(),
+            strict: keywords.flag("strict")?,
+            threads: keywords.get("threads")?,
+        },
+        form: if keywords.flag("expanded")? { jobs::Canonical::Expanded } else { jobs::Canonical::Minlex },
+        solution: keywords.flag("solution")?,
+    };
+    call.run(keywords.py(), move |control, observer| jobs::canonical::run(&request, control, observer))
+}
+
+#[pyfunction]
+pub fn generate(keywords: Keywords<'_>) -> PyResult<Ended> {
+    let call = Call::default();
+    let request = jobs::generate::Request {
+        wanted: Wanted {
+            shape: keywords.read("shape", variant)?,
+            automorphism: keywords.read("automorphism", variant)?,
+            clues: keywords.read("clues", jobs::generate::clues)?,
+            rating: keywords.read("rating", jobs::generate::ratings)?,
+            logic: keywords.flag("logic")?,
+        },
+        count: keywords.get("count")?.unwrap_or(1),
+        seed: keywords.get("seed")?,
+        attempts: keywords.get("attempts")?,
+        output: call.place(),
+        threads: keywords.get("threads")?,
+    };
+    call.run(keywords.py(), move |control, observer| jobs::generate::run(&request, control, observer))
+}
+
+/// It gives the result as JSON, and its summary as the outcome.
+#[pyfunction]
+pub fn mine(keywords: Keywords<'_>) -> PyResult<Ended<String>> {
+    let (call, files) = (Call::default(), keywords.get::<Vec<PathBuf>>("output")?.unwrap_or_default());
+    let usual_digits = || jobs::mine::digits(jobs::mine::DEFAULT_DIGITS).map_err(value_error);
+    let request = jobs::mine::Request {
+        puzzles: keywords.puzzles("puzzles")?,
+        sample: keywords.get("sample")?,
+        against: keywords.puzzles("against")?,
+        against_sample: keywords.get("against_sample")?,
+        seed: keywords.get("seed")?.unwrap_or(0),
+        kind: keywords.read("kind", variant)?.unwrap_or_default(),
+        digits: keywords.read("digits", jobs::mine::digits)?.map_or_else(usual_digits, Ok)?,
+        max_guardians: keywords.get("max_guardians")?,
+        top: keywords.get("top")?.unwrap_or(jobs::mine::DEFAULT_TOP),
+        outputs: files.into_iter().map(|path| Place::from(path).into()).chain([call.json()]).collect(),
+        resume: keywords.flag("resume")?,
+        checkpoint: keywords.seconds("checkpoint")?.unwrap_or(CHECKPOINT),
+        threads: keywords.get("threads")?,
+    };
+    call.run(keywords.py(), move |control, observer| {
+        jobs::mine::run(&request, control, observer).map(|mined| trawl_render::mined::summary(&mined))
+    })
+}
