@@ -1,5 +1,6 @@
 //! All that touches a disk: inputs, tables, outputs and saved work.
 
+pub mod csv;
 pub mod input;
 pub mod output;
 pub mod part;

@@ -22,11 +22,6 @@ pub(crate) fn markdown(text: &str) -> String {
 /// unless an apostrophe goes first. Empty text is quoted, which tells it from null.
 pub(super) fn csv(text: &str, line: &mut Vec<u8>) {
     let formula = text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@']);
-    let special = |byte| matches!(byte, b',' | b'"' | b'\n' | b'\r' | b';' | b'\t');
-    let quoted = text.bytes().fold(text.is_empty(), |any, byte| any | special(byte));
-    line.extend(quoted.then_some(b'"'));
-    line.extend(formula.then_some(b'\''));
-    let text = if quoted && text.contains('"') { &text.replace('"', "\"\"") } else { text };
-    line.extend_from_slice(text.as_bytes());
-    line.extend(quoted.then_some(b'"'));
+    let text = if formula { &format!("'{text}") } else { text };
+    trawl_store::csv::push(text, text.is_empty() || text.contains(','), line);
 }

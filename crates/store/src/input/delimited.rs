@@ -50,14 +50,6 @@ pub(super) fn split(line: &str, delimiter: char) -> impl Iterator<Item = Value<'
     values.filter(move |value| delimiter != SPACES || !value.span.is_empty())
 }
 
-/// A value as it stands between semicolons.
-pub(super) fn quoted(value: &str) -> Cow<'_, str> {
-    match value.contains([';', '"', '\t', '\n', '\r']) {
-        true => format!("\"{}\"", value.replace('"', "\"\"")).into(),
-        false => value.into(),
-    }
-}
-
 /// The first quote that is not doubled.
 fn closing_quote(text: &str) -> Option<usize> {
     let mut place = 0;

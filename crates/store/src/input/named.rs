@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use super::header::{self, Header};
 use super::sink::Sink;
-use super::{Content, Record, delimited, token};
+use super::{Content, Record, token};
+use crate::csv;
 
 /// Turns the rows of one file into records, whose `line` is the row's number.
 pub(super) struct NamedRows {
@@ -57,9 +58,7 @@ impl NamedRows {
         puzzle: usize,
         sink: &mut Sink<'_>,
     ) {
-        let line = |values: &[String]| {
-            values.iter().map(|value| delimited::quoted(value)).collect::<Vec<_>>().join(";")
-        };
+        let line = |values: &[String]| csv::between_semicolons(values.iter().map(|value| &**value));
         let (own, _, header) =
             match self.header.take().filter(|(own, place, _)| own == names && *place == puzzle) {
                 Some(same) => same,

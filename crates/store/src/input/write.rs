@@ -81,9 +81,8 @@ fn database(fields: &Fields, clues: usize, rest: &str, text: &mut String) {
     let clues = fields.columns.is_empty().then(|| clues.to_string());
     let others =
         fields.columns.iter().map(|(_, value)| value.as_deref().unwrap_or("")).chain(clues.as_deref());
-    for value in [&er, &ep, &ed, author, label, &sequence].into_iter().chain(others).chain([rest]) {
-        text.extend([";", &delimited::quoted(value)]);
-    }
+    let values = [&er, &ep, &ed, author, label, &sequence].into_iter().chain(others).chain([rest]);
+    text.extend([";", &crate::csv::between_semicolons(values)]);
 }
 
 #[cfg(test)]
