@@ -1,7 +1,7 @@
 //! The puzzles on which a default scan spends longest: those of the file or folder that `TRAWL_BENCH`
 //! names, or else the examples, each as it stands and under seeded morphs.
 //!
-//!     cargo bench --no-default-features --bench slowest
+//!     cargo bench -p sudoku-trawl --no-default-features --bench slowest
 
 mod puzzles;
 

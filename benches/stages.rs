@@ -1,7 +1,7 @@
 //! The cost of each stage of a scan, on seeded morphs of the example puzzles, or on the puzzles of
 //! the file that `TRAWL_BENCH` names.
 //!
-//!     cargo bench --no-default-features --bench stages
+//!     cargo bench -p sudoku-trawl --no-default-features --bench stages
 
 mod puzzles;
 

@@ -53,7 +53,7 @@ def grow(seed: Path, output: Path, rows: int) -> None:
     random = np.random.default_rng(1)
     whole = pa.concat_tables(morphed(table, random) for _ in range(0, rows, len(table))).slice(0, rows)
     whole = whole.set_column(whole.schema.get_field_index("line"), "line", pa.array(np.arange(1, rows + 1)))
-    # As src/table/writer.rs sets them.
+    # As crates/store/src/table/encoding.rs sets them.
     repeated = [name for name in whole.column_names if name not in ("line", "puzzle", "solution", "extra")]
     encoding = {"line": "DELTA_BINARY_PACKED"}
     with pq.ParquetWriter(

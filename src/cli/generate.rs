@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use trawl_engine::Control;
-use trawl_engine::generate::{Automorphism, Shape, Wanted};
+use trawl_engine::generate::{Automorphism, ClueSymmetry, Wanted};
 use trawl_engine::techniques::Rating;
 use trawl_jobs::generate::{self, Request};
 use trawl_work::Observer;
@@ -26,8 +26,8 @@ pub(super) struct Args {
     seed: Option<u64>,
 
     /// Put the clues in cells that form a symmetric shape, whatever their digits
-    #[arg(long, value_parser = variant::<Shape>())]
-    shape: Option<Shape>,
+    #[arg(long, value_parser = variant::<ClueSymmetry>())]
+    shape: Option<ClueSymmetry>,
 
     /// Make the digits of the clues symmetric too, so that the puzzle has the flag `symmetry`
     #[arg(long, value_name = "CLASS", value_parser = variant::<Automorphism>())]

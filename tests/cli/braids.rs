@@ -74,14 +74,13 @@ fn solve_shows_each_braid_with_its_variables() {
 }
 
 /// A public list's puzzles, and the last word of each line of its ratings.
-fn published(list: &str, ratings: &str) -> Option<Vec<(Puzzle, String)>> {
-    let [list, ratings] =
-        [shared(list)?, shared(ratings)?].map(|path| std::fs::read_to_string(path).unwrap());
+fn published(list: &str, ratings: &str) -> Vec<(Puzzle, String)> {
+    let [list, ratings] = [shared(list), shared(ratings)].map(|path| std::fs::read_to_string(path).unwrap());
     assert_eq!(list.lines().count(), ratings.lines().count());
     let pair = |(line, rating): (&str, &str)| {
         (line[..81].parse().unwrap(), rating.split_whitespace().last().unwrap().to_owned())
     };
-    Some(list.lines().zip(ratings.lines()).map(pair).collect())
+    list.lines().zip(ratings.lines()).map(pair).collect()
 }
 
 /// Every `step`th puzzle is rated, every other one of them in a morph. `TRAWL_ALL` asks for all, both ways.
@@ -98,7 +97,7 @@ fn every_rating_is_the_published_one() {
     ];
     let all = std::env::var_os("TRAWL_ALL").is_some();
     for (list, ratings, depth, step) in lists {
-        let Some(mut pairs) = published(list, ratings) else { return };
+        let mut pairs = published(list, ratings);
         if list.contains("eleven") {
             // Line 18,482 is published wrongly: SHC 6.2 and the plain twin both give 4.
             assert_eq!(std::mem::replace(&mut pairs[18_481].1, "4".into()), "2");
@@ -124,7 +123,7 @@ fn every_rating_is_the_published_one() {
 #[test]
 #[ignore = "a long check"]
 fn braids_of_length_1_solve_none_of_depth_3() {
-    let Some(list) = shared("rated/te3-140-bxbb.txt") else { return };
+    let list = shared("rated/te3-140-bxbb.txt");
     let run = Folder::new().pipe("rate --scale braids --max-length 1", std::fs::read(list).unwrap()).ok();
     assert_eq!(run.stdout, "3 null\n".repeat(140));
     assert_eq!(run.stderr.matches("needs braids longer than 1").count(), 140);
@@ -133,7 +132,7 @@ fn braids_of_length_1_solve_none_of_depth_3() {
 #[test]
 #[ignore = "a long check"]
 fn paths_attain_the_extreme_ratings() {
-    let Some(pairs) = published("rated/extreme-36-b.txt", "rated/extreme-36-b.txt") else { return };
+    let pairs = published("rated/extreme-36-b.txt", "rated/extreme-36-b.txt");
     let list: String = pairs.iter().map(|(puzzle, _)| format!("{puzzle}\n")).collect();
     let output = Folder::new().pipe("solve --braids --format json", list).ok().stdout;
     let rating = |line| serde_json::from_str::<Value>(line).unwrap()["b_rating"].to_string();

@@ -1,15 +1,16 @@
-//! The reader on the public collections, where they are at hand.
+//! The reader on the public collections.
 
 use serde_json::json;
 use sudoku_trawl::input::{Content, Inputs, Record};
 
 use crate::common::{Folder, column, shared};
 
-fn records(name: &str) -> Option<Vec<Record>> {
-    Some(Inputs::new([shared(name)?]).unwrap().records().map(Result::unwrap).collect())
+fn records(name: &str) -> Vec<Record> {
+    Inputs::new([shared(name)]).unwrap().records().map(Result::unwrap).collect()
 }
 
 #[test]
+#[cfg_attr(not(public_lists), ignore = "it needs TRAWL_DATA")]
 fn each_file_gives_its_puzzles_and_fields() {
     // Puzzles, positions, and how many records have er, ep, author, label and sequence.
     let files = [
@@ -47,7 +48,7 @@ fn each_file_gives_its_puzzles_and_fields() {
         |record| record.fields.sequence.is_some(),
     ];
     for (name, expected) in files {
-        let Some(records) = records(name) else { return };
+        let records = records(name);
         assert_eq!(
             tests.map(|test| records.iter().filter(|record| test(record)).count()),
             expected,
@@ -66,14 +67,15 @@ fn each_file_gives_its_puzzles_and_fields() {
             }
         }
     }
-    let Some(ratings) = shared("rated/controlled-bias.er.txt") else { return };
+    let ratings = shared("rated/controlled-bias.er.txt");
     let first = Inputs::new([ratings]).unwrap().records().next().unwrap();
     assert!(first.unwrap_err().to_string().contains("no puzzle found: no line has 81 cells"));
 }
 
 #[test]
+#[cfg_attr(not(public_lists), ignore = "it needs TRAWL_DATA")]
 fn statuses_agree_with_the_counts_of_solutions() {
-    let Some(path) = shared("labelled/solution-counts.txt") else { return };
+    let path = shared("labelled/solution-counts.txt");
     let folder = Folder::new();
     let list = std::fs::read_to_string(path).unwrap();
     folder.pipe("scan -o out.parquet --only symmetry", list.as_str()).ok();

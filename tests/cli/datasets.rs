@@ -42,7 +42,7 @@ fn none_is_a_morph_of_another() {
 #[test]
 #[ignore = "a long check"]
 fn none_is_a_morph_of_a_puzzle_in_the_public_collections() {
-    let Some(collections) = shared("") else { return };
+    let collections = shared("");
     let folder = Folder::new();
     folder.write("all.txt", generated(1));
     let output = folder.command("dedupe all.txt --subtract").arg(collections).output().unwrap();

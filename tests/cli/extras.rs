@@ -56,7 +56,7 @@ fn the_published_depths_are_met() {
         ("hardest/te3-mith-1000.txt", 1000, &[3]),
     ];
     for (list, count, depths) in lists {
-        let Some(path) = shared(list) else { continue };
+        let path = shared(list);
         let text = std::fs::read(path).unwrap();
         folder.pipe("scan -o t.parquet --only tridagon --with te-depth", text).ok();
         let rows = folder.rows("t.parquet");

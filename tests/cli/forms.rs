@@ -87,10 +87,10 @@ fn an_answer_does_not_wait_for_the_end_of_the_input() {
 #[test]
 #[ignore = "a long check"]
 fn minimals_and_forms_are_the_published_ones() {
-    let read = |name| Some(std::fs::read_to_string(shared(name)?).unwrap());
+    let read = |name| std::fs::read_to_string(shared(name)).unwrap();
     let names =
         ["hardest/te3-mith-1000.txt", "labelled/te3-mith-1000-minimals.txt", "labelled/solution-minlex.txt"];
-    let [Some(list), Some(minimals), Some(pairs)] = names.map(read) else { return };
+    let [list, minimals, pairs] = names.map(read);
     let folder = Folder::new();
     let [mut own, mut published] =
         [folder.pipe("minimals", list).ok().stdout, minimals].map(|text| puzzles(&text));

@@ -224,10 +224,7 @@ fn wrong_usage_is_refused_before_any_work() {
 #[test]
 #[ignore = "a long check"]
 fn the_named_patterns_are_found_unaided() {
-    let [Some(eleven), Some(mith)] = ["hardest/eleven-26370.txt", "hardest/te3-mith-1000.txt"].map(shared)
-    else {
-        return;
-    };
+    let [eleven, mith] = ["hardest/eleven-26370.txt", "hardest/te3-mith-1000.txt"].map(shared);
     let folder = Folder::new();
     folder.write("eleven.txt", std::fs::read(eleven).unwrap());
     let mined = mine(&folder, "eleven.txt --sample 1000 --top 5");
@@ -259,7 +256,7 @@ fn the_named_patterns_are_found_unaided() {
 #[test]
 #[ignore = "a long check"]
 fn ten_shapes_explain_most_of_elevens_puzzles_without_a_named_pattern() {
-    let Some(eleven) = shared("hardest/eleven-26370.txt") else { return };
+    let eleven = shared("hardest/eleven-26370.txt");
     let folder = Folder::new();
     folder.write("eleven.txt", std::fs::read(eleven).unwrap());
     folder.run("scan eleven.txt -o all.parquet").ok();

@@ -210,7 +210,7 @@ fn patterns_reviews_a_file_and_prints_the_630_as_one() {
 #[test]
 #[ignore = "a long check"]
 fn the_630_have_the_forums_names() {
-    let Some(path) = shared("labelled/impossible-630.txt") else { return };
+    let path = shared("labelled/impossible-630.txt");
     let drawn = |review: &Value| {
         let cells: sudoku_trawl::grid::Cells = review["cells"].as_str().unwrap().parse().unwrap();
         let marks = sudoku_trawl::grid::Cell::all().map(|cell| if cells.contains(cell) { 'X' } else { '.' });
@@ -223,10 +223,7 @@ fn the_630_have_the_forums_names() {
 #[test]
 #[ignore = "a long check"]
 fn every_expected_value_is_met_under_morphs_too_and_a_sample_of_the_findings_verifies() {
-    let (Some(table), Some(patterns)) = (shared("expected/frames.tsv"), shared("expected/frames.toml"))
-    else {
-        return;
-    };
+    let (table, patterns) = (shared("expected/frames.tsv"), shared("expected/frames.toml"));
     let (folder, table) = (Folder::new(), std::fs::read_to_string(table).unwrap());
     let lines: Vec<Vec<&str>> = table.lines().map(|line| line.split('\t').collect()).collect();
     folder.write("p.toml", std::fs::read(patterns).unwrap());
@@ -256,7 +253,7 @@ fn every_expected_value_is_met_under_morphs_too_and_a_sample_of_the_findings_ver
 fn berthiers_list_and_the_totals_of_the_manual_are_met() {
     let files =
         ["hardest/eleven-26370.txt", "labelled/eleven-26370.impossible.txt", "hardest/te3-mith-1000.txt"];
-    let [Some(eleven), Some(labels), Some(mith)] = files.map(shared) else { return };
+    let [eleven, labels, mith] = files.map(shared);
     let folder = Folder::new();
     let scan = |path: &std::path::Path| {
         folder.write("in.txt", std::fs::read(path).unwrap());

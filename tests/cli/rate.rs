@@ -208,11 +208,7 @@ fn share(misses: &[Vec<i64>], which: usize, within: i64) -> f64 {
 #[test]
 #[ignore = "a long check"]
 fn every_er_of_the_controlled_bias_collection_is_met() {
-    let (Some(puzzles), Some(ratings)) =
-        (shared("rated/controlled-bias.txt"), shared("rated/controlled-bias.er.txt"))
-    else {
-        return;
-    };
+    let (puzzles, ratings) = (shared("rated/controlled-bias.txt"), shared("rated/controlled-bias.er.txt"));
     let [puzzles, ratings] = [puzzles, ratings].map(|path| fs::read_to_string(path).unwrap());
     let ratings: Vec<&str> = ratings.lines().collect();
     assert_eq!(
@@ -228,7 +224,7 @@ fn the_hard_lists_ratings_are_met() {
     for (name, count, exact) in
         [("hardest/eleven-26370.txt", 200, [196, 198, 200]), ("rated/blue-780.txt", 780, [780; 3])]
     {
-        let Some(path) = shared(name) else { return };
+        let path = shared(name);
         let text = fs::read_to_string(path).unwrap();
         let sample = fastrand::Rng::with_seed(1).choose_multiple(text.lines(), count);
         let misses = misses(&sample, |index| sample[index][81..].into());

@@ -53,3 +53,63 @@ fn a_search_goes_on() {
     assert!(folder.read("finds.txt").starts_with(&earlier));
     assert_eq!(folder.read("finds.txt"), folder.read("anew.txt"));
 }
+
+/// The release that brought pattern files, grown tables and tables of finds.
+mod ca5d880 {
+    use crate::common::Folder;
+
+    fn copied() -> Folder {
+        Folder::copy_of("released/ca5d880")
+    }
+
+    #[test]
+    fn findings_and_posts_are_verified() {
+        let folder = copied();
+        for file in ["findings.parquet", "findings.json"] {
+            let report = folder.run(&format!("verify {file}")).ok().stdout;
+            assert!(report.contains("72 findings accepted, 0 rejected"), "{report}");
+        }
+        assert_eq!(folder.run("verify post.txt").ok().stdout.matches("holds. Junior exocet").count(), 2);
+    }
+
+    #[test]
+    fn pattern_files_and_the_patterns_of_a_table_are_read() {
+        let listing = copied().run("patterns mined.toml own.toml grown.parquet").ok().stdout;
+        assert!(listing.ends_with("Patterns: 5. Morphs of an earlier one: 2.\n"), "{listing}");
+    }
+
+    #[test]
+    fn tables_grow_and_keep_every_value() {
+        let folder = copied();
+        folder.write("new.txt", folder.run("generate --seed 1").ok().stdout);
+        for table in ["puzzles.parquet", "grown.parquet", "marks.parquet", "finds.parquet"] {
+            let earlier = folder.rows(table);
+            folder.run(&format!("scan --update {table} new.txt --with minimal")).ok();
+            let mut rows = folder.rows(table);
+            assert_eq!(rows.pop().unwrap()["minimal"], true);
+            for row in &mut rows {
+                row.as_object_mut().unwrap().retain(|name, _| earlier[0].get(name).is_some());
+            }
+            assert_eq!(rows, earlier, "{table}");
+        }
+    }
+
+    #[cfg(feature = "analysis")]
+    #[test]
+    fn searches_go_on() {
+        let folder = copied();
+        for (condition, more, ending) in
+            [("junior_exocet", "", "txt"), ("te_depth = 2", "--feed-back --per-parent 1", "parquet")]
+        {
+            let search = |output: &str| {
+                let arguments =
+                    format!("search examples.csv --count 7 -o {output}.{ending} --resume {more} --where");
+                crate::common::Run::from(folder.command(&arguments).arg(condition).output().unwrap())
+            };
+            search("finds").says(0, "resuming: 4 found");
+            search("anew").ok();
+        }
+        assert_eq!(folder.read("finds.txt"), folder.read("anew.txt"));
+        assert_eq!(folder.rows("finds.parquet"), folder.rows("anew.parquet"));
+    }
+}

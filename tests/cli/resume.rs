@@ -88,6 +88,21 @@ fn without_resume_little_work_is_dropped_and_much_is_kept() {
 }
 
 #[test]
+fn the_work_of_another_version_is_refused_and_left_as_it_is() {
+    let folder = Folder::new();
+    kill(start(&folder, "-", &morphs(3), 3));
+    let name = "out.parquet.partial/state.json";
+    let mut state: Value = serde_json::from_slice(&folder.read(name)).unwrap();
+    state["version"] = "0.0.1".into();
+    folder.write(name, state.to_string());
+    for command in [SCAN.into(), format!("{SCAN} --resume"), "mine --format text -o out.parquet".into()] {
+        folder.pipe(&command, morphs(3)).says(1, "another version of trawl");
+        assert_eq!((folder.read(name), folder.segments("out.parquet")), (state.to_string().into(), 3));
+    }
+    assert!(folder.path("out.parquet.partial/puzzles-2.segment").exists());
+}
+
+#[test]
 fn the_rows_before_a_damaged_input_outlast_its_repair() {
     let folder = Folder::new();
     let (whole, other) = (gzip(morphs(3000)), gzip(&morphs(40)[82..]));

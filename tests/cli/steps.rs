@@ -127,7 +127,7 @@ fn no_step_on_the_collections_removes_a_true_digit() {
         ("hardest/eleven-26370.txt", 20, &exotic, usize::MAX),
         ("hardest/te3-mith-1000.txt", 10, &exotic.clone().without(&[Group::Nested]), usize::MAX),
     ] {
-        let Some(path) = shared(name) else { return };
+        let path = shared(name);
         let text = fs::read_to_string(path).unwrap();
         let lines = text.lines().filter(|line| line.len() >= 81 && !line.starts_with('#'));
         let sample = fastrand::Rng::with_seed(3).choose_multiple(lines, count);
@@ -174,8 +174,9 @@ fn hodoku(code: &str) -> &'static [Technique] {
 }
 
 #[test]
+#[cfg_attr(not(public_lists), ignore = "it needs TRAWL_DATA")]
 fn hodoku_s_library_passes() {
-    let Some(path) = shared("labelled/hodoku-reglib-1.3.txt") else { return };
+    let path = shared("labelled/hodoku-reglib-1.3.txt");
     let ladder = Ladder::extended().without(&[
         Group::Exclusion,
         Group::Chains,

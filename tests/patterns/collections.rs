@@ -11,15 +11,15 @@ use sudoku_trawl::verify::Verifier;
 use crate::data::shared;
 use crate::{all_findings, read};
 
-fn puzzles(name: &str) -> Option<Vec<Puzzle>> {
-    let records = Inputs::new([shared(name)?]).unwrap().records();
-    Some(
-        records
-            .map(|record| {
+fn puzzles(name: &str) -> Vec<Puzzle> {
+    let records = Inputs::new([shared(name)]).unwrap().records();
+    records
+        .map(
+            |record| {
                 if let Content::Puzzle(puzzle) = record.unwrap().content { puzzle } else { panic!("{name}") }
-            })
-            .collect(),
-    )
+            },
+        )
+        .collect()
 }
 
 fn surveyed(puzzle: &Puzzle) -> Survey {
@@ -31,7 +31,7 @@ fn flag(name: &str) -> Flag {
 }
 
 fn check_table(name: &str) {
-    let Some(path) = shared(&format!("expected/{name}.tsv")) else { return };
+    let path = shared(&format!("expected/{name}.tsv"));
     let text = std::fs::read_to_string(path).unwrap();
     let rows: Vec<Vec<&str>> = text.lines().map(|line| line.split('\t').collect()).collect();
     rows[1..].par_iter().enumerate().for_each(|(seed, row)| {
@@ -52,6 +52,7 @@ fn check_table(name: &str) {
 }
 
 #[test]
+#[cfg_attr(not(public_lists), ignore = "it needs TRAWL_DATA")]
 fn the_small_expected_tables_are_matched_also_under_morphs() {
     ["rare", "first-30000-sample"].into_iter().for_each(check_table);
 }
@@ -65,12 +66,13 @@ fn the_large_expected_tables_are_matched_also_under_morphs() {
 }
 
 #[test]
+#[cfg_attr(not(public_lists), ignore = "it needs TRAWL_DATA")]
 fn labelled_puzzles_get_their_flags() {
     for (name, flag, count) in [("multi-fish", Flag::MultiFish, 12), ("symmetric", Flag::Symmetry, 10)] {
-        let Some(puzzles) = puzzles(&format!("labelled/{name}.txt")) else { return };
+        let puzzles = puzzles(&format!("labelled/{name}.txt"));
         assert_eq!(puzzles.iter().filter(|puzzle| surveyed(puzzle).flag(flag) == Some(true)).count(), count);
     }
-    let Some(path) = shared("labelled/multi-fish.txt") else { return };
+    let path = shared("labelled/multi-fish.txt");
     for line in std::fs::read_to_string(path).unwrap().lines() {
         assert_eq!(
             surveyed(&read(&line[..81])).flag(Flag::MultiFishRectangle),
@@ -92,7 +94,7 @@ fn totals_are_met() {
         ("te3-mith-1000", [25, 0, 0, 0, 0, 0, 0, 0, 1000, 0, 0, 0, 1, 0]),
     ];
     for (collection, expected) in totals {
-        let Some(puzzles) = puzzles(&format!("hardest/{collection}.txt")) else { return };
+        let puzzles = puzzles(&format!("hardest/{collection}.txt"));
         let surveys: Vec<Survey> = puzzles.par_iter().map(surveyed).collect();
         for (name, total) in names.into_iter().zip(expected) {
             assert_eq!(
@@ -119,7 +121,7 @@ fn every_finding_verifies_and_is_sound_and_no_morph_changes_a_flag() {
         .map(|name| format!("hardest/{name}"))
         .chain(["rated/blue-780.txt".into(), "rated/controlled-bias.txt".into()]);
     for name in names {
-        let Some(puzzles) = puzzles(&name) else { return };
+        let puzzles = puzzles(&name);
         let check = |(seed, puzzle): (usize, &Puzzle)| {
             assert_eq!(surveyed(puzzle), surveyed(&Morph::random(seed as u64).puzzle(puzzle)), "{puzzle}");
             let (unique, verifier) = (unique(puzzle).unwrap(), Verifier::of_puzzle(puzzle).unwrap());
@@ -139,7 +141,7 @@ fn every_finding_verifies_and_is_sound_and_no_morph_changes_a_flag() {
 #[ignore = "a long check"]
 fn the_wider_exocets_of_a_sample_verify_and_are_sound() {
     for name in ["hardest/eleven-26370.txt", "hardest/forum-1905-11plus.txt", "rated/controlled-bias.txt"] {
-        let Some(puzzles) = puzzles(name) else { return };
+        let puzzles = puzzles(name);
         let check = |puzzle: &Puzzle| {
             let (unique, verifier) = (unique(puzzle).unwrap(), Verifier::of_puzzle(puzzle).unwrap());
             let truth: Candidates = unique.solution().givens().collect();

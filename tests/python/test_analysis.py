@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import random
+import os
 import subprocess
 from itertools import chain
 from pathlib import Path
@@ -16,14 +17,14 @@ from scipy import stats as scipy
 
 from examples import own_list
 
-ELEVEN = Path(__file__).resolve().parents[3] / "shared/data/hardest/eleven-26370.txt"
+ELEVEN = Path(os.environ.get("TRAWL_DATA", "")) / "hardest/eleven-26370.txt"
 
 
 @pytest.fixture(scope="module", params=["own", "eleven"])
 def tables(request, binary, tmp_path_factory):
     """A whole scan, and one without loops, of two parts of a list."""
-    if request.param == "eleven" and not ELEVEN.exists():
-        pytest.skip("the public collections are not beside the checkout")
+    if request.param == "eleven" and "TRAWL_DATA" not in os.environ:
+        pytest.skip("it needs TRAWL_DATA")
     lines = own_list() if request.param == "own" else ELEVEN.read_text().splitlines()[::20]
     folder = tmp_path_factory.mktemp("tables")
     for name, part, options in [("a", lines[200:], []), ("b", lines[:200], ["--skip", "loop"])]:

@@ -5,7 +5,7 @@ use std::thread;
 
 use anyhow::{Context, Result};
 use polars::prelude::*;
-use trawl_sql::{Filter, Table, frame};
+use trawl_sql::{Filter, RowSource, frame};
 use trawl_store::part::Part;
 use trawl_store::table::Kind;
 use trawl_work::parallel;
@@ -188,7 +188,7 @@ impl Rows {
     }
 }
 
-impl Table for Rows {
+impl RowSource for Rows {
     fn schema(&self) -> &Schema {
         &self.schema
     }

@@ -72,3 +72,10 @@ pub fn rough_position(random: &mut Rng) -> Position {
     }
     position
 }
+
+/// The text of a public list, in the folder that `TRAWL_DATA` names from the root of the workspace.
+pub fn public_list(name: &str) -> String {
+    let folder = std::env::var("TRAWL_DATA").expect("TRAWL_DATA names the folder of the public lists");
+    let path = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(folder).join(name);
+    std::fs::read_to_string(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display()))
+}

@@ -22,7 +22,7 @@ mod functions;
 mod mistake;
 mod parse;
 mod plan;
-mod table;
+mod source;
 mod types;
 pub mod value;
 
@@ -35,7 +35,7 @@ use self::bind::Binder;
 use self::expr::{Expr, Ids};
 pub use self::mistake::{Example, Mistake};
 use self::plan::Plan;
-pub use self::table::{Filter, Table};
+pub use self::source::{Filter, RowSource};
 
 /// A syntax tree is as deep as its longest chain of operators, and is walked by recursion.
 fn with_room<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
@@ -44,12 +44,12 @@ fn with_room<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
 
 /// What a query may read.
 pub struct Catalog<'a> {
-    pub tables: Vec<(&'static str, Arc<dyn Table>)>,
+    pub tables: Vec<(&'static str, Arc<dyn RowSource>)>,
     pub open: Option<Open<'a>>,
 }
 
 /// What `read_parquet` does with a file's name.
-type Open<'a> = &'a dyn Fn(&str) -> Result<Arc<dyn Table>>;
+type Open<'a> = &'a dyn Fn(&str) -> Result<Arc<dyn RowSource>>;
 
 pub struct Query {
     plan: Plan,

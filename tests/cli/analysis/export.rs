@@ -42,10 +42,11 @@ fn lines_read_back_with_the_same_fields() {
 }
 
 #[test]
+#[cfg_attr(not(public_lists), ignore = "it needs TRAWL_DATA")]
 fn the_public_collections_read_back() {
     let folder = Folder::new();
     for name in ["hardest/forum-1106.csv", "rated/blue-780.txt", "labelled/multi-fish.txt", "formats"] {
-        let Some(path) = shared(name) else { return };
+        let path = shared(name);
         let scan = folder.command("scan -o t.parquet --only symmetry").arg(path).output().unwrap();
         assert!(scan.status.success());
         round_trip(&folder, "t.parquet");

@@ -125,11 +125,7 @@ fn bxb_is_that_of_the_definition() {
 
 /// The puzzles of a public list that singles do not solve.
 fn public(list: &str, lines: Range<usize>) -> Vec<Unique> {
-    let path = format!("{}/../../../shared/data/{list}", env!("CARGO_MANIFEST_DIR"));
-    let Ok(text) = std::fs::read_to_string(&path) else {
-        println!("SKIPPED: there is no {path}");
-        return Vec::new();
-    };
+    let text = testing::public_list(list);
     let lines = text.lines().skip(lines.start).take(lines.len());
     lines
         .map(|line| unique(&line[..81].parse().unwrap()).unwrap())
@@ -151,7 +147,7 @@ fn public_b_ratings_are_those_of_the_definition() {
 #[test]
 #[ignore = "a long check"]
 fn the_definition_refutes_the_published_bxb_that_we_do_not_meet() {
-    let [right, wrong] = &public("hardest/eleven-26370.txt", 18_480..18_482)[..] else { return };
+    let [right, wrong] = &public("hardest/eleven-26370.txt", 18_480..18_482)[..] else { panic!() };
     assert_eq!(compare(right), 2);
     // It too is published as 2.
     assert!(!plain(Position::new(wrong.puzzle()), 1, 2).unwrap().open().is_empty());
@@ -162,9 +158,7 @@ fn the_definition_refutes_the_published_bxb_that_we_do_not_meet() {
 fn a_public_bxbb_is_that_of_the_definition() {
     let puzzles = public("rated/te3-140-bxbb.txt", 0..140).into_iter();
     let candidates = |unique: &Unique| unique.position().candidates().len();
-    if let Some(smallest) = puzzles.min_by_key(candidates) {
-        assert_eq!(compare(&smallest), 2);
-    }
+    assert_eq!(compare(&puzzles.min_by_key(candidates).unwrap()), 2);
 }
 
 #[test]

@@ -7,7 +7,7 @@ use fastrand::Rng;
 
 use super::dig::Dig;
 use super::fill::{shuffle, solved_grid};
-use super::symmetry::{Automorphism, Shape, orbits};
+use super::symmetry::{Automorphism, ClueSymmetry, orbits};
 use crate::grid::{Cells, Morph, Puzzle};
 use crate::rate::rate_up_to;
 use crate::techniques::Rating;
@@ -24,7 +24,7 @@ const EASIEST: Rating = Rating(10);
 /// What the puzzles must be like.
 #[derive(Clone, Debug, Default)]
 pub struct Wanted {
-    pub shape: Option<Shape>,
+    pub shape: Option<ClueSymmetry>,
     pub automorphism: Option<Automorphism>,
     /// Without it, as few as the order of removal allows.
     pub clues: Option<RangeInclusive<usize>>,
@@ -44,7 +44,7 @@ impl Generator {
     /// Fails if it is plain that no puzzle is as wanted.
     pub fn new(wanted: Wanted) -> Result<Self> {
         let symmetry = wanted.automorphism.map_or(Morph::IDENTITY, Automorphism::morph);
-        let orbits = orbits(&[wanted.shape.map_or(&[][..], Shape::moves), &[symmetry]].concat());
+        let orbits = orbits(&[wanted.shape.map_or(&[][..], ClueSymmetry::moves), &[symmetry]].concat());
         if let Some(clues) = &wanted.clues {
             ensure!(
                 *clues.end() >= FEWEST_CLUES,

@@ -8,4 +8,4 @@ mod symmetry;
 
 pub use generator::{Generator, Wanted};
 pub use neighbours::Neighbourhood;
-pub use symmetry::{Automorphism, Shape};
+pub use symmetry::{Automorphism, ClueSymmetry};

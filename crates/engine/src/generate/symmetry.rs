@@ -22,7 +22,7 @@ const STICKS: Morph = moving(false, [6, 7, 8, 3, 4, 5, 0, 1, 2], [2, 1, 0, 5, 4,
 /// A symmetry of the cells that have clues, whatever their digits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumMessage, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "kebab-case")]
-pub enum Shape {
+pub enum ClueSymmetry {
     /// Left and right are mirror images
     Mirror,
     /// Top and bottom are mirror images
@@ -44,7 +44,7 @@ pub enum Shape {
     Full,
 }
 
-impl Shape {
+impl ClueSymmetry {
     pub(super) fn moves(self) -> &'static [Morph] {
         match self {
             Self::Mirror => &[MIRROR],

@@ -240,11 +240,7 @@ mod tests {
         let lists = ["hardest/eleven-26370.txt", "hardest/te3-mith-1000.txt", "ordinary/17-clue.txt"];
         let mut puzzles: Vec<Puzzle> = samples(100).collect();
         for list in lists {
-            let path = format!("{}/../../../shared/data/{list}", env!("CARGO_MANIFEST_DIR"));
-            let Ok(text) = std::fs::read_to_string(&path) else {
-                println!("SKIPPED: there is no {path}");
-                continue;
-            };
+            let text = crate::testing::public_list(list);
             let all: Vec<Puzzle> = text.lines().filter_map(|line| line.get(..81)?.parse().ok()).collect();
             puzzles.extend(all.iter().step_by(all.len() / 50).take(50));
         }

@@ -15,7 +15,7 @@ use crate::plan::Plan;
 use crate::plan::join::Keeps;
 use crate::types::Type;
 use crate::value::Value;
-use crate::{Mistake, Table};
+use crate::{Mistake, RowSource};
 
 /// With the table's name, and the columns' names made to differ.
 fn called(
@@ -261,7 +261,7 @@ impl<'a> Binder<'a> {
         }
     }
 
-    fn stored(&mut self, rows: &Arc<dyn Table>) -> Relation {
+    fn stored(&mut self, rows: &Arc<dyn RowSource>) -> Relation {
         let (mut columns, mut fields) = (Vec::new(), Vec::new());
         for (name, kind) in rows.schema().iter() {
             let id = self.new_id();

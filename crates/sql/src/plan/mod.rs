@@ -15,7 +15,7 @@ use self::sort::SortKey;
 use self::window::Window;
 use super::expr::{self, Cost, Expr, Id, Ids};
 use crate::value::{Value, series, values};
-use crate::{Filter, Table, frame};
+use crate::{Filter, RowSource, frame};
 
 /// Takes a batch, and says whether to go on.
 pub(super) type Take<'a> = &'a mut dyn FnMut(DataFrame) -> Result<bool>;
@@ -23,7 +23,7 @@ pub(super) type Take<'a> = &'a mut dyn FnMut(DataFrame) -> Result<bool>;
 pub(super) enum Plan {
     /// The rows that pass all the terms. Each column has its id, and its name in the table.
     Table {
-        rows: Arc<dyn Table>,
+        rows: Arc<dyn RowSource>,
         columns: Vec<(Id, PlSmallStr)>,
         terms: Vec<Expr>,
     },
@@ -141,7 +141,7 @@ impl Plan {
 }
 
 fn read(
-    rows: &dyn Table,
+    rows: &dyn RowSource,
     columns: &[(Id, PlSmallStr)],
     terms: &[Expr],
     wanted: &Ids,

@@ -4,7 +4,7 @@ use anyhow::Result;
 use polars::prelude::*;
 
 /// Rows that are read only when they are asked for, and only in the columns asked for.
-pub trait Table: Send + Sync {
+pub trait RowSource: Send + Sync {
     fn schema(&self) -> &Schema;
 
     /// Hands the rows that pass to `take` in order, and at least one batch. `take` says whether to go
