@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 use trawl_analysis::On;
 use trawl_analysis::compare::{Field, Options, Scales};
-use trawl_jobs::questions;
+use trawl_jobs::About;
+use trawl_jobs::compare::{self, Request};
 use trawl_store::output::Format;
 use trawl_work::Observer;
 
@@ -81,8 +82,7 @@ fn rater(text: &str) -> Result<(String, String), &'static str> {
 }
 
 pub(super) fn run(args: Args, observer: &Observer) -> Result<()> {
-    let (attach, condition) = (args.attach.attach, args.condition.text);
-    let request = questions::Request { tables: args.sources, attach, condition, output: args.to.get() };
+    let about = About { tables: args.sources, attach: args.attach.attach, condition: args.condition.text };
     let options = Options { raters: args.rater, largest: args.top, scales: args.scales, cross: args.cross };
-    questions::compare(&request, (args.field, args.on), options, observer)
+    compare::run(&Request { about, field: args.field, on: args.on, options, output: args.to.get() }, observer)
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use trawl_analysis::export::{Export, Selection, SortKey};
-use trawl_jobs::questions;
+use trawl_jobs::export::{self, Request};
 use trawl_store::output::{Destination, Format};
 use trawl_work::Observer;
 
@@ -80,6 +80,7 @@ Examples:
 pub(super) fn run(args: Args, observer: &Observer) -> Result<()> {
     let Args { sort, limit, columns, pattern: patterns, all, clearest, .. } = args;
     let selection = Selection { sample: args.sample.map(|size| (size, args.seed)), sort, limit };
-    let request = args.tables.get(Destination { place: place(args.output), format: args.format.format });
-    questions::export(&request, &Export { selection, columns, patterns, all, clearest }, observer)
+    let export = Export { selection, columns, patterns, all, clearest };
+    let output = Destination { place: place(args.output), format: args.format.format };
+    export::run(&Request { about: args.tables.get(), export, output }, observer)
 }

@@ -1,11 +1,11 @@
 //! `trawl completions` and `trawl man`, both made from the definition of the command line.
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::Command;
-use trawl_store::output::Draft;
+use clap_mangen::Man;
+use trawl_store::output::{Format, Output, Place};
 
 /// Print a script with which a shell completes trawl's subcommands and options
 #[derive(clap::Args)]
@@ -30,18 +30,21 @@ pub(super) fn completions(args: &CompletionsArgs, mut command: Command) -> Resul
     // clap_complete panics if a write fails, as it does on a closed pipe.
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut command, "trawl", &mut script);
-    let mut output = Draft::standard();
-    output.write_all(&script)?;
-    output.finish()
+    output(Place::Standard)?.write(script)
 }
 
 pub(super) fn man(args: &ManArgs, command: Command) -> Result<()> {
-    if let Some(folder) = &args.dir {
-        let written =
-            std::fs::create_dir_all(folder).and_then(|()| clap_mangen::generate_to(command, folder));
-        return written.with_context(|| format!("cannot write to {}", folder.display()));
-    }
-    let mut output = Draft::standard();
-    clap_mangen::Man::new(command).render(&mut output)?;
-    output.finish()
+    let Some(folder) = &args.dir else {
+        return output(Place::Standard)?.fill(|draft| Ok(Man::new(command).render(draft)?));
+    };
+    std::fs::create_dir_all(folder).with_context(|| format!("cannot write to {}", folder.display()))?;
+    let mut command = command.disable_help_subcommand(true);
+    command.build();
+    command.get_subcommands().chain([&command]).cloned().map(Man::new).try_for_each(|page| {
+        output(folder.join(page.get_filename()).into())?.fill(|draft| Ok(page.render(draft)?))
+    })
+}
+
+fn output(place: Place) -> Result<Output> {
+    Output::new(&place.into(), &[Format::Text], &[])
 }

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use indicatif::HumanCount;
-use trawl_jobs::questions;
+use trawl_jobs::About;
+use trawl_jobs::query::{self, Request};
 use trawl_store::output::Destination;
 use trawl_work::{Observer, usage};
 
@@ -53,15 +54,14 @@ pub(super) fn run(args: Args, observer: &Observer) -> Result<()> {
     };
     let sql = super::arguments::sql(&sql.to_string_lossy()).map_err(usage)?;
     let output = Destination { place: place(args.output), format: args.format.format };
-    let request =
-        questions::Request { tables: paths.into(), attach: args.attach.attach, condition: None, output };
-    let note =
-        match (questions::query(&request, &sql, &args.findings, observer)?, request.output.place.path()) {
-            (1, Some(path)) => format!("{}: 1 row", path.display()),
-            (rows, Some(path)) => format!("{}: {} rows", path.display(), HumanCount(rows)),
-            (0, None) => "no row matches".into(),
-            (_, None) => return Ok(()),
-        };
+    let about = About { tables: paths.into(), attach: args.attach.attach, condition: None };
+    let request = Request { about, findings: args.findings, sql, output };
+    let note = match (query::run(&request, observer)?, request.output.place.path()) {
+        (1, Some(path)) => format!("{}: 1 row", path.display()),
+        (rows, Some(path)) => format!("{}: {} rows", path.display(), HumanCount(rows)),
+        (0, None) => "no row matches".into(),
+        (_, None) => return Ok(()),
+    };
     observer.note(note.into());
     Ok(())
 }

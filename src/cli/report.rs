@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use trawl_analysis::report::Options;
-use trawl_jobs::questions;
+use trawl_jobs::report::{self, Request};
 use trawl_store::output::Place;
 use trawl_work::Observer;
 
@@ -57,5 +57,8 @@ pub(super) fn run(args: Args, observer: &Observer) -> Result<()> {
         confidence: args.intervals.confidence(),
         examples: !args.no_examples,
     };
-    questions::report(&args.tables.get(Place::from(args.output).into()), &options, observer)
+    report::run(
+        &Request { about: args.tables.get(), options, output: Place::from(args.output).into() },
+        observer,
+    )
 }

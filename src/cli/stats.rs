@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use trawl_analysis::stats::Options;
-use trawl_jobs::questions;
+use trawl_jobs::stats::{self, Request};
 use trawl_work::Observer;
 
 use super::format::{OutputArgs, formats};
@@ -56,8 +56,7 @@ Examples:
   trawl stats sample.parquet --intervals --matrix";
 
 pub(super) fn run(args: Args, observer: &Observer) -> Result<()> {
-    let Args { flags, distinct, pool, matrix, .. } = args;
-    let options =
-        Options { by: Vec::new(), flags, distinct, pool, matrix, confidence: args.intervals.confidence() };
-    questions::stats(&args.tables.get(args.output.get()), (args.by.as_deref(), &args.band), options, observer)
+    let Args { by, band: bands, flags, distinct, pool, matrix, .. } = args;
+    let options = Options { flags, distinct, pool, matrix, confidence: args.intervals.confidence() };
+    stats::run(&Request { about: args.tables.get(), by, bands, options, output: args.output.get() }, observer)
 }

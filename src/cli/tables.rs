@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use trawl_jobs::questions::Request;
+use trawl_jobs::About;
 use trawl_store::input::Attachment;
-use trawl_store::output::{Destination, Format};
+use trawl_store::output::Format;
 
 use super::format::Formats;
 
@@ -23,8 +23,8 @@ pub(super) struct TableArgs {
 }
 
 impl TableArgs {
-    pub fn get(self, output: Destination) -> Request {
-        Request { tables: self.tables, attach: self.attach.attach, condition: self.condition.text, output }
+    pub fn get(self) -> About {
+        About { tables: self.tables, attach: self.attach.attach, condition: self.condition.text }
     }
 }
 

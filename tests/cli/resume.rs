@@ -88,14 +88,16 @@ fn without_resume_little_work_is_dropped_and_much_is_kept() {
 }
 
 #[test]
-fn the_work_of_another_version_is_refused_and_left_as_it_is() {
+fn the_work_of_another_job_or_version_is_refused_and_left_as_it_is() {
     let folder = Folder::new();
     kill(start(&folder, "-", &morphs(3), 3));
     let name = "out.parquet.partial/state.json";
     let mut state: Value = serde_json::from_slice(&folder.read(name)).unwrap();
+    let mine = "mine --format text -o out.parquet";
+    folder.pipe(mine, morphs(3)).says(1, "is in the way");
     state["version"] = "0.0.1".into();
     folder.write(name, state.to_string());
-    for command in [SCAN.into(), format!("{SCAN} --resume"), "mine --format text -o out.parquet".into()] {
+    for command in [SCAN.into(), format!("{SCAN} --resume"), mine.into()] {
         folder.pipe(&command, morphs(3)).says(1, "another version of trawl");
         assert_eq!((folder.read(name), folder.segments("out.parquet")), (state.to_string().into(), 3));
     }

@@ -3,11 +3,16 @@
 //!
 //! The [`Control`](trawl_engine::Control) alone ends a job early, and the
 //! [`Observer`](trawl_work::Observer) hears of its notes and its progress. Results go to the request's
-//! destination, and what is to be said of them comes back as the outcome.
+//! destination, and what is to be said of them comes back as the outcome. A job that makes no long search,
+//! such as `stats` or `print`, takes no control.
 
 pub mod canonical;
+#[cfg(feature = "analysis")]
+pub mod compare;
 pub mod dedupe;
 pub mod expand;
+#[cfg(feature = "analysis")]
+pub mod export;
 pub mod floors;
 pub mod generate;
 pub mod mine;
@@ -15,7 +20,12 @@ pub mod minimals;
 pub mod patterns;
 pub mod print;
 #[cfg(feature = "analysis")]
-pub mod questions;
+pub mod query;
+#[cfg(feature = "analysis")]
+pub mod report;
+#[cfg(feature = "analysis")]
+pub mod stats;
+
 pub mod rate;
 pub mod scan;
 #[cfg(feature = "analysis")]
@@ -31,6 +41,8 @@ mod forms;
 mod lists;
 mod puzzles;
 mod subject;
+#[cfg(feature = "analysis")]
+mod tables;
 mod techniques;
 mod with_sql;
 mod workers;
@@ -40,5 +52,7 @@ pub use forms::Canonical;
 pub use lists::{List, Many};
 pub use puzzles::Puzzles;
 pub use subject::only_record;
+#[cfg(feature = "analysis")]
+pub use tables::About;
 pub use techniques::Techniques;
 pub use workers::THREADS;

@@ -23,7 +23,6 @@ pub struct Request {
     pub output: Destination,
 }
 
-/// It takes so little time that it needs no control, and has nothing to tell an observer.
 pub fn run(request: &Request) -> Result<()> {
     let formats = [Format::Text, Format::Json, Format::Toml, Format::Svg, Format::Png];
     let output = Output::new(&request.output, &formats, &paths(&request.inputs))?;
@@ -34,10 +33,8 @@ pub fn run(request: &Request) -> Result<()> {
     }
     let reviews = || patterns::review(&all).context("cannot tell which patterns are minimal");
     if let Some(mut drawing) = Drawing::of(&output)? {
-        let mut draft = output.begin()?;
         drawing.add(Drawn::Boards(svg::patterns(&reviews()?)))?;
-        drawing.write("", &mut draft)?;
-        return draft.finish();
+        return output.fill(|draft| drawing.write("", draft));
     }
     output.write(match output.format {
         Format::Toml => patterns::write_file(all.iter().map(|definition| &definition.written)),

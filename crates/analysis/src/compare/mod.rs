@@ -19,6 +19,7 @@ pub use self::sources::{Field, Sources};
 use super::Tables;
 use super::attach::Joined;
 
+#[derive(Clone)]
 pub struct Options {
     /// Who made a source, by its name.
     pub raters: Vec<(String, String)>,

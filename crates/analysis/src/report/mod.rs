@@ -70,7 +70,7 @@ struct Breakdown {
 
 fn split(tables: &Tables, column: &str, band: Option<f64>, confidence: Option<f64>) -> Result<Stats> {
     let by = vec![By { column: column.into(), band }];
-    Stats::new(tables, &stats::Options { by, pool: true, confidence, ..Default::default() })
+    Stats::new(tables, &by, &stats::Options { pool: true, confidence, ..Default::default() })
 }
 
 impl Breakdown {
@@ -107,7 +107,8 @@ impl Breakdown {
 pub fn write(tables: &Tables, options: &Options, output: &mut dyn Write) -> Result<()> {
     let confidence = options.confidence;
     let matrix = tables.flags().len() <= stats::MATRIX_FLAGS;
-    let stats = Stats::new(tables, &stats::Options { pool: true, matrix, confidence, ..Default::default() })?;
+    let stats =
+        Stats::new(tables, &[], &stats::Options { pool: true, matrix, confidence, ..Default::default() })?;
     let all = &stats.groups[0];
     // A table that a user has saved may lack any column.
     let has = |column| tables.schema().contains(column);

@@ -21,8 +21,6 @@ const SHARES: usize = 3_000_000;
 
 #[derive(Default)]
 pub struct Options {
-    /// At most two.
-    pub by: Vec<By>,
     /// As `--flags` has them. With none, every flag and the usual overlaps are counted.
     pub flags: Vec<String>,
     pub distinct: Option<String>,
@@ -106,8 +104,9 @@ fn overlaps(flags: &[String]) -> Vec<Question> {
 }
 
 impl Stats {
-    pub fn new(tables: &Tables, options: &Options) -> Result<Self> {
-        let splits = options.by.iter().map(|by| Split::new(by, tables)).collect::<Result<Vec<_>>>()?;
+    /// `by` has two columns at most.
+    pub fn new(tables: &Tables, by: &[By], options: &Options) -> Result<Self> {
+        let splits = by.iter().map(|by| Split::new(by, tables)).collect::<Result<Vec<_>>>()?;
         let distinct = options.distinct.as_deref();
         distinct.map(|column| tables.column(column)).transpose()?;
         let sets = match options.pool {
@@ -164,8 +163,8 @@ impl Stats {
         }
         Ok(Self {
             condition: tables.condition().map(Into::into),
-            by: options.by.first().map(|by| by.column.clone()),
-            second_by: options.by.get(1).map(|by| by.column.clone()),
+            by: by.first().map(|by| by.column.clone()),
+            second_by: by.get(1).map(|by| by.column.clone()),
             distinct: options.distinct.clone(),
             confidence: options.confidence,
             groups,

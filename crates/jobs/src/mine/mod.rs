@@ -7,7 +7,7 @@ mod saved;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use serde_json::{Map, Value, json};
 use trawl_engine::Control;
 use trawl_engine::mine::{Mined, Search};
@@ -83,7 +83,8 @@ pub fn run(request: &Request, control: &Control, observer: &Observer) -> Result<
     let against =
         (!others.is_empty()).then(|| read(&request.against, others, request.against_sample)).transpose()?;
 
-    let beside = outputs.iter().find(|output| output.place.file().is_some());
+    let beside = outputs.iter().find(|output| output.place.file().is_some()).or(outputs.first());
+    let beside = beside.context("there is no output")?;
     let saved = Saved::open(beside, request.job(&search, &mined, against.as_ref()), request, observer)?;
     let (result, saved) =
         Passes::new(saved, workers, bad, observer).run(&search, request.top, mined, against)?;

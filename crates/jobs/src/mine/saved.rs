@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use trawl_engine::mine::ranking::{AT_A_TIME, Ranking, rank};
 use trawl_engine::mine::{Shape, Tally};
-use trawl_store::output::{Format, Output, Place};
+use trawl_store::output::Output;
 use trawl_store::saved::{Keeping, Layout, Log, SavedWork};
 use trawl_work::Observer;
 
@@ -45,17 +45,16 @@ pub(super) struct Saved {
 }
 
 impl Saved {
-    /// If the request resumes, it has the work of an earlier run of this job. Without an output, nothing lasts.
+    /// If the request resumes, it has the work of an earlier run of this job.
     pub fn open(
-        output: Option<&Output>,
+        output: &Output,
         job: Map<String, Value>,
         request: &Request,
         observer: &Observer,
     ) -> Result<Self> {
         let keeping =
-            Keeping { layout: Layout::Folder, run: "run", resume: Some(request.resume), wait: false };
-        let stream = Output::new(&Place::Standard.into(), &[Format::Text], &[])?;
-        let mut work = SavedWork::open(output.unwrap_or(&stream), keeping, observer)?;
+            Keeping { layout: Layout::Folder, run: "miner", resume: Some(request.resume), wait: false };
+        let mut work = SavedWork::open(output, keeping, observer)?;
         let state = work.take_up(|_| true)?.unwrap_or_else(|| State { job: job.clone(), ..State::default() });
         let (mut keys, name) = (work.log("shapes")?, work.root().display());
         if let Some((what, _)) = job.iter().find(|&(what, now)| state.job.get(what) != Some(now)) {
@@ -66,8 +65,7 @@ impl Saved {
         let is_whole = io::copy(&mut kept, &mut io::sink())? == length && kept.crc().sum() == state.keys_crc;
         ensure!(is_whole, "cannot resume: {name} is damaged; delete it to start again");
         keys.cut(length)?;
-        let checkpoint = output.map_or(Duration::MAX, |_| request.checkpoint);
-        Ok(Self { state, work, keys, new_keys: Vec::new(), checkpoint })
+        Ok(Self { state, work, keys, new_keys: Vec::new(), checkpoint: request.checkpoint })
     }
 
     pub fn note(&mut self, shape: Shape) -> Result<()> {

@@ -107,11 +107,15 @@ impl Output {
         }
     }
 
-    /// Writes all of it at once.
-    pub fn write(&self, bytes: impl AsRef<[u8]>) -> Result<()> {
+    /// Has what `write` writes, if that succeeds.
+    pub fn fill<T>(&self, write: impl FnOnce(&mut Draft) -> Result<T>) -> Result<T> {
         let mut draft = self.begin()?;
-        draft.write_all(bytes.as_ref())?;
-        draft.finish()
+        let outcome = write(&mut draft)?;
+        draft.finish().map(|()| outcome)
+    }
+
+    pub fn write(&self, bytes: impl AsRef<[u8]>) -> Result<()> {
+        self.fill(|draft| Ok(draft.write_all(bytes.as_ref())?))
     }
 }
 

@@ -3,6 +3,7 @@
 //! A job puts its files on disk first, and then saves the state that counts them. The state is replaced
 //! in one step, so after a kill at any moment it describes a true beginning of the work.
 
+mod folder;
 mod lines;
 mod lock;
 mod log;
@@ -24,8 +25,7 @@ use trawl_work::{Message, Observer, message};
 pub use self::lines::Lines;
 use self::lock::lock;
 pub use self::log::Log;
-use crate::output::{Buffer, Draft, Format, Output, Place, Unfinished, cannot_write, target};
-use crate::part::Part;
+use crate::output::{Draft, Format, Output, Place, Unfinished, cannot_write, target};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 const STATE: &str = "state.json";
@@ -157,22 +157,6 @@ impl SavedWork {
         Ok(())
     }
 
-    fn make_folder(&self, folder: &Path) -> Result<()> {
-        match fs::create_dir(folder) {
-            Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
-            made => return made.with_context(|| cannot_write(folder)),
-        }
-        ensure!(
-            self.read_state().ok().flatten().is_none_or(|state| state["version"] == VERSION),
-            "{} holds the unfinished work of another version of trawl: finish it with that version, \
-             or delete that folder to start again",
-            folder.display()
-        );
-        let is_empty = fs::read_dir(folder).is_ok_and(|mut all| all.next().is_none());
-        ensure!(is_empty || folder.join(LOCK).exists(), in_the_way(folder, self.keeping.run));
-        Ok(())
-    }
-
     /// The output, as it was named.
     pub fn name(&self) -> &Path {
         self.output.place.path().unwrap_or(Path::new("a temporary file"))
@@ -281,43 +265,14 @@ impl SavedWork {
         self.seconds += mem::replace(&mut self.saved_at, Instant::now()).elapsed().as_secs_f64();
         let Some(path) = self.state_path() else { return Ok(()) };
         let mut json = serde_json::to_value(state)?;
-        (json["version"], json["seconds"]) = (VERSION.into(), self.seconds.into());
+        (json["version"], json["run"], json["seconds"]) =
+            (VERSION.into(), self.keeping.run.into(), self.seconds.into());
         let mut draft = Draft::of_file(&path, None, cannot_write(self.name()))?;
         draft.write_all(format!("{json:#}").as_bytes())?;
         draft.finish()?;
         self.is_kept = has_work && self.output.place.file().is_some();
         self.saved_at = Instant::now();
         Ok(())
-    }
-
-    /// Where a file of the folder is, if there is a folder.
-    pub fn path(&self, name: &str) -> Option<PathBuf> {
-        self.root.as_ref().filter(|_| self.keeping.layout == Layout::Folder).map(|folder| folder.join(name))
-    }
-
-    /// Begins a table of the folder. It is there to be read once it has been [put](Self::put).
-    pub fn begin(&self, name: &str) -> Result<Draft> {
-        match self.path(name) {
-            Some(path) => Draft::of_file(&path, None, cannot_write(self.name())),
-            None => Ok(Draft::in_memory(Buffer::default())),
-        }
-    }
-
-    pub fn put(&mut self, name: &str, table: Draft) -> Result<()> {
-        self.in_memory.extend(table.buffer().map(|buffer| (name.into(), buffer.take().into())));
-        table.finish()
-    }
-
-    pub fn part(&self, name: &str) -> Result<Part> {
-        match self.path(name) {
-            Some(path) => Part::open(&path),
-            None => Part::of_bytes(name, self.in_memory.get(name).cloned().unwrap_or_default()),
-        }
-    }
-
-    /// Begins the output itself. A kill leaves its draft within the folder.
-    pub fn begin_output(&self) -> Result<Draft> {
-        self.output.begin_in(self.path("").as_deref())
     }
 
     /// A log in the folder, or beside the lines.
@@ -337,31 +292,8 @@ impl SavedWork {
         let file = self.lock.as_ref().context("the output is no file")?.try_clone()?;
         Ok(Log { file, failed: cannot_write(self.root()) })
     }
-
-    /// Removes the folder, once the output is written.
-    pub fn discard(mut self) {
-        self.is_kept = false;
-    }
 }
 
 fn in_the_way(root: &Path, run: &str) -> String {
     format!("{} is in the way: a {run} keeps its work under that name", root.display())
-}
-
-impl Drop for SavedWork {
-    /// The state goes first and the lock last, so that a kill half way leaves a folder that is still
-    /// known as ours and promises nothing. What is left behind does no harm.
-    fn drop(&mut self) {
-        let Some(folder) = self.path("").filter(|_| !self.is_kept) else { return };
-        let _ = fs::remove_file(folder.join(STATE));
-        let is_ours = |path: &PathBuf| {
-            self.logs.contains(path)
-                || path.extension().is_some_and(|ending| ending == "segment" || ending == "tmp")
-        };
-        let entries = fs::read_dir(&folder).into_iter().flatten().flatten().map(|entry| entry.path());
-        for path in entries.filter(is_ours).chain([folder.join(LOCK)]) {
-            let _ = fs::remove_file(path);
-        }
-        let _ = fs::remove_dir(folder);
-    }
 }
