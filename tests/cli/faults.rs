@@ -124,3 +124,20 @@ fn a_second_puzzle_in_an_object_is_not_dropped_in_silence() {
     let json = json!({"a": GOLDEN_NUGGET, "b": EASTER_MONSTER, "version": 2});
     Folder::new().pipe("canonical", json.to_string()).says(0, "this object has another");
 }
+
+#[test]
+fn a_column_that_lies_before_its_file_is_refused_without_a_panic() {
+    use parquet::file::metadata::{ParquetMetaDataReader, ParquetMetaDataWriter};
+    let folder = Folder::copy_of("faults");
+    let file = std::fs::File::open(folder.path("foreign.parquet")).unwrap();
+    let mut footer = ParquetMetaDataReader::new().parse_and_finish(&file).unwrap().into_builder();
+    let mut group = footer.take_row_groups().remove(0);
+    for chunk in group.columns_mut() {
+        *chunk = chunk.clone().into_builder().set_dictionary_page_offset(Some(-1)).build().unwrap();
+    }
+    let mut bytes = folder.read("foreign.parquet");
+    ParquetMetaDataWriter::new(&mut bytes, &footer.add_row_group(group).build()).finish().unwrap();
+    folder.write("bad.parquet", bytes);
+    let run = folder.run("canonical bad.parquet").says(1, "before the start of the file");
+    assert!(!run.stderr.contains("panicked"), "{run:?}");
+}

@@ -6,7 +6,7 @@ use trawl_work::parallel;
 
 /// Runs a step of polars, which panics on what it was built without.
 pub fn guard<T>(step: impl FnOnce() -> Result<T>) -> Result<T> {
-    parallel::catch_library(step).map_err(|panic| anyhow!("polars cannot do what was asked: {panic}"))?
+    parallel::catch(step).map_err(|panic| anyhow!("polars cannot do what was asked: {panic}"))?
 }
 
 pub fn indices(rows: Vec<IdxSize>) -> IdxCa {

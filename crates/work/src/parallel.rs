@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
-use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError, mpsc};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 use std::time::{Duration, Instant};
 use std::{iter, mem, thread};
 
@@ -129,22 +129,6 @@ pub fn catch<R>(work: impl FnOnce() -> R) -> Result<R, String> {
         let text = panic.downcast_ref::<String>().map(String::as_str);
         text.or_else(|| panic.downcast_ref::<&str>().copied()).unwrap_or("a panic").into()
     })
-}
-
-/// The same for a call into parquet or polars, which panic on some bad input. Their panics are not
-/// printed, for the caller makes an error of them.
-pub fn catch_library<R>(work: impl FnOnce() -> R) -> Result<R, String> {
-    static HUSH: Once = Once::new();
-    HUSH.call_once(|| {
-        let usual = panic::take_hook();
-        panic::set_hook(Box::new(move |info| {
-            let file = info.location().map_or("", |place| place.file());
-            if !["arrow-", "bytes-", "parquet-", "polars-"].iter().any(|name| file.contains(name)) {
-                usual(info);
-            }
-        }));
-    });
-    catch(work)
 }
 
 #[cfg(test)]

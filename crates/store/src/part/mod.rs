@@ -77,7 +77,7 @@ impl Contents {
 
 /// The parquet crate panics on some damaged bytes.
 fn guard<T>(step: impl FnOnce() -> Result<T>) -> Result<T> {
-    parallel::catch_library(step).map_err(|panic| anyhow!(panic))?
+    parallel::catch(step).map_err(|panic| anyhow!(panic))?
 }
 
 fn read_footer(file: &Contents) -> Option<(Bytes, ArrowReaderMetadata)> {
@@ -231,6 +231,10 @@ impl Part {
         let file = self.copy.clone().map_or_else(|| Contents::open(&self.path), Ok)?;
         let stored = self.footer.metadata().row_group(group);
         let read = |(leaf, chunk): (usize, &ColumnChunkMetaData)| {
+            // `byte_range` would panic.
+            let places =
+                [chunk.dictionary_page_offset().unwrap_or(chunk.data_page_offset()), chunk.compressed_size()];
+            ensure!(places.iter().all(|&place| place >= 0), "a column lies before the start of the file");
             let (start, length) = chunk.byte_range();
             let bytes = file.read_at(start, length)?;
             if let Checksums::Of(checksums) = &self.checksums {
