@@ -8,7 +8,7 @@ use crate::grid::Position;
 use crate::techniques::{Flow, Group, Rating, Step};
 
 pub struct Advice {
-    /// The path's own, with the exotic families.
+    /// The path's own, with the exotic groups.
     ladder: Ladder,
     start: Start,
 }
@@ -16,7 +16,7 @@ pub struct Advice {
 impl Advice {
     /// There is none for one who has chosen patterns already.
     pub fn new(ladder: &Ladder, start: &Start) -> Option<Self> {
-        let has_chosen = Group::EXOTIC.iter().any(|&family| ladder.has(family));
+        let has_chosen = Group::EXOTIC.iter().any(|&group| ladder.has(group));
         let ladder = ladder.clone().without(Group::COSTLY).with(Group::EXOTIC);
         (!has_chosen).then(|| Self { ladder, start: start.clone() })
     }

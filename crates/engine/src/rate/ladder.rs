@@ -97,13 +97,13 @@ const RUNGS: &[(Rung, &[Technique])] = {
 /// pattern detectors: `.with(Group::EXOTIC)` adds them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Ladder {
-    /// A bit for each family.
-    families: u32,
+    /// A bit for each group.
+    groups: u32,
     /// Whether it has the rectangles and locked subsets that Sudoku Explainer lacks.
     extras: bool,
     /// The exotic techniques, enabled or not, in the order of their ratings.
     exotic: Vec<(Rating, Technique)>,
-    /// The patterns of the family `file`.
+    /// The patterns of the group `file`.
     pub(super) defined: Defined,
 }
 
@@ -113,7 +113,7 @@ impl Ladder {
         let exotic = Technique::ALL.iter().filter(|technique| technique.is_exotic());
         let mut exotic: Vec<_> = exotic.map(|&technique| (technique.rating(), technique)).collect();
         exotic.sort_unstable();
-        Self { families: u32::MAX, extras: false, exotic, defined: Defined::default() }
+        Self { groups: u32::MAX, extras: false, exotic, defined: Defined::default() }
             .without(Group::EXOTIC)
             .without(Group::COSTLY)
     }
@@ -123,10 +123,10 @@ impl Ladder {
         Self { extras: true, ..Self::explainer() }
     }
 
-    /// With these families too.
+    /// With these groups too.
     #[must_use]
-    pub fn with(mut self, families: &[Group]) -> Self {
-        families.iter().for_each(|&family| self.families |= 1 << family as u32);
+    pub fn with(mut self, groups: &[Group]) -> Self {
+        groups.iter().for_each(|&group| self.groups |= 1 << group as u32);
         self
     }
 
@@ -135,10 +135,10 @@ impl Ladder {
         if defined.names().is_empty() { self } else { Self { defined, ..self }.with(&[Group::File]) }
     }
 
-    /// Without these families. Singles stay, for they place the digits.
+    /// Without these groups. Singles stay, for they place the digits.
     #[must_use]
-    pub fn without(mut self, families: &[Group]) -> Self {
-        families.iter().for_each(|&family| self.families &= !(1 << family as u32));
+    pub fn without(mut self, groups: &[Group]) -> Self {
+        groups.iter().for_each(|&group| self.groups &= !(1 << group as u32));
         self.with(&[Group::Singles])
     }
 
@@ -150,9 +150,9 @@ impl Ladder {
         self
     }
 
-    /// Whether a family is enabled.
-    pub fn has(&self, family: Group) -> bool {
-        self.families >> family as u32 & 1 == 1
+    /// Whether a group is enabled.
+    pub fn has(&self, group: Group) -> bool {
+        self.groups >> group as u32 & 1 == 1
     }
 
     /// Whether it can make a step of this technique.

@@ -2,7 +2,7 @@
 //!
 //! [`rate::Ladder`](crate::rate::Ladder) finds the steps.
 
-// A family to a file. Each search hands its hints to a callback in the order in which Sudoku
+// A group to a file. Each search hands its hints to a callback in the order in which Sudoku
 // Explainer 1.2.1 would offer them. `docs/rating.md` states that order.
 
 pub mod chains;

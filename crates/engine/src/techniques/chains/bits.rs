@@ -143,16 +143,16 @@ operator!(Sub sub SubAssign sub_assign |a, b| a & !b);
 
 /// A value for each candidate.
 #[derive(Clone)]
-pub(super) struct Table<T, const W: usize>([[T; 64]; W]);
+pub(super) struct ByCandidate<T, const W: usize>([[T; 64]; W]);
 
-impl<T: Copy, const W: usize> Table<T, W> {
+impl<T: Copy, const W: usize> ByCandidate<T, W> {
     #[inline(always)]
     pub fn filled(value: T) -> Self {
         Self([[value; 64]; W])
     }
 }
 
-impl<T, const W: usize> Index<Id> for Table<T, W> {
+impl<T, const W: usize> Index<Id> for ByCandidate<T, W> {
     type Output = T;
 
     /// The remainder changes nothing, and spares the bounds check.
@@ -162,7 +162,7 @@ impl<T, const W: usize> Index<Id> for Table<T, W> {
     }
 }
 
-impl<T, const W: usize> IndexMut<Id> for Table<T, W> {
+impl<T, const W: usize> IndexMut<Id> for ByCandidate<T, W> {
     #[inline(always)]
     fn index_mut(&mut self, id: Id) -> &mut T {
         &mut self.0.as_flattened_mut()[usize::from(id) % (64 * W)]

@@ -3,7 +3,7 @@
 //! True candidates are followed before false ones, each kind first come, first served. A literal
 //! keeps the first reason found for it. The first contradiction ends the branch.
 
-use super::bits::{Bits, Id, Table};
+use super::bits::{Bits, ByCandidate, Id};
 use super::inner::Inner;
 use super::net::{Literal, Net, State};
 use crate::techniques::Technique;
@@ -62,11 +62,11 @@ pub(super) struct Branch<const W: usize> {
     passed_over: bool,
     /// The marks of each constraint, less those followed as false, and with [`DECIDED`].
     marks: Marks,
-    ons: Table<Node, W>,
-    offs: Table<Node, W>,
+    ons: ByCandidate<Node, W>,
+    offs: ByCandidate<Node, W>,
     counts: [u16; 2],
     /// A candidate's place in `ons` or `offs`.
-    pub places: Table<u16, W>,
+    pub places: ByCandidate<u16, W>,
     pub causes: Vec<Cause>,
     /// For each cause, all the candidates whose literals lead up to it.
     ancestors: Vec<Bits<W>>,
@@ -74,8 +74,8 @@ pub(super) struct Branch<const W: usize> {
 }
 
 /// The places of a branch that has not begun.
-pub(super) fn blank<const W: usize>(alive: Bits<W>) -> Table<u16, W> {
-    let mut places = Table::filled(DEAD);
+pub(super) fn blank<const W: usize>(alive: Bits<W>) -> ByCandidate<u16, W> {
+    let mut places = ByCandidate::filled(DEAD);
     alive.iter().for_each(|id| places[id] = UNKNOWN);
     places
 }
@@ -90,10 +90,10 @@ impl<const W: usize> Branch<W> {
             clash: None,
             passed_over: false,
             marks: Marks([0; SETS]),
-            ons: Table::filled(Node::default()),
-            offs: Table::filled(Node::default()),
+            ons: ByCandidate::filled(Node::default()),
+            offs: ByCandidate::filled(Node::default()),
             counts: [0; 2],
-            places: Table::filled(UNKNOWN),
+            places: ByCandidate::filled(UNKNOWN),
             causes: Vec::new(),
             ancestors: Vec::new(),
             premises: Vec::new(),
@@ -158,7 +158,7 @@ impl<const W: usize> Branch<W> {
     pub fn follow(
         &mut self,
         net: &Net<W>,
-        (source, blank): (&State<W>, &Table<u16, W>),
+        (source, blank): (&State<W>, &ByCandidate<u16, W>),
         mode: Mode,
         assumption: Literal,
         mut inner: Option<&mut Inner<W>>,

@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::bits::{Bits, Id, Table, vectorized};
+use super::bits::{Bits, ByCandidate, Id, vectorized};
 use super::branch::{Branch, Cause, Mode, Node, blank};
 use super::inner::Inner;
 use super::net::{Literal, Net, State};
@@ -73,7 +73,7 @@ pub(super) struct Forcing<const W: usize> {
     reach: Vec<Bits<W>>,
     /// For each conclusion, or for all in the first place.
     best: Vec<Proof>,
-    blank: Table<u16, W>,
+    blank: ByCandidate<u16, W>,
     signatures: Vec<u64>,
 }
 
@@ -97,7 +97,7 @@ impl<const W: usize> Forcing<W> {
             slots: vec![UNFOLLOWED; 128 * W],
             reach: vec![Bits::NONE; 128 * W],
             best: vec![Proof::NONE; 128 * W],
-            blank: Table::filled(0),
+            blank: ByCandidate::filled(0),
             signatures: Vec::new(),
         })
     }

@@ -4,7 +4,7 @@
 //! symmetric. A strong link between c and d opposes whatever opposes c to whatever opposes d, so
 //! taking each link once closes it, as in Warshall's algorithm. What opposes itself is false.
 
-use super::bits::{Bits, Id, ROOM, Room, Table, vectorized};
+use super::bits::{Bits, ByCandidate, Id, ROOM, Room, vectorized};
 use super::net::{Net, State};
 use crate::techniques::marked::{SETS, SetIndex};
 
@@ -24,7 +24,7 @@ pub(super) struct Links<const W: usize> {
     /// For each link, the candidates whose opponents are still needed after it. Also room for
     /// a set for each constraint.
     needed: Vec<Bits<W>>,
-    pub opposed: Table<Bits<W>, W>,
+    pub opposed: ByCandidate<Bits<W>, W>,
     room: Room,
 }
 
@@ -35,7 +35,7 @@ impl<const W: usize> Links<W> {
             in_cells: 0,
             sets: Bits::NONE,
             needed: vec![Bits::NONE; SETS],
-            opposed: Table::filled(Bits::NONE),
+            opposed: ByCandidate::filled(Bits::NONE),
             room: [0; ROOM],
         }
     }

@@ -2,7 +2,7 @@
 //!
 //! One numbering serves for many steps, so that what is known of one position carries over.
 
-use super::bits::{Bits, Id, Table};
+use super::bits::{Bits, ByCandidate, Id};
 use crate::grid::{Candidate, Candidates, Cell, Digit};
 use crate::techniques::marked::{MarkedPosition, Marks, SETS, SetIndex, bits, sets};
 
@@ -41,15 +41,15 @@ struct Rivals {
 pub(super) struct Net<const W: usize> {
     pub candidates: Vec<Candidate>,
     /// The set of one candidate.
-    pub only: Table<Bits<W>, W>,
+    pub only: ByCandidate<Bits<W>, W>,
     /// Its cell, box, row and column.
-    pub sets: Table<[SetIndex; 4], W>,
+    pub sets: ByCandidate<[SetIndex; 4], W>,
     /// Its bit in the marks of each of those.
-    pub marks: Table<[u16; 4], W>,
-    pub rivals: Table<Bits<W>, W>,
+    pub marks: ByCandidate<[u16; 4], W>,
+    pub rivals: ByCandidate<Bits<W>, W>,
     /// Its rivals of the same digit.
-    pub house_rivals: Table<Bits<W>, W>,
-    ordered: Table<Rivals, W>,
+    pub house_rivals: ByCandidate<Bits<W>, W>,
+    ordered: ByCandidate<Rivals, W>,
     pub members: [Bits<W>; SETS],
     /// The candidate for each bit of a constraint's marks.
     member: [[Id; 16]; SETS],
@@ -67,12 +67,12 @@ impl<const W: usize> Net<W> {
         let of_cell = |cell: Cell| marked.digits(cell).iter().map(move |digit| Candidate { cell, digit });
         let mut net = Box::new(Self {
             candidates: Cell::all().flat_map(of_cell).collect(),
-            only: Table::filled(Bits::NONE),
-            sets: Table::filled([0; 4]),
-            marks: Table::filled([0; 4]),
-            rivals: Table::filled(Bits::NONE),
-            house_rivals: Table::filled(Bits::NONE),
-            ordered: Table::filled(Rivals { ids: [0; 28], in_cell: 0, count: 0 }),
+            only: ByCandidate::filled(Bits::NONE),
+            sets: ByCandidate::filled([0; 4]),
+            marks: ByCandidate::filled([0; 4]),
+            rivals: ByCandidate::filled(Bits::NONE),
+            house_rivals: ByCandidate::filled(Bits::NONE),
+            ordered: ByCandidate::filled(Rivals { ids: [0; 28], in_cell: 0, count: 0 }),
             members: [Bits::NONE; SETS],
             member: [[0; 16]; SETS],
         });

@@ -5,7 +5,7 @@
 
 use std::sync::LazyLock;
 
-use super::bits::{Bits, Id, Table, vectorized};
+use super::bits::{Bits, ByCandidate, Id, vectorized};
 use super::links::Links;
 use super::net::{Literal, Net, State};
 use super::{Want, length};
@@ -83,20 +83,20 @@ pub(super) struct SimpleChains<const W: usize> {
     paths: Vec<Hop>,
     want: Want,
     /// The key that a chain must beat to be of use for a candidate.
-    best: Table<u64, W>,
+    best: ByCandidate<u64, W>,
     /// The other end of each of a candidate's strong links, in the order cell, box, row, column.
-    partners: Table<([Hop; 4], u8), W>,
+    partners: ByCandidate<([Hop; 4], u8), W>,
     /// Where a true candidate's hops are in `hops`, once they have been listed.
-    spans: Table<(u16, u16), W>,
+    spans: ByCandidate<(u16, u16), W>,
     hops: Vec<Hop>,
     /// What one hop makes true, for the ends of links and the candidates that can go.
-    onward: Table<Bits<W>, W>,
+    onward: ByCandidate<Bits<W>, W>,
     /// The other ends of a candidate's strong links, as a set.
-    linked: Table<Bits<W>, W>,
+    linked: ByCandidate<Bits<W>, W>,
     /// What a search has reached after each number of hops, and not before.
     layers: Vec<Bits<W>>,
-    queue: Table<Visit, W>,
-    seen: Table<u32, W>,
+    queue: ByCandidate<Visit, W>,
+    seen: ByCandidate<u32, W>,
     round: u32,
     /// Look for cycles through every candidate, and not only where one can close.
     #[cfg(test)]
@@ -104,7 +104,7 @@ pub(super) struct SimpleChains<const W: usize> {
 }
 
 #[inline(always)]
-fn union<const W: usize>(table: &Table<Bits<W>, W>, ids: Bits<W>) -> Bits<W> {
+fn union<const W: usize>(table: &ByCandidate<Bits<W>, W>, ids: Bits<W>) -> Bits<W> {
     let mut all = Bits::NONE;
     for id in ids.iter() {
         all |= table[id];
@@ -116,7 +116,7 @@ fn union<const W: usize>(table: &Table<Bits<W>, W>, ids: Bits<W>) -> Bits<W> {
 #[inline(always)]
 fn leading_to<const W: usize>(
     net: &Net<W>,
-    onward: &Table<Bits<W>, W>,
+    onward: &ByCandidate<Bits<W>, W>,
     layer: Bits<W>,
     later: Bits<W>,
 ) -> Bits<W> {
@@ -136,15 +136,15 @@ impl<const W: usize> SimpleChains<W> {
             found: Vec::new(),
             paths: Vec::new(),
             want: Want::Each,
-            best: Table::filled(0),
-            partners: Table::filled(Default::default()),
-            spans: Table::filled(UNLISTED),
+            best: ByCandidate::filled(0),
+            partners: ByCandidate::filled(Default::default()),
+            spans: ByCandidate::filled(UNLISTED),
             hops: Vec::new(),
-            onward: Table::filled(Bits::NONE),
-            linked: Table::filled(Bits::NONE),
+            onward: ByCandidate::filled(Bits::NONE),
+            linked: ByCandidate::filled(Bits::NONE),
             layers: Vec::new(),
-            queue: Table::filled(Visit::default()),
-            seen: Table::filled(0),
+            queue: ByCandidate::filled(Visit::default()),
+            seen: ByCandidate::filled(0),
             round: 0,
             #[cfg(test)]
             tries_all: false,
@@ -175,8 +175,8 @@ impl<const W: usize> SimpleChains<W> {
     #[inline(always)]
     fn follow(&mut self, net: &Net<W>, state: &State<W>) {
         self.paths.clear();
-        self.best = Table::filled(u64::MAX);
-        (self.seen, self.round) = (Table::filled(0), 0);
+        self.best = ByCandidate::filled(u64::MAX);
+        (self.seen, self.round) = (ByCandidate::filled(0), 0);
         let ends = self.links.ends(net);
         let mut targets = Bits::NONE;
         for pass in [Pass::X, Pass::Mixed, Pass::Y] {
@@ -207,7 +207,7 @@ impl<const W: usize> SimpleChains<W> {
     #[inline(always)]
     fn prepare(&mut self, net: &Net<W>, pass: Pass, targets: Bits<W>) {
         net.ids().for_each(|id| (self.partners[id].1, self.linked[id]) = (0, Bits::NONE));
-        self.spans = Table::filled(UNLISTED);
+        self.spans = ByCandidate::filled(UNLISTED);
         self.hops.clear();
         let links = &self.links.all[self.link_range(pass)];
         // The links are listed as cells, rows, columns, boxes.
@@ -448,7 +448,7 @@ impl<const W: usize> SimpleChains<W> {
     #[inline(always)]
     fn keep(&mut self, chain: Simple<W>) {
         match self.want {
-            Want::Best => self.best = Table::filled(chain.key),
+            Want::Best => self.best = ByCandidate::filled(chain.key),
             Want::Each => chain.removes.iter().for_each(|id| self.best[id] = self.best[id].min(chain.key)),
         }
         self.found.push(chain);

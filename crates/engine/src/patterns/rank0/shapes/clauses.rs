@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use arrayvec::ArrayVec;
 use batsat::{BasicSolver, Lit, SolverInterface, lbool};
 
-use super::form::{Found, Overlap, Shape};
+use super::form::{Found, Overlap, Sought};
 use super::goal::Goal;
 use super::order::Precedence;
 use crate::grid::{Candidate, Constraint, Digit, House, HouseKind, Houses};
@@ -29,7 +29,7 @@ struct Clauses {
 
 /// A certificate of this shape, if there is one. With `reduced`, none has only some of its truths.
 /// `order` changes only how long it takes.
-pub(super) fn solve(goal: &Goal, shape: Shape, order: &[Precedence], reduced: bool) -> Option<Found> {
+pub(super) fn solve(goal: &Goal, shape: Sought, order: &[Precedence], reduced: bool) -> Option<Found> {
     let mut clauses = Clauses::default();
     clauses.choose_layout(shape);
     clauses.choose_sets(goal, shape);
@@ -95,11 +95,11 @@ impl Clauses {
         chosen
     }
 
-    fn choose_layout(&mut self, shape: Shape) {
+    fn choose_layout(&mut self, shape: Sought) {
         let (kinds, most_lines) = match shape {
-            Shape::Msls => return,
-            Shape::Lines(kind) => (vec![kind], 5),
-            Shape::Rectangle(_) => (vec![HouseKind::Row, HouseKind::Column], 2),
+            Sought::Msls => return,
+            Sought::Lines(kind) => (vec![kind], 5),
+            Sought::Rectangle(_) => (vec![HouseKind::Row, HouseKind::Column], 2),
         };
         self.digits = self.some_of_nine(2, 5).into();
         for kind in kinds {
@@ -108,11 +108,11 @@ impl Clauses {
         }
     }
 
-    fn choose_sets(&mut self, goal: &Goal, shape: Shape) {
+    fn choose_sets(&mut self, goal: &Goal, shape: Sought) {
         for cell in goal.candidates.cells() {
             let truth = self.variable();
             self.truths.insert(Constraint::Cell(cell), truth);
-            if shape != Shape::Msls {
+            if shape != Sought::Msls {
                 let link = self.variable();
                 self.links.insert(Constraint::Cell(cell), link);
                 self.add(&[!truth, !link]);
@@ -142,7 +142,7 @@ impl Clauses {
 
     /// Each of a candidate's sets counts 1 if it is a link, and 1 if it could be a truth and is not;
     /// a link is never a truth. So the sum is the candidate's links, less its truths, plus `even`.
-    fn count(&mut self, goal: &Goal, shape: Shape) {
+    fn count(&mut self, goal: &Goal, shape: Sought) {
         for candidate in goal.candidates.iter() {
             let sets = Constraint::around(candidate);
             let no_truths = sets.map(|set| self.truths.get(&set).map(|&truth| !truth));
@@ -152,7 +152,7 @@ impl Clauses {
             let no_truths = no_truths.map(Term::from_iter);
             let even = greatest(&no_truths);
             self.at_least(even, &terms, &[]);
-            if shape != Shape::Rectangle(Overlap::Allowed) {
+            if shape != Sought::Rectangle(Overlap::Allowed) {
                 self.at_least(even - 1, &no_truths, &[]);
             }
             if goal.staying.contains(candidate) {

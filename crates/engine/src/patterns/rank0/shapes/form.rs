@@ -12,7 +12,7 @@ const LONG_BUDGET: usize = 20_000;
 const PATIENCE: usize = 5_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Shape {
+pub(super) enum Sought {
     /// A multi-fish in rows, or in columns.
     Lines(HouseKind),
     Rectangle(Overlap),

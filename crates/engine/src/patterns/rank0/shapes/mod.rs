@@ -18,7 +18,7 @@ mod tests;
 
 use std::ops::ControlFlow;
 
-use form::{Best, Found, Overlap, Shape};
+use form::{Best, Found, Overlap, Sought};
 use goal::Goal;
 use layouts::{COLUMNS, RECTANGLES, ROWS};
 use multi_fish::Goals;
@@ -44,7 +44,7 @@ pub(super) fn detect(
     let rectangle = |overlap| {
         let mut best = Best::new(all);
         goals.try_layouts(&RECTANGLES, overlap, &mut best);
-        settle(&goals, Shape::Rectangle(overlap), best)
+        settle(&goals, Sought::Rectangle(overlap), best)
     };
     let rectangle = rectangle(Overlap::Allowed).map(|found| {
         let pure =
@@ -64,13 +64,13 @@ pub(super) fn detect(
     };
     in_lines.iter().try_for_each(|found| report(found, Evidence::MultiFishLines))?;
     rectangle.iter().try_for_each(|found| report(found, Evidence::MultiFishRectangle))?;
-    settle(&goals, Shape::Msls, best)
+    settle(&goals, Sought::Msls, best)
         .iter()
         .try_for_each(|found| found.weights.report(candidates, Evidence::Msls, sink))
 }
 
 /// What the search found, or the SAT solver's answer if the search ran out of branches.
-fn settle(goals: &Goals<'_>, shape: Shape, best: Best) -> Option<Found> {
+fn settle(goals: &Goals<'_>, shape: Sought, best: Best) -> Option<Found> {
     if !best.is_undecided() {
         return best.found;
     }
@@ -94,7 +94,7 @@ fn in_lines(goals: &Goals<'_>, all: bool) -> Vec<Found> {
             return best.found;
         }
         goals.try_chutes(kind, &mut best);
-        settle(goals, Shape::Lines(kind), best)
+        settle(goals, Sought::Lines(kind), best)
     });
     settled.take(if all { 2 } else { 1 }).collect()
 }

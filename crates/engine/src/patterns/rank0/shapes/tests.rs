@@ -1,6 +1,6 @@
 //! The sieve and the cover search against plain enumeration.
 
-use super::form::{Best, Overlap, Shape};
+use super::form::{Best, Overlap, Sought};
 use super::goal::Goal;
 use super::layouts::{COLUMNS, RECTANGLES, ROWS};
 use super::multi_fish::{DIGIT_SETS, Goals, try_layout};
@@ -33,15 +33,15 @@ fn the_search_agrees_with_the_sat_solver() {
     let (mut yes, mut no) = (0, 0);
     for (goal, _) in goals(11).take(25) {
         let goals = Goals::new(&goal);
-        let lines = [HouseKind::Row, HouseKind::Column].map(Shape::Lines);
+        let lines = [HouseKind::Row, HouseKind::Column].map(Sought::Lines);
         for shape in lines.into_iter().chain([
-            Shape::Rectangle(Overlap::No),
-            Shape::Rectangle(Overlap::Allowed),
-            Shape::Msls,
+            Sought::Rectangle(Overlap::No),
+            Sought::Rectangle(Overlap::Allowed),
+            Sought::Msls,
         ]) {
             let mut best = Best::new(true);
             match shape {
-                Shape::Lines(kind) => {
+                Sought::Lines(kind) => {
                     goals.try_layouts(
                         if kind == HouseKind::Row { &ROWS } else { &COLUMNS },
                         Overlap::No,
@@ -49,8 +49,8 @@ fn the_search_agrees_with_the_sat_solver() {
                     );
                     goals.try_chutes(kind, &mut best);
                 }
-                Shape::Rectangle(overlap) => goals.try_layouts(&RECTANGLES, overlap, &mut best),
-                Shape::Msls => msls::search(&goal, &mut best),
+                Sought::Rectangle(overlap) => goals.try_layouts(&RECTANGLES, overlap, &mut best),
+                Sought::Msls => msls::search(&goal, &mut best),
             }
             let solved = clauses::solve(&goal, shape, &[], yes % 2 == 0);
             assert_eq!(clauses::solve(&goal, shape, goals.order(), false).is_some(), solved.is_some());
