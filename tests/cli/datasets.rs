@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use sudoku_trawl::patterns::Flag;
+use sudoku_trawl::patterns::{Family, Flag};
 
 use crate::common::{Folder, shared};
 
@@ -23,7 +23,9 @@ fn they_have_every_flag_that_any_known_puzzle_has() {
     let folder = Folder::new();
     folder.pipe("scan --strict -o t.parquet", generated(10)).ok();
     let rows = folder.rows("t.parquet");
-    for flag in Flag::DEFAULT.iter().filter(|&&flag| flag != Flag::SixBoxLoop) {
+    for flag in
+        Family::DEFAULT.iter().flat_map(|family| family.flags()).filter(|&flag| flag != Flag::SixBoxLoop)
+    {
         assert!(rows.iter().any(|row| row[flag.name()] == true), "{flag}");
     }
 }

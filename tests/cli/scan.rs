@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use sha2::{Digest, Sha256};
-use sudoku_trawl::patterns::{Family, Flag};
+use sudoku_trawl::patterns::Family;
 
 use crate::common::{EASTER_MONSTER, FATA_MORGANA, Folder, GOLDEN_NUGGET, column, morphs};
 
@@ -48,7 +48,7 @@ fn a_detector_that_is_skipped_leaves_null() {
     let folder = Folder::new();
     folder.run(&format!("scan {GOLDEN_NUGGET} -o out.parquet --only loop,rank0,exocet --skip rank0")).ok();
     let row = &folder.rows("out.parquet")[0];
-    for flag in Flag::DEFAULT {
+    for flag in Family::DEFAULT.iter().flat_map(|family| family.flags()) {
         let ran = matches!(flag.family(), Family::Loop | Family::Exocet);
         assert_eq!(row[flag.name()].is_boolean(), ran, "{}", flag.name());
     }
@@ -109,7 +109,7 @@ fn a_bad_line_is_a_row_and_a_message() {
     }
     let last = &rows[lines.len()];
     assert!(last["status"] == "ok" && last["unsolved"] == 0);
-    assert!(Flag::DEFAULT.iter().all(|flag| last[flag.name()] == false));
+    assert!(Family::DEFAULT.iter().flat_map(|family| family.flags()).all(|flag| last[flag.name()] == false));
 }
 
 #[test]

@@ -27,7 +27,7 @@ fn surveyed(puzzle: &Puzzle) -> Survey {
 }
 
 fn flag(name: &str) -> Flag {
-    *Flag::DEFAULT.iter().find(|flag| flag.name() == name).unwrap()
+    *Flag::ALL.iter().find(|flag| flag.name() == name).unwrap()
 }
 
 fn check_table(name: &str) {

@@ -374,7 +374,8 @@ impl Member {
 
     /// The family that would have filled this column, if the scan left it out.
     pub fn skipped(&self, column: &str) -> Option<Family> {
-        let of_flag = Flag::DEFAULT.iter().find(|flag| flag.name() == column).map(|flag| flag.family());
+        let of_flag = Flag::ALL.iter().find(|flag| flag.name() == column).map(|flag| flag.family());
+        let of_flag = of_flag.filter(|family| Family::DEFAULT.contains(family));
         let of_count =
             || Family::DEFAULT.iter().copied().find(|family| family.eliminations_column() == Some(column));
         let is_skipped = |family: &Family| self.skips(*family);

@@ -5,6 +5,7 @@
 pub mod braids;
 pub mod catalogue;
 mod control;
+pub mod figure;
 pub mod generate;
 pub mod grid;
 pub mod mine;
@@ -17,5 +18,6 @@ pub mod techniques;
 #[cfg(test)]
 mod testing;
 pub mod verify;
+pub mod words;
 
 pub use control::Control;

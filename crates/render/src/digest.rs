@@ -4,9 +4,8 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use trawl_engine::grid::{Candidates, Cells};
-use trawl_engine::patterns::{Evidence, FINDINGS_LIMIT, Finding};
-
-use super::eliminations::eliminations;
+use trawl_engine::patterns::{Evidence, FINDINGS_LIMIT, Finding, Standing};
+use trawl_engine::words::eliminations;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Detail {
@@ -35,40 +34,9 @@ pub struct Digest {
     pub notes: Vec<String>,
 }
 
-/// When a finding is shown although those above it have made all its eliminations.
-enum Repeated {
-    /// If it is the first of its pattern, even one that removes nothing.
-    First,
-    Never,
-}
-
-/// A pattern's place in the order: named patterns that one can see, then general ones, then studies of cases.
-fn standing(evidence: &Evidence) -> (u8, Repeated) {
-    use Evidence::*;
-    use Repeated::{First, Never};
-    match evidence {
-        FileFrame(_) | FileImpossible(_) | Symmetry(_) | Tridagon(_) => (0, First),
-        DoubleExocet(_) => (1, First),
-        JuniorExocet(_) | TwinExocet(_) => (2, First),
-        SkLoop(_) | VLoop(_) | DominoLoop(_) | SixBoxLoop(_) => (3, First),
-        Fish(_) => (4, First),
-        MultiFishLines(_) | MultiFishRectangle(_) | Msls(_) | Rank0(_) => (5, First),
-        Exocet(_) | ExtendedExocet(_) | ComplementaryPairs(_) => (6, First),
-        ShortExocet(_) | WideExocet(_) | GroupedExocet(_) => (7, First),
-        ImpossiblePattern(_) | CyclicTridagon(_) => (8, First),
-        AbiLoop(_) => (9, First),
-        Floors(_) => (10, First),
-        ExocetScenarios(_) | ShortExocetScenarios(_) | VLoopScenarios(_) | TridagonScenarios(_) => {
-            (11, Never)
-        }
-        Rank0Total(_) => (12, Never),
-        ExocetProperty(_) | PartialExocet(_) | AlmostComplementaryPairs(_) | VirusChain(_) => (13, Never),
-    }
-}
-
 /// Whether it only builds on a pattern or comes near one, as scenarios and partial exocets do.
 pub fn is_secondary(evidence: &Evidence) -> bool {
-    matches!(standing(evidence).1, Repeated::Never)
+    matches!(evidence.standing(), Standing::Secondary(_))
 }
 
 /// How many exocets of a double are no juniors. The fewer, the plainer its proof.
@@ -109,7 +77,7 @@ impl Digest {
         all.sort_by_cached_key(|finding| {
             let Finding { evidence, eliminations } = finding;
             let general = general_exocets(evidence);
-            (standing(evidence).0, evidence.guardians(), general, Reverse(eliminations.len()), finding.size())
+            (evidence.standing(), evidence.guardians(), general, Reverse(eliminations.len()), finding.size())
         });
         let (mut findings, mut idle, mut repeats) = (Vec::new(), 0, 0);
         let (mut removed, mut doubles, mut patterns) =
@@ -124,11 +92,8 @@ impl Digest {
                 variants.push(*eliminations);
                 continue;
             }
-            let stands_alone = match (detail, standing(evidence).1) {
-                (Detail::Named, _) => true,
-                (_, Repeated::Never) => false,
-                (_, Repeated::First) => !patterns.contains(&pattern),
-            };
+            let stands_alone =
+                detail == Detail::Named || !(is_secondary(evidence) || patterns.contains(&pattern));
             if stands_alone || !(*eliminations - removed).is_empty() {
                 removed |= *eliminations;
                 patterns.insert(pattern);

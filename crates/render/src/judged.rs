@@ -55,10 +55,7 @@ fn attempt(verifier: &Verifier, argument: &Argument) -> Figure {
             let weights = truths.iter().chain(&links).copied().filter(|&(_, times)| times > 1).collect();
             let [uncovered, _]: [Candidates; 2] = verifier.imbalance(&truths, &links);
             let [truths, links] = [truths, links].map(|sets| sets.into_iter().map(|(set, _)| set).collect());
-            figure = Figure::of_certificate(
-                &Certificate { truths, links, weights, pure: false },
-                verifier.position(),
-            );
+            Certificate { truths, links, weights, pure: false }.draw_logic(verifier.position(), &mut figure);
             figure.add(Mark::Candidates(uncovered, Pen::Dashed), "In more truths than links");
         }
         Argument::Exocets(layouts) => {

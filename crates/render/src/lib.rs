@@ -3,10 +3,7 @@
 pub mod answer;
 pub mod braids;
 pub mod digest;
-mod eliminations;
 pub mod escape;
-mod evidence;
-mod exocet;
 mod judged;
 pub mod mined;
 pub mod page;

@@ -49,7 +49,7 @@ impl<'a> Stage<'a> {
             step,
             chains: step.chains.iter().map(path::chain).collect(),
             proof,
-            overlay: Overlay(Figure::of_step(step, position)),
+            overlay: Overlay(crate::svg::step_figure(step, position)),
         }
     }
 }

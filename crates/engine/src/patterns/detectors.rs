@@ -1,34 +1,14 @@
-//! The one list of detectors.
+//! Runs the detectors of some families, each in its turn.
 
 use std::ops::ControlFlow;
 
 use super::context::Context;
-use super::finding::Finding;
-use super::flag::Family;
 use super::sink::{Effort, Sink};
-use super::{exocet, floors, impossible, loops, rank0, symmetry, tridagon};
-
-type Detector = fn(&Context<'_>, &mut Sink<'_>) -> ControlFlow<()>;
-
-/// A family's detector, and its turn: a caller may stop early, so those that find hundreds come last.
-fn detector(family: Family) -> (u8, Detector) {
-    match family {
-        Family::Symmetry => (0, symmetry::detect),
-        Family::Tridagon => (1, tridagon::detect),
-        Family::Loop => (2, loops::detect),
-        Family::Rank0 => (3, rank0::detect),
-        Family::Floors => (4, floors::up_to_four),
-        Family::Floors5 => (5, floors::of_five),
-        Family::Exocet => (6, exocet::detect),
-        Family::MoreExocets => (7, exocet::detect_wider),
-        Family::Impossible => (8, impossible::detect),
-        // Its patterns are not built in: `Detectors` has them.
-        Family::File => (9, |_, _| ControlFlow::Continue(())),
-    }
-}
+use super::{Family, Finding, loops};
 
 pub(super) fn run(context: &Context<'_>, families: &[Family], sink: &mut Sink<'_>) -> ControlFlow<()> {
-    let mut detectors: Vec<_> = families.iter().map(|&family| detector(family)).collect();
+    let mut detectors: Vec<_> =
+        families.iter().filter_map(|&family| Family::FACTS[family as usize].detector).collect();
     detectors.sort_unstable_by_key(|&(turn, _)| turn);
     detectors.dedup_by_key(|&mut (turn, _)| turn);
     detectors.iter().try_for_each(|(_, detect)| detect(context, sink))?;

@@ -1,12 +1,63 @@
-//! The digit sets that have an own potential, each with a tight frame.
+//! The digit sets that have an own potential, each with a tight frame, and the frames of pattern files.
 
 use std::ops::ControlFlow;
 
+use serde::{Deserialize, Serialize};
+
 use super::context::Context;
-use super::evidence::Frame;
-use super::finding::Evidence;
 use super::sink::Sink;
+use super::{Evidence, Finding, Pattern};
+use crate::figure::{Figure, Mark, Pen};
+use crate::grid::{Candidate, Cells, Digits, House, Houses, Outline, Position};
 use crate::solve::{Frames, GaveUp};
+use crate::words::spaced;
+
+/// Digits in houses and cells, tight for a candidate that no fewer digits remove.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Frame {
+    /// The digits.
+    pub digits: Digits,
+    /// Each digit is true once in each of these.
+    pub houses: Houses,
+    /// Open cells that hold only those digits.
+    pub cells: Cells,
+    /// A candidate that it removes, and no longer does without any one house or cell.
+    pub tight_for: Candidate,
+}
+
+impl Frame {
+    pub fn new(digits: Digits, Outline { houses, cells }: Outline, tight_for: Candidate) -> Self {
+        Self { digits, houses, cells, tight_for }
+    }
+
+    pub fn outline(&self) -> Outline {
+        Outline { houses: self.houses, cells: self.cells }
+    }
+
+    /// Such as "11 truths, 136R147 r23c1".
+    fn truths(&self, position: &Position) -> String {
+        let unplaced = |house: House| self.digits - position.digits_in(house.cells() - position.open());
+        let count = self.cells.len() + self.houses.iter().map(|house| unplaced(house).len()).sum::<usize>();
+        let houses = self.houses.iter().map(|house| format!("{}{house}", unplaced(house)).to_uppercase());
+        format!("{count} truths {{{}}}", format!("{} {}", spaced(houses), self.cells).trim())
+    }
+
+    fn draw_truths(&self, position: &Position, figure: &mut Figure) {
+        figure.outline(self.outline(), &self.digits.to_string());
+        let held = position.candidates_among(self.digits, self.houses.cells() | self.cells);
+        figure.add(Mark::Candidates(held, Pen::Solid), "Candidates of the truths");
+    }
+}
+
+/// A frame of a pattern file.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct NamedFrame {
+    /// Its name in the file.
+    pub name: String,
+    /// Where it lies.
+    #[serde(flatten)]
+    pub frame: Frame,
+}
 
 /// So many tight frames are tried for the one that is shown.
 const TRIES: usize = 8;
@@ -30,4 +81,72 @@ fn detect(context: &Context<'_>, size: usize, sink: &mut Sink<'_>) -> Result<Con
         }
     }
     Ok(ControlFlow::Continue(()))
+}
+
+impl Pattern for Frame {
+    fn cells(&self) -> Cells {
+        self.cells
+    }
+
+    fn title(&self, finding: &Finding) -> String {
+        format!("{} {}: an own potential of {}", finding.heading(), self.digits, finding.eliminations.len())
+    }
+
+    fn argument(&self, _: &Finding, position: &Position) -> Vec<String> {
+        vec![
+            format!("A tight frame: {} in {}.", self.digits, self.outline()),
+            format!("Every way to fill its {} rules out {}.", self.truths(position), self.tight_for),
+            format!("What the floors {} remove, and those of fewer digits do not:", self.digits),
+        ]
+    }
+
+    fn reason(&self) -> String {
+        format!("Every combination of {} rules these candidates out.", self.digits)
+    }
+
+    fn draw(&self, _: &Finding, position: &Position, figure: &mut Figure) {
+        self.draw_truths(position, figure);
+        figure.note(format!("This frame removes {}; the floors remove all", self.tight_for));
+    }
+
+    fn size(&self) -> usize {
+        self.outline().parts().count()
+    }
+}
+
+impl Pattern for NamedFrame {
+    fn cells(&self) -> Cells {
+        self.frame.cells
+    }
+
+    fn title(&self, finding: &Finding) -> String {
+        format!("{} {}: {} in {}", finding.heading(), self.name, self.frame.digits, self.frame.outline())
+    }
+
+    fn argument(&self, _: &Finding, position: &Position) -> Vec<String> {
+        vec![
+            format!("Every way to fill its {} rules these out.", self.frame.truths(position)),
+            format!("For {} it needs every house, cell and digit.", self.frame.tight_for),
+        ]
+    }
+
+    fn reason(&self) -> String {
+        format!(
+            "Every way to fill {} with {} rules these candidates out.",
+            self.frame.outline(),
+            self.frame.digits
+        )
+    }
+
+    fn draw(&self, _: &Finding, position: &Position, figure: &mut Figure) {
+        self.frame.draw_truths(position, figure);
+    }
+
+    fn size(&self) -> usize {
+        self.frame.size()
+    }
+
+    fn name(&self) -> Option<&str> {
+        Some(&self.name)
+    }
 }

@@ -3,11 +3,29 @@
 use std::collections::HashMap;
 use std::ops::ControlFlow;
 
-use super::evidence::Impossible;
-use super::finding::Evidence;
+use serde::{Deserialize, Serialize};
+
 use super::sink::Sink;
+use super::{Evidence, Finding, Pattern};
+use crate::figure::{Figure, Mark, Pen};
 use crate::grid::{Candidate, Candidates, Cells, Digits, Position};
 use crate::solve::{GaveUp, basics};
+
+/// Cells that some digits cannot fill, with each of their other candidates tried by basics.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Impossible {
+    /// Its name among eleven's 630, or in a pattern file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// The digits.
+    pub digits: Digits,
+    /// The cells.
+    pub cells: Cells,
+    /// Their other candidates, one of which is true.
+    pub guardians: Candidates,
+    /// The guardians that lead to no contradiction.
+    pub survivors: Candidates,
+}
 
 /// Each guardian placed and followed by basics. Hundreds of patterns share the same few guardians.
 pub struct Scenarios<'a> {
@@ -70,4 +88,54 @@ pub(super) fn report_in_order<K: Copy + Ord>(
         least = most.saturating_add(1);
     }
     Ok(ControlFlow::Continue(()))
+}
+
+impl Pattern for Impossible {
+    fn cells(&self) -> Cells {
+        self.cells
+    }
+
+    fn title(&self, finding: &Finding) -> String {
+        let Self { digits, cells, .. } = self;
+        let name = self.name.as_ref().map(|name| format!(" {name}")).unwrap_or_default();
+        let count = self.guardians.len();
+        let plural = if count == 1 { "" } else { "s" };
+        format!("{}{name}: {digits} in {cells}, with {count} guardian{plural}", finding.heading())
+    }
+
+    fn argument(&self, _: &Finding, _: &Position) -> Vec<String> {
+        vec![
+            format!("{} cannot fill these cells, so a guardian is true: {}", self.digits, self.guardians),
+            format!("Guardians that survive basics: {}. What all of them remove:", self.survivors),
+        ]
+    }
+
+    fn reason(&self) -> String {
+        format!(
+            "{} can't fill {}, and each of their other candidates that survives basics removes these.",
+            self.digits, self.cells
+        )
+    }
+
+    fn draw(&self, _: &Finding, position: &Position, figure: &mut Figure) {
+        let Self { digits, cells, guardians, survivors, .. } = *self;
+        figure
+            .add(Mark::Cells(cells, Pen::Solid), format!("{} cells that {digits} cannot fill", cells.len()));
+        let held = position.candidates_among(digits, cells);
+        figure.add(Mark::Candidates(held, Pen::Solid), format!("The digits {digits} in them"));
+        let meaning = format!("Guardians that survive basics, one of them true: {survivors}");
+        figure.add(Mark::Candidates(survivors, Pen::Double), meaning);
+        figure.add(
+            Mark::Candidates(guardians - survivors, Pen::Dashed),
+            "Guardians that lead to a contradiction",
+        );
+    }
+
+    fn guardians(&self) -> usize {
+        self.guardians.len()
+    }
+
+    fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
 }

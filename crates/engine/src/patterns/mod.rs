@@ -1,5 +1,8 @@
 //! The detectors. Each is a pure function of a [`Context`] that hands [`Finding`]s to a callback.
 //!
+//! A pattern is its own file, with its search and a [`Pattern`] for its evidence; its check in
+//! [`verify`](crate::verify); and its entry in `list.rs`.
+//!
 //! ```
 //! use trawl_engine::patterns::{Context, Family, Flag, survey};
 //!
@@ -13,15 +16,16 @@
 //! ```
 
 mod context;
+mod declare;
 mod defined;
 mod detectors;
-mod evidence;
 mod exocet;
 mod finding;
 mod flag;
 mod floors;
 mod guardians;
 mod impossible;
+mod list;
 mod loops;
 mod rank0;
 mod selection;
@@ -35,14 +39,20 @@ mod tridagon;
 pub use context::Context;
 pub use defined::{Defined, Definition, Kind, Named, Review, Written, parse_file, review, write_file};
 pub use detectors::{findings, virus_chains};
-pub use evidence::{
-    AbiLoop, Certificate, ComplementaryPairs, DoubleExocet, Exocet, ExocetKind, ExocetScenarios, Form, Frame,
-    Impossible, Link, Loop, LoopScenarios, MultiFish, NamedFrame, PairScenarios, PartialExocet, Rectangle,
-    Symmetry, SymmetryClass, Target, Tridagon, VirusChain, WiderExocet, WiderTarget,
+pub use exocet::{
+    AbiLoop, ComplementaryPairs, DoubleExocet, Exocet, ExocetKind, ExocetScenarios, PartialExocet, Rectangle,
+    Target, WiderExocet, WiderTarget,
 };
-pub use finding::{Evidence, Finding};
-pub use flag::{Family, Flag, UnknownFamily};
-pub use guardians::Scenarios;
+pub use finding::{Finding, Pattern, Standing};
+pub use flag::UnknownFamily;
+pub use floors::{Frame, NamedFrame};
+pub use guardians::{Impossible, Scenarios};
 pub use impossible::{LIST as IMPOSSIBLE_PATTERNS, fewest_guardians, has_cyclic_tridagon, listed};
+pub use list::{Evidence, Family, Flag};
+pub(crate) use list::{family_of, with_pattern_techniques, with_patterns};
+pub use loops::{Link, Loop, LoopScenarios, PairScenarios, VirusChain};
+pub use rank0::{Certificate, Form, MultiFish};
 pub use selection::{Detectors, FINDINGS_LIMIT, Selection};
 pub use survey::{Sum, Survey, survey};
+pub use symmetry::{Symmetry, SymmetryClass};
+pub use tridagon::Tridagon;

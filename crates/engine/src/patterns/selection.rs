@@ -5,9 +5,8 @@ use std::ops::ControlFlow;
 use super::context::Context;
 use super::defined::{Defined, Named};
 use super::detectors::{run, virus_chains};
-use super::finding::{Evidence, Finding};
-use super::flag::{Family, Flag};
 use super::sink::{Effort, Sink};
+use super::{Evidence, Family, Finding, Flag};
 
 /// How many findings are listed for one puzzle.
 pub const FINDINGS_LIMIT: usize = 1000;

@@ -2,8 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use super::finding::{Evidence, Finding};
-use super::flag::{Flag, Raised};
+use super::flag::Raised;
+use super::{Evidence, Finding, Flag};
 use crate::grid::Candidates;
 use crate::solve::GaveUp;
 

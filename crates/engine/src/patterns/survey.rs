@@ -3,10 +3,9 @@
 use std::ops::ControlFlow;
 
 use super::context::Context;
-use super::detectors;
-use super::finding::Finding;
-use super::flag::{Family, Flag, Raised};
+use super::flag::Raised;
 use super::sink::{Effort, Sink};
+use super::{Family, Finding, Flag, detectors};
 use crate::grid::Candidates;
 
 const FAMILIES: usize = Family::COUNT;

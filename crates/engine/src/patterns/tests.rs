@@ -71,7 +71,7 @@ fn the_survey_is_the_sum_of_the_findings_and_all_of_them_verify() {
                 "{}",
                 unique.puzzle()
             );
-            for &flag in Flag::DEFAULT.iter().filter(|flag| flag.family() == family) {
+            for flag in family.flags() {
                 assert_eq!(
                     found.flag(flag),
                     Some(findings.iter().any(|finding| finding.evidence.flags().contains(&flag)))

@@ -13,14 +13,26 @@
 use std::ops::ControlFlow;
 
 use arrayvec::ArrayVec;
+use serde::{Deserialize, Serialize};
 
 use super::context::Context;
-use super::evidence::Tridagon;
-use super::finding::Evidence;
-use super::flag::Flag;
 use super::guardians::Scenarios;
 use super::sink::Sink;
+use super::{Evidence, Finding, Flag, Pattern};
+use crate::figure::{Figure, Mark, Pen};
 use crate::grid::{Candidates, Cells, Digits, House, Position, Set};
+use crate::words::spaced;
+
+/// Twelve cells that three digits cannot fill.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tridagon {
+    /// The three digits.
+    pub digits: Digits,
+    /// Three cells in each of four boxes.
+    pub cells: Cells,
+    /// Their other candidates, one of which is true.
+    pub guardians: Candidates,
+}
 
 /// Three cells of the first box on distinct rows and columns, and whether they slope up.
 const SLOPES: [(u128, bool); 6] = [
@@ -122,4 +134,37 @@ fn each_layout(
         }
     }
     ControlFlow::Continue(())
+}
+
+impl Pattern for Tridagon {
+    fn cells(&self) -> Cells {
+        self.cells
+    }
+
+    fn title(&self, finding: &Finding) -> String {
+        format!("{}: {} in {}", finding.heading(), self.digits, spaced(self.cells))
+    }
+
+    fn argument(&self, _: &Finding, _: &Position) -> Vec<String> {
+        vec![format!("{} cannot fill these cells, so a guardian is true: {}", self.digits, self.guardians)]
+    }
+
+    fn reason(&self) -> String {
+        format!("Three digits can't fill {}, so one of their other candidates is true.", self.cells)
+    }
+
+    fn draw(&self, _: &Finding, position: &Position, figure: &mut Figure) {
+        let Self { digits, cells, guardians } = *self;
+        figure.add(Mark::Cells(cells, Pen::Solid), format!("Twelve cells that {digits} cannot fill"));
+        let held = position.candidates_among(digits, cells);
+        figure.add(Mark::Candidates(held, Pen::Solid), format!("The digits {digits} in them"));
+        figure.add(
+            Mark::Candidates(guardians, Pen::Double),
+            format!("Guardians, one of them true: {guardians}"),
+        );
+    }
+
+    fn guardians(&self) -> usize {
+        self.guardians.len()
+    }
 }

@@ -6,9 +6,10 @@
 use arrayvec::ArrayVec;
 
 use super::marked::{MarkedPosition, bits, peers_in_order, size};
-use super::step::{Why, listed};
+use super::step::Why;
 use super::{Flow, Found, Hint, Technique};
 use crate::grid::{Candidates, Cell, Cells, Digits, Houses, Set};
+use crate::words::listed;
 
 fn several(cells: Cells) -> bool {
     cells.0 & cells.0.wrapping_sub(1) != 0

@@ -4,9 +4,10 @@ use arrayvec::ArrayVec;
 
 use super::marked::{MarkedPosition, Marks, bits, house_set};
 use super::sets::{Lock, each_set, houses};
-use super::step::{Why, listed};
+use super::step::Why;
 use super::{Flow, Found, Hint, Technique};
 use crate::grid::{Digit, House, HouseKind, Houses};
+use crate::words::listed;
 
 /// Every fish of a size that removes something: in columns first, then by lines, then by digit.
 #[inline]

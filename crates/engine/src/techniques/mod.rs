@@ -21,5 +21,5 @@ pub mod uniqueness;
 pub mod wings;
 
 pub use rating::{BadRating, Rating};
-pub use step::{Chain, Flow, Found, Hint, Inference, Step, listed};
+pub use step::{Chain, Flow, Found, Hint, Inference, Step};
 pub use technique::{Group, Technique, UnknownName};

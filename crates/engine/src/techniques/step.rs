@@ -128,12 +128,3 @@ impl<'a> Hint<'a> {
         }
     }
 }
-
-/// "a, b and c".
-pub fn listed(items: impl IntoIterator<Item = impl ToString>, last_joint: &str) -> String {
-    let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
-    match items.split_last() {
-        Some((last, rest)) if !rest.is_empty() => format!("{} {last_joint} {last}", rest.join(", ")),
-        _ => items.concat(),
-    }
-}

@@ -4,9 +4,10 @@ use super::marked::{
     MarkedPosition, Marks, SEARCH_ORDER, bits, cell_set, cells_at, house_set, shared_houses, size,
 };
 use super::sets::{Lock, each_set};
-use super::step::{Why, listed};
+use super::step::Why;
 use super::{Flow, Found, Hint, Technique};
 use crate::grid::{Candidate, Cells, Digit, Digits, House, HouseKind, Houses, Set};
+use crate::words::listed;
 
 #[derive(Clone, Copy)]
 pub(super) struct Subset {

@@ -1,4 +1,4 @@
-//! The one list of techniques, with their names, families and ratings.
+//! The techniques, with their names, groups and ratings. Those of patterns come from the patterns' list.
 
 use std::fmt;
 use std::str::FromStr;
@@ -6,23 +6,38 @@ use std::str::FromStr;
 use serde::{Serialize, Serializer};
 
 use super::Rating;
+use crate::patterns::{Evidence, Family, family_of, with_pattern_techniques};
 
 macro_rules! techniques {
-    ($($family:ident $family_name:literal { $($variant:ident $name:literal $title:literal $tenths:literal,)* })*
-     + $($later_family:ident $later:ident $later_name:literal $later_title:literal $later_tenths:literal,)*) => {
+    ({ $($group:ident $group_name:literal { $($variant:ident $name:literal $title:literal $tenths:literal,)* })* }
+     exotic [$($exotic:ident),*] costly [$($costly:ident),*]
+     $($its_group:ident $made:ident $its_name:literal $its_title:literal $its_tenths:literal
+       [$first:ident $(, $pattern:ident)*];)*) => {
         /// Techniques that are switched on and off together.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub enum Group {
-            $(#[doc = concat!("`", $family_name, "`")] $family,)*
+            $(#[doc = concat!("`", $group_name, "`")] $group,)*
+            $($exotic,)*
+            $($costly,)*
         }
 
         impl Group {
-            /// Every family.
-            pub const ALL: &[Self] = &[$(Self::$family),*];
+            /// Every group.
+            pub const ALL: &[Self] = &[$(Self::$group,)* $(Self::$exotic,)* $(Self::$costly,)*];
+
+            /// The groups of the default scan's detectors, which `exotic` stands for.
+            pub const EXOTIC: &[Self] = &[$(Self::$exotic),*];
+
+            /// The groups of the costly detectors and of pattern files, which are enabled by name only.
+            pub const COSTLY: &[Self] = &[$(Self::$costly),*];
 
             /// The name that `--enable` and `--disable` take.
             pub const fn name(self) -> &'static str {
-                match self { $(Self::$family => $family_name,)* }
+                match self {
+                    $(Self::$group => $group_name,)*
+                    $(Self::$exotic => Family::$exotic.name(),)*
+                    $(Self::$costly => Family::$costly.name(),)*
+                }
             }
         }
 
@@ -30,24 +45,40 @@ macro_rules! techniques {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub enum Technique {
             $($(#[doc = $title] $variant,)*)*
-            $(#[doc = $later_title] $later,)*
+            $(#[doc = $its_title] $made,)*
         }
 
         impl Technique {
             /// Every technique.
-            pub const ALL: &[Self] = &[$($(Self::$variant,)*)* $(Self::$later,)*];
+            pub const ALL: &[Self] = &[$($(Self::$variant,)*)* $(Self::$made,)*];
 
             const fn facts(self) -> (Group, &'static str, &'static str, u8) {
                 match self {
-                    $($(Self::$variant => (Group::$family, $name, $title, $tenths),)*)*
-                    $(Self::$later => (Group::$later_family, $later_name, $later_title, $later_tenths),)*
+                    $($(Self::$variant => (Group::$group, $name, $title, $tenths),)*)*
+                    $(Self::$made => (Group::$its_group, $its_name, $its_title, $its_tenths),)*
+                }
+            }
+
+            /// The detectors that find its patterns, if it is exotic.
+            pub(super) fn family(self) -> Option<Family> {
+                match self {
+                    $(Self::$made => Some(family_of!($first)),)*
+                    _ => None,
+                }
+            }
+
+            /// The technique whose steps a pattern makes.
+            pub(super) fn of(evidence: &Evidence) -> Option<Self> {
+                match evidence {
+                    $(Evidence::$first(_) $(| Evidence::$pattern(_))* => Some(Self::$made),)*
+                    _ => None,
                 }
             }
         }
     };
 }
 
-techniques! {
+with_pattern_techniques!(techniques! {
     Singles "singles" {
         FullHouse "full_house" "Full house" 10,
         HiddenSingle "hidden_single" "Hidden single" 12,
@@ -125,64 +156,22 @@ techniques! {
         NestedDynamic "nested_dynamic" "Dynamic forcing chains nesting dynamic chains" 105,
         NestedTwice "nested_twice" "Dynamic forcing chains nested twice" 110,
     }
-    Symmetry "symmetry" {
-        SymmetryOfGivens "symmetry_of_givens" "Symmetry of givens" 70,
-    }
-    Tridagon "tridagon" {
-        Tridagon "tridagon" "Tridagon" 80,
-    }
-    Loop "loop" {
-        DominoLoop "domino_loop" "Domino loop" 85,
-        VLoopScenarios "v_loop_scenarios" "V loop scenarios" 92,
-    }
-    Exocet "exocet" {
-        JuniorExocet "junior_exocet" "Junior exocet" 85,
-        DoubleExocet "double_exocet" "Double exocet" 87,
-        GeneralExocet "general_exocet" "General exocet" 90,
-        ComplementaryPairs "complementary_pairs" "Complementary pairs" 90,
-        AbiLoop "abi_loop" "Abi loop" 90,
-        ExocetScenarios "exocet_scenarios" "Exocet scenarios" 92,
-    }
-    Rank0 "rank0" {
-        MultiFish "multi_fish" "Multi-fish" 87,
-        Msls "msls" "Multi-sector locked set" 87,
-        GeneralRank0 "general_rank0" "Rank-0 logic" 90,
-    }
-    Impossible "impossible" {
-        GuardianScenarios "guardian_scenarios" "Guardian scenarios" 92,
-    }
-    File "file" {
-        FileFrame "file_frame" "Frame from a file" 90,
-        FileImpossible "file_impossible" "Impossible pattern from a file" 92,
-    }
-    // What joins a family after a release comes last, so that no variant's number or order changes.
-    +
-    Exocet ShortExocet "short_exocet" "Short exocet" 90,
-    Exocet WideExocet "wide_exocet" "Wide exocet" 90,
-    Exocet GroupedExocet "grouped_exocet" "Grouped exocet" 91,
-    Exocet ShortExocetScenarios "short_exocet_scenarios" "Short exocet scenarios" 92,
-}
+});
 
 impl Group {
-    /// The families of the default scan's detectors, which `exotic` stands for.
-    pub const EXOTIC: &[Self] = &[Self::Symmetry, Self::Tridagon, Self::Loop, Self::Exocet, Self::Rank0];
-
-    /// The families of the costly detectors and of pattern files, which are enabled by name only.
-    pub const COSTLY: &[Self] = &[Self::Impossible, Self::File];
-
-    /// The families that a name stands for: one, or all of `exotic`.
+    /// The groups that a name stands for: one, or all of `exotic`.
     pub fn named(name: &str) -> Result<&'static [Self], UnknownName> {
         let plain = plain(name);
-        let one = Self::ALL.iter().find(|family| family.name() == plain).map(std::slice::from_ref);
+        let one = Self::ALL.iter().find(|group| group.name() == plain).map(std::slice::from_ref);
         one.or((plain == "exotic").then_some(Self::EXOTIC)).ok_or_else(|| {
-            let names: Vec<_> = Self::ALL.iter().map(|family| family.name()).collect();
+            let names: Vec<_> = Self::ALL.iter().map(|group| group.name()).collect();
             UnknownName(format!("{name:?} is not a family: choose from {} or exotic", names.join(", ")))
         })
     }
 }
 
 impl Technique {
-    /// Its family.
+    /// Its group.
     pub const fn group(self) -> Group {
         self.facts().0
     }
@@ -197,14 +186,14 @@ impl Technique {
         self.facts().2
     }
 
-    /// The least rating of its steps. For one of an [exotic](Group::EXOTIC) family this is a default.
+    /// The least rating of its steps. For one of an [exotic](Group::EXOTIC) group this is a default.
     pub const fn rating(self) -> Rating {
         Rating(self.facts().3)
     }
 
     /// Whether it is one of the pattern detectors.
     pub fn is_exotic(self) -> bool {
-        Group::EXOTIC.contains(&self.group()) || Group::COSTLY.contains(&self.group())
+        self.family().is_some()
     }
 }
 

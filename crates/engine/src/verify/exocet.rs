@@ -2,9 +2,13 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Proven, Rejection, Verifier, plain};
+use super::typed::Printed;
+use super::typed::words::{after, leading_cells, words};
+use super::{Check, Proven, Rejection, Titles, Verifier, plain};
 use crate::grid::{Candidate, Candidates, Cell, Cells, Digit, Digits, House, HouseKind};
-use crate::patterns::{ComplementaryPairs, DoubleExocet, Exocet, ExocetKind, PartialExocet, Target};
+use crate::patterns::{
+    ComplementaryPairs, DoubleExocet, Evidence, Exocet, ExocetKind, Finding, PartialExocet, Target,
+};
 
 pub(super) fn in_one_chute(cells: Cells) -> bool {
     let same = |chute: fn(Cell) -> usize| cells.pairs().all(|[one, other]| chute(one) == chute(other));
@@ -253,5 +257,69 @@ impl Verifier {
         let seen = self.position.candidates_among(pairs.digits, (one | other).common_peers());
         require!(!seen.is_empty(), "no cell that sees all four holds one of the digits");
         Ok(if needed == 4 { seen } else { Candidates::default() })
+    }
+}
+
+impl Check for Exocet {
+    const TITLES: Titles = &[
+        ("Junior exocet:", "junior_exocet"),
+        ("Twin exocet:", "twin_exocet"),
+        ("Exocet in one band:", "exocet"),
+        ("Exocet with a target outside the band:", "exocet"),
+        ("Exocet property ", "exocet_property"),
+    ];
+
+    fn proven(&self, verifier: &Verifier, finding: &Finding) -> Proven {
+        use ExocetKind::{Junior, OneBand, OutOfBand, Twin};
+        match finding.evidence {
+            Evidence::JuniorExocet(_) => verifier.exocet_of_kind(self, &[Junior]),
+            Evidence::TwinExocet(_) => verifier.exocet_of_kind(self, &[Twin]),
+            Evidence::Exocet(_) => verifier.effective_exocet(self, &[OneBand, OutOfBand]),
+            _ => verifier.exocet_of_kind(self, &[OneBand, OutOfBand]),
+        }
+    }
+}
+
+impl Check for DoubleExocet {
+    const TITLES: Titles = &[("Double exocet:", "double_exocet")];
+
+    fn proven(&self, verifier: &Verifier, _: &Finding) -> Proven {
+        verifier.double_exocet(self)
+    }
+}
+
+impl Check for PartialExocet {
+    const TITLES: Titles = &[("Partial exocet:", "partial_exocet"), ("Extended exocet:", "extended_exocet")];
+
+    fn proven(&self, verifier: &Verifier, finding: &Finding) -> Proven {
+        match finding.evidence {
+            Evidence::ExtendedExocet(_) => verifier.partial_exocet(self, ExocetKind::Extended),
+            _ => verifier.partial_exocet(self, ExocetKind::Partial),
+        }
+    }
+}
+
+impl Check for ComplementaryPairs {
+    const TITLES: Titles = &[
+        ("Complementary pairs:", "complementary_pairs"),
+        ("Almost complementary pairs:", "almost_complementary_pairs"),
+    ];
+
+    fn proven(&self, verifier: &Verifier, finding: &Finding) -> Proven {
+        match finding.evidence {
+            Evidence::ComplementaryPairs(_) => verifier.complementary_pairs(self, 4),
+            _ => verifier.complementary_pairs(self, 3),
+        }
+    }
+
+    fn read(printed: &Printed, verifier: &Verifier, _: &[Evidence]) -> Option<Evidence> {
+        let title = words(&printed.title);
+        let bases = [leading_cells(&title), leading_cells(after(&title, "and"))];
+        let digits = title.last()?.digits()?;
+        let pairs = ComplementaryPairs { bases, digits, passing: verifier.apart(bases, digits) };
+        Some(match printed.pattern {
+            "complementary_pairs" => Evidence::ComplementaryPairs(pairs),
+            _ => Evidence::AlmostComplementaryPairs(pairs),
+        })
     }
 }

@@ -1,8 +1,9 @@
 //! Checks frames and floors by backtracking over their truths.
 
-use super::{Proven, Rejection, Verifier};
-use crate::grid::{Candidate, Candidates, Cells, Digits, Houses};
-use crate::patterns::Frame;
+use super::typed::Printed;
+use super::{Check, Proven, Rejection, Titles, Verifier};
+use crate::grid::{Candidate, Candidates, Cells, Digits, Houses, Outline};
+use crate::patterns::{Evidence, Finding, Frame, NamedFrame};
 
 /// Evidence may ask for any amount of work. No finding of ours comes near this.
 const MOST_STEPS: u64 = 200_000_000;
@@ -123,4 +124,44 @@ impl Verifier {
         }
         Ok(proven)
     }
+}
+
+impl Check for Frame {
+    const TITLES: Titles = &[("Floors ", "floors")];
+
+    fn proven(&self, verifier: &Verifier, finding: &Finding) -> Proven {
+        verifier.floors(self, &finding.eliminations)
+    }
+
+    fn read(printed: &Printed, _: &Verifier, _: &[Evidence]) -> Option<Evidence> {
+        written_frame(printed.between("A tight frame:", ".")?, printed.between("rules out", ".")?)
+            .map(Evidence::Floors)
+    }
+}
+
+impl Check for NamedFrame {
+    const TITLES: Titles = &[("Frame ", "file_frame")];
+
+    fn proven(&self, verifier: &Verifier, finding: &Finding) -> Proven {
+        verifier.frame(&self.frame, &finding.eliminations)
+    }
+
+    fn read(printed: &Printed, _: &Verifier, _: &[Evidence]) -> Option<Evidence> {
+        let (name, text) = printed.named();
+        let frame = written_frame(text, printed.between("For", "it needs")?)?;
+        Some(Evidence::FileFrame(Self { name: name.into(), frame }))
+    }
+}
+
+/// Such as `136 in C258 r5c46`.
+fn written_frame(text: &str, tight_for: &str) -> Option<Frame> {
+    let (digits, parts) = text.trim().split_once(" in ")?;
+    let mut outline = Outline::default();
+    for part in parts.split_whitespace() {
+        match part.parse() {
+            Ok(cells) => outline.cells |= cells,
+            Err(_) => outline.houses |= Houses::parse_list(part).ok()?,
+        }
+    }
+    Some(Frame::new(digits.parse().ok()?, outline, tight_for.parse().ok()?))
 }

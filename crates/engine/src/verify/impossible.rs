@@ -2,9 +2,10 @@
 //! slopes or the colourings that the detectors use.
 
 use super::shapes::is_morph;
-use super::{Proven, Rejection, Verifier, plain};
+use super::typed::Printed;
+use super::{Check, Proven, Rejection, Titles, Verifier, plain};
 use crate::grid::{Candidate, Candidates, Cell, Cells, Digits, HouseKind, Outline};
-use crate::patterns::{IMPOSSIBLE_PATTERNS, Impossible, Tridagon};
+use crate::patterns::{Evidence, Finding, IMPOSSIBLE_PATTERNS, Impossible, Tridagon};
 
 /// Evidence may ask for any amount of work.
 const MOST_STEPS: u64 = 50_000_000;
@@ -50,6 +51,13 @@ impl Verifier {
         let others = self.position.candidates_among(!digits, cells);
         require!(others == guardians, "the guardians are {others}");
         Ok(())
+    }
+
+    fn with_guardians(&self, printed: &Printed) -> Option<Impossible> {
+        let (digits, cells) = printed.digits_in_cells()?;
+        let guardians = self.position.candidates_among(!digits, cells);
+        let survivors = self.surviving(guardians);
+        Some(Impossible { name: None, digits, cells, guardians, survivors })
     }
 
     fn all_held(&self, digits: Digits, cells: Cells) -> Result<(), Rejection> {
@@ -130,5 +138,48 @@ impl Verifier {
         require!(survivors == found.survivors, "the guardians that survive are {survivors}");
         Ok(self.position.candidates()
             - survivors.iter().filter_map(|guardian| self.scenario(guardian)).collect())
+    }
+}
+
+impl Check for Tridagon {
+    const TITLES: Titles = &[("Tridagon:", "tridagon")];
+
+    fn proven(&self, verifier: &Verifier, _: &Finding) -> Proven {
+        verifier.tridagon(self)
+    }
+
+    fn read(printed: &Printed, verifier: &Verifier, _: &[Evidence]) -> Option<Evidence> {
+        let Impossible { digits, cells, guardians, .. } = verifier.with_guardians(printed)?;
+        Some(Evidence::Tridagon(Tridagon { digits, cells, guardians }))
+    }
+}
+
+impl Check for Impossible {
+    const TITLES: Titles = &[
+        ("Tridagon scenarios:", "tridagon_scenarios"),
+        ("Cyclic tridagon:", "cyclic_tridagon"),
+        ("Impossible pattern ", "impossible_pattern"),
+    ];
+
+    fn proven(&self, verifier: &Verifier, finding: &Finding) -> Proven {
+        match finding.evidence {
+            Evidence::TridagonScenarios(_) => verifier.tridagon_scenarios(self),
+            Evidence::CyclicTridagon(_) => verifier.cyclic_tridagon(self),
+            Evidence::ImpossiblePattern(_) => verifier.listed_pattern(self),
+            _ => verifier.impossible(self),
+        }
+    }
+
+    fn read(printed: &Printed, verifier: &Verifier, _: &[Evidence]) -> Option<Evidence> {
+        let (found, name) = (verifier.with_guardians(printed)?, printed.named().0);
+        let named = Self { name: Some(name.into()), ..found };
+        Some(match printed.pattern {
+            "tridagon_scenarios" => Evidence::TridagonScenarios(found),
+            "cyclic_tridagon" => Evidence::CyclicTridagon(found),
+            _ if IMPOSSIBLE_PATTERNS.iter().any(|listed| listed.name == name) => {
+                Evidence::ImpossiblePattern(named)
+            }
+            _ => Evidence::FileImpossible(named),
+        })
     }
 }

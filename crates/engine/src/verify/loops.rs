@@ -1,8 +1,9 @@
 //! Checks loops and virus chains.
 
-use super::{Proven, Verifier};
+use super::typed::Printed;
+use super::{Check, Proven, Titles, Verifier};
 use crate::grid::{Candidates, Cells, Digits, House, HouseKind};
-use crate::patterns::{Loop, VirusChain};
+use crate::patterns::{Evidence, Finding, Loop, VirusChain};
 
 impl Verifier {
     pub(super) fn domino_loop(&self, ring: &Loop, pivots: usize) -> Proven {
@@ -105,5 +106,45 @@ impl Verifier {
             );
         }
         Ok(Candidates::default())
+    }
+}
+
+impl Check for Loop {
+    const TITLES: Titles = &[
+        ("SK loop:", "sk_loop"),
+        ("V loop:", "v_loop"),
+        ("Domino loop:", "domino_loop"),
+        ("Six-box loop:", "six_box_loop"),
+    ];
+
+    fn proven(&self, verifier: &Verifier, finding: &Finding) -> Proven {
+        match finding.evidence {
+            Evidence::SkLoop(_) => verifier.sk_loop(self),
+            Evidence::VLoop(_) => verifier.v_loop(self),
+            Evidence::SixBoxLoop(_) => verifier.domino_loop(self, 6),
+            _ => verifier.domino_loop(self, 4),
+        }
+    }
+
+    fn read(printed: &Printed, _: &Verifier, _: &[Evidence]) -> Option<Evidence> {
+        printed.ring().map(match printed.pattern {
+            "sk_loop" => Evidence::SkLoop,
+            "v_loop" => Evidence::VLoop,
+            "six_box_loop" => Evidence::SixBoxLoop,
+            _ => Evidence::DominoLoop,
+        })
+    }
+}
+
+impl Check for VirusChain {
+    const TITLES: Titles = &[("Virus chain of ", "virus_chain")];
+
+    fn proven(&self, verifier: &Verifier, _: &Finding) -> Proven {
+        verifier.virus_chain(self)
+    }
+
+    fn read(printed: &Printed, _: &Verifier, _: &[Evidence]) -> Option<Evidence> {
+        let (links, pairs, ends) = printed.chain()?;
+        Some(Evidence::VirusChain(VirusChain { pairs, links, ends: ends.try_into().ok()? }))
     }
 }

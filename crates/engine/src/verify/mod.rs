@@ -46,9 +46,10 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 
 pub use shapes::as_defined;
+use typed::Printed;
 
 use crate::grid::{Candidate, Candidates, Cells, Digit, Position, Puzzle};
-use crate::patterns::{Evidence, ExocetKind, Finding};
+use crate::patterns::{Evidence, Finding, with_patterns};
 
 /// Why a finding does not hold.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -57,6 +58,24 @@ pub struct Rejection(String);
 
 /// What a finding's evidence proves false.
 type Proven = Result<Candidates, Rejection>;
+
+/// How each printed title begins, and the name of its pattern.
+type Titles = &'static [(&'static str, &'static str)];
+
+/// The check of one type of evidence, for every pattern that has it.
+trait Check {
+    /// Rank-0 logic has none, for it is read from its truths and links.
+    const TITLES: Titles = &[];
+
+    /// `finding` is the one that holds it.
+    fn proven(&self, verifier: &Verifier, finding: &Finding) -> Proven;
+
+    /// The evidence that a text with one of its titles stands for, given the findings above it. Exocets
+    /// need none, for they are read as the forum writes them.
+    fn read(_: &Printed, _: &Verifier, _earlier: &[Evidence]) -> Option<Evidence> {
+        None
+    }
+}
 
 /// A position against which findings are checked.
 #[derive(Debug)]
@@ -112,44 +131,13 @@ impl Verifier {
         Ok(())
     }
 
-    fn proven(&self, Finding { evidence, eliminations }: &Finding) -> Proven {
-        use ExocetKind::{Extended, Junior, OneBand, OutOfBand, Partial, Twin};
-        match evidence {
-            Evidence::JuniorExocet(exocet) => self.exocet_of_kind(exocet, &[Junior]),
-            Evidence::TwinExocet(exocet) => self.exocet_of_kind(exocet, &[Twin]),
-            Evidence::Exocet(exocet) => self.effective_exocet(exocet, &[OneBand, OutOfBand]),
-            Evidence::ExocetProperty(exocet) => self.exocet_of_kind(exocet, &[OneBand, OutOfBand]),
-            Evidence::DoubleExocet(double) => self.double_exocet(double),
-            Evidence::PartialExocet(partial) => self.partial_exocet(partial, Partial),
-            Evidence::ExtendedExocet(partial) => self.partial_exocet(partial, Extended),
-            Evidence::ComplementaryPairs(pairs) => self.complementary_pairs(pairs, 4),
-            Evidence::AlmostComplementaryPairs(pairs) => self.complementary_pairs(pairs, 3),
-            Evidence::AbiLoop(abi) => self.abi_loop(abi),
-            Evidence::ExocetScenarios(study) => self.exocet_scenarios(study),
-            Evidence::ShortExocet(exocet) => self.short_exocet(exocet),
-            Evidence::WideExocet(exocet) => self.wide_exocet(exocet),
-            Evidence::GroupedExocet(exocet) => self.grouped_exocet(exocet),
-            Evidence::ShortExocetScenarios(study) => self.short_exocet_scenarios(study),
-            Evidence::SkLoop(ring) => self.sk_loop(ring),
-            Evidence::VLoop(ring) => self.v_loop(ring),
-            Evidence::DominoLoop(ring) => self.domino_loop(ring, 4),
-            Evidence::SixBoxLoop(ring) => self.domino_loop(ring, 6),
-            Evidence::VLoopScenarios(study) => self.loop_scenarios(study),
-            Evidence::VirusChain(chain) => self.virus_chain(chain),
-            Evidence::Fish(fish) => self.fish(fish),
-            Evidence::MultiFishLines(fish) => self.multi_fish_lines(fish),
-            Evidence::MultiFishRectangle(fish) => self.multi_fish_rectangle(fish),
-            Evidence::Msls(certificate) => self.msls(certificate),
-            Evidence::Rank0(certificate) | Evidence::Rank0Total(certificate) => self.rank0(certificate),
-            Evidence::Symmetry(symmetry) => self.symmetry(symmetry),
-            Evidence::Tridagon(tridagon) => self.tridagon(tridagon),
-            Evidence::TridagonScenarios(found) => self.tridagon_scenarios(found),
-            Evidence::Floors(frame) => self.floors(frame, eliminations),
-            Evidence::ImpossiblePattern(found) => self.listed_pattern(found),
-            Evidence::CyclicTridagon(found) => self.cyclic_tridagon(found),
-            Evidence::FileFrame(named) => self.frame(&named.frame, eliminations),
-            Evidence::FileImpossible(found) => self.impossible(found),
+    fn proven(&self, finding: &Finding) -> Proven {
+        macro_rules! by_its_check {
+            ($($variant:ident)*) => {
+                match &finding.evidence { $(Evidence::$variant(evidence) => evidence.proven(self, finding),)* }
+            };
         }
+        with_patterns!(by_its_check)
     }
 
     fn templates(&self, digit: Digit) -> impl Iterator<Item = Cells> + '_ {

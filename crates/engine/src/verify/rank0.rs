@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Proven, Rejection, Verifier};
+use super::{Check, Proven, Rejection, Verifier};
 use crate::grid::{Candidate, Candidates, Cells, Constraint, Digit, Digits, HouseKind};
-use crate::patterns::{Certificate, Form, MultiFish};
+use crate::patterns::{Certificate, Evidence, Finding, Form, MultiFish};
 
 impl Verifier {
     /// Whether the set still waits for its digit.
@@ -172,5 +172,24 @@ impl Verifier {
         require!(certificate.truths.iter().all(is_cell), "a truth is not a cell");
         require!(!certificate.links.iter().any(is_cell), "a link is a cell");
         self.shape(certificate)
+    }
+}
+
+impl Check for MultiFish {
+    fn proven(&self, verifier: &Verifier, finding: &Finding) -> Proven {
+        match finding.evidence {
+            Evidence::Fish(_) => verifier.fish(self),
+            Evidence::MultiFishLines(_) => verifier.multi_fish_lines(self),
+            _ => verifier.multi_fish_rectangle(self),
+        }
+    }
+}
+
+impl Check for Certificate {
+    fn proven(&self, verifier: &Verifier, finding: &Finding) -> Proven {
+        match finding.evidence {
+            Evidence::Msls(_) => verifier.msls(self),
+            _ => verifier.rank0(self),
+        }
     }
 }

@@ -1,9 +1,10 @@
 //! Checks the arguments by cases: the abi loop, and the scenarios of exocets and V loops.
 
-use super::{Proven, Rejection, Verifier, plain};
+use super::typed::Printed;
+use super::{Check, Proven, Rejection, Titles, Verifier, plain};
 use crate::grid::{Candidate, Candidates, Cell, Cells, Digit, Digits};
 use crate::patterns::ExocetKind::{Extended, Junior, OneBand, OutOfBand, Twin};
-use crate::patterns::{AbiLoop, Exocet, ExocetScenarios, LoopScenarios};
+use crate::patterns::{AbiLoop, Evidence, Exocet, ExocetScenarios, Finding, LoopScenarios};
 
 /// The rectangles in two boxes that have two corners in each of the two.
 fn deadly(one: Cells, other: Cells) -> Vec<Cells> {
@@ -172,4 +173,43 @@ fn same_members<T: PartialEq>(distinct: &[T], other: &[T]) -> bool {
 
 fn listed(pairs: &[Digits]) -> String {
     pairs.iter().map(Digits::to_string).collect::<Vec<_>>().join(" ")
+}
+
+impl Check for AbiLoop {
+    const TITLES: Titles = &[("Abi loop:", "abi_loop")];
+
+    fn proven(&self, verifier: &Verifier, _: &Finding) -> Proven {
+        verifier.abi_loop(self)
+    }
+}
+
+impl Check for ExocetScenarios {
+    const TITLES: Titles =
+        &[("Exocet scenarios:", "exocet_scenarios"), ("Short exocet scenarios:", "short_exocet_scenarios")];
+
+    fn proven(&self, verifier: &Verifier, finding: &Finding) -> Proven {
+        match finding.evidence {
+            Evidence::ShortExocetScenarios(_) => verifier.short_exocet_scenarios(self),
+            _ => verifier.exocet_scenarios(self),
+        }
+    }
+}
+
+impl Check for LoopScenarios {
+    const TITLES: Titles = &[("V loop scenarios:", "v_loop_scenarios")];
+
+    fn proven(&self, verifier: &Verifier, _: &Finding) -> Proven {
+        verifier.loop_scenarios(self)
+    }
+
+    fn read(printed: &Printed, _: &Verifier, earlier: &[Evidence]) -> Option<Evidence> {
+        let above = earlier.iter().rev().find_map(|evidence| match evidence {
+            Evidence::SkLoop(ring) | Evidence::VLoop(ring) => Some(ring.clone()),
+            _ => None,
+        });
+        Some(Evidence::VLoopScenarios(LoopScenarios {
+            ring: printed.ring().or(above)?,
+            scenarios: printed.fillings()?,
+        }))
+    }
 }

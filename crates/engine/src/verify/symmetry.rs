@@ -1,8 +1,9 @@
 //! Checks a symmetry of givens.
 
-use super::{Proven, Verifier};
+use super::typed::Printed;
+use super::{Check, Proven, Titles, Verifier};
 use crate::grid::{Candidate, Cell, Morph};
-use crate::patterns::{Symmetry, SymmetryClass};
+use crate::patterns::{Evidence, Finding, Symmetry, SymmetryClass};
 
 impl Verifier {
     pub(super) fn symmetry(&self, symmetry: &Symmetry) -> Proven {
@@ -38,5 +39,21 @@ impl Verifier {
             .iter()
             .filter(|&one| powers.iter().any(|power| clash(one, power.candidate(one))))
             .collect())
+    }
+}
+
+impl Check for Symmetry {
+    const TITLES: Titles = &[("Symmetry of givens:", "symmetry")];
+
+    fn proven(&self, verifier: &Verifier, _: &Finding) -> Proven {
+        verifier.symmetry(self)
+    }
+
+    fn read(printed: &Printed, verifier: &Verifier, _: &[Evidence]) -> Option<Evidence> {
+        let class: SymmetryClass =
+            serde_json::from_value(printed.title.trim().replace(" mirror", "").replace(' ', "_").into())
+                .ok()?;
+        let seen = verifier.givens.unwrap_or_else(|| verifier.position.placed());
+        Some(Evidence::Symmetry(Symmetry { class, morph: printed.morph()?, view: Morph::IDENTITY, seen }))
     }
 }

@@ -1,9 +1,9 @@
 //! Checks short, wide and grouped exocets.
 
 use super::exocet::in_one_chute;
-use super::{Proven, Rejection, Verifier};
+use super::{Check, Proven, Rejection, Titles, Verifier};
 use crate::grid::{Candidates, Cell, Cells, Digits, House, Houses};
-use crate::patterns::{Exocet, ExocetKind, Target, WiderExocet, WiderTarget};
+use crate::patterns::{Evidence, Exocet, ExocetKind, Finding, Target, WiderExocet, WiderTarget};
 
 impl Verifier {
     /// The digits that are confined to these cells in some house that holds them all.
@@ -123,4 +123,20 @@ pub(super) fn narrowed(exocet: &WiderExocet, kind: ExocetKind) -> Option<Exocet>
     let third = (line.cells() & block.cells()) - base;
     let cross_lines = (third | exocet.target_cells()).houses() & across.kind().houses();
     Some(Exocet { kind, base, digits, targets, cross_lines })
+}
+
+impl Check for WiderExocet {
+    const TITLES: Titles = &[
+        ("Short exocet:", "short_exocet"),
+        ("Wide exocet:", "wide_exocet"),
+        ("Grouped exocet:", "grouped_exocet"),
+    ];
+
+    fn proven(&self, verifier: &Verifier, finding: &Finding) -> Proven {
+        match finding.evidence {
+            Evidence::ShortExocet(_) => verifier.short_exocet(self),
+            Evidence::WideExocet(_) => verifier.wide_exocet(self),
+            _ => verifier.grouped_exocet(self),
+        }
+    }
 }

@@ -2,7 +2,8 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::figure::{Figure, Mark};
+use trawl_engine::figure::{Figure, Mark};
+
 use super::paint;
 use super::text::Escaped;
 use crate::wrap::wrap;

@@ -5,9 +5,9 @@
 
 use std::fmt::{self, Display, Formatter};
 
+use trawl_engine::figure::Figure;
 use trawl_engine::grid::{Candidates, Cell, Cells, Digits, Morph};
 
-use super::figure::Figure;
 use super::geometry::{Area, GRID, MARGIN, centre};
 use super::legend::Legend;
 use super::paint::{self, Coat};

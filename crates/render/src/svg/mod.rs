@@ -3,9 +3,6 @@
 //! A picture has no id, style sheet or script, so a page may inline any number of them. Colour
 //! never stands alone: each role also has its own kind of line, shape or letter.
 
-mod exocets;
-mod figure;
-mod findings;
 mod geometry;
 mod legend;
 mod live;
@@ -16,8 +13,9 @@ mod sheet;
 mod steps;
 mod text;
 
-pub use figure::{Figure, Mark, Pen};
 pub use live::{LiveBoard, Overlay};
 pub use patterns::patterns;
 pub use picture::Picture;
 pub use sheet::{Group, MOST_BOARDS, Sheet};
+pub(crate) use steps::step_figure;
+pub use trawl_engine::figure::{Figure, Mark, Pen};

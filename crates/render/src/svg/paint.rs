@@ -2,12 +2,12 @@
 
 use std::fmt::{Formatter, Result};
 
+use trawl_engine::figure::{Figure, Mark, Pen};
 use trawl_engine::grid::{Candidate, HouseKind, Houses};
+use trawl_engine::words::spaced;
 
-use super::figure::{Figure, Mark, Pen};
 use super::geometry::{Area, CELL, GRID, Point, centre, corner, route, spot};
 use super::text::Escaped;
-use crate::evidence::spaced;
 
 pub(super) const INK: &str = "#111";
 const RED: &str = "#b3150a";
@@ -16,30 +16,28 @@ const LABEL_WIDTH: i32 = CELL - 2;
 /// From one label of a house to the next.
 const LABEL_PITCH: i32 = 19;
 
-impl Pen {
-    fn line(self) -> &'static str {
-        ["#005a9c", "#b85c00", "#00694d", "#666"][self as usize]
-    }
+fn line_colour(pen: Pen) -> &'static str {
+    ["#005a9c", "#b85c00", "#00694d", "#666"][pen as usize]
+}
 
-    /// Pale enough to read pencil marks on.
-    fn wash(self) -> &'static str {
-        ["#cfe5f7", "#ffeccb", "#d3f0e4", "#dcdcdc"][self as usize]
-    }
+/// Pale enough to read pencil marks on.
+fn wash(pen: Pen) -> &'static str {
+    ["#cfe5f7", "#ffeccb", "#d3f0e4", "#dcdcdc"][pen as usize]
+}
 
-    fn outline(self, f: &mut Formatter<'_>, area: Area, width: f32) -> Result {
-        let mut rect = |area: Area, width: f32, more: &str| {
-            write!(
-                f,
-                r#"<rect {area} rx="3" fill="none" stroke="{}" stroke-width="{width}"{more}/>"#,
-                self.line()
-            )
-        };
-        match self {
-            Self::Solid => rect(area, width, ""),
-            Self::Dashed => rect(area, width, r#" stroke-dasharray="7 4""#),
-            Self::Double => rect(area.inset(-1), 1.3, "").and_then(|()| rect(area.inset(2), 1.3, "")),
-            Self::Shade => Ok(()),
-        }
+fn outline(pen: Pen, f: &mut Formatter<'_>, area: Area, width: f32) -> Result {
+    let mut rect = |area: Area, width: f32, more: &str| {
+        write!(
+            f,
+            r#"<rect {area} rx="3" fill="none" stroke="{}" stroke-width="{width}"{more}/>"#,
+            line_colour(pen)
+        )
+    };
+    match pen {
+        Pen::Solid => rect(area, width, ""),
+        Pen::Dashed => rect(area, width, r#" stroke-dasharray="7 4""#),
+        Pen::Double => rect(area.inset(-1), 1.3, "").and_then(|()| rect(area.inset(2), 1.3, "")),
+        Pen::Shade => Ok(()),
     }
 }
 
@@ -125,16 +123,16 @@ fn house(f: &mut Formatter<'_>, area: Area, pen: Pen, coat: Coat) -> Result {
     match (coat, pen) {
         // Houses cross, and where they do both must show.
         (Coat::HouseWash, Pen::Dashed) | (Coat::Outline, Pen::Solid) => Ok(()),
-        (Coat::HouseWash, _) => write!(f, r#"<rect {area} fill="{}" fill-opacity=".17"/>"#, pen.line()),
-        (Coat::Outline, _) => pen.outline(f, area.inset(3), 1.6),
+        (Coat::HouseWash, _) => write!(f, r#"<rect {area} fill="{}" fill-opacity=".17"/>"#, line_colour(pen)),
+        (Coat::Outline, _) => outline(pen, f, area.inset(3), 1.6),
         _ => Ok(()),
     }
 }
 
 fn cell(f: &mut Formatter<'_>, area: Area, pen: Pen, coat: Coat) -> Result {
     match coat {
-        Coat::CellWash => write!(f, r#"<rect {area} fill="{}"/>"#, pen.wash()),
-        Coat::Outline => pen.outline(f, area.inset(3), 3.2),
+        Coat::CellWash => write!(f, r#"<rect {area} fill="{}"/>"#, wash(pen)),
+        Coat::Outline => outline(pen, f, area.inset(3), 3.2),
         _ => Ok(()),
     }
 }
@@ -149,7 +147,7 @@ fn shape(f: &mut Formatter<'_>, (x, y): Point, pen: Pen, coat: Coat) -> Result {
         Pen::Double => write!(f, r#"<path d="M{x} {}l10 10-10 10-10-10z""#, y - 10),
     }?;
     let fill = if pen == Pen::Shade { "#bbb" } else { "#fff" };
-    write!(f, r#" fill="{fill}" stroke="{}" stroke-width="1.4"/>"#, pen.line())
+    write!(f, r#" fill="{fill}" stroke="{}" stroke-width="1.4"/>"#, line_colour(pen))
 }
 
 fn strike(f: &mut Formatter<'_>, (x, y): Point, coat: Coat) -> Result {
@@ -191,7 +189,8 @@ fn arrow(f: &mut Formatter<'_>, ends: [Point; 2], pen: Pen, coat: Coat) -> Resul
         format!("{:.0} {:.0}", end_x + dx * along - dy * aside, end_y + dy * along + dx * aside)
     };
     let (tail, tip) = (from((x0, y0), 8.0, 0.0), from((x1, y1), 8.0, 0.0));
-    let (colour, dashes) = (pen.line(), if pen == Pen::Dashed { r#" stroke-dasharray="5 3""# } else { "" });
+    let (colour, dashes) =
+        (line_colour(pen), if pen == Pen::Dashed { r#" stroke-dasharray="5 3""# } else { "" });
     write!(
         f,
         r#"<path d="M{tail}Q{x:.0} {y:.0} {tip}" fill="none" stroke="{colour}" stroke-width="1.4"{dashes}/>"#
@@ -204,7 +203,7 @@ fn track(f: &mut Formatter<'_>, mut points: impl Iterator<Item = Point>, coat: C
     if coat != Coat::Track {
         return Ok(());
     }
-    write!(f, r#"<polyline fill="none" stroke="{}" stroke-opacity=".3" "#, Pen::Solid.line())?;
+    write!(f, r#"<polyline fill="none" stroke="{}" stroke-opacity=".3" "#, line_colour(Pen::Solid))?;
     f.write_str(r#"stroke-width="12" stroke-linecap="round" stroke-linejoin="round" points=""#)?;
     points.try_for_each(|(x, y)| write!(f, "{x},{y} "))?;
     f.write_str(r#""/>"#)
@@ -214,7 +213,7 @@ fn rectangle(f: &mut Formatter<'_>, [(x, y), (right, bottom)]: [Point; 2], coat:
     if coat != Coat::Track {
         return Ok(());
     }
-    let (area, colour) = (Area { x, y, width: right - x, height: bottom - y }, Pen::Double.line());
+    let (area, colour) = (Area { x, y, width: right - x, height: bottom - y }, line_colour(Pen::Double));
     write!(
         f,
         r#"<rect data-rectangle="" {area} fill="none" stroke="{colour}" stroke-opacity=".3" stroke-width="6"/>"#
@@ -254,9 +253,9 @@ fn label_width(text: &str) -> i32 {
 
 fn label(f: &mut Formatter<'_>, (x, y): Point, text: &str, pen: Pen) -> Result {
     let width = label_width(text);
-    let (fill, ink) = if pen == Pen::Solid { (pen.line(), "#fff") } else { ("#fff", INK) };
+    let (fill, ink) = if pen == Pen::Solid { (line_colour(pen), "#fff") } else { ("#fff", INK) };
     let area = Area::around((x, y), width, 14);
-    write!(f, r#"<rect {area} rx="4" fill="{fill}" stroke="{}" stroke-width="1.4"/>"#, pen.line())?;
+    write!(f, r#"<rect {area} rx="4" fill="{fill}" stroke="{}" stroke-width="1.4"/>"#, line_colour(pen))?;
     write!(f, r#"<text x="{x}" y="{}" font-size="11" font-weight="bold" fill="{ink}""#, y + 4)?;
     if width == LABEL_WIDTH {
         write!(f, r#" textLength="{}" lengthAdjust="spacingAndGlyphs""#, width - 6)?;

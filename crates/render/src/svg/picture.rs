@@ -2,9 +2,9 @@
 
 use std::fmt::{self, Display, Formatter};
 
+use trawl_engine::figure::{Figure, Inset};
 use trawl_engine::grid::{Candidate, Candidates, Cell, Morph, Position, Puzzle};
 
-use super::figure::{Figure, Inset};
 use super::geometry::{CELL, GRID, MARGIN, centre, spot};
 use super::legend::Legend;
 use super::paint::{self, Coat, INK};
@@ -79,26 +79,22 @@ impl Display for Picture<'_> {
         let (legend, top) = (Legend::of(&self.figure), self.top() + paint::room(&self.figure).1);
         write!(f, r#"</g><g transform="translate({MARGIN} {top})">{legend}</g>"#)?;
         if let Some(inset) = &self.figure.inset {
-            write!(
-                f,
-                r#"<g data-part="inset" transform="translate(10 {})">{inset}</g>"#,
-                top + legend.height()
-            )?;
+            write!(f, r#"<g data-part="inset" transform="translate(10 {})">"#, top + legend.height())?;
+            small_board(f, inset)?;
+            f.write_str("</g>")?;
         }
         f.write_str("</svg>")
     }
 }
 
-impl Display for Inset {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, r#"<g transform="scale(.6) translate({MARGIN} {})">"#, MARGIN + 8)?;
-        grid(f, &self.figure, &self.view, |f| large_digits(f, GIVEN, self.givens.givens()))?;
-        f.write_str(r#"</g><g font-size="13" text-anchor="start">"#)?;
-        for (line, text) in (2..).zip(wrap(self.caption, 26)) {
-            write!(f, r#"<text x="{}" y="{}">{}</text>"#, INSET_HEIGHT + 4, 17 * line, Escaped(&text))?;
-        }
-        f.write_str("</g>")
+fn small_board(f: &mut Formatter<'_>, inset: &Inset) -> fmt::Result {
+    write!(f, r#"<g transform="scale(.6) translate({MARGIN} {})">"#, MARGIN + 8)?;
+    grid(f, &inset.figure, &inset.view, |f| large_digits(f, GIVEN, inset.givens.givens()))?;
+    f.write_str(r#"</g><g font-size="13" text-anchor="start">"#)?;
+    for (line, text) in (2..).zip(wrap(inset.caption, 26)) {
+        write!(f, r#"<text x="{}" y="{}">{}</text>"#, INSET_HEIGHT + 4, 17 * line, Escaped(&text))?;
     }
+    f.write_str("</g>")
 }
 
 /// Begins an `svg` element with a white ground. `name` is for those who cannot see it.
@@ -159,4 +155,29 @@ pub(super) fn pencil_marks(f: &mut Formatter<'_>, marks: Candidates) -> fmt::Res
         write!(f, r#"<text x="{x}" y="{}">{}</text>"#, y + 5, candidate.digit)?;
     }
     f.write_str("</g>")
+}
+
+#[cfg(test)]
+mod tests {
+    use trawl_engine::grid::Constraint;
+    use trawl_engine::patterns::{Certificate, Evidence, Finding};
+
+    use super::*;
+
+    /// No example puzzle has a certificate with weights. The drawing does not ask whether it holds.
+    #[test]
+    fn a_general_certificate_states_its_weights() {
+        let sets = |text| Constraint::parse_list(text).unwrap();
+        let weights = sets("1R1").into_iter().map(|set| (set, 2)).collect();
+        let certificate =
+            Certificate { truths: sets("1R1 r1c1"), links: sets("1B1 2R1"), weights, pure: false };
+        let finding = Finding { evidence: Evidence::Rank0(certificate), eliminations: Candidates::default() };
+        let position = Position::new(&Puzzle::EMPTY);
+        let svg = Picture::new(None, &position).figure(Figure::of_finding(&finding, &position)).to_string();
+        for words in
+            ["Truths in houses: 1R1", "Links in houses: 2r1 1b1", "more than one truth", "once: 1R1×2"]
+        {
+            assert!(svg.contains(words), "{words}");
+        }
+    }
 }

@@ -1,24 +1,24 @@
 //! What to point out for a solver's step.
 
+use trawl_engine::figure::{Figure, Mark, Pen};
 use trawl_engine::grid::{Candidates, Cells, HouseKind, Position};
 use trawl_engine::techniques::{Chain, Group, Step};
 
-use super::figure::{Figure, Mark, Pen};
-use super::findings;
-
-impl Figure {
-    /// A step, in the position where it is taken.
-    pub fn of_step(step: &Step, position: &Position) -> Self {
-        let mut figure = match &step.finding {
-            Some(finding) => findings::evidence(&finding.evidence, position),
-            None if step.technique.group() == Group::Fish => fish(step, position),
-            None if step.chains.is_empty() => pattern(step, position),
-            None => chains(&step.chains),
-        };
-        figure.add(Mark::Placed(step.placements), format!("Placed: {}", step.placements));
-        figure.remove(step.eliminations);
-        figure
-    }
+/// A step, in the position where it is taken.
+pub fn step_figure(step: &Step, position: &Position) -> Figure {
+    let mut figure = match &step.finding {
+        Some(finding) => {
+            let mut figure = Figure::default();
+            finding.evidence.draw(finding, position, &mut figure);
+            figure
+        }
+        None if step.technique.group() == Group::Fish => fish(step, position),
+        None if step.chains.is_empty() => pattern(step, position),
+        None => chains(&step.chains),
+    };
+    figure.add(Mark::Placed(step.placements), format!("Placed: {}", step.placements));
+    figure.remove(step.eliminations);
+    figure
 }
 
 /// The base is the lines in which the digit has no place outside the fish.

@@ -1,6 +1,5 @@
 //! Positions and findings as they are posted on the forum.
 
-mod exocets;
 mod findings;
 mod floors;
 mod grids;
@@ -16,10 +15,10 @@ pub use grids::pencil_marks;
 pub use patterns::{built_in, diagram, review, review_lines, shape};
 use trawl_engine::grid::{Position, Puzzle};
 use trawl_engine::solve::{BasicStep, basics_by_steps};
+pub use trawl_engine::words::eliminations;
 pub use verdict::{subject, verdict};
 
 use super::digest::Digest;
-pub use super::eliminations::eliminations;
 
 /// The longest line of an argument.
 const WIDTH: usize = 100;

@@ -5,8 +5,7 @@ use std::fmt::Write;
 use trawl_engine::catalogue::Catalogue;
 use trawl_engine::grid::{Cell, Outline};
 use trawl_engine::patterns::{Kind, Review};
-
-use super::grids::grid;
+use trawl_engine::words::grid;
 
 /// `X` is one of its cells, and `o` another cell of its houses.
 pub fn diagram(outline: Outline) -> String {

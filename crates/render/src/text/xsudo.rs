@@ -1,19 +1,8 @@
 //! Truths, links and eliminations in the syntax of Allan Barker's XSudo.
 
-use trawl_engine::grid::{Candidates, Constraint, Digit, Digits, House, HouseKind, Houses};
+use trawl_engine::grid::{Candidates, Constraint, Digit, Digits, House, HouseKind};
 use trawl_engine::patterns::Certificate;
-
-use crate::eliminations::eliminations;
-
-/// Such as `r2457`, or `r39 c59`.
-pub(super) fn houses(houses: Houses) -> String {
-    let of_kind = |kind: HouseKind| {
-        let numbers: String =
-            (houses & kind.houses()).iter().map(|house| (house.number() + 1).to_string()).collect();
-        (!numbers.is_empty()).then(|| format!("{}{numbers}", kind.letter()))
-    };
-    HouseKind::ALL.into_iter().filter_map(of_kind).collect::<Vec<_>>().join(" ")
-}
+use trawl_engine::words::{eliminations, houses};
 
 /// XSudo has no weights. A set that counts more than once is followed by `*` and its weight.
 fn list(certificate: &Certificate, sets: &[Constraint]) -> String {

@@ -15,10 +15,9 @@ pub use file::{parse_file, write_file};
 pub use review::{Review, review};
 
 use super::context::Context;
-use super::evidence::{Frame, NamedFrame};
-use super::finding::Evidence;
 use super::guardians::report_in_order;
 use super::sink::Sink;
+use super::{Evidence, Frame, NamedFrame};
 use crate::grid::{Candidate, Cells, Digits, Outline};
 use crate::solve::{Budget, Frames, GaveUp};
 

@@ -6,12 +6,38 @@
 
 use std::ops::ControlFlow;
 
+use serde::{Deserialize, Serialize};
+
+use super::proof::draw_bases;
 use super::scenarios::template_pairs;
-use crate::grid::{Cell, Cells, Digit, Digits, House};
+use super::single::layout;
+use crate::figure::{Figure, Mark, Pen};
+use crate::grid::{Candidates, Cell, Cells, Digit, Digits, House, Position};
 use crate::patterns::context::Context;
-use crate::patterns::evidence::{AbiLoop, Exocet, Rectangle};
-use crate::patterns::finding::Evidence;
 use crate::patterns::sink::Sink;
+use crate::patterns::{Evidence, Exocet, Finding, Pattern};
+use crate::words::{listed, spaced};
+
+/// Pairs of digits that would force a deadly rectangle if they filled an exocet's base.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct AbiLoop {
+    /// The exocet.
+    pub exocet: Exocet,
+    /// The pairs.
+    pub ruled_out: Vec<Digits>,
+    /// However a pair fills the base, it fills one of its rectangles too. Older files lack them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rectangles: Option<Vec<Rectangle>>,
+}
+
+/// Four cells in two rows, two columns and two boxes, whose two digits could be swapped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Rectangle {
+    /// The two digits.
+    pub digits: Digits,
+    /// The corners. None is a given.
+    pub cells: Cells,
+}
 
 /// Reports one for each base that has it, and returns them.
 pub(super) fn detect(
@@ -82,4 +108,66 @@ fn few_rectangles(pair: [Digit; 2], ways: impl Iterator<Item = [Cells; 2]>) -> V
         }
     }
     kept.into_iter().map(|cells| Rectangle { digits: Digits::from_iter(pair), cells }).collect()
+}
+
+impl Pattern for AbiLoop {
+    fn cells(&self) -> Cells {
+        self.exocet.cells()
+    }
+
+    fn title(&self, finding: &Finding) -> String {
+        format!("{}: base {} is not {}", finding.heading(), self.exocet.base, spaced(&self.ruled_out))
+    }
+
+    fn argument(&self, finding: &Finding, _: &Position) -> Vec<String> {
+        let mut lines = vec![format!("The exocet has {}.", layout(&self.exocet))];
+        for &pair in &self.ruled_out {
+            let own: Vec<_> = self
+                .rectangles
+                .iter()
+                .flatten()
+                .filter(|each| each.digits == pair)
+                .map(|each| each.cells)
+                .collect();
+            let which = match own.len() {
+                0 => "a rectangle".into(),
+                1 => format!("the rectangle {}", own[0]),
+                _ => format!("one of the rectangles {}", listed(own, "or")),
+            };
+            lines.push(format!(
+                "With {pair} in the base, every way to place all {} fills {which} with them.",
+                listed(pair.iter().map(|digit| format!("{digit}s")), "and")
+            ));
+        }
+        lines.push("Such a rectangle lies in two boxes and has no given, so its digits could be swapped for a second solution.".into());
+        if !finding.eliminations.is_empty() {
+            lines.push("A base digit that is left with no partner is false.".into());
+        }
+        lines
+    }
+
+    fn reason(&self) -> String {
+        format!("A pair of digits in the base of the exocet {} would force a deadly rectangle.", self.cells())
+    }
+
+    fn draw(&self, _: &Finding, position: &Position, figure: &mut Figure) {
+        draw_bases(figure, position, &[(&self.exocet).into()], Cells::none());
+        let mut held = Candidates::default();
+        for &pair in &self.ruled_out {
+            let own: Vec<&Rectangle> =
+                self.rectangles.iter().flatten().filter(|each| each.digits == pair).collect();
+            held |= own.iter().map(|each| position.candidates_among(pair, each.cells)).collect();
+            let corners =
+                |each: &&Rectangle| each.cells.first().zip(each.cells.iter().last()).map(<[Cell; 2]>::from);
+            let names = listed(own.iter().map(|each| each.cells), "or");
+            let mark = if own.is_empty() {
+                Mark::Note
+            } else {
+                Mark::Rectangles(own.iter().filter_map(corners).collect())
+            };
+            figure.add(mark, format!("{pair} in the base forces a deadly rectangle {names}"));
+        }
+        let own = Candidates::product(Digits::ALL, self.cells());
+        figure.add(Mark::Candidates(held - own, Pen::Double), "The pairs' digits in the other corners");
+    }
 }

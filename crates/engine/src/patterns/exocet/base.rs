@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use crate::grid::{Candidates, Cell, Cells, Digits, Position, Set};
-use crate::patterns::evidence::Exocet;
+use crate::patterns::Exocet;
 
 /// Two open cells that share a house, with their candidates.
 #[derive(Clone, Copy)]

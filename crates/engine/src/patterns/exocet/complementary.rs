@@ -5,12 +5,26 @@
 
 use std::ops::ControlFlow;
 
+use serde::{Deserialize, Serialize};
+
 use super::base::{Base, in_one_chute};
-use crate::grid::Candidates;
+use crate::figure::{Figure, Mark, Pen};
+use crate::grid::{Candidates, Cells, Digits, Position};
 use crate::patterns::context::Context;
-use crate::patterns::evidence::ComplementaryPairs;
-use crate::patterns::finding::Evidence;
 use crate::patterns::sink::Sink;
+use crate::patterns::{Evidence, Finding, Pattern};
+use crate::words::listed;
+
+/// Two bases with the same four digits, of which they cannot share three or any.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ComplementaryPairs {
+    /// The two bases.
+    pub bases: [Cells; 2],
+    /// Their four digits.
+    pub digits: Digits,
+    /// The digits that have no template through both.
+    pub passing: Digits,
+}
 
 pub(super) fn detect(context: &Context<'_>, bases: &[Base], sink: &mut Sink<'_>) -> ControlFlow<()> {
     let position = context.position();
@@ -46,4 +60,41 @@ pub(super) fn detect(context: &Context<'_>, bases: &[Base], sink: &mut Sink<'_>)
         }
     }
     ControlFlow::Continue(())
+}
+
+impl Pattern for ComplementaryPairs {
+    fn cells(&self) -> Cells {
+        self.bases[0] | self.bases[1]
+    }
+
+    fn title(&self, finding: &Finding) -> String {
+        format!("{}: {} and {} ({})", finding.heading(), self.bases[0], self.bases[1], self.digits)
+    }
+
+    fn argument(&self, _: &Finding, _: &Position) -> Vec<String> {
+        let apart = format!(
+            "For each of {}, no way to place all nine puts it in both bases.",
+            listed(self.passing, "and")
+        );
+        let conclusion = match (self.digits - self.passing).single() {
+            Some(shared) => format!("Only {shared} can be in both."),
+            None => {
+                "So the four cells hold all four digits, and a cell that sees them all holds none.".into()
+            }
+        };
+        vec![apart, conclusion]
+    }
+
+    fn reason(&self) -> String {
+        format!("The two bases in {} share no digit, so they hold all four.", self.cells())
+    }
+
+    fn draw(&self, _: &Finding, position: &Position, figure: &mut Figure) {
+        for (base, label, pen) in [(self.bases[0], "B1", Pen::Solid), (self.bases[1], "B2", Pen::Dashed)] {
+            figure.add_labelled(base, label, pen, format!("{label}: base {base} ({})", self.digits));
+        }
+        let apart = position.candidates_among(self.passing, self.cells());
+        let meaning = format!("Digits that cannot be in both bases: {}", self.passing);
+        figure.add(Mark::Candidates(apart, Pen::Solid), meaning);
+    }
 }

@@ -9,10 +9,8 @@ use super::base::Base;
 use super::junior;
 use crate::grid::{Candidates, Cell, Cells, House, Position};
 use crate::patterns::context::Context;
-use crate::patterns::evidence::{Exocet, WiderExocet, WiderTarget};
-use crate::patterns::finding::Evidence;
-use crate::patterns::flag::Flag;
 use crate::patterns::sink::Sink;
+use crate::patterns::{Evidence, Exocet, Flag, WiderExocet, WiderTarget};
 
 pub(super) fn detect(context: &Context<'_>, sink: &mut Sink<'_>) -> ControlFlow<()> {
     let position = context.position();

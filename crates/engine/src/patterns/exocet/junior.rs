@@ -14,7 +14,7 @@ use arrayvec::ArrayVec;
 
 use super::base::Base;
 use crate::grid::{Cell, Cells, Digit, House, HouseKind, Houses, Position};
-use crate::patterns::evidence::{Exocet, ExocetKind, Target};
+use crate::patterns::{Exocet, ExocetKind, Target};
 
 /// Every base in a mini-line with a target in each of two object pairs. The S cells are not
 /// looked at, so the kind says only what the layout would be.

@@ -7,7 +7,9 @@ mod double;
 mod grouped;
 mod junior;
 mod partial;
+mod proof;
 mod scenarios;
+mod single;
 mod targets;
 #[cfg(test)]
 mod tests;
@@ -15,14 +17,19 @@ mod wider;
 
 use std::ops::ControlFlow;
 
+pub use abi::{AbiLoop, Rectangle};
 use base::{Base, direct_eliminations};
+pub use complementary::ComplementaryPairs;
+pub use double::DoubleExocet;
+pub use partial::PartialExocet;
+pub use scenarios::ExocetScenarios;
+pub use single::{Exocet, ExocetKind, Target};
 pub(super) use wider::detect as detect_wider;
+pub use wider::{WiderExocet, WiderTarget};
 
 use super::context::Context;
-use super::evidence::{Exocet, ExocetKind};
-use super::finding::Evidence;
-use super::flag::Flag;
 use super::sink::Sink;
+use super::{Evidence, Flag};
 use crate::grid::Candidates;
 
 pub(super) fn detect(context: &Context<'_>, sink: &mut Sink<'_>) -> ControlFlow<()> {

@@ -1,9 +1,31 @@
 //! The scenario study: each pair of base digits in turn fills the base, and the targets in each order.
 
+use serde::{Deserialize, Serialize};
+
 use super::base::losses_of_targets;
+use super::proof::draw_bases;
+use super::single::layout;
+use crate::figure::Figure;
 use crate::grid::{Candidates, Cells, Digit, Digits, Position};
-use crate::patterns::evidence::{Exocet, ExocetScenarios};
+use crate::patterns::{Exocet, Finding, Pattern};
 use crate::solve::{Templates, basics};
+use crate::words::{listed, spaced};
+
+/// An exocet's base pairs, each tried with basics in both orders.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ExocetScenarios {
+    /// The exocet.
+    pub exocet: Exocet,
+    /// The pairs that lead to no contradiction.
+    pub survivors: Vec<Digits>,
+    /// The orders in which they do: the digit of the first target, and that of the second.
+    /// Older files lack them, and have each pair tried without an order.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub orders: Option<Vec<[Digit; 2]>>,
+    /// The pairs that are not tried, for the abi loop rules them out.
+    #[serde(default)]
+    pub ruled_out: Vec<Digits>,
+}
 
 /// The evidence, and what every scenario that survives removes.
 pub(super) fn study(
@@ -63,4 +85,57 @@ pub(super) fn template_pairs(
             (one, next) = (ones.next()?, 0);
         }
     })
+}
+
+impl Pattern for ExocetScenarios {
+    fn cells(&self) -> Cells {
+        self.exocet.cells()
+    }
+
+    fn title(&self, finding: &Finding) -> String {
+        format!("{}: {}", finding.heading(), layout(&self.exocet))
+    }
+
+    fn argument(&self, _: &Finding, _: &Position) -> Vec<String> {
+        let Self { exocet, survivors, orders, ruled_out } = self;
+        let mut lines = vec![
+            "The targets hold the base's two digits, so each pair is tried in them, in both orders.".into(),
+        ];
+        if !ruled_out.is_empty() {
+            lines.push(format!("The abi loop rules out {}.", listed(ruled_out, "and")));
+        }
+        let [first, second] = exocet.targets.map(|target| target.cells);
+        let cases = match orders {
+            Some(orders) => spaced(orders.iter().map(|[one, other]| format!("{one}/{other}"))),
+            None => spaced(survivors),
+        };
+        lines.push(format!(
+            "Written as {first}/{second}, the {}cases in which basics reach no contradiction are: {cases}.",
+            if ruled_out.is_empty() { "" } else { "other " }
+        ));
+        lines.push(
+            "In each of these cases, basics or every way to place the pair's two digits remove:".into(),
+        );
+        lines
+    }
+
+    fn reason(&self) -> String {
+        format!("Every pair of digits that can fill the exocet {} removes these candidates.", self.cells())
+    }
+
+    fn draw(&self, _: &Finding, position: &Position, figure: &mut Figure) {
+        let Self { exocet, survivors, orders, ruled_out } = self;
+        draw_bases(figure, position, &[exocet.into()], Cells::none());
+        if !ruled_out.is_empty() {
+            figure.note(format!("The abi loop rules out {}", listed(ruled_out, "and")));
+        }
+        let [first, second] = exocet.targets.map(|target| target.cells);
+        figure.note(match orders {
+            Some(orders) => {
+                let cases = spaced(orders.iter().map(|[one, other]| format!("{one}/{other}")));
+                format!("Cases that survive, as {first}/{second}: {cases}")
+            }
+            None => format!("Base pairs that survive: {}", spaced(survivors)),
+        });
+    }
 }

@@ -3,7 +3,7 @@
 use super::base::{Base, in_one_chute};
 use crate::grid::{Cells, Digit, Houses};
 use crate::patterns::context::Context;
-use crate::patterns::evidence::{Exocet, ExocetKind, Target};
+use crate::patterns::{Exocet, ExocetKind, Target};
 use crate::solve::Templates;
 
 /// So many templates of each digit fit the bits of one number.

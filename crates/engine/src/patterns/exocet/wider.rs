@@ -2,14 +2,58 @@
 
 use std::ops::ControlFlow;
 
+use serde::{Deserialize, Serialize};
+
 use super::base::{Base, direct_eliminations};
+use super::proof::{by_templates, draw_bases};
 use super::{grouped, junior, scenarios, targets};
-use crate::grid::{Candidates, Cells};
+use crate::figure::Figure;
+use crate::grid::{Candidates, Cell, Cells, Digits, Position};
 use crate::patterns::context::Context;
-use crate::patterns::evidence::{Exocet, WiderExocet, WiderTarget};
-use crate::patterns::finding::Evidence;
-use crate::patterns::flag::Flag;
 use crate::patterns::sink::Sink;
+use crate::patterns::{Evidence, Exocet, Finding, Flag, Pattern, Target};
+use crate::words::listed;
+
+/// A short, wide or grouped exocet: a base of one or two cells, and as many targets.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct WiderExocet {
+    /// One open cell, or two that share a house.
+    pub base: Cells,
+    /// Their candidates.
+    pub digits: Digits,
+    /// Where the base's digits must turn up again.
+    pub targets: Vec<WiderTarget>,
+}
+
+/// Cells with room for one base digit: one cell, or a group of k + 1 with k other digits locked in them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct WiderTarget {
+    /// One to three cells of one house.
+    pub cells: Cells,
+    /// The digits that have no other place in that house.
+    #[serde(default)]
+    pub locked: Digits,
+}
+
+impl WiderExocet {
+    /// The cells of all targets.
+    pub fn target_cells(&self) -> Cells {
+        self.targets.iter().map(|target| target.cells).collect()
+    }
+}
+
+impl WiderTarget {
+    pub fn plain(cell: Cell) -> Self {
+        Self { cells: Cells::of(cell), locked: Digits::none() }
+    }
+}
+
+impl From<&Exocet> for WiderExocet {
+    fn from(exocet: &Exocet) -> Self {
+        let widen = |Target { cells, locked }| WiderTarget { cells, locked: Digits::from_iter(locked) };
+        Self { base: exocet.base, digits: exocet.digits, targets: exocet.targets.map(widen).into() }
+    }
+}
 
 pub(in crate::patterns) fn detect(context: &Context<'_>, sink: &mut Sink<'_>) -> ControlFlow<()> {
     let position = context.position();
@@ -73,4 +117,47 @@ fn of_one_cell(context: &Context<'_>, sink: &mut Sink<'_>) -> ControlFlow<()> {
         }
     }
     ControlFlow::Continue(())
+}
+
+impl Pattern for WiderExocet {
+    fn cells(&self) -> Cells {
+        self.base | self.target_cells()
+    }
+
+    fn title(&self, finding: &Finding) -> String {
+        let Self { base, digits, targets } = self;
+        let target = |WiderTarget { cells, locked }: &WiderTarget| match locked.is_empty() {
+            true => cells.to_string(),
+            false => format!("{cells} ({locked} locked)"),
+        };
+        let noun = if targets.len() == 1 { "target" } else { "targets" };
+        format!(
+            "{}: base {base} ({digits}), {noun} {}",
+            finding.heading(),
+            listed(targets.iter().map(target), "and")
+        )
+    }
+
+    fn argument(&self, finding: &Finding, position: &Position) -> Vec<String> {
+        let mut lines = by_templates(position, self);
+        let of_base = finding.eliminations & Candidates::product(self.digits, !self.base);
+        if !(of_base.cells() - self.target_cells()).is_empty() {
+            lines.push("A cell that sees both targets sees both digits.".into());
+        }
+        let idle = of_base.cells() & self.target_cells();
+        if !idle.is_empty() {
+            lines.push(format!(
+                "The other target cells take both digits without {idle}, so no base digit is there."
+            ));
+        }
+        lines
+    }
+
+    fn reason(&self) -> String {
+        format!("What is true in the base is true in a target too, in the exocet {}.", self.cells())
+    }
+
+    fn draw(&self, _: &Finding, position: &Position, figure: &mut Figure) {
+        draw_bases(figure, position, std::slice::from_ref(self), Cells::none());
+    }
 }

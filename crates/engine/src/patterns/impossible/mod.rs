@@ -10,10 +10,9 @@ use std::ops::ControlFlow;
 pub use list::{LIST, listed};
 
 use super::context::Context;
-use super::finding::Evidence;
 use super::guardians::report_in_order;
 use super::sink::Sink;
-use super::tridagon;
+use super::{Evidence, tridagon};
 use crate::grid::{Cells, Digits, Set};
 use crate::solve::{GaveUp, Scope, each_unfillable};
 

@@ -11,17 +11,21 @@
 //! ```
 
 mod links;
+mod pairs;
 mod ring;
 mod scenarios;
 mod virus;
 
 use std::ops::ControlFlow;
 
+pub use pairs::{Link, Loop};
 use ring::Ring;
+pub use scenarios::{LoopScenarios, PairScenarios};
+pub use virus::VirusChain;
 pub(super) use virus::virus_chains;
 
+use super::Evidence;
 use super::context::Context;
-use super::finding::Evidence;
 use super::sink::Sink;
 use crate::grid::{Candidates, Digits};
 

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use arrayvec::ArrayVec;
 
 use crate::grid::{Candidates, Cell, Cells, Digits, House, Position};
-use crate::patterns::evidence::{Link, Loop};
+use crate::patterns::{Link, Loop};
 
 const MOST_SOLVED: usize = 4;
 

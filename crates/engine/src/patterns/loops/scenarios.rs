@@ -2,11 +2,34 @@
 
 use std::ops::ControlFlow;
 
+use serde::{Deserialize, Serialize};
+
+use super::pairs::written;
+use crate::figure::{Figure, letter};
 use crate::grid::{Candidate, Candidates, Cells, Position};
-use crate::patterns::evidence::{Loop, LoopScenarios, PairScenarios};
-use crate::patterns::finding::Evidence;
 use crate::patterns::sink::Sink;
+use crate::patterns::{Evidence, Finding, Loop, Pattern};
 use crate::solve::basics;
+use crate::words::spaced;
+
+/// Each pair of a V loop, filled in every way and tried with basics.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct LoopScenarios {
+    /// The loop. Its own eliminations are made first.
+    #[serde(rename = "loop")]
+    pub ring: Loop,
+    /// One study for each pair of the ring.
+    pub scenarios: Vec<PairScenarios>,
+}
+
+/// The ways to fill one pair of cells that lead to no contradiction.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PairScenarios {
+    /// The two cells.
+    pub pair: Cells,
+    /// A digit for each of them.
+    pub survivors: Vec<[Candidate; 2]>,
+}
 
 pub(super) fn study(
     position: &Position,
@@ -43,4 +66,38 @@ fn fillings(position: &Position, pair: Cells) -> impl Iterator<Item = [Candidate
             })
         })
     })
+}
+
+impl Pattern for LoopScenarios {
+    fn cells(&self) -> Cells {
+        self.ring.cells()
+    }
+
+    fn title(&self, finding: &Finding) -> String {
+        self.ring.title(finding)
+    }
+
+    fn argument(&self, _: &Finding, _: &Position) -> Vec<String> {
+        let cases = self.scenarios.iter().map(|cases| {
+            let fillings = cases.survivors.iter().map(|[one, other]| format!("{}{}", one.digit, other.digit));
+            format!("{} can be {}", cases.pair, spaced(fillings))
+        });
+        let opening =
+            "After the loop's eliminations each pair is filled in every way. These ways survive basics:";
+        let closing = "All the ways of some one pair remove:";
+        [written(&self.ring), opening.into()].into_iter().chain(cases).chain([closing.into()]).collect()
+    }
+
+    fn reason(&self) -> String {
+        format!("Every way to fill one pair of the V loop {} removes these candidates.", self.cells())
+    }
+
+    fn draw(&self, finding: &Finding, position: &Position, figure: &mut Figure) {
+        self.ring.draw(finding, position, figure);
+        let counts = self.scenarios.iter().filter_map(|each| {
+            let index = self.ring.pairs.iter().position(|&pair| pair == each.pair)?;
+            Some(format!("{}:{}", letter(index), each.survivors.len()))
+        });
+        figure.note(format!("Ways to fill each pair that survive: {}", spaced(counts)));
+    }
 }

@@ -5,11 +5,27 @@
 
 use std::ops::ControlFlow;
 
+use serde::{Deserialize, Serialize};
+
+use super::pairs::{draw_links, draw_pairs};
 use super::ring::pair_beside;
+use crate::figure::{Figure, Mark, Pen, letter};
 use crate::grid::{Candidates, Cells, Digits, Position};
-use crate::patterns::evidence::{Link, VirusChain};
-use crate::patterns::finding::Evidence;
 use crate::patterns::sink::Sink;
+use crate::patterns::{Evidence, Finding, Link, Pattern};
+use crate::words::spaced;
+
+/// An open chain of pairs: if the first holds neither digit of `ends[0]`, the last holds both of
+/// `ends[1]`, and the other way round.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct VirusChain {
+    /// Pairs of open cells with four candidates each.
+    pub pairs: Vec<Cells>,
+    /// Link n joins pair n to the next.
+    pub links: Vec<Link>,
+    /// The digits of the first and the last pair that are in no link.
+    pub ends: [Digits; 2],
+}
 
 const FEWEST_PAIRS: usize = 3;
 
@@ -72,4 +88,42 @@ fn extend(pairs: &[Pair], chain: &mut VirusChain, sink: &mut Sink<'_>) -> Contro
         sink.put(Evidence::VirusChain(chain.clone()), Candidates::default())?;
     }
     ControlFlow::Continue(())
+}
+
+impl Pattern for VirusChain {
+    fn cells(&self) -> Cells {
+        self.pairs.iter().copied().collect()
+    }
+
+    fn title(&self, finding: &Finding) -> String {
+        format!("{} of {} pairs", finding.heading(), self.pairs.len())
+    }
+
+    fn argument(&self, _: &Finding, _: &Position) -> Vec<String> {
+        let [first, last] = self.ends;
+        let links = self.links.iter().map(|link| format!("({}{})", link.digits, link.house));
+        let pairs = self.pairs.iter().zip(links.chain([format!("({last})")]));
+        vec![
+            format!("({first}) {}", spaced(pairs.map(|(pair, link)| format!("{pair} {link}")))),
+            format!(
+                "If the first pair has neither of {first}, the last is {last}; \
+             if the last has neither of {last}, the first is {first}."
+            ),
+        ]
+    }
+
+    fn reason(&self) -> String {
+        "It removes nothing.".into()
+    }
+
+    fn draw(&self, _: &Finding, position: &Position, figure: &mut Figure) {
+        let Self { pairs, links, ends } = self;
+        draw_pairs(figure, pairs);
+        draw_links(figure, position, links, pairs.windows(2).map(|two| two[0] | two[1]));
+        let loose = [pairs.first(), pairs.last()].into_iter().flatten().zip(*ends);
+        let loose = loose.map(|(&pair, digits)| position.candidates_among(digits, pair)).collect();
+        let last = letter(pairs.len().saturating_sub(1));
+        let meaning = format!("Ends: if A holds neither of {}, {last} holds both of {}", ends[0], ends[1]);
+        figure.add(Mark::Candidates(loose, Pen::Double), meaning);
+    }
 }

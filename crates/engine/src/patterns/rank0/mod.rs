@@ -1,16 +1,20 @@
 //! Rank-0 logic: the complete decision, and the named shapes.
 
+mod certificate;
 mod decide;
+mod fish;
 mod reduce;
 mod shapes;
 mod weights;
 
 use std::ops::ControlFlow;
 
+pub use certificate::Certificate;
+pub use fish::{Form, MultiFish};
+
 use super::context::Context;
-use super::finding::Evidence;
-use super::flag::Flag;
 use super::sink::Sink;
+use super::{Evidence, Flag};
 use crate::grid::Digits;
 
 pub(super) fn detect(context: &Context<'_>, sink: &mut Sink<'_>) -> ControlFlow<()> {

@@ -5,9 +5,8 @@ use std::ops::{ControlFlow, Index, IndexMut};
 use num_integer::Integer;
 
 use crate::grid::{Candidate, Candidates, Cell, Constraint, Digit, House};
-use crate::patterns::evidence::Certificate;
-use crate::patterns::finding::Evidence;
 use crate::patterns::sink::Sink;
+use crate::patterns::{Certificate, Evidence};
 
 /// How often each set is a link, or, if negative, a truth.
 #[derive(Clone)]

@@ -6,8 +6,9 @@
 use crate::grid::{Candidate, Candidates, Cell, Cells, Digit, Digits, House, HouseKind, Houses, Set};
 use crate::techniques::marked::{MarkedPosition, cells_at, peers_in_order, shared_houses, size};
 use crate::techniques::sets::each_set;
-use crate::techniques::step::{Why, listed};
+use crate::techniques::step::Why;
 use crate::techniques::{Flow, Found, Hint, Technique};
+use crate::words::listed;
 
 /// The candidates without which the position is a grave, and the cell of the first one found.
 fn guardians(marked: &MarkedPosition) -> Option<(Candidates, Cell)> {

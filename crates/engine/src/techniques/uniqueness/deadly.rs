@@ -3,8 +3,9 @@
 use crate::grid::{Candidates, Cell, Cells, Digit, Digits, House, Houses, Set};
 use crate::techniques::marked::{MarkedPosition, bits, cells_at, shared_houses, size};
 use crate::techniques::sets::each_set;
-use crate::techniques::step::{Why, listed};
+use crate::techniques::step::Why;
 use crate::techniques::{Flow, Found, Hint, Rating, Technique};
+use crate::words::listed;
 
 #[derive(Clone, Copy)]
 pub(super) struct Deadly {

@@ -4,11 +4,11 @@
 mod exocet;
 mod post;
 mod printed;
-mod words;
+pub(super) mod words;
 
 pub use exocet::Layout;
 pub use post::Post;
-use printed::Printed;
+pub(super) use printed::Printed;
 
 use crate::grid::{Candidates, Cell, Constraint, Digit, NotationError};
 

@@ -5,70 +5,47 @@
 
 use super::Layout;
 use super::words::{Word, after, leading_cells, words};
-use crate::grid::{Candidate, Cells, Digit, Digits, House, Houses, Morph, Outline};
-use crate::patterns::{
-    AbiLoop, ComplementaryPairs, Evidence, Frame, IMPOSSIBLE_PATTERNS, Impossible, Link, Loop, LoopScenarios,
-    NamedFrame, PairScenarios, Symmetry, SymmetryClass, Tridagon, VirusChain,
-};
-use crate::verify::{Rejection, Verifier};
-
-/// How each title begins, and its pattern. Rank-0 logic is read from its truths and links.
-const TITLES: &[(&str, &str)] = &[
-    ("Junior exocet:", "junior_exocet"),
-    ("Twin exocet:", "twin_exocet"),
-    ("Exocet in one band:", "exocet"),
-    ("Exocet with a target outside the band:", "exocet"),
-    ("Exocet property ", "exocet_property"),
-    ("Double exocet:", "double_exocet"),
-    ("Partial exocet:", "partial_exocet"),
-    ("Extended exocet:", "extended_exocet"),
-    ("Short exocet:", "short_exocet"),
-    ("Wide exocet:", "wide_exocet"),
-    ("Grouped exocet:", "grouped_exocet"),
-    ("Complementary pairs:", "complementary_pairs"),
-    ("Almost complementary pairs:", "almost_complementary_pairs"),
-    ("Abi loop:", "abi_loop"),
-    ("Exocet scenarios:", "exocet_scenarios"),
-    ("Short exocet scenarios:", "short_exocet_scenarios"),
-    ("SK loop:", "sk_loop"),
-    ("V loop:", "v_loop"),
-    ("Domino loop:", "domino_loop"),
-    ("Six-box loop:", "six_box_loop"),
-    ("V loop scenarios:", "v_loop_scenarios"),
-    ("Virus chain of ", "virus_chain"),
-    ("Symmetry of givens:", "symmetry"),
-    ("Tridagon:", "tridagon"),
-    ("Tridagon scenarios:", "tridagon_scenarios"),
-    ("Cyclic tridagon:", "cyclic_tridagon"),
-    ("Impossible pattern ", "impossible_pattern"),
-    ("Floors ", "floors"),
-    ("Frame ", "file_frame"),
-];
+use crate::grid::{Candidate, Cells, Digit, Digits, House, Morph};
+use crate::patterns::{AbiLoop, Evidence, Link, Loop, PairScenarios, with_patterns};
+use crate::verify::{Check, Rejection, Verifier};
 
 #[derive(Clone, Debug)]
 pub struct Printed {
-    pattern: &'static str,
+    pub(in crate::verify) pattern: &'static str,
     /// Without its beginning.
-    title: String,
+    pub(in crate::verify) title: String,
     /// The lines under it, joined.
     pub(super) body: String,
+    read: fn(&Self, &Verifier, &[Evidence]) -> Option<Evidence>,
 }
 
 impl Printed {
     pub(super) fn titled(line: &str) -> Option<Self> {
-        let begun = |&(start, pattern): &(&str, _)| {
-            Some(Self { pattern, title: line.strip_prefix(start)?.into(), body: String::new() })
-        };
-        TITLES.iter().find_map(begun)
+        macro_rules! first_that_fits {
+            ($($variant:ident)*) => { None$(.or_else(|| Self::titled_as(Evidence::$variant, line)))* };
+        }
+        with_patterns!(first_that_fits)
+    }
+
+    /// The variant only names the type of its evidence.
+    fn titled_as<T: Check>(_variant: fn(T) -> Evidence, line: &str) -> Option<Self> {
+        T::TITLES.iter().find_map(|&(start, pattern)| {
+            Some(Self {
+                pattern,
+                title: line.strip_prefix(start)?.into(),
+                body: String::new(),
+                read: T::read,
+            })
+        })
     }
 
     /// What stands in the body between two texts.
-    fn between(&self, start: &str, end: &str) -> Option<&str> {
+    pub(in crate::verify) fn between(&self, start: &str, end: &str) -> Option<&str> {
         Some(self.body.split_once(start)?.1.split_once(end)?.0.trim())
     }
 
     /// Such as `(25b1) r3c13 (39r3) r3c79`: the links, the pairs, and any digits that have no house.
-    fn chain(&self) -> Option<(Vec<Link>, Vec<Cells>, Vec<Digits>)> {
+    pub(in crate::verify) fn chain(&self) -> Option<(Vec<Link>, Vec<Cells>, Vec<Digits>)> {
         let (mut links, mut pairs, mut ends) = (Vec::new(), Vec::new(), Vec::new());
         let text = self.body[self.body.find('(')?..].replace("none in ", "");
         for word in text.split_whitespace() {
@@ -91,13 +68,13 @@ impl Printed {
         Some((links, pairs, ends))
     }
 
-    fn ring(&self) -> Option<Loop> {
+    pub(in crate::verify) fn ring(&self) -> Option<Loop> {
         let (links, pairs, _) = self.chain()?;
         Some(Loop { pivots: leading_cells(after(&words(&self.title), "pivots")), pairs, links })
     }
 
     /// Such as `r2c13 can be 38 83`, for each pair.
-    fn fillings(&self) -> Option<Vec<PairScenarios>> {
+    pub(in crate::verify) fn fillings(&self) -> Option<Vec<PairScenarios>> {
         let words: Vec<&str> = self.body.split_whitespace().collect();
         let of_pair = |place: usize| {
             let pair: Cells = words[place].parse().ok()?;
@@ -117,7 +94,7 @@ impl Printed {
             .collect()
     }
 
-    fn morph(&self) -> Option<Morph> {
+    pub(in crate::verify) fn morph(&self) -> Option<Morph> {
         let mut digits: Vec<u8> = (b'1'..=b'9').collect();
         for cycle in self.between("relabel", ".")?.split(['(', ')']).map(str::as_bytes) {
             for (from, &to) in cycle.iter().zip(cycle.iter().cycle().skip(1)) {
@@ -134,33 +111,20 @@ impl Printed {
     }
 
     /// The name before the title's colon, and what follows it.
-    fn named(&self) -> (&str, &str) {
+    pub(in crate::verify) fn named(&self) -> (&str, &str) {
         self.title.split_once(':').unwrap_or(("", &self.title))
     }
 
     /// Such as `567 in r1c2 r2c3`.
-    fn digits_in_cells(&self) -> Option<(Digits, Cells)> {
+    pub(in crate::verify) fn digits_in_cells(&self) -> Option<(Digits, Cells)> {
         let words = words(self.named().1);
         Some((words.first()?.digits()?, leading_cells(after(&words, "in"))))
     }
 }
 
-/// Such as `136 in C258 r5c46`.
-fn frame(text: &str, tight_for: &str) -> Option<Frame> {
-    let (digits, parts) = text.trim().split_once(" in ")?;
-    let mut outline = Outline::default();
-    for part in parts.split_whitespace() {
-        match part.parse() {
-            Ok(cells) => outline.cells |= cells,
-            Err(_) => outline.houses |= Houses::parse_list(part).ok()?,
-        }
-    }
-    Some(Frame::new(digits.parse().ok()?, outline, tight_for.parse().ok()?))
-}
-
 impl Verifier {
     /// The evidence that the text may stand for, of which there is one at least. `earlier` are the
-    /// findings above it: the first release did not repeat the exocet of an abi loop, nor the ring of its scenarios.
+    /// findings above it: older posts do not repeat the exocet of an abi loop, nor the ring of its scenarios.
     pub(in crate::verify) fn readings(
         &self,
         printed: &Printed,
@@ -174,7 +138,7 @@ impl Verifier {
             (_, [layout]) => {
                 self.partings(layout)?.iter().flat_map(|each| self.exocet_readings(each)).collect()
             }
-            _ => self.other_readings(printed, earlier).unwrap_or_default(),
+            _ => Vec::from_iter((printed.read)(printed, self, earlier)),
         };
         readings.retain(|evidence| {
             evidence.pattern() == printed.pattern || evidence.pattern() == "file_impossible"
@@ -205,80 +169,5 @@ impl Verifier {
         let abi =
             |exocet| Evidence::AbiLoop(AbiLoop { exocet, ruled_out: ruled_out.clone(), rectangles: None });
         Ok(exocets.into_iter().filter(|exocet| exocet.base == base).map(abi).collect())
-    }
-
-    fn other_readings(&self, printed: &Printed, earlier: &[Evidence]) -> Option<Vec<Evidence>> {
-        let reading = match printed.pattern {
-            "complementary_pairs" | "almost_complementary_pairs" => {
-                let title = words(&printed.title);
-                let bases = [leading_cells(&title), leading_cells(after(&title, "and"))];
-                let digits = title.last()?.digits()?;
-                let pairs = ComplementaryPairs { bases, digits, passing: self.apart(bases, digits) };
-                return Some(vec![
-                    Evidence::ComplementaryPairs(pairs),
-                    Evidence::AlmostComplementaryPairs(pairs),
-                ]);
-            }
-            "sk_loop" => Evidence::SkLoop(printed.ring()?),
-            "v_loop" => Evidence::VLoop(printed.ring()?),
-            "domino_loop" => Evidence::DominoLoop(printed.ring()?),
-            "six_box_loop" => Evidence::SixBoxLoop(printed.ring()?),
-            "v_loop_scenarios" => {
-                let above = earlier.iter().rev().find_map(|evidence| match evidence {
-                    Evidence::SkLoop(ring) | Evidence::VLoop(ring) => Some(ring.clone()),
-                    _ => None,
-                });
-                Evidence::VLoopScenarios(LoopScenarios {
-                    ring: printed.ring().or(above)?,
-                    scenarios: printed.fillings()?,
-                })
-            }
-            "virus_chain" => {
-                let (links, pairs, ends) = printed.chain()?;
-                Evidence::VirusChain(VirusChain { pairs, links, ends: ends.try_into().ok()? })
-            }
-            "symmetry" => {
-                let class: SymmetryClass = serde_json::from_value(
-                    printed.title.trim().replace(" mirror", "").replace(' ', "_").into(),
-                )
-                .ok()?;
-                let seen = self.givens.unwrap_or_else(|| self.position.placed());
-                Evidence::Symmetry(Symmetry { class, morph: printed.morph()?, view: Morph::IDENTITY, seen })
-            }
-            "tridagon" => {
-                let Impossible { digits, cells, guardians, .. } = self.with_guardians(printed)?;
-                Evidence::Tridagon(Tridagon { digits, cells, guardians })
-            }
-            "tridagon_scenarios" => Evidence::TridagonScenarios(self.with_guardians(printed)?),
-            "cyclic_tridagon" => Evidence::CyclicTridagon(self.with_guardians(printed)?),
-            "impossible_pattern" => {
-                let name = printed.named().0;
-                let found = Impossible { name: Some(name.into()), ..self.with_guardians(printed)? };
-                match IMPOSSIBLE_PATTERNS.iter().any(|listed| listed.name == name) {
-                    true => Evidence::ImpossiblePattern(found),
-                    false => Evidence::FileImpossible(found),
-                }
-            }
-            "floors" => Evidence::Floors(frame(
-                printed.between("A tight frame:", ".")?,
-                printed.between("rules out", ".")?,
-            )?),
-            "file_frame" => {
-                let (name, text) = printed.named();
-                Evidence::FileFrame(NamedFrame {
-                    name: name.into(),
-                    frame: frame(text, printed.between("For", "it needs")?)?,
-                })
-            }
-            _ => return None,
-        };
-        Some(vec![reading])
-    }
-
-    fn with_guardians(&self, printed: &Printed) -> Option<Impossible> {
-        let (digits, cells) = printed.digits_in_cells()?;
-        let guardians = self.position.candidates_among(!digits, cells);
-        let survivors = self.surviving(guardians);
-        Some(Impossible { name: None, digits, cells, guardians, survivors })
     }
 }

@@ -3,7 +3,7 @@
 use crate::grid::{Cells, Digits};
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Word {
+pub enum Word {
     /// `r5c46`. `r8c3r9c9` is two of these.
     Cells(Cells),
     /// Numerals from 1 to 9.
@@ -26,7 +26,7 @@ impl Word {
     }
 }
 
-pub(super) fn words(text: &str) -> Vec<Word> {
+pub fn words(text: &str) -> Vec<Word> {
     let (text, mut words) = (text.to_lowercase(), Vec::new());
     for mut rest in text.split(|c: char| !c.is_alphanumeric()) {
         while !rest.is_empty() {
@@ -48,11 +48,11 @@ pub(super) fn words(text: &str) -> Vec<Word> {
 }
 
 /// The words after the first of this text, or none.
-pub(super) fn after<'a>(words: &'a [Word], text: &str) -> &'a [Word] {
+pub fn after<'a>(words: &'a [Word], text: &str) -> &'a [Word] {
     words.iter().position(|word| word.is(&[text])).map_or(&[], |place| &words[place + 1..])
 }
 
 /// The cells with which the words begin.
-pub(super) fn leading_cells(words: &[Word]) -> Cells {
+pub fn leading_cells(words: &[Word]) -> Cells {
     words.iter().map_while(Word::cells).collect()
 }

@@ -3,10 +3,9 @@
 use std::ops::ControlFlow;
 
 use crate::grid::{Candidates, Constraint, Digit, Digits, HouseKind};
-use crate::patterns::evidence::MultiFish;
-use crate::patterns::finding::Evidence;
 use crate::patterns::rank0::weights::Weights;
 use crate::patterns::sink::Sink;
+use crate::patterns::{Evidence, MultiFish};
 
 /// Reports each fish that removes something that no smaller one does, and returns all they remove.
 pub(super) fn detect(

@@ -24,9 +24,8 @@ use layouts::{COLUMNS, RECTANGLES, ROWS};
 use multi_fish::Goals;
 
 use crate::grid::{Candidates, HouseKind};
-use crate::patterns::evidence::MultiFish;
-use crate::patterns::finding::Evidence;
 use crate::patterns::sink::Sink;
+use crate::patterns::{Evidence, MultiFish};
 
 pub(super) fn detect(
     candidates: &Candidates,

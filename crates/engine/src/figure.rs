@@ -1,6 +1,7 @@
 //! What is pointed out on a board, apart from how it is painted.
 
-use trawl_engine::grid::{Candidate, Candidates, Cell, Cells, House, Houses, Morph, Puzzle};
+use crate::grid::{Candidate, Candidates, Cell, Cells, House, Houses, Morph, Outline, Puzzle};
+use crate::words::spaced;
 
 /// A colour together with a kind of line and a shape, so that either tells the roles apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,15 +42,15 @@ pub enum Mark {
 /// Marks with their meanings, and labels on cells and houses.
 #[derive(Clone, Debug, Default)]
 pub struct Figure {
-    pub(super) marks: Vec<(Mark, String)>,
-    pub(super) cell_labels: Vec<(Cell, String, Pen)>,
-    pub(super) house_labels: Vec<(House, String, Pen)>,
-    pub(super) inset: Option<Box<Inset>>,
+    pub marks: Vec<(Mark, String)>,
+    pub cell_labels: Vec<(Cell, String, Pen)>,
+    pub house_labels: Vec<(House, String, Pen)>,
+    pub inset: Option<Box<Inset>>,
 }
 
 /// A small second board under the legend: the givens under a morph.
 #[derive(Clone, Debug)]
-pub(super) struct Inset {
+pub struct Inset {
     pub givens: Puzzle,
     pub view: Morph,
     pub figure: Figure,
@@ -98,4 +99,38 @@ impl Figure {
     pub fn label_house(&mut self, house: House, text: String, pen: Pen) {
         self.house_labels.push((house, text, pen));
     }
+
+    pub fn note(&mut self, words: impl Into<String>) {
+        self.add(Mark::Note, words);
+    }
+
+    /// Marks cells, and writes the label on each.
+    pub fn add_labelled(&mut self, cells: Cells, label: &str, pen: Pen, meaning: String) {
+        self.add(Mark::Cells(cells, pen), meaning);
+        self.label_cells(cells, label, pen);
+    }
+
+    /// `held` are the digit's candidates in the base.
+    pub fn fish(&mut self, base: Houses, cover: Houses, held: Candidates) {
+        for (houses, name, pen, meaning) in [
+            (base, "base", Pen::Solid, "Base, each line of which needs the digit"),
+            (cover, "cover", Pen::Dashed, "Cover, in which all of those lie"),
+        ] {
+            self.add(Mark::Houses(houses, pen), format!("{meaning}: {}", spaced(houses)));
+            houses.iter().for_each(|house| self.label_house(house, name.into(), pen));
+        }
+        self.add(Mark::Candidates(held, Pen::Solid), "The digit in the base");
+    }
+
+    /// The houses and cells of a frame, or the cells of an impossible pattern.
+    pub fn outline(&mut self, outline: Outline, digits: &str) {
+        let houses = format!("Houses that need {digits}: {}", outline.houses_text());
+        self.add(Mark::Houses(outline.houses, Pen::Shade), houses);
+        self.add(Mark::Cells(outline.cells, Pen::Solid), format!("Cells of {digits}: {}", outline.cells));
+    }
+}
+
+/// The label of a place in an order: A, B, C.
+pub fn letter(index: usize) -> String {
+    char::from(b'A' + (index % 26) as u8).to_string()
 }
