@@ -18,11 +18,6 @@ impl Rating {
     /// 20.0, which is above every step.
     pub const MAX: Self = Self(200);
 
-    /// The rating of so many tenths, if that is at most 20.0.
-    pub const fn from_tenths(tenths: u8) -> Option<Self> {
-        if tenths <= Self::MAX.0 { Some(Self(tenths)) } else { None }
-    }
-
     /// 72 for 7.2.
     pub const fn tenths(self) -> u8 {
         self.0
