@@ -1,6 +1,8 @@
-//! The costly columns, which a table has only if `--with` asks. This is the one list of them.
+//! The costly columns, which a table has only if `--with` asks.
 
-use strum::{EnumMessage, EnumString, IntoStaticStr, VariantArray};
+use std::str::FromStr;
+
+use serde::{Serialize, Serializer};
 
 use super::entry::{Entry, Heading, Job, Shortcut, Type, Value};
 use super::patterns;
@@ -11,83 +13,82 @@ use crate::rate::{Ladder, Limits, Outcome, Ratings, Start};
 use crate::solve::{self, GaveUp};
 use crate::techniques::Group;
 
-/// A name that `--with` takes. Their columns come in this order.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    serde::Serialize,
-    EnumMessage,
-    EnumString,
-    IntoStaticStr,
-    VariantArray,
-)]
-#[strum(serialize_all = "kebab-case")]
-#[serde(rename_all = "kebab-case")]
+/// A name that `--with` takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Extra {
-    /// `minlex`: the puzzle's standard form, as `trawl canonical` gives it
     Minlex,
-    /// `expanded`: the minlex of the position after singles, which close relatives share
     Expanded,
-    /// `solution_minlex`: the morph whose solution sorts first, so that relatives lie on one grid
-    #[strum(to_string = "solution-minlex", serialize = "solution_minlex")]
     SolutionMinlex,
-    /// `minimal`: whether every clue is needed
     Minimal,
-    /// `te_depth`: the depth of trial and error that solves the puzzle
-    #[strum(to_string = "te-depth", serialize = "te_depth")]
     TeDepth,
-    /// `b_rating`, `bxb`, `bxbb`: Berthier's ratings by braids, for depths 1, 2 and 3
     Braids,
-    /// `own_er`, `own_ep`, `own_ed`: the ratings on Sudoku Explainer's scale
     Rating,
-    /// `exotic_er`: the rating when exocets and the other patterns may be used as techniques
-    #[strum(to_string = "exotic-rating", serialize = "exotic_rating")]
     ExoticRating,
-    /// `floors_1` to `floors_4`: how many candidates can be removed by logic within one to four digits
-    Floors,
-    /// The columns of `floors`, and `floors_5` for five digits
-    #[strum(to_string = "floors-5", serialize = "floors_5")]
-    #[serde(rename = "floors-5")]
-    Floors5,
-    /// `impossible_pattern`, `impossible_guardians`, `cyclic_tridagon`: sets of cells that three digits cannot fill
-    Impossible,
-    /// `position`: the pencil marks that were searched, as 729 characters
     Position,
-    /// `short_exocet`, `wide_exocet`, `grouped_exocet`: bases of two or five digits, and groups as targets
-    #[strum(to_string = "more-exocets", serialize = "more_exocets")]
-    MoreExocets,
+    /// One of [`Family::costly`].
+    Family(Family),
 }
 
 impl Extra {
+    /// In the order of their columns.
     pub fn all() -> impl Iterator<Item = Self> {
-        Self::VARIANTS.iter().copied()
+        let first = [Self::Minlex, Self::Expanded, Self::SolutionMinlex, Self::Minimal, Self::TeDepth];
+        let ratings = [Self::Braids, Self::Rating, Self::ExoticRating];
+        let (before, after): (Vec<_>, _) = Family::costly().partition(|&family| family < Family::MoreExocets);
+        let [before, after] = [before, after].map(|families| families.into_iter().map(Self::Family));
+        first.into_iter().chain(ratings).chain(before).chain([Self::Position]).chain(after)
+    }
+
+    fn facts(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Minlex => ("minlex", "`minlex`: the puzzle's standard form, as `trawl canonical` gives it"),
+            Self::Expanded => (
+                "expanded",
+                "`expanded`: the minlex of the position after singles, which close relatives share",
+            ),
+            Self::SolutionMinlex => (
+                "solution-minlex",
+                "`solution_minlex`: the morph whose solution sorts first, so that relatives lie on one grid",
+            ),
+            Self::Minimal => ("minimal", "`minimal`: whether every clue is needed"),
+            Self::TeDepth => ("te-depth", "`te_depth`: the depth of trial and error that solves the puzzle"),
+            Self::Braids => {
+                ("braids", "`b_rating`, `bxb`, `bxbb`: Berthier's ratings by braids, for depths 1, 2 and 3")
+            }
+            Self::Rating => {
+                ("rating", "`own_er`, `own_ep`, `own_ed`: the ratings on Sudoku Explainer's scale")
+            }
+            Self::ExoticRating => (
+                "exotic-rating",
+                "`exotic_er`: the rating when exocets and the other patterns may be used as techniques",
+            ),
+            Self::Position => {
+                ("position", "`position`: the pencil marks that were searched, as 729 characters")
+            }
+            Self::Family(family) => (family.name(), family.adds()),
+        }
     }
 
     pub fn name(self) -> &'static str {
-        self.into()
+        self.facts().0
     }
 
     /// What it adds, for the help.
     pub fn about(self) -> &'static str {
-        self.get_documentation().unwrap_or_default()
+        self.facts().1
     }
 
     /// The costly detectors that fill its columns, if any do.
     pub fn family(self) -> Option<Family> {
-        Family::costly().find(|family| family.name() == self.name())
+        if let Self::Family(family) = self { Some(family) } else { None }
     }
 
     pub fn entry(self) -> Entry {
         match self {
-            Self::Floors => patterns::floors(Family::Floors, 1..=4),
-            Self::Floors5 => patterns::floors(Family::Floors5, 5..=5),
-            Self::Impossible => patterns::impossible(),
-            Self::MoreExocets => patterns::family(Family::MoreExocets),
+            Self::Family(Family::Floors) => patterns::floors(Family::Floors, 1..=4),
+            Self::Family(Family::Floors5) => patterns::floors(Family::Floors5, 5..=5),
+            Self::Family(Family::Impossible) => patterns::impossible(),
+            Self::Family(family) => patterns::family(family),
             Self::Minlex => form("minlex", "the least string among the puzzle's morphs", |puzzle, _| {
                 puzzle.minlex().into()
             }),
@@ -150,6 +151,21 @@ impl Extra {
                 })
             }
         }
+    }
+}
+
+impl FromStr for Extra {
+    type Err = strum::ParseError;
+
+    /// Takes `_` for `-`.
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        Self::all().find(|extra| extra.name() == name.replace('_', "-")).ok_or(Self::Err::VariantNotFound)
+    }
+}
+
+impl Serialize for Extra {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
     }
 }
 

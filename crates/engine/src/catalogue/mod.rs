@@ -11,7 +11,6 @@ mod extra;
 mod patterns;
 mod values;
 
-use std::collections::BTreeSet;
 use std::fmt;
 
 pub use entry::{Entry, Heading, Job, Type, Value};
@@ -27,7 +26,7 @@ const ANY_PATTERN: usize = Family::DEFAULT.len();
 pub struct Catalogue {
     /// The families of the default scan that are run.
     families: Vec<Family>,
-    /// Sorted, and each once.
+    /// In the order of their columns, and each once.
     with: Vec<Extra>,
     /// Those whose findings go with its columns.
     detectors: Detectors,
@@ -43,8 +42,10 @@ pub struct Catalogue {
 impl Catalogue {
     /// Every family of the default scan has its columns, which are null unless it is among `families`.
     pub fn new(families: &[Family], with: &[Extra], defined: Defined) -> Self {
-        let floors = with.contains(&Extra::Floors5).then_some(&Extra::Floors);
-        let with: Vec<Extra> = BTreeSet::from_iter(with.iter().chain(floors)).into_iter().copied().collect();
+        let has_five = with.contains(&Extra::Family(Family::Floors5));
+        let is_added =
+            |extra: &Extra| with.contains(extra) || (has_five && extra.family() == Some(Family::Floors));
+        let with: Vec<Extra> = Extra::all().filter(is_added).collect();
         let is_run = |family: &Family| families.contains(family);
         let of_family = |family: &Family| patterns::family(*family).skipped_unless(is_run(family));
         let mut entries: Vec<Entry> = Family::DEFAULT.iter().map(of_family).collect();
@@ -52,8 +53,7 @@ impl Catalogue {
         entries.push(patterns::any_pattern().skipped_unless(Family::DEFAULT.iter().all(is_run)));
         entries.extend(with.iter().map(|extra| extra.entry()));
         entries.extend((0..defined.names().len()).map(|index| patterns::defined(&defined, index)));
-        let costly = Family::ALL[Family::DEFAULT.len()..].iter().copied();
-        let costly = costly.filter(|family| entries.iter().any(|entry| entry.name == family.name()));
+        let costly = with.iter().filter_map(|extra| extra.family());
         let detectors = Detectors { families: families.iter().copied().chain(costly).collect(), defined };
         let mut starts = vec![0];
         for entry in &entries {
@@ -107,9 +107,8 @@ impl fmt::Debug for Catalogue {
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeSet;
     use std::time::Duration;
-
-    use strum::VariantArray;
 
     use super::*;
     use crate::Control;
@@ -117,7 +116,7 @@ mod tests {
 
     #[test]
     fn every_column_has_a_name_of_its_own_and_gets_a_value_of_its_type() {
-        let catalogue = Catalogue::new(Family::DEFAULT, Extra::VARIANTS, Defined::default());
+        let catalogue = Catalogue::new(Family::DEFAULT, &Vec::from_iter(Extra::all()), Defined::default());
         let easy = crate::testing::unsolved_puzzles(1).next().unwrap();
         let values = catalogue.values(&Job::new(&easy, easy.position(), &Control::default()));
         let mut names = BTreeSet::new();
