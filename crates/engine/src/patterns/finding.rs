@@ -67,12 +67,10 @@ pub enum Standing {
 }
 
 impl Evidence {
-    /// The pattern's name.
     pub fn pattern(&self) -> &'static str {
         self.facts().0
     }
 
-    /// The pattern's family.
     pub fn family(&self) -> Family {
         self.facts().1
     }
@@ -92,7 +90,6 @@ impl Evidence {
 }
 
 impl Finding {
-    /// The pattern's name.
     pub fn pattern(&self) -> &'static str {
         self.evidence.pattern()
     }

@@ -15,7 +15,6 @@ use crate::words::spaced;
 /// Digits in houses and cells, tight for a candidate that no fewer digits remove.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Frame {
-    /// The digits.
     pub digits: Digits,
     /// Each digit is true once in each of these.
     pub houses: Houses,

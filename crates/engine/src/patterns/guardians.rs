@@ -17,9 +17,7 @@ pub struct Impossible {
     /// Its name among eleven's 630, or in a pattern file.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
-    /// The digits.
     pub digits: Digits,
-    /// The cells.
     pub cells: Cells,
     /// Their other candidates, one of which is true.
     pub guardians: Candidates,

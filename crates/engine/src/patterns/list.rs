@@ -30,7 +30,6 @@ families! {
         flag ComplementaryPairs "complementary_pairs" "two bases that cannot share any of their four digits";
         flag AbiLoop "abi_loop" "uniqueness rules out a pair of digits in an exocet's base";
         pattern JuniorExocet(Exocet) "junior_exocet" "Junior exocet" Main(2) [JuniorExocet, Exocet, ExocetProperty];
-        // A junior exocet with a twin.
         pattern TwinExocet(Exocet) "twin_exocet" "Twin exocet" Main(2) [TwinExocet, Exocet];
         // Any other base whose targets lose a candidate.
         pattern Exocet(Exocet) "exocet" "Exocet" Main(6) [Exocet, ExocetProperty];
@@ -58,10 +57,8 @@ families! {
         pattern VLoop(Loop) "v_loop" "V loop" Main(3) [VLoop, DominoLoop];
         // Any other loop through four boxes.
         pattern DominoLoop(Loop) "domino_loop" "Domino loop" Main(3) [DominoLoop];
-        // A loop through six boxes.
         pattern SixBoxLoop(Loop) "six_box_loop" "Six-box loop" Main(3) [SixBoxLoop];
         pattern VLoopScenarios(LoopScenarios) "v_loop_scenarios" "V loop scenarios" Secondary(0) [];
-        // An open virus chain.
         pattern VirusChain(VirusChain) "virus_chain" "Virus chain" Secondary(2) [];
     }
     /// Rank-0 logic and its named shapes.
@@ -74,11 +71,8 @@ families! {
         flag MultiFishLines "multi_fish_lines" "a multi-fish in rows or in columns";
         flag MultiFishRectangle "multi_fish_rectangle" "a multi-fish in two rows and two columns";
         flag Msls "msls" "rank-0 logic whose truths are all cells";
-        // An X-wing, a swordfish or a jellyfish.
         pattern Fish(MultiFish) "fish" "Fish" Main(4) [Fish, Rank0];
-        // A multi-fish in rows or in columns.
         pattern MultiFishLines(MultiFish) "multi_fish_lines" "Multi-fish" Main(5) [MultiFishLines, MultiFish, Rank0];
-        // A multi-fish in two rows and two columns.
         pattern MultiFishRectangle(MultiFish) "multi_fish_rectangle" "Multi-fish" Main(5) [MultiFishRectangle, MultiFish, Rank0];
         // A multi-sector locked set.
         pattern Msls(Certificate) "msls" "MSLS" Main(5) [Msls, Rank0];
@@ -122,7 +116,6 @@ families! {
         adds: "`impossible_pattern`, `impossible_guardians`, `cyclic_tridagon`: sets of cells that three digits cannot fill",
         flag ImpossiblePattern "impossible_pattern" "one of eleven's 630 sets of cells that three digits cannot fill";
         flag CyclicTridagon "cyclic_tridagon" "a tridagon whose cells may each lack one of the three digits";
-        // One of eleven's 630.
         pattern ImpossiblePattern(Impossible) "impossible_pattern" "Impossible pattern" Main(8) [ImpossiblePattern];
         pattern CyclicTridagon(Impossible) "cyclic_tridagon" "Cyclic tridagon" Main(8) [CyclicTridagon];
     }
@@ -134,20 +127,15 @@ families! {
         flag ShortExocet "short_exocet" "an exocet whose base has two digits, or one cell";
         flag WideExocet "wide_exocet" "an exocet whose base has five digits";
         flag GroupedExocet "grouped_exocet" "an exocet with a group of two or three cells for a target";
-        // An exocet whose base has two digits, or one cell.
         pattern ShortExocet(WiderExocet) "short_exocet" "Short exocet" Main(7) [ShortExocet];
-        // An exocet whose base has five digits.
         pattern WideExocet(WiderExocet) "wide_exocet" "Wide exocet" Main(7) [WideExocet];
-        // An exocet with a group for a target.
         pattern GroupedExocet(WiderExocet) "grouped_exocet" "Grouped exocet" Main(7) [GroupedExocet];
         // The scenario study of a base with two digits, where it removes more than short exocets do.
         pattern ShortExocetScenarios(ExocetScenarios) "short_exocet_scenarios" "Short exocet scenarios" Secondary(0) [];
     }
     /// Patterns from a file, which [`Defined`] looks for.
     File "file" {
-        // A frame from a pattern file.
         pattern FileFrame(NamedFrame) "file_frame" "Frame" Main(0) [];
-        // An impossible pattern from a pattern file.
         pattern FileImpossible(Impossible) "file_impossible" "Impossible pattern" Main(0) [];
     }
 }

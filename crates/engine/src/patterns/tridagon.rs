@@ -26,7 +26,6 @@ use crate::words::spaced;
 /// Twelve cells that three digits cannot fill.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Tridagon {
-    /// The three digits.
     pub digits: Digits,
     /// Three cells in each of four boxes.
     pub cells: Cells,

@@ -18,7 +18,6 @@ pub struct Path {
     pub steps: Vec<Step>,
     /// Whether they reach the solution. If not, no technique of the ladder applies after them.
     pub solved: bool,
-    /// Their ratings.
     pub ratings: Ratings,
     /// Whether they end short of the solution only because the time ran out.
     #[serde(skip_serializing_if = "std::ops::Not::not")]

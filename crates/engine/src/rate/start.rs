@@ -45,7 +45,6 @@ impl Start {
         Self { position: position.clone(), ..self.clone() }
     }
 
-    /// The position.
     pub fn position(&self) -> &Position {
         &self.position
     }

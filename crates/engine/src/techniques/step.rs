@@ -43,7 +43,6 @@ pub struct Chain {
 /// A node of a chain: a candidate is true, or is false.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Inference {
-    /// The candidate.
     pub candidate: Candidate,
     /// Whether it is true.
     pub holds: bool,

@@ -22,7 +22,6 @@ macro_rules! techniques {
         }
 
         impl Group {
-            /// Every group.
             pub const ALL: &[Self] = &[$(Self::$group,)* $(Self::$exotic,)* $(Self::$costly,)*];
 
             /// The groups of the default scan's detectors, which `exotic` stands for.
@@ -49,7 +48,6 @@ macro_rules! techniques {
         }
 
         impl Technique {
-            /// Every technique.
             pub const ALL: &[Self] = &[$($(Self::$variant,)*)* $(Self::$made,)*];
 
             const fn facts(self) -> (Group, &'static str, &'static str, u8) {
@@ -171,7 +169,6 @@ impl Group {
 }
 
 impl Technique {
-    /// Its group.
     pub const fn group(self) -> Group {
         self.facts().0
     }

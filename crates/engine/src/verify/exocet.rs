@@ -201,49 +201,21 @@ impl Verifier {
         Ok(())
     }
 
-    pub(super) fn partial_exocet(&self, partial: &PartialExocet, kind: ExocetKind) -> Proven {
+    fn partial_exocet(&self, partial: &PartialExocet, kind: ExocetKind) -> Proven {
         let lost = self.exocet_of_kind(&partial.exocet, &[kind])?;
         let passing = self.passing(&partial.exocet);
         require!(passing == partial.passing, "the digits that pass are {passing}, not {}", partial.passing);
         Ok(lost)
     }
 
-    pub(super) fn double_exocet(&self, double: &DoubleExocet) -> Proven {
-        let [one, other] = &double.exocets;
-        let kinds = [ExocetKind::Junior, ExocetKind::OneBand, ExocetKind::OutOfBand];
-        let lost = self.effective_exocet(one, &kinds)? | self.effective_exocet(other, &kinds)?;
-        require!(
-            one.digits == other.digits && one.digits.len() == 4,
-            "the bases do not have the same four digits"
-        );
-        require!(!one.base.meets(other.base), "the bases share a cell");
-        require!(
-            one.target_cells().is_subset(other.base.common_peers()),
-            "the first targets do not both see the second base"
-        );
-        // The bases hold all four digits, each in one base, and each base's targets copy it.
-        let agrees = |template: &Cells| {
-            let hits = |cells: Cells| (*template & cells).len();
-            hits(one.base | other.base) == 1
-                && [one, other].iter().all(|exocet| hits(exocet.base) == hits(exocet.target_cells()))
-        };
-        let unused =
-            |digit: Digit| self.position.places(digit) - self.templates(digit).filter(agrees).collect();
-        let by_templates = one
-            .digits
-            .iter()
-            .flat_map(|digit| unused(digit).iter().map(move |cell| Candidate { cell, digit }));
-        Ok(lost | by_templates.collect())
-    }
-
     /// The digits that no template takes through both bases.
-    pub(super) fn apart(&self, [one, other]: [Cells; 2], digits: Digits) -> Digits {
+    fn apart(&self, [one, other]: [Cells; 2], digits: Digits) -> Digits {
         digits.filter(|digit| {
             !self.templates(digit).any(|template| template.meets(one) && template.meets(other))
         })
     }
 
-    pub(super) fn complementary_pairs(&self, pairs: &ComplementaryPairs, needed: usize) -> Proven {
+    fn complementary_pairs(&self, pairs: &ComplementaryPairs, needed: usize) -> Proven {
         let [one, other] = pairs.bases;
         self.base(one, pairs.digits, 4..=4)?;
         self.base(other, pairs.digits, 4..=4)?;
@@ -284,7 +256,32 @@ impl Check for DoubleExocet {
     const TITLES: Titles = &[("Double exocet:", "double_exocet")];
 
     fn proven(&self, verifier: &Verifier, _: &Finding) -> Proven {
-        verifier.double_exocet(self)
+        let [one, other] = &self.exocets;
+        let kinds = [ExocetKind::Junior, ExocetKind::OneBand, ExocetKind::OutOfBand];
+        let lost = verifier.effective_exocet(one, &kinds)? | verifier.effective_exocet(other, &kinds)?;
+        require!(
+            one.digits == other.digits && one.digits.len() == 4,
+            "the bases do not have the same four digits"
+        );
+        require!(!one.base.meets(other.base), "the bases share a cell");
+        require!(
+            one.target_cells().is_subset(other.base.common_peers()),
+            "the first targets do not both see the second base"
+        );
+        // The bases hold all four digits, each in one base, and each base's targets copy it.
+        let agrees = |template: &Cells| {
+            let hits = |cells: Cells| (*template & cells).len();
+            hits(one.base | other.base) == 1
+                && [one, other].iter().all(|exocet| hits(exocet.base) == hits(exocet.target_cells()))
+        };
+        let unused = |digit: Digit| {
+            verifier.position.places(digit) - verifier.templates(digit).filter(agrees).collect()
+        };
+        let by_templates = one
+            .digits
+            .iter()
+            .flat_map(|digit| unused(digit).iter().map(move |cell| Candidate { cell, digit }));
+        Ok(lost | by_templates.collect())
     }
 }
 

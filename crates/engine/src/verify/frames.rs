@@ -112,7 +112,7 @@ impl Verifier {
     }
 
     /// Those of the `claimed` candidates that are in the own potential of the frame's digits.
-    pub(super) fn floors(&self, frame: &Frame, claimed: &Candidates) -> Proven {
+    fn floors(&self, frame: &Frame, claimed: &Candidates) -> Proven {
         let (mut proven, steps) = (Candidates::default(), &mut 0);
         self.tight(frame, steps)?;
         require!(claimed.contains(frame.tight_for), "{} is not among the eliminations", frame.tight_for);

@@ -66,7 +66,7 @@ impl Verifier {
         Ok(())
     }
 
-    pub(super) fn tridagon(&self, tridagon: &Tridagon) -> Proven {
+    fn tridagon(&self, tridagon: &Tridagon) -> Proven {
         let Tridagon { digits, cells, guardians } = *tridagon;
         triples(cells)?;
         require!(digits.len() == 3, "a tridagon has three digits");
@@ -76,14 +76,14 @@ impl Verifier {
         Ok(Candidates::product(digits, lone.unwrap_or_default()))
     }
 
-    pub(super) fn tridagon_scenarios(&self, found: &Impossible) -> Proven {
+    fn tridagon_scenarios(&self, found: &Impossible) -> Proven {
         let Impossible { digits, cells, guardians, .. } = *found;
         require!(found.name.is_none(), "a tridagon has no other name");
         self.tridagon(&Tridagon { digits, cells, guardians })?;
         self.guardian_scenarios(found)
     }
 
-    pub(super) fn cyclic_tridagon(&self, found: &Impossible) -> Proven {
+    fn cyclic_tridagon(&self, found: &Impossible) -> Proven {
         let Impossible { digits, cells, guardians, .. } = *found;
         require!(
             found.name.is_none() && digits.len() == 3,
@@ -105,7 +105,7 @@ impl Verifier {
     }
 
     /// One of the 630, under its own name.
-    pub(super) fn listed_pattern(&self, found: &Impossible) -> Proven {
+    fn listed_pattern(&self, found: &Impossible) -> Proven {
         let listed = IMPOSSIBLE_PATTERNS.iter().find(|listed| Some(&listed.name) == found.name.as_ref());
         let listed = listed.ok_or_else(|| Rejection("none of the 630 has that name".into()))?;
         let is_it = is_morph(Outline::of_cells(listed.cells), Outline::of_cells(found.cells));
@@ -113,7 +113,7 @@ impl Verifier {
         self.impossible(found)
     }
 
-    pub(super) fn impossible(&self, found: &Impossible) -> Proven {
+    fn impossible(&self, found: &Impossible) -> Proven {
         require!(found.name.is_some(), "the pattern has no name");
         self.all_held(found.digits, found.cells)?;
         self.guarded(found.digits, found.cells, found.guardians)?;
@@ -129,7 +129,7 @@ impl Verifier {
         })
     }
 
-    pub(super) fn surviving(&self, guardians: Candidates) -> Candidates {
+    fn surviving(&self, guardians: Candidates) -> Candidates {
         guardians.iter().filter(|&guardian| self.scenario(guardian).is_some()).collect()
     }
 

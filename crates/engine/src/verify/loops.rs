@@ -6,7 +6,7 @@ use crate::grid::{Candidates, Cells, Digits, House, HouseKind};
 use crate::patterns::{Evidence, Finding, Loop, VirusChain};
 
 impl Verifier {
-    pub(super) fn domino_loop(&self, ring: &Loop, pivots: usize) -> Proven {
+    fn domino_loop(&self, ring: &Loop, pivots: usize) -> Proven {
         let Loop { pairs, links, .. } = ring;
         let (open, count) = (self.position.open(), 2 * pivots);
         require!(
@@ -68,7 +68,7 @@ impl Verifier {
         Ok(removed)
     }
 
-    pub(super) fn sk_loop(&self, ring: &Loop) -> Proven {
+    fn sk_loop(&self, ring: &Loop) -> Proven {
         let removed = self.v_loop(ring)?;
         let [a, b, c, d] = [0, 2, 4, 6].map(|index| ring.links[index].digits);
         require!(
@@ -76,36 +76,6 @@ impl Verifier {
             "the box links are not two disjoint pairs, opposite corners alike"
         );
         Ok(removed)
-    }
-
-    pub(super) fn virus_chain(&self, chain: &VirusChain) -> Proven {
-        let VirusChain { pairs, links, ends } = chain;
-        require!(
-            pairs.len() >= 3 && pairs.len() == links.len() + 1,
-            "there are not three pairs or more with a link between each two"
-        );
-        let digits: Vec<Digits> =
-            [ends[0]].into_iter().chain(links.iter().map(|link| link.digits)).chain([ends[1]]).collect();
-        for (&pair, sides) in pairs.iter().zip(digits.windows(2)) {
-            let in_one_house = House::all().any(|house| pair.is_subset(house.cells()));
-            require!(
-                pair.len() == 2 && in_one_house && pair.is_subset(self.position.open()),
-                "{pair} is not two open cells in one house"
-            );
-            let held = self.position.digits_in(pair);
-            let splits =
-                sides.iter().all(|side| side.len() == 2) && held.len() == 4 && held == sides[0] | sides[1];
-            require!(splits, "{pair} holds {held}, which is not {} and {}", sides[0], sides[1]);
-        }
-        for (link, neighbours) in links.iter().zip(pairs.windows(2)) {
-            let cells = neighbours[0] | neighbours[1];
-            require!(
-                cells.len() == 4 && cells.is_subset(link.house.cells()),
-                "{cells} are not four cells of {}",
-                link.house
-            );
-        }
-        Ok(Candidates::default())
     }
 }
 
@@ -140,7 +110,33 @@ impl Check for VirusChain {
     const TITLES: Titles = &[("Virus chain of ", "virus_chain")];
 
     fn proven(&self, verifier: &Verifier, _: &Finding) -> Proven {
-        verifier.virus_chain(self)
+        let VirusChain { pairs, links, ends } = self;
+        require!(
+            pairs.len() >= 3 && pairs.len() == links.len() + 1,
+            "there are not three pairs or more with a link between each two"
+        );
+        let digits: Vec<Digits> =
+            [ends[0]].into_iter().chain(links.iter().map(|link| link.digits)).chain([ends[1]]).collect();
+        for (&pair, sides) in pairs.iter().zip(digits.windows(2)) {
+            let in_one_house = House::all().any(|house| pair.is_subset(house.cells()));
+            require!(
+                pair.len() == 2 && in_one_house && pair.is_subset(verifier.position.open()),
+                "{pair} is not two open cells in one house"
+            );
+            let held = verifier.position.digits_in(pair);
+            let splits =
+                sides.iter().all(|side| side.len() == 2) && held.len() == 4 && held == sides[0] | sides[1];
+            require!(splits, "{pair} holds {held}, which is not {} and {}", sides[0], sides[1]);
+        }
+        for (link, neighbours) in links.iter().zip(pairs.windows(2)) {
+            let cells = neighbours[0] | neighbours[1];
+            require!(
+                cells.len() == 4 && cells.is_subset(link.house.cells()),
+                "{cells} are not four cells of {}",
+                link.house
+            );
+        }
+        Ok(Candidates::default())
     }
 
     fn read(printed: &Printed, _: &Verifier, _: &[Evidence]) -> Option<Evidence> {

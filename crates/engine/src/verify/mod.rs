@@ -118,7 +118,6 @@ impl Verifier {
         self.givens.as_ref()
     }
 
-    /// The position.
     pub fn position(&self) -> &Position {
         &self.position
     }

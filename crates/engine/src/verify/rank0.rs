@@ -52,7 +52,7 @@ impl Verifier {
         self.position.candidates().iter().filter(twice).collect()
     }
 
-    pub(super) fn rank0(&self, certificate: &Certificate) -> Proven {
+    fn rank0(&self, certificate: &Certificate) -> Proven {
         let Certificate { truths, links, weights, pure } = certificate;
         let sets: BTreeSet<_> = truths.iter().chain(links).collect();
         require!(sets.len() == truths.len() + links.len(), "a set is listed twice");
@@ -101,7 +101,7 @@ impl Verifier {
         Ok(cells)
     }
 
-    pub(super) fn fish(&self, fish: &MultiFish) -> Proven {
+    fn fish(&self, fish: &MultiFish) -> Proven {
         let removed = self.rank0(&fish.certificate)?;
         let across = if fish.form == Form::Rows { HouseKind::Column } else { HouseKind::Row };
         let crosses =
@@ -156,18 +156,18 @@ impl Verifier {
         self.shape(&fish.certificate)
     }
 
-    pub(super) fn multi_fish_lines(&self, fish: &MultiFish) -> Proven {
+    fn multi_fish_lines(&self, fish: &MultiFish) -> Proven {
         require!(fish.form != Form::Rectangle, "its lines are not all rows or all columns");
         require!(fish.certificate.pure, "its truths overlap");
         self.multi_fish(fish)
     }
 
-    pub(super) fn multi_fish_rectangle(&self, fish: &MultiFish) -> Proven {
+    fn multi_fish_rectangle(&self, fish: &MultiFish) -> Proven {
         require!(fish.form == Form::Rectangle, "its lines are not two rows and two columns");
         self.multi_fish(fish)
     }
 
-    pub(super) fn msls(&self, certificate: &Certificate) -> Proven {
+    fn msls(&self, certificate: &Certificate) -> Proven {
         let is_cell = |set: &Constraint| matches!(set, Constraint::Cell(_));
         require!(certificate.truths.iter().all(is_cell), "a truth is not a cell");
         require!(!certificate.links.iter().any(is_cell), "a link is a cell");

@@ -47,30 +47,6 @@ impl Verifier {
         Ok(rectangles)
     }
 
-    pub(super) fn abi_loop(&self, AbiLoop { exocet, ruled_out, rectangles }: &AbiLoop) -> Proven {
-        self.effective_exocet(exocet, &[Junior, Twin, OneBand, OutOfBand])?;
-        require!(!ruled_out.is_empty(), "no pair is ruled out");
-        let listed = || rectangles.iter().flatten();
-        require!(listed().all(|each| ruled_out.contains(&each.digits)), "a rectangle is of another pair");
-        for &digits in ruled_out {
-            let ways = self.forces_rectangle(exocet, digits)?;
-            let own: Vec<Cells> =
-                listed().filter(|each| each.digits == digits).map(|each| each.cells).collect();
-            require!(
-                own.iter().all(|cells| ways.iter().any(|way| way.contains(cells))),
-                "{digits} never fills one of its rectangles"
-            );
-            require!(
-                rectangles.is_none() || ways.iter().all(|way| way.iter().any(|cells| own.contains(cells))),
-                "{digits} can fill the base and none of its rectangles"
-            );
-        }
-        let possible = exocet.digits.pairs().filter(|&pair| {
-            !ruled_out.contains(&Digits::from_iter(pair)) && !self.ways(exocet.base, pair).is_empty()
-        });
-        Ok(self.position.candidates_among(!possible.flatten().collect::<Digits>(), exocet.base))
-    }
-
     /// What is left with the pair in the base and these digits in the targets, or `None` for a contradiction.
     fn left_by(&self, exocet: &Exocet, pair: [Digit; 2], in_targets: [Digits; 2]) -> Option<Candidates> {
         let (digits, mut trial) = (Digits::from_iter(pair), self.position.clone());
@@ -129,41 +105,14 @@ impl Verifier {
         Ok(removed)
     }
 
-    pub(super) fn exocet_scenarios(&self, study: &ExocetScenarios) -> Proven {
+    fn exocet_scenarios(&self, study: &ExocetScenarios) -> Proven {
         self.exocet_of_kind(&study.exocet, &[Junior, Twin, OneBand, OutOfBand, Extended])?;
         self.scenarios(study)
     }
 
-    pub(super) fn short_exocet_scenarios(&self, study: &ExocetScenarios) -> Proven {
+    fn short_exocet_scenarios(&self, study: &ExocetScenarios) -> Proven {
         self.exocet_of_size(&study.exocet, &[Junior, Twin, OneBand, OutOfBand], 2..=2)?;
         self.scenarios(study)
-    }
-
-    pub(super) fn loop_scenarios(&self, study: &LoopScenarios) -> Proven {
-        let mut start = self.position.clone();
-        start.eliminate(&self.v_loop(&study.ring)?);
-        let mut removed = Candidates::default();
-        for cases in &study.scenarios {
-            require!(study.ring.pairs.contains(&cases.pair), "{} is not a pair of the ring", cases.pair);
-            let marks: Vec<Candidate> = start.candidates_among(Digits::ALL, cases.pair).iter().collect();
-            let fillings = marks.iter().flat_map(|&one| marks.iter().map(move |&other| [one, other]));
-            let (mut survivors, mut kept) = (Vec::new(), Candidates::default());
-            for filling in fillings.filter(|[one, other]| one.cell < other.cell && one.digit != other.digit) {
-                let mut trial = start.clone();
-                filling.iter().for_each(|&candidate| trial.place(candidate));
-                if let Some(scenario) = plain::basics(&trial) {
-                    survivors.push(filling);
-                    Digit::all().for_each(|digit| kept[digit] |= scenario.places(digit));
-                }
-            }
-            require!(
-                same_members(&survivors, &cases.survivors),
-                "the fillings of {} that survive are {survivors:?}",
-                cases.pair
-            );
-            removed |= self.position.candidates() - kept;
-        }
-        Ok(removed)
     }
 }
 
@@ -179,7 +128,28 @@ impl Check for AbiLoop {
     const TITLES: Titles = &[("Abi loop:", "abi_loop")];
 
     fn proven(&self, verifier: &Verifier, _: &Finding) -> Proven {
-        verifier.abi_loop(self)
+        let AbiLoop { exocet, ruled_out, rectangles } = self;
+        verifier.effective_exocet(exocet, &[Junior, Twin, OneBand, OutOfBand])?;
+        require!(!ruled_out.is_empty(), "no pair is ruled out");
+        let listed = || rectangles.iter().flatten();
+        require!(listed().all(|each| ruled_out.contains(&each.digits)), "a rectangle is of another pair");
+        for &digits in ruled_out {
+            let ways = verifier.forces_rectangle(exocet, digits)?;
+            let own: Vec<Cells> =
+                listed().filter(|each| each.digits == digits).map(|each| each.cells).collect();
+            require!(
+                own.iter().all(|cells| ways.iter().any(|way| way.contains(cells))),
+                "{digits} never fills one of its rectangles"
+            );
+            require!(
+                rectangles.is_none() || ways.iter().all(|way| way.iter().any(|cells| own.contains(cells))),
+                "{digits} can fill the base and none of its rectangles"
+            );
+        }
+        let possible = exocet.digits.pairs().filter(|&pair| {
+            !ruled_out.contains(&Digits::from_iter(pair)) && !verifier.ways(exocet.base, pair).is_empty()
+        });
+        Ok(verifier.position.candidates_among(!possible.flatten().collect::<Digits>(), exocet.base))
     }
 }
 
@@ -199,7 +169,30 @@ impl Check for LoopScenarios {
     const TITLES: Titles = &[("V loop scenarios:", "v_loop_scenarios")];
 
     fn proven(&self, verifier: &Verifier, _: &Finding) -> Proven {
-        verifier.loop_scenarios(self)
+        let mut start = verifier.position.clone();
+        start.eliminate(&verifier.v_loop(&self.ring)?);
+        let mut removed = Candidates::default();
+        for cases in &self.scenarios {
+            require!(self.ring.pairs.contains(&cases.pair), "{} is not a pair of the ring", cases.pair);
+            let marks: Vec<Candidate> = start.candidates_among(Digits::ALL, cases.pair).iter().collect();
+            let fillings = marks.iter().flat_map(|&one| marks.iter().map(move |&other| [one, other]));
+            let (mut survivors, mut kept) = (Vec::new(), Candidates::default());
+            for filling in fillings.filter(|[one, other]| one.cell < other.cell && one.digit != other.digit) {
+                let mut trial = start.clone();
+                filling.iter().for_each(|&candidate| trial.place(candidate));
+                if let Some(scenario) = plain::basics(&trial) {
+                    survivors.push(filling);
+                    Digit::all().for_each(|digit| kept[digit] |= scenario.places(digit));
+                }
+            }
+            require!(
+                same_members(&survivors, &cases.survivors),
+                "the fillings of {} that survive are {survivors:?}",
+                cases.pair
+            );
+            removed |= verifier.position.candidates() - kept;
+        }
+        Ok(removed)
     }
 
     fn read(printed: &Printed, _: &Verifier, earlier: &[Evidence]) -> Option<Evidence> {

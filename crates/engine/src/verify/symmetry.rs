@@ -5,10 +5,12 @@ use super::{Check, Proven, Titles, Verifier};
 use crate::grid::{Candidate, Cell, Morph};
 use crate::patterns::{Evidence, Finding, Symmetry, SymmetryClass};
 
-impl Verifier {
-    pub(super) fn symmetry(&self, symmetry: &Symmetry) -> Proven {
-        let Symmetry { class, morph, view, seen } = symmetry;
-        let givens = self.unique_givens()?;
+impl Check for Symmetry {
+    const TITLES: Titles = &[("Symmetry of givens:", "symmetry")];
+
+    fn proven(&self, verifier: &Verifier, _: &Finding) -> Proven {
+        let Symmetry { class, morph, view, seen } = self;
+        let givens = verifier.unique_givens()?;
         let fixed = Cell::all().filter(|&cell| morph.cell(cell) == cell).count();
         require!(fixed < 81, "the morph moves no cell");
         require!(morph.puzzle(givens) == *givens, "the morph does not map the givens onto themselves");
@@ -33,20 +35,12 @@ impl Verifier {
             one != other
                 && (one.cell == other.cell || (one.digit == other.digit && one.cell.sees(other.cell)))
         };
-        Ok(self
+        Ok(verifier
             .position
             .candidates()
             .iter()
             .filter(|&one| powers.iter().any(|power| clash(one, power.candidate(one))))
             .collect())
-    }
-}
-
-impl Check for Symmetry {
-    const TITLES: Titles = &[("Symmetry of givens:", "symmetry")];
-
-    fn proven(&self, verifier: &Verifier, _: &Finding) -> Proven {
-        verifier.symmetry(self)
     }
 
     fn read(printed: &Printed, verifier: &Verifier, _: &[Evidence]) -> Option<Evidence> {

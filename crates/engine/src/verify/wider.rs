@@ -87,7 +87,7 @@ impl Verifier {
         Ok(lost)
     }
 
-    pub(super) fn short_exocet(&self, exocet: &WiderExocet) -> Proven {
+    fn short_exocet(&self, exocet: &WiderExocet) -> Proven {
         require!(
             exocet.base.len() == 1 || exocet.digits.len() == 2,
             "the base has neither one cell nor two digits"
@@ -95,12 +95,12 @@ impl Verifier {
         self.wider_exocet(exocet, false)
     }
 
-    pub(super) fn wide_exocet(&self, exocet: &WiderExocet) -> Proven {
+    fn wide_exocet(&self, exocet: &WiderExocet) -> Proven {
         self.base(exocet.base, exocet.digits, 5..=5)?;
         self.wider_exocet(exocet, false)
     }
 
-    pub(super) fn grouped_exocet(&self, exocet: &WiderExocet) -> Proven {
+    fn grouped_exocet(&self, exocet: &WiderExocet) -> Proven {
         self.base(exocet.base, exocet.digits, 3..=4)?;
         let is_twin = |twin: Exocet| self.exocet_of_kind(&twin, &[ExocetKind::Twin]).is_ok();
         require!(!narrowed(exocet, ExocetKind::Twin).is_some_and(is_twin), "it is a twin exocet");

@@ -21,9 +21,7 @@ use crate::words::{listed, spaced};
 /// Pairs of digits that would force a deadly rectangle if they filled an exocet's base.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct AbiLoop {
-    /// The exocet.
     pub exocet: Exocet,
-    /// The pairs.
     pub ruled_out: Vec<Digits>,
     /// However a pair fills the base, it fills one of its rectangles too. Older files lack them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -33,7 +31,6 @@ pub struct AbiLoop {
 /// Four cells in two rows, two columns and two boxes, whose two digits could be swapped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Rectangle {
-    /// The two digits.
     pub digits: Digits,
     /// The corners. None is a given.
     pub cells: Cells,

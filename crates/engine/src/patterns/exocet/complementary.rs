@@ -18,7 +18,6 @@ use crate::words::listed;
 /// Two bases with the same four digits, of which they cannot share three or any.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ComplementaryPairs {
-    /// The two bases.
     pub bases: [Cells; 2],
     /// Their four digits.
     pub digits: Digits,

@@ -14,7 +14,6 @@ use crate::words::{listed, spaced};
 /// An exocet's base pairs, each tried with basics in both orders.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ExocetScenarios {
-    /// The exocet.
     pub exocet: Exocet,
     /// The pairs that lead to no contradiction.
     pub survivors: Vec<Digits>,

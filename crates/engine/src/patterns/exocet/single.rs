@@ -23,7 +23,6 @@ pub struct Exocet {
     pub cross_lines: Houses,
 }
 
-/// The kinds of exocet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum ExocetKind {

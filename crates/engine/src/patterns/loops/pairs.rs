@@ -10,9 +10,7 @@ use crate::words::spaced;
 /// Digits in the house that two neighbouring pairs share.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Link {
-    /// The house.
     pub house: House,
-    /// The digits.
     pub digits: Digits,
 }
 

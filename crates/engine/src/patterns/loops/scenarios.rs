@@ -25,7 +25,6 @@ pub struct LoopScenarios {
 /// The ways to fill one pair of cells that lead to no contradiction.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PairScenarios {
-    /// The two cells.
     pub pair: Cells,
     /// A digit for each of them.
     pub survivors: Vec<[Candidate; 2]>,

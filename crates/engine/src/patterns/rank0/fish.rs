@@ -12,11 +12,9 @@ use crate::words::houses;
 pub struct MultiFish {
     /// How its lines lie.
     pub form: Form,
-    /// The digits.
     pub digits: Digits,
     /// The rows, the columns, or two of each.
     pub lines: Houses,
-    /// The truths and links.
     #[serde(flatten)]
     pub certificate: Certificate,
 }
