@@ -100,7 +100,7 @@ impl<'a> Job<'a> {
 
     /// Takes the flags and counts of these families from all their findings, which spares a search.
     pub fn learn(&self, families: &[Family], findings: &[Finding]) {
-        let mut sum = Sum::new();
+        let mut sum = Sum::default();
         findings.iter().for_each(|finding| sum.add(finding));
         for &family in families {
             self.surveys[family as usize].get_or_init(|| sum.survey([family]));

@@ -23,6 +23,7 @@ impl Values {
         &self.values[index]
     }
 
+    #[expect(clippy::len_without_is_empty, reason = "every catalogue has columns")]
     pub fn len(&self) -> usize {
         self.values.len()
     }

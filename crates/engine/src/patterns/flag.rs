@@ -82,9 +82,13 @@ impl Flag {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Raised([bool; Flag::FACTS.len()]);
 
-impl Raised {
-    pub const NONE: Self = Self([false; Flag::FACTS.len()]);
+impl Default for Raised {
+    fn default() -> Self {
+        Self([false; Flag::FACTS.len()])
+    }
+}
 
+impl Raised {
     pub fn add(&mut self, flags: &[Flag]) {
         flags.iter().for_each(|&flag| self.0[flag as usize] = true);
     }

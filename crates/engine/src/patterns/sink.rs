@@ -25,7 +25,7 @@ pub(super) struct Sink<'a> {
 
 impl<'a> Sink<'a> {
     pub fn new(effort: Effort, found: &'a mut dyn FnMut(Finding) -> ControlFlow<()>) -> Self {
-        Self { found, effort, raised: Raised::NONE, gave_up: false }
+        Self { found, effort, raised: Raised::default(), gave_up: false }
     }
 
     pub fn put(&mut self, evidence: Evidence, eliminations: Candidates) -> ControlFlow<()> {

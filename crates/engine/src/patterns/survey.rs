@@ -19,16 +19,13 @@ pub struct Survey {
 }
 
 /// What the findings so far add up to.
+#[derive(Default)]
 pub struct Sum {
     raised: Raised,
     removed: [Candidates; FAMILIES],
 }
 
 impl Sum {
-    pub fn new() -> Self {
-        Self { raised: Raised::NONE, removed: [Candidates::default(); FAMILIES] }
-    }
-
     pub fn add(&mut self, Finding { evidence, eliminations }: &Finding) {
         self.raised.add(evidence.flags());
         // In the default families only scenario studies remove something without raising a flag.
@@ -49,7 +46,7 @@ impl Sum {
 
 /// Runs the detectors of these families as far as their flags and counts need.
 pub fn survey(context: &Context<'_>, families: &[Family]) -> Survey {
-    let mut sum = Sum::new();
+    let mut sum = Sum::default();
     let mut note = |finding| {
         sum.add(&finding);
         ControlFlow::Continue(())

@@ -63,7 +63,7 @@ fn the_survey_is_the_sum_of_the_findings_and_all_of_them_verify() {
         let morphed = crate::solve::unique(&Morph::random(seed).puzzle(unique.puzzle())).unwrap();
         assert_eq!(survey(&Context::new(&morphed), Family::DEFAULT), found, "{}", unique.puzzle());
         for &family in Family::DEFAULT {
-            let (findings, mut sum) = (all(&unique, family), Sum::new());
+            let (findings, mut sum) = (all(&unique, family), Sum::default());
             findings.iter().for_each(|finding| sum.add(finding));
             assert_eq!(
                 sum.survey([family]),

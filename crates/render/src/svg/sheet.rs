@@ -32,6 +32,7 @@ impl Group {
         Self { heading, has_notes: !notes.is_empty(), pictures }
     }
 
+    #[expect(clippy::len_without_is_empty, reason = "its boards are only counted")]
     pub fn len(&self) -> usize {
         self.pictures.len()
     }
