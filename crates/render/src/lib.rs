@@ -17,7 +17,27 @@ pub mod serate;
 pub mod svg;
 pub mod text;
 pub mod title;
-mod wrap;
 
 /// For the foot of `templates/page.html`, the frame that every page extends.
 const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// Lines that are at most so wide, broken between words where that can be done.
+fn wrap(text: &str, width: usize) -> Vec<String> {
+    let options = textwrap::Options::new(width).word_splitter(textwrap::WordSplitter::NoHyphenation);
+    textwrap::fill(&trawl_engine::words::spaced(text.split_whitespace()), options)
+        .lines()
+        .map(Into::into)
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::wrap;
+
+    #[test]
+    fn only_a_word_longer_than_a_line_is_cut() {
+        assert_eq!(wrap("ab cd ééééééé f", 5), ["ab cd", "ééééé", "éé f"]);
+        assert_eq!(wrap("a’s  → b c-de", 5), ["a’s →", "b", "c-de"]);
+        assert!(wrap(" ", 5).is_empty());
+    }
+}

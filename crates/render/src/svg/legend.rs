@@ -6,7 +6,7 @@ use trawl_engine::figure::{Figure, Mark};
 
 use super::paint;
 use super::text::Escaped;
-use crate::wrap::wrap;
+use crate::wrap;
 
 /// As many characters as fit beside a sample in the widest common font.
 const LINE_LENGTH: usize = 68;

@@ -9,7 +9,7 @@ use super::geometry::{CELL, GRID, MARGIN, centre, spot};
 use super::legend::Legend;
 use super::paint::{self, Coat, INK};
 use super::text::Escaped;
-use crate::wrap::wrap;
+use crate::wrap;
 
 const GIVEN: &str = r#"data-part="givens" font-size="38" font-weight="bold""#;
 const PLACED: &str = r##"data-part="placed" font-size="34" font-style="italic" fill="#005a9c""##;

@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Formatter};
 use super::geometry::MARGIN;
 use super::picture::{Picture, open};
 use super::text::Escaped;
-use crate::wrap::wrap;
+use crate::wrap;
 
 /// An SVG file states its size first, so its boards wait in memory.
 pub const MOST_BOARDS: usize = 2000;

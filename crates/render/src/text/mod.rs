@@ -28,7 +28,7 @@ pub(super) fn wrapped(line: &str, indent: usize) -> String {
     if indent + line.len() <= WIDTH {
         return format!("{:indent$}{line}\n", "");
     }
-    let lines = super::wrap::wrap(line, WIDTH - indent - 2).into_iter().enumerate();
+    let lines = crate::wrap(line, WIDTH - indent - 2).into_iter().enumerate();
     lines.map(|(index, line)| format!("{:1$}{line}\n", "", indent + 2 * usize::from(index > 0))).collect()
 }
 
