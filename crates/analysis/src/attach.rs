@@ -69,7 +69,7 @@ pub(super) struct Joined {
 
 impl Joined {
     /// What was left over, if anything.
-    pub fn remarks(&self) -> Vec<String> {
+    pub(crate) fn remarks(&self) -> Vec<String> {
         let lines: Vec<_> = self.unmatched_lines.iter().map(u64::to_string).collect();
         let more = if self.unmatched > lines.len() as u64 { ", ..." } else { "" };
         let remarks = [

@@ -41,7 +41,7 @@ pub(super) struct Rows {
 }
 
 impl Rows {
-    pub fn with_filter(&self, filter: Option<Filter>) -> Self {
+    pub(crate) fn with_filter(&self, filter: Option<Filter>) -> Self {
         Self { filter, ..self.clone() }
     }
 

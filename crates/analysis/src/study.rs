@@ -108,7 +108,7 @@ impl Study {
     }
 
     /// That of its first finding, as an example of these patterns.
-    pub fn plainness(&self, names: &[String]) -> Option<Plainness> {
+    pub(crate) fn plainness(&self, names: &[String]) -> Option<Plainness> {
         Some(Plainness::of(self.digest.findings.first()?, self.position(), names))
     }
 

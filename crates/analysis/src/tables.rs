@@ -367,7 +367,7 @@ impl Member {
         self.table.metadata.after()
     }
 
-    pub fn skips(&self, family: Family) -> bool {
+    pub(crate) fn skips(&self, family: Family) -> bool {
         let run = self.table.metadata.options.get("families").and_then(|run| run.as_array());
         run.is_some_and(|run| !run.iter().any(|name| name == family.name()))
     }

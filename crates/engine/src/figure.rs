@@ -86,7 +86,7 @@ impl Figure {
     }
 
     /// Writes a letter or two on the corner of each cell, after any that it has.
-    pub fn label_cells(&mut self, cells: Cells, text: &str, pen: Pen) {
+    pub(crate) fn label_cells(&mut self, cells: Cells, text: &str, pen: Pen) {
         for cell in cells {
             match self.cell_labels.iter_mut().find(|label| label.0 == cell) {
                 Some(label) => label.1 = format!("{} {text}", label.1),
@@ -96,7 +96,7 @@ impl Figure {
     }
 
     /// Writes at the end of a row or column, or on the top edge of a box. There is room for two.
-    pub fn label_house(&mut self, house: House, text: String, pen: Pen) {
+    pub(crate) fn label_house(&mut self, house: House, text: String, pen: Pen) {
         self.house_labels.push((house, text, pen));
     }
 
@@ -105,7 +105,7 @@ impl Figure {
     }
 
     /// Marks cells, and writes the label on each.
-    pub fn add_labelled(&mut self, cells: Cells, label: &str, pen: Pen, meaning: String) {
+    pub(crate) fn add_labelled(&mut self, cells: Cells, label: &str, pen: Pen, meaning: String) {
         self.add(Mark::Cells(cells, pen), meaning);
         self.label_cells(cells, label, pen);
     }

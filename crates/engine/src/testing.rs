@@ -52,14 +52,14 @@ pub fn puzzle(random: &mut Rng) -> Unique {
 }
 
 /// Minimal puzzles that basics do not solve.
-pub fn unsolved_puzzles(seed: u64) -> impl Iterator<Item = Unique> {
+pub(crate) fn unsolved_puzzles(seed: u64) -> impl Iterator<Item = Unique> {
     let mut random = Rng::with_seed(seed);
     std::iter::repeat_with(move || puzzle(&mut random)).filter(|unique| !unique.position().open().is_empty())
 }
 
 /// Pencil marks with no solution, one or many: a puzzle with up to three clues and some
 /// candidates taken away.
-pub fn rough_position(random: &mut Rng) -> Position {
+pub(crate) fn rough_position(random: &mut Rng) -> Position {
     let mut givens = *puzzle(random).puzzle();
     let clues: Vec<Cell> = givens.clues().iter().collect();
     (0..random.usize(0..4)).for_each(|_| givens.set(clues[random.usize(..clues.len())], None));
@@ -74,7 +74,7 @@ pub fn rough_position(random: &mut Rng) -> Position {
 }
 
 /// The text of a public list, in the folder that `TRAWL_DATA` names from the root of the workspace.
-pub fn public_list(name: &str) -> String {
+pub(crate) fn public_list(name: &str) -> String {
     let folder = std::env::var("TRAWL_DATA").expect("TRAWL_DATA names the folder of the public lists");
     let path = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(folder).join(name);
     std::fs::read_to_string(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display()))

@@ -39,7 +39,7 @@ impl<'a> Failures<'a> {
         None
     }
 
-    pub fn any_used(&self) -> bool {
+    pub(crate) fn any_used(&self) -> bool {
         self.seen > self.failed
     }
 

@@ -96,11 +96,11 @@ impl Expr {
         Self(Arc::new(Node { size: 1, depth: 0, cost: Cost::Little, kind, operator, arguments: Vec::new() }))
     }
 
-    pub fn of_column(id: Id, kind: Type) -> Self {
+    pub(crate) fn of_column(id: Id, kind: Type) -> Self {
         Self::leaf(Operator::Column(id), kind)
     }
 
-    pub fn constant(value: impl Into<Value<'static>>, kind: Type) -> Self {
+    pub(crate) fn constant(value: impl Into<Value<'static>>, kind: Type) -> Self {
         Self::leaf(Operator::Constant(value.into()), kind)
     }
 
@@ -128,7 +128,7 @@ impl Expr {
     }
 
     /// The value of an expression that reads no column.
-    pub fn only_value(&self) -> Result<Value<'static>> {
+    pub(crate) fn only_value(&self) -> Result<Value<'static>> {
         let series = self.evaluate(&DataFrame::new(1, Vec::new())?)?;
         Ok(values(&series)?.next().map_or(Value::Null, Value::into_owned))
     }
@@ -155,7 +155,7 @@ impl Expr {
         if self.operator == Operator::And { self.arguments.clone() } else { vec![self.clone()] }
     }
 
-    pub fn sees_nulls(&self) -> bool {
+    pub(crate) fn sees_nulls(&self) -> bool {
         matches!(self.operator, Operator::Case | Operator::Call(Function { sees_nulls: true, .. }))
             || self.arguments.iter().any(Self::sees_nulls)
     }
@@ -180,7 +180,7 @@ impl Expr {
     }
 
     /// Its value in the rows for which the mask is true, and null in the others.
-    pub fn column_where(&self, rows: &DataFrame, mask: &BooleanChunked) -> Result<Series> {
+    pub(crate) fn column_where(&self, rows: &DataFrame, mask: &BooleanChunked) -> Result<Series> {
         match mask.num_trues() {
             0 => return Ok(Series::full_null(PlSmallStr::EMPTY, rows.height(), &self.kind.stored())),
             all if all == rows.height() => return self.column(rows),

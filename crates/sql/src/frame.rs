@@ -86,7 +86,7 @@ pub fn members(group: GroupsIndicator<'_>) -> impl Iterator<Item = IdxSize> {
 }
 
 /// The number of each row's group.
-pub fn group_numbers(groups: &GroupsType, height: usize) -> Vec<IdxSize> {
+pub(crate) fn group_numbers(groups: &GroupsType, height: usize) -> Vec<IdxSize> {
     let mut numbers = vec![0; height];
     for (group, number) in groups.iter().zip(0..) {
         members(group).for_each(|row| numbers[row as usize] = number);

@@ -172,7 +172,7 @@ impl<const WORDS: usize> Packing<WORDS> {
     }
 
     /// The bits of the candidates that pass a test.
-    pub fn bits_of(&self, test: impl Fn(Candidate) -> bool) -> Bits<WORDS> {
+    pub(crate) fn bits_of(&self, test: impl Fn(Candidate) -> bool) -> Bits<WORDS> {
         let mut bits = Bits::NONE;
         for (_, own) in self.candidates.iter().zip(&self.own).filter(|(candidate, _)| test(**candidate)) {
             bits.add(own);
@@ -223,7 +223,7 @@ impl<const WORDS: usize> Packing<WORDS> {
 
     /// Whether some variable has no candidate. Only an empty field starts a borrow.
     #[inline(always)]
-    pub fn has_empty<S: Simd>(&self, simd: S, left: &Bits<WORDS>) -> bool {
+    pub(crate) fn has_empty<S: Simd>(&self, simd: S, left: &Bits<WORDS>) -> bool {
         let mut empty = S::u64s::splat(simd, 0);
         for index in 0..WORDS / S::u64s::LEN {
             let left = left.vector(simd, index);
@@ -249,7 +249,7 @@ impl<const WORDS: usize> Packing<WORDS> {
 
     /// Places singles until there are no more.
     #[inline(always)]
-    pub fn settle<S: Simd>(&self, simd: S, state: &mut State<WORDS>) -> Result<(), Contradiction> {
+    pub(crate) fn settle<S: Simd>(&self, simd: S, state: &mut State<WORDS>) -> Result<(), Contradiction> {
         while !self.has_empty(simd, &state.left) {
             let singles = self.singles(simd, state);
             if singles.is_empty() {

@@ -79,7 +79,7 @@ impl<const WORDS: usize> Search<WORDS> {
     /// Whether a braid of at most `length` removes `target`. `safe` holds candidates that are known
     /// to have none of any length in this state, and gains those that turn out so.
     #[inline(always)]
-    pub fn has_braid<S: Simd>(
+    pub(crate) fn has_braid<S: Simd>(
         &mut self,
         simd: S,
         packing: &Packing<WORDS>,

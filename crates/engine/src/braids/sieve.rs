@@ -63,7 +63,7 @@ impl Sieve {
     }
 
     /// Those of the candidates `left` whose assumption empties a variable within so many rounds.
-    pub fn suspects(&mut self, level: Level, left: &ByIndex, rounds: usize) -> ByIndex {
+    pub(crate) fn suspects(&mut self, level: Level, left: &ByIndex, rounds: usize) -> ByIndex {
         let (mut suspects, count) = (*left, self.left.len());
         for (chunk, suspects) in
             suspects.as_chunks_mut::<4>().0[..count.div_ceil(LANES)].iter_mut().enumerate()

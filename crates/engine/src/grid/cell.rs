@@ -117,7 +117,7 @@ impl Cells {
     }
 
     #[inline]
-    pub fn from_bands([top, middle, bottom]: [u32; 3]) -> Self {
+    pub(crate) fn from_bands([top, middle, bottom]: [u32; 3]) -> Self {
         Set(u128::from(top) | u128::from(middle) << 27 | u128::from(bottom) << 54)
     }
 }

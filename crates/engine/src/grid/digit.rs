@@ -44,7 +44,7 @@ impl Digit {
 
 impl Digits {
     /// Every set of so many digits.
-    pub fn of_size(size: usize) -> impl Iterator<Item = Self> {
+    pub(crate) fn of_size(size: usize) -> impl Iterator<Item = Self> {
         (0..512).map(Set).filter(move |digits: &Self| digits.len() == size)
     }
 }

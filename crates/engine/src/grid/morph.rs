@@ -76,7 +76,7 @@ impl Morph {
     }
 
     /// The 1,296 orders of nine lines that keep each three together.
-    pub fn line_orders() -> impl Iterator<Item = Order> {
+    pub(crate) fn line_orders() -> impl Iterator<Item = Order> {
         (0..1296).map(line_order)
     }
 }
@@ -96,7 +96,7 @@ struct Written {
     digits: String,
 }
 
-pub fn write_order(order: Order) -> String {
+pub(crate) fn write_order(order: Order) -> String {
     order.iter().map(|&index| char::from(b'1' + index)).collect()
 }
 

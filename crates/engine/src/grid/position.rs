@@ -68,7 +68,7 @@ impl Position {
 
     /// The open cells that have every one of these digits.
     #[inline]
-    pub fn holding_all(&self, digits: Digits) -> Cells {
+    pub(crate) fn holding_all(&self, digits: Digits) -> Cells {
         digits.iter().fold(self.open, |cells, digit| cells & self.places(digit))
     }
 

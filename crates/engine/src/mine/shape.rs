@@ -23,7 +23,7 @@ impl Shape {
         (self.digits as u128) << 108 | u128::from(self.outline.houses.0) << 81 | self.outline.cells.0
     }
 
-    pub fn from_key(key: u128) -> Self {
+    pub(crate) fn from_key(key: u128) -> Self {
         let outline = Outline { houses: Set((key >> 81) as u32) & Houses::ALL, cells: Set(key) & Cells::ALL };
         Self { digits: (key >> 108) as usize, outline }
     }

@@ -71,7 +71,7 @@ impl<'a> Context<'a> {
     }
 
     /// For one search.
-    pub fn budget(&self) -> Budget {
+    pub(crate) fn budget(&self) -> Budget {
         Budget::new(self.control.clone())
     }
 
@@ -100,7 +100,7 @@ impl<'a> Context<'a> {
     }
 
     /// The sets of at most so many digits that have an own potential, the smaller first.
-    pub fn potentials_up_to(&self, size: usize) -> Result<&[OwnPotential], GaveUp> {
+    pub(crate) fn potentials_up_to(&self, size: usize) -> Result<&[OwnPotential], GaveUp> {
         let Some(smaller) = size.checked_sub(1) else { return Ok(&[]) };
         let found = self.by_size[smaller].potentials.get_or_init(|| {
             let mut found = self.potentials_up_to(smaller)?.to_vec();
@@ -112,7 +112,7 @@ impl<'a> Context<'a> {
     }
 
     /// The sets of just so many digits that have one.
-    pub fn own_potentials(&self, size: usize) -> Result<Vec<OwnPotential>, GaveUp> {
+    pub(crate) fn own_potentials(&self, size: usize) -> Result<Vec<OwnPotential>, GaveUp> {
         Ok(self.potentials_up_to(size)?.iter().copied().filter(|set| set.digits.len() == size).collect())
     }
 
@@ -125,7 +125,7 @@ impl<'a> Context<'a> {
 
     /// The sets of so many digits that cannot fill the cells that have them all, each with the
     /// [`core`](solve::core) of those cells.
-    pub fn unfillable(&self, size: usize) -> Result<&[(Digits, Cells)], GaveUp> {
+    pub(crate) fn unfillable(&self, size: usize) -> Result<&[(Digits, Cells)], GaveUp> {
         let found = self.by_size[size - 1].unfillable.get_or_init(|| {
             let (mut found, mut budget) = (Vec::new(), self.budget());
             for digits in Digits::of_size(size) {

@@ -25,5 +25,6 @@ pub use advice::Advice;
 pub use dead_end::dead_end;
 pub use ladder::Ladder;
 pub use path::{Choices, Path};
-pub use ratings::{Demand, Limits, Outcome, Ratings, rate, rate_up_to};
+pub(crate) use ratings::rate_up_to;
+pub use ratings::{Demand, Limits, Outcome, Ratings, rate};
 pub use start::Start;

@@ -158,7 +158,7 @@ pub fn rate(unique: &Unique) -> Ratings {
 }
 
 /// Sudoku Explainer's ratings, or `None` as soon as ER is known to be above `ceiling`.
-pub fn rate_up_to(unique: &Unique, ceiling: Rating, control: &Control) -> Option<Ratings> {
+pub(crate) fn rate_up_to(unique: &Unique, ceiling: Rating, control: &Control) -> Option<Ratings> {
     Ladder::explainer()
         .rate(&Start::new(unique), Limits { ceiling: Some(ceiling), demand: None, control: control.clone() })
         .rated()

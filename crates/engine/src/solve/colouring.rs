@@ -105,7 +105,7 @@ impl<const N: usize> Colouring<N> {
 
 /// What is left when cells that see fewer others than there are digits are dropped, again and
 /// again. Such a cell can always be filled last.
-pub fn core(mut cells: Cells, digits: usize) -> Cells {
+pub(crate) fn core(mut cells: Cells, digits: usize) -> Cells {
     let mut doubtful = cells;
     while let Some(cell) = doubtful.first() {
         doubtful.remove(cell);

@@ -21,7 +21,7 @@ pub fn singles(puzzle: &Puzzle) -> Result<Puzzle, Contradiction> {
 }
 
 /// The position that singles leave.
-pub fn after_singles(position: &Position) -> Result<Position, Contradiction> {
+pub(crate) fn after_singles(position: &Position) -> Result<Position, Contradiction> {
     let mut board = board_of(position);
     settle(&mut board)?;
     let cells = |word: usize| Cells::from_bands([0, 1, 2].map(|band| board[word + band]));

@@ -42,7 +42,7 @@ impl Scope<'_> {
 
 /// Hands to `found` each such set that lies in the scope, on open cells that have all the
 /// digits, and that has at most `most` other candidates, its guardians.
-pub fn each_unfillable(
+pub(crate) fn each_unfillable(
     position: &Position,
     digits: Digits,
     Scope { regions, fewest_cells }: Scope<'_>,

@@ -87,7 +87,7 @@ pub fn candidates(marked: &MarkedPosition, found: Found<'_>) -> Flow {
 }
 
 /// Locked candidates that leave a hidden single in a house parallel to the base. Only that is placed.
-pub fn direct(marked: &MarkedPosition, found: Found<'_>) -> Flow {
+pub(crate) fn direct(marked: &MarkedPosition, found: Found<'_>) -> Flow {
     each(&marked.marks, |crossing, digit| {
         let Crossing { base, cover, .. } = crossing;
         for house in (cover.cells().houses() & base.kind().houses()).without(base) {

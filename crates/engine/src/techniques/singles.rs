@@ -41,7 +41,7 @@ pub fn hidden(marked: &MarkedPosition, found: Found<'_>) -> Flow {
     Flow::Continue(())
 }
 
-pub fn naked(marked: &MarkedPosition, found: Found<'_>) -> Flow {
+pub(crate) fn naked(marked: &MarkedPosition, found: Found<'_>) -> Flow {
     for cell in marked.position().open() {
         if let Some(digit) = marked.digits(cell).single() {
             let single = Candidate { cell, digit };

@@ -83,7 +83,7 @@ fn offer_naked(
     Hint::removing(technique, marked.among(digits, houses.cells() - cells), &why).offer(found)
 }
 
-pub fn naked(marked: &MarkedPosition, count: usize, found: Found<'_>) -> Flow {
+pub(crate) fn naked(marked: &MarkedPosition, count: usize, found: Found<'_>) -> Flow {
     let technique = [Technique::NakedPair, Technique::NakedTriple, Technique::NakedQuad][count - 2];
     each_naked(&marked.marks, count, |subset| {
         if subset.digits.iter().all(|digit| marked.marks.places(subset.house, digit) & !subset.places == 0) {
@@ -118,7 +118,7 @@ pub fn hidden(marked: &MarkedPosition, count: usize, found: Found<'_>) -> Flow {
 }
 
 /// Hidden subsets that leave a hidden single in their house. Only that is placed.
-pub fn direct(marked: &MarkedPosition, count: usize, found: Found<'_>) -> Flow {
+pub(crate) fn direct(marked: &MarkedPosition, count: usize, found: Found<'_>) -> Flow {
     let technique = [Technique::DirectHiddenPair, Technique::DirectHiddenTriple][count - 2];
     each_hidden(&marked.marks, count, |subset| {
         let single = |digit: Digit| {

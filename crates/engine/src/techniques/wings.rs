@@ -9,7 +9,7 @@ use super::{Flow, Found, Hint, Technique};
 use crate::grid::{Cells, Digits, Houses};
 
 /// The wings whose pivot has `count` candidates, two or three.
-pub fn wings(marked: &MarkedPosition, count: usize, found: Found<'_>) -> Flow {
+pub(crate) fn wings(marked: &MarkedPosition, count: usize, found: Found<'_>) -> Flow {
     let technique = [Technique::XyWing, Technique::XyzWing][count - 2];
     let bivalue = marked.cells_with(2);
     for pivot in marked.cells_with(count) {

@@ -21,7 +21,7 @@ pub fn templates(position: &Position, digit: Digit) -> Vec<Cells> {
 }
 
 /// The number of solutions, up to `limit`: tries each way to meet the tightest constraint.
-pub fn count_solutions(position: &Position, limit: usize) -> usize {
+pub(crate) fn count_solutions(position: &Position, limit: usize) -> usize {
     let open = position.open();
     let Some(cell) = open.iter().min_by_key(|&cell| position.digits(cell).len()) else {
         return usize::from(crate::grid::Cell::all().all(|cell| position.value(cell).is_some())).min(limit);

@@ -87,7 +87,7 @@ impl Saved {
         Ok(rank(self.keys.read()?, self.state.keys, top, AT_A_TIME)?)
     }
 
-    pub fn save_if_due(&mut self) -> Result<()> {
+    pub(crate) fn save_if_due(&mut self) -> Result<()> {
         if self.work.since_save() >= self.checkpoint { self.save() } else { Ok(()) }
     }
 

@@ -42,7 +42,7 @@ impl Options {
         ])
     }
 
-    pub fn examine(&self, record: Record, control: &Control) -> Row {
+    pub(crate) fn examine(&self, record: Record, control: &Control) -> Row {
         row(record, |record, puzzle| self.analyse(record, puzzle, control))
     }
 

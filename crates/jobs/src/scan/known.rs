@@ -59,7 +59,7 @@ impl Known {
 
     /// The rows of a search's table are new puzzles too, and in an update so are those of every table but
     /// the first. Leaves out those that are morphs of an earlier table's, and says how many they are.
-    pub fn leave_out_rows(old: &mut Old, is_update: bool, workers: Workers<'_>) -> Result<u64> {
+    pub(crate) fn leave_out_rows(old: &mut Old, is_update: bool, workers: Workers<'_>) -> Result<u64> {
         let before = old.rows();
         for index in 1..old.tables.len() {
             if !is_update && !old.tables[index].metadata.options.contains_key("search") {

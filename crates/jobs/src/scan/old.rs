@@ -172,7 +172,7 @@ impl Old {
     }
 
     /// The `input_` columns, without that prefix.
-    pub fn input_columns(&self) -> Vec<String> {
+    pub(crate) fn input_columns(&self) -> Vec<String> {
         let fields = self.tables.iter().flat_map(|table| table.stored.parts[0].schema().fields());
         let mut seen = HashSet::new();
         let names =
@@ -181,7 +181,7 @@ impl Old {
     }
 
     /// The columns that no scan fills, each once.
-    pub fn lasting(&self, catalogue: &Catalogue) -> Result<Vec<FieldRef>> {
+    pub(crate) fn lasting(&self, catalogue: &Catalogue) -> Result<Vec<FieldRef>> {
         let (filled, mut all) = (table::columns(catalogue, &[]), Vec::<FieldRef>::new());
         for (table, field) in
             self.tables.iter().flat_map(|table| table.lasting().map(move |field| (table, field)))
@@ -210,7 +210,7 @@ impl Old {
     }
 
     /// The files that the last step of each table added, unless it took only some of their rows.
-    pub fn last_inputs(&self) -> Vec<Fingerprint> {
+    pub(crate) fn last_inputs(&self) -> Vec<Fingerprint> {
         let mut all = Vec::new();
         for OldTable { metadata, .. } in &self.tables {
             let step =
@@ -226,7 +226,7 @@ impl Old {
     }
 
     /// Whether some shard is here without all the others of its scan.
-    pub fn lacks_shards(&self) -> bool {
+    pub(crate) fn lacks_shards(&self) -> bool {
         self.tables.iter().any(|OldTable { metadata, .. }| {
             let count = |table: &OldTable| table.metadata.shard.map(|shard| shard.count);
             let Some(own) = metadata.shard else { return false };

@@ -114,7 +114,7 @@ impl<'a> Recorder<'a> {
         Ok(&mut open.rows)
     }
 
-    pub fn push_old(&mut self, Patched { values, findings, .. }: Patched) -> Result<()> {
+    pub(crate) fn push_old(&mut self, Patched { values, findings, .. }: Patched) -> Result<()> {
         self.writing(|recorder| {
             recorder.mark.old += 1;
             match (values.len(), recorder.rows(true, findings)?) {
@@ -200,7 +200,7 @@ impl<'a> Recorder<'a> {
     }
 
     /// Saves what may be of use once a fault of the input is repaired, and says whether there is any.
-    pub fn save_for_repair(&mut self) -> Result<bool> {
+    pub(crate) fn save_for_repair(&mut self) -> Result<bool> {
         if self.state.segments > 0 || self.state.metadata.inputs.len() > 1 {
             self.state.bad_input = true;
             self.save()?;

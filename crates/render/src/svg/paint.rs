@@ -53,7 +53,7 @@ pub(super) enum Coat {
 }
 
 impl Coat {
-    pub const WASHES: [Self; 3] = [Self::HouseWash, Self::CellWash, Self::Track];
+    pub(crate) const WASHES: [Self; 3] = [Self::HouseWash, Self::CellWash, Self::Track];
     pub const SHAPES: [Self; 2] = [Self::Outline, Self::Shape];
 }
 

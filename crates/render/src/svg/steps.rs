@@ -5,7 +5,7 @@ use trawl_engine::grid::{Candidates, Cells, HouseKind, Position};
 use trawl_engine::techniques::{Chain, Group, Step};
 
 /// A step, in the position where it is taken.
-pub fn step_figure(step: &Step, position: &Position) -> Figure {
+pub(crate) fn step_figure(step: &Step, position: &Position) -> Figure {
     let mut figure = match &step.finding {
         Some(finding) => {
             let mut figure = Figure::default();

@@ -18,7 +18,7 @@ pub fn finding(position: &Position, finding: &Finding, indent: usize) -> String 
 }
 
 /// Whether a part of a proof must keep its lines: a grid, or what XSudo reads back only whole.
-pub fn is_verbatim(part: &str) -> bool {
+pub(crate) fn is_verbatim(part: &str) -> bool {
     part.contains(" = {") || part.contains("-->") || part.contains('\n')
 }
 

@@ -9,7 +9,7 @@ pub fn pencil_marks(position: &Position) -> String {
 }
 
 /// `89+` is a cell with 8, 9 and other digits, and `X` one with no candidate among the floors.
-pub fn floor_grid(position: &Position, floors: Digits) -> String {
+pub(crate) fn floor_grid(position: &Position, floors: Digits) -> String {
     grid(|cell| {
         let digits = position.digits(cell);
         if !position.open().contains(cell) || !digits.meets(floors) {

@@ -9,10 +9,12 @@ mod xsudo;
 
 use std::fmt::Write;
 
-pub use findings::{finding, is_verbatim, proof, title};
+pub(crate) use findings::is_verbatim;
+pub use findings::{finding, proof, title};
 pub use floors::{floors, ranking};
 pub use grids::pencil_marks;
-pub use patterns::{built_in, diagram, review, review_lines, shape};
+pub(crate) use patterns::review_lines;
+pub use patterns::{built_in, diagram, review, shape};
 use trawl_engine::grid::{Position, Puzzle};
 use trawl_engine::solve::{BasicStep, basics_by_steps};
 pub use trawl_engine::words::eliminations;

@@ -32,7 +32,7 @@ fn one_line(text: &str) -> String {
 }
 
 /// A pattern's name and shape, then what else there is to say of it, a sentence to a line.
-pub fn review_lines(review: &Review<'_>) -> Vec<String> {
+pub(crate) fn review_lines(review: &Review<'_>) -> Vec<String> {
     let written = review.written;
     let mut lines = vec![format!(
         "{}. {}: {}",

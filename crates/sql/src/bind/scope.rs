@@ -60,7 +60,7 @@ impl Scope<'_> {
     }
 
     /// Those that `*` or `table.*` stands for.
-    pub fn fields_of(&self, table: Option<&str>) -> Vec<&Field> {
+    pub(crate) fn fields_of(&self, table: Option<&str>) -> Vec<&Field> {
         let is_wanted = |field: &&Field| match table {
             Some(table) => field.table.as_ref().is_some_and(|own| is_called(own, table)),
             None => !field.is_merged,
@@ -81,20 +81,20 @@ impl Scope<'_> {
         .cloned())
     }
 
-    pub fn has_aggregate(&self, value: &Expr) -> bool {
+    pub(crate) fn has_aggregate(&self, value: &Expr) -> bool {
         let ids = expr::ids([value]);
         self.aggregates.iter().any(|(id, _)| ids.contains(id))
     }
 
     /// Whether it has a window function or an `unnest`, which come after the grouping.
-    pub fn comes_late(&self, value: &Expr) -> bool {
+    pub(crate) fn comes_late(&self, value: &Expr) -> bool {
         let ids = expr::ids([value]);
         let late = self.windows.iter().map(|(id, _)| id).chain(self.unnested.iter().map(|(id, _)| id));
         late.into_iter().any(|id| ids.contains(id))
     }
 
     /// Fails if `user`, which is worked out before the windows, is given one.
-    pub fn before_windows(&self, user: &str, value: Expr) -> Result<Expr> {
+    pub(crate) fn before_windows(&self, user: &str, value: Expr) -> Result<Expr> {
         if self.comes_late(&value) {
             refuse!(
                 "{user} cannot have a function with OVER, or unnest: test the first with QUALIFY, \
@@ -105,7 +105,7 @@ impl Scope<'_> {
     }
 
     /// Fails if `user`, which is worked out for each row by itself, is given what spans rows.
-    pub fn before_groups(&self, user: &str, value: Expr) -> Result<Expr> {
+    pub(crate) fn before_groups(&self, user: &str, value: Expr) -> Result<Expr> {
         if self.has_aggregate(&value) {
             refuse!(
                 Subquery; "{user} is about one row, so it cannot have an aggregate: put that in a subquery,"

@@ -64,11 +64,11 @@ fn would_drift(values: &Float64Chunked, groups: &GroupsType) -> bool {
 }
 
 impl Aggregate {
-    pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
+    pub(crate) fn exprs(&self) -> impl Iterator<Item = &Expr> {
         self.arguments.iter().chain(&self.filter).chain(self.order.iter().map(|key| &key.value))
     }
 
-    pub fn exprs_mut(&mut self) -> impl Iterator<Item = &mut Expr> {
+    pub(crate) fn exprs_mut(&mut self) -> impl Iterator<Item = &mut Expr> {
         self.arguments
             .iter_mut()
             .chain(&mut self.filter)

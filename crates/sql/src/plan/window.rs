@@ -90,7 +90,7 @@ fn compare(one: &Value<'_>, other: &Value<'_>, direction: Direction) -> Ordering
 }
 
 impl Window {
-    pub fn exprs(&self) -> Vec<&Expr> {
+    pub(crate) fn exprs(&self) -> Vec<&Expr> {
         let own = match &self.function {
             Function::Lead(exprs) => exprs.iter().collect(),
             Function::Nth(value, _) => vec![value],
@@ -100,7 +100,7 @@ impl Window {
         own.into_iter().chain(&self.partition).chain(self.order.iter().map(|key| &key.value)).collect()
     }
 
-    pub fn exprs_mut(&mut self) -> Vec<&mut Expr> {
+    pub(crate) fn exprs_mut(&mut self) -> Vec<&mut Expr> {
         let own = match &mut self.function {
             Function::Lead(exprs) => exprs.iter_mut().collect(),
             Function::Nth(value, _) => vec![value],

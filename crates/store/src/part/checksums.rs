@@ -9,7 +9,7 @@ const KEY: &str = "trawl.checksums";
 
 /// How a footer that we wrote begins to name its writer. Other programs may copy our keys into a
 /// file of theirs, where the checksums mean nothing, but they all put their own name here.
-pub const WRITER: &str = "trawl version ";
+pub(crate) const WRITER: &str = "trawl version ";
 
 /// What the footer's checksum follows, and what stands in its place while it is worked out.
 const BEFORE_FOOTER: &[u8] = b"\"footer\":\"";

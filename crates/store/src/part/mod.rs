@@ -29,7 +29,7 @@ pub const KEY: &str = "trawl";
 pub const FORMAT: u64 = 1;
 
 /// The bytes after the footer: its length, and `PAR1`.
-pub const TAIL: usize = 8;
+pub(crate) const TAIL: usize = 8;
 
 /// The most rows of a batch. Other programs' row groups may hold more text than one array can.
 const BATCH_ROWS: usize = 1 << 17;
@@ -107,7 +107,7 @@ impl Part {
     }
 
     /// Of a temporary file, which one thread at a time may read.
-    pub fn of_copy(name: &str, copy: File) -> Result<Self> {
+    pub(crate) fn of_copy(name: &str, copy: File) -> Result<Self> {
         Self::holding(name, Contents::File(copy.into()))
     }
 
@@ -223,7 +223,7 @@ impl Part {
     }
 
     /// The bytes of one of its [`chunk`](Self::chunk)s.
-    pub fn encoded(&self, group: usize, chunk: &ColumnChunkMetaData) -> Result<Chunks> {
+    pub(crate) fn encoded(&self, group: usize, chunk: &ColumnChunkMetaData) -> Result<Chunks> {
         self.chunks(group, |leaf| std::ptr::eq(self.footer.metadata().row_group(group).column(leaf), chunk))
     }
 

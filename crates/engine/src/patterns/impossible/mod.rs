@@ -53,7 +53,7 @@ pub fn fewest_guardians(context: &Context<'_>) -> Result<Option<usize>, GaveUp> 
     Ok(fewest)
 }
 
-pub fn has_cyclic_tridagon(context: &Context<'_>) -> bool {
+pub(crate) fn has_cyclic_tridagon(context: &Context<'_>) -> bool {
     Digits::of_size(3)
         .any(|digits| tridagon::cyclic(context.position(), digits, |_| ControlFlow::Break(())).is_break())
 }

@@ -201,7 +201,7 @@ impl<const W: usize> Engine<W> {
 }
 
 /// The highest rating of a simple chain among so many candidates. It makes each true once at most.
-pub fn hardest_simple_chain(candidates: usize) -> Rating {
+pub(crate) fn hardest_simple_chain(candidates: usize) -> Rating {
     Technique::MixedChain.rating().plus(length::tenths(2 * candidates as u32 + 2))
 }
 

@@ -37,7 +37,7 @@ fn guardians(marked: &MarkedPosition) -> Option<(Candidates, Cell)> {
     (rich.iter().all(bivalue) && Digit::all().all(twice)).then_some((guardians, first?))
 }
 
-pub fn bug(marked: &MarkedPosition, found: Found<'_>) -> Flow {
+pub(crate) fn bug(marked: &MarkedPosition, found: Found<'_>) -> Flow {
     let Some((guardians, first)) = guardians(marked) else {
         return Flow::Continue(());
     };

@@ -8,6 +8,6 @@ mod deadly;
 mod loops;
 mod rectangles;
 
-pub use bug::bug;
+pub(crate) use bug::bug;
 pub use loops::loops;
 pub use rectangles::rectangles;

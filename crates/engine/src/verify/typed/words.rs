@@ -53,6 +53,6 @@ pub fn after<'a>(words: &'a [Word], text: &str) -> &'a [Word] {
 }
 
 /// The cells with which the words begin.
-pub fn leading_cells(words: &[Word]) -> Cells {
+pub(crate) fn leading_cells(words: &[Word]) -> Cells {
     words.iter().map_while(Word::cells).collect()
 }
