@@ -82,9 +82,16 @@ mod ca5d880 {
     fn tables_grow_and_keep_every_value() {
         let folder = copied();
         folder.write("new.txt", folder.run("generate --seed 1").ok().stdout);
-        for table in ["puzzles.parquet", "grown.parquet", "marks.parquet", "finds.parquet"] {
+        // One table was made with few detectors. The others would fill its null flags.
+        let tables = [
+            ("puzzles.parquet", ""),
+            ("grown.parquet", ""),
+            ("marks.parquet", "--only symmetry"),
+            ("finds.parquet", ""),
+        ];
+        for (table, detectors) in tables {
             let earlier = folder.rows(table);
-            folder.run(&format!("scan --update {table} new.txt --with minimal")).ok();
+            folder.run(&format!("scan --update {table} new.txt --with minimal {detectors}")).ok();
             let mut rows = folder.rows(table);
             assert_eq!(rows.pop().unwrap()["minimal"], true);
             for row in &mut rows {
