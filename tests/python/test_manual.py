@@ -15,7 +15,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-PAGES = ["README.md", "datasets/README.md", "reports/README.md"]
+PAGES = ["README.md", "CHANGELOG.md", "datasets/README.md", "reports/README.md"]
 PAGES += sorted(f"docs/{path.name}" for path in ROOT.glob("docs/*.md"))
 BLOCK = re.compile(r"^```(\w*)(?: file=(\S+))?\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 # A command goes on after a backslash, and within quotes.
@@ -73,6 +73,15 @@ def test_commands_print_what_is_shown(page, binary, tmp_path):
                 wrong.append(f"$ {command}\n--- {page} shows:\n{shown}--- but it prints:\n{printed}")
     if wrong:
         pytest.fail("\n".join(wrong), pytrace=False)
+
+
+def test_the_pattern_in_three_places_is_quoted_from_its_files():
+    files = ["patterns/tridagon.rs", "verify/impossible.rs", "patterns/list.rs", "patterns/list.rs"]
+    blocks = [text for language, _, text in BLOCK.findall(read("docs/development.md")) if language == "rust"]
+    for file, block in zip(files, blocks, strict=True):
+        source = iter(read(f"crates/engine/src/{file}").splitlines())
+        for line in block.splitlines():
+            assert line.strip() == "..." or line in source, f"{file} no longer has: {line}"
 
 
 def test_the_pictures_are_those_that_the_script_draws(binary, tmp_path):

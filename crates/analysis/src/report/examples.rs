@@ -70,7 +70,7 @@ fn choose(tables: &Tables) -> Result<Vec<(String, IdxSize)>> {
     Ok(chosen)
 }
 
-/// What the tables say that a flag means. The first tables say nothing, and have built-in flags only.
+/// What the tables say that a flag means. A table that says nothing has built-in flags only.
 pub(super) fn about(tables: &Tables, flag: &str) -> Option<String> {
     let mut entries = tables.members.iter().flat_map(|member| &member.table.metadata.catalogue);
     let built_in = || Flag::ALL.iter().find(|own| own.name() == flag).map(|own| own.about().into());

@@ -155,7 +155,7 @@ impl Part {
         self.footer.metadata().row_group(group).num_rows() as usize
     }
 
-    /// Whether it is as `trawl` wrote it. The first tables name only the library as their writer.
+    /// Whether it is as `trawl` wrote it. Some of format 1 name only the library as their writer.
     pub fn is_original(&self) -> bool {
         let writer = self.footer.metadata().file_metadata().created_by().unwrap_or_default();
         let is_first = self.checksums == Checksums::None && writer.starts_with("parquet-rs");

@@ -112,7 +112,7 @@ pub struct Metadata {
     pub options: Map<String, Value>,
     pub shard: Option<Shard>,
     pub inputs: Vec<Fingerprint>,
-    /// The first tables have none.
+    /// A table of format 1 may have none.
     #[serde(default)]
     pub catalogue: Vec<Listed>,
     /// Those of the scan's pattern files.
