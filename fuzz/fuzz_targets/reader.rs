@@ -3,8 +3,8 @@
 #![no_main]
 
 use libfuzzer_sys::fuzz_target;
-use trawl_store::input::{Content, Record, read_bytes};
 use trawl_engine::patterns::parse_file;
+use trawl_store::input::{Content, Record, read_bytes};
 
 /// Golden Nugget, by tarek.
 const PUZZLE: &str = ".......39.....1..5..3.5.8....8.9...6.7...2...1..4.......9.8..5..2....6..4..7.....";

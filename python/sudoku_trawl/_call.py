@@ -109,7 +109,9 @@ def techniques(
     }
 
 
-def settle(ended: Ended[Outcome], stands: Callable[[bytes], bool] = lambda output: False) -> tuple[bytes, Outcome]:
+def settle(
+    ended: Ended[Outcome], stands: Callable[[bytes], bool] = lambda output: False
+) -> tuple[bytes, Outcome]:
     """A job's output and outcome. An error is only a warning if the output so far `stands`."""
     output, outcome, error, notes = ended
     if len(notes) > MOST_NOTES:

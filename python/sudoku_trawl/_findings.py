@@ -11,7 +11,18 @@ from typing import Any, SupportsIndex, overload
 import polars as pl
 
 from . import _native
-from ._call import Input, File, Names, Patterns, Puzzles, objects, several, inputs, pattern_files, settle, techniques
+from ._call import (
+    File,
+    Input,
+    Names,
+    Patterns,
+    Puzzles,
+    inputs,
+    objects,
+    pattern_files,
+    settle,
+    several,
+)
 from ._native import Position
 
 # A board is some 20 kB of a notebook.

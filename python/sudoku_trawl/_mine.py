@@ -8,7 +8,7 @@ from typing import Any, Literal
 import polars as pl
 
 from . import _native
-from ._call import File, Puzzles, several, span, inputs, pattern_files, settle, techniques
+from ._call import File, Puzzles, inputs, settle, several, span
 from ._findings import Finding, Findings
 from ._native import Position
 

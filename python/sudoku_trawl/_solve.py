@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from . import _native
-from ._call import File, Names, Patterns, objects, inputs, pattern_files, settle, techniques
+from ._call import File, Names, Patterns, inputs, objects, settle, techniques
 from ._native import Position
 
 

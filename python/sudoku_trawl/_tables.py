@@ -7,7 +7,19 @@ from typing import Literal
 import polars as pl
 
 from . import _native
-from ._call import File, Names, Patterns, Puzzles, objects, several, span, inputs, pattern_files, settle, techniques
+from ._call import (
+    File,
+    Names,
+    Patterns,
+    Puzzles,
+    inputs,
+    objects,
+    pattern_files,
+    settle,
+    several,
+    span,
+    techniques,
+)
 
 
 def scan(

@@ -103,8 +103,7 @@ fn a_ceiling_turns_down_just_the_harder_puzzles() {
     for seed in 0..5 {
         let unique = unique(&Morph::random(seed).puzzle(&JELLYFISH[seed as usize].parse().unwrap())).unwrap();
         let up_to = |ceiling: &str| {
-            let mut limits = Limits::default();
-            limits.ceiling = Some(ceiling.parse().unwrap());
+            let limits = Limits { ceiling: Some(ceiling.parse().unwrap()), ..Limits::default() };
             Ladder::explainer().rate(&Start::new(&unique), limits).rated()
         };
         assert_eq!(up_to("5.1"), None);

@@ -3,8 +3,8 @@
 import csv
 import io
 import json
-import random
 import os
+import random
 import subprocess
 from itertools import chain
 from pathlib import Path

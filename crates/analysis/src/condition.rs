@@ -14,7 +14,7 @@ const QUOTED: usize = 200;
 pub fn wrong_condition(text: &str, cause: impl std::fmt::Display) -> anyhow::Error {
     let end = text.char_indices().nth(QUOTED).map_or(text.len(), |(end, _)| end);
     let more = if end < text.len() { "..." } else { "" };
-    usage(format!("--where `{}{more}`: {cause:#}", &text[..end])).into()
+    usage(format!("--where `{}{more}`: {cause:#}", &text[..end]))
 }
 
 /// Fails unless `text` is a condition on these columns. Its subqueries may read `puzzles`.

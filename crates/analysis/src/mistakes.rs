@@ -33,5 +33,5 @@ pub(super) fn worded(error: anyhow::Error) -> anyhow::Error {
         Ok(Mistake::NoFiles) => "only `trawl query` reads other files".into(),
         Ok(Mistake::WithExample(text, wanted)) => format!("{text} {}", example(wanted)),
     };
-    usage(words).into()
+    usage(words)
 }

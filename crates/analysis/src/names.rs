@@ -57,5 +57,5 @@ pub(super) fn no_column<'a>(name: &str, names: impl IntoIterator<Item = &'a str>
         (_, Some(name)) => format!("; the nearest is `{name}`. Text goes in 'single quotes'"),
         (None, None) => String::new(),
     };
-    usage(format!("there is no column `{name}`{advice}")).into()
+    usage(format!("there is no column `{name}`{advice}"))
 }
