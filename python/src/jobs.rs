@@ -10,7 +10,7 @@ use trawl_engine::patterns::Family;
 use trawl_engine::rate::Demand;
 use trawl_jobs as jobs;
 use trawl_jobs::scan::CHECKPOINT;
-use trawl_store::output::Place;
+use trawl_store::output::Destination;
 
 use crate::errors::value_error;
 use crate::keywords::{Keywords, one_of, variant};
@@ -38,6 +38,7 @@ pub fn scan(keywords: Keywords<'_>) -> PyResult<Ended> {
         timeout: keywords.timeout()?,
         strict: keywords.flag("strict")?,
         resume: keywords.flag("resume")?,
+        force: keywords.flag("force")?,
         checkpoint: keywords.seconds("checkpoint")?.unwrap_or(CHECKPOINT),
         shard: keywords.read("shard", str::parse)?,
         threads: keywords.get("threads")?,
@@ -65,6 +66,7 @@ pub fn verify(keywords: Keywords<'_>) -> PyResult<Ended> {
     let call = Call::default();
     let request = jobs::verify::Request {
         inputs: keywords.inputs("subject")?,
+        encoding: keywords.encoding()?,
         truths: keywords.get("truths")?,
         links: keywords.get("links")?,
         exocets: keywords.get("exocet")?.unwrap_or_default(),
@@ -105,8 +107,7 @@ pub fn rate(keywords: Keywords<'_>) -> PyResult<Ended> {
         demand: diamond.then_some(Demand::Diamond).or(pearl.then_some(Demand::Pearl)),
         techniques: keywords.techniques()?,
         timeout: keywords.timeout()?,
-        output: call.place(),
-        resume: false,
+        output: call.place().into(),
         threads: keywords.get("threads")?,
     };
     call.run(keywords.py(), move |control, observer| jobs::rate::run(&request, control, observer))
@@ -131,7 +132,7 @@ pub fn canonical(keywords: Keywords<'_>) -> PyResult<Ended> {
     let request = jobs::canonical::Request {
         list: jobs::List {
             puzzles: keywords.puzzles("puzzles")?,
-            output: call.place(),
+            output: call.place().into(),
             strict: keywords.flag("strict")?,
             threads: keywords.get("threads")?,
         },
@@ -155,7 +156,7 @@ pub fn generate(keywords: Keywords<'_>) -> PyResult<Ended> {
         count: keywords.get("count")?.unwrap_or(1),
         seed: keywords.get("seed")?,
         attempts: keywords.get("attempts")?,
-        output: call.place(),
+        output: call.place().into(),
         threads: keywords.get("threads")?,
     };
     call.run(keywords.py(), move |control, observer| jobs::generate::run(&request, control, observer))
@@ -165,6 +166,8 @@ pub fn generate(keywords: Keywords<'_>) -> PyResult<Ended> {
 #[pyfunction]
 pub fn mine(keywords: Keywords<'_>) -> PyResult<Ended<String>> {
     let (call, files) = (Call::default(), keywords.get::<Vec<PathBuf>>("output")?.unwrap_or_default());
+    let force = keywords.flag("force")?;
+    let to = |path: PathBuf| Destination { place: path.into(), format: None, force };
     let usual_digits = || jobs::mine::digits(jobs::mine::DEFAULT_DIGITS).map_err(value_error);
     let request = jobs::mine::Request {
         puzzles: keywords.puzzles("puzzles")?,
@@ -176,8 +179,7 @@ pub fn mine(keywords: Keywords<'_>) -> PyResult<Ended<String>> {
         digits: keywords.read("digits", jobs::mine::digits)?.map_or_else(usual_digits, Ok)?,
         max_guardians: keywords.get("max_guardians")?,
         top: keywords.get("top")?.unwrap_or(jobs::mine::DEFAULT_TOP),
-        outputs: files.into_iter().map(|path| Place::from(path).into()).chain([call.json()]).collect(),
-        resume: keywords.flag("resume")?,
+        outputs: files.into_iter().map(to).chain([call.json()]).collect(),
         checkpoint: keywords.seconds("checkpoint")?.unwrap_or(CHECKPOINT),
         threads: keywords.get("threads")?,
     };

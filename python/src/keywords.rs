@@ -10,7 +10,7 @@ use pyo3::types::PyDict;
 use strum::{EnumMessage, VariantArray};
 use trawl_engine::techniques::Group;
 use trawl_jobs::{Puzzles, Techniques};
-use trawl_store::input::Input;
+use trawl_store::input::{Encoding, Input, Reading};
 use trawl_store::output::Place;
 
 use crate::errors::value_error;
@@ -104,7 +104,12 @@ impl<'py> Keywords<'py> {
     }
 
     pub fn puzzles(&self, keyword: &str) -> PyResult<Puzzles> {
-        Ok(Puzzles { inputs: self.inputs(keyword)?, condition: None, no_mmap: self.flag("no_mmap")? })
+        let reading = Reading { no_mmap: self.flag("no_mmap")?, encoding: self.encoding()?, strict: false };
+        Ok(Puzzles { inputs: self.inputs(keyword)?, condition: None, reading })
+    }
+
+    pub fn encoding(&self) -> PyResult<Encoding> {
+        Ok(self.read("encoding", str::parse)?.unwrap_or_default())
     }
 
     pub fn techniques(&self) -> PyResult<Techniques> {

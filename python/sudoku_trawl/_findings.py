@@ -41,6 +41,8 @@ class Finding:
         puzzle: The puzzle that basics led there from, or None for pencil marks.
         source: The puzzle's file.
         line: The puzzle's line there, or its number in a list, counted from 1.
+        after: For a row of a table that was scanned with `after`, that rating. The position is then the
+            one that the steps up to it leave.
     """
 
     pattern: str
@@ -50,6 +52,7 @@ class Finding:
     puzzle: str | None = field(repr=False)
     source: str
     line: int
+    after: float | None = field(default=None, repr=False)
 
     def svg(self) -> str:
         """The board with the finding drawn on it, and a legend."""
@@ -69,8 +72,7 @@ class Finding:
         return self.svg()
 
     def _repr_html_(self) -> str:
-        # Notebooks are shared, so the file's folders are left out.
-        place = f"{os.path.basename(self.source)}:{self.line}"
+        place = f"{self.source}:{self.line}"
         text = html.escape(f"{self.puzzle or 'Pencil marks'}\n{place}\n\n{self}")
         return (
             '<div style="display:flex;flex-wrap:wrap;gap:1em;margin-bottom:1em">'
@@ -120,6 +122,7 @@ def show(
     with_: Names = (),
     patterns: Patterns | None = None,
     threads: int | None = None,
+    encoding: str | None = None,
 ) -> Findings:
     """The findings that `trawl show` prints, puzzle after puzzle.
 
@@ -133,9 +136,11 @@ def show(
         with_: Look for costly patterns too: "floors", "floors-5", "impossible", "more-exocets".
         patterns: Look for these too; see `scan`.
         threads: How many threads do the work. The default is one for each core.
+        encoding: That of files without a byte order mark, such as "cp1251". The default is UTF-8.
     """
     names, findings = several(pattern), Findings()
     keywords = {
+        "encoding": encoding,
         "puzzles": inputs(puzzles),
         "pattern": names,
         "with_": several(with_),
@@ -145,7 +150,7 @@ def show(
     output, _ = settle(_native.show(keywords))
     for shown in objects(output):
         chosen, notes = _native.digest(json.dumps(shown["findings"]), shown["cut"], all, names)
-        place = {name: shown[name] for name in ("puzzle", "source", "line")}
+        place = {name: shown.get(name) for name in ("puzzle", "source", "line", "after")}
         position = Position._of_line(shown["position"], shown["puzzle"])
         findings += [Finding(**finding, position=position, **place) for finding in json.loads(chosen)]
         for note in notes:
@@ -156,11 +161,11 @@ def show(
 
 @dataclass(frozen=True)
 class Verification:
-    """What `verify` found. It is true if nothing was rejected.
+    """What `verify` found. It is true if every claim was checked, and none was rejected.
 
     Attributes:
         accepted: How many findings and statements hold.
-        rejections: For each that does not, its place and the reason.
+        rejections: For each that does not, and each claim that could not be checked, its place and the reason.
         verdicts: For each statement of a post or of your own that holds, what it is and its
             `eliminations`, as `trawl verify --format json` gives them.
     """
@@ -182,6 +187,7 @@ def verify(
     logic: File | None = None,
     patterns: Patterns | None = None,
     threads: int | None = None,
+    encoding: str | None = None,
 ) -> Verification:
     """Checks findings from their evidence alone, or checks your own exocet, or truths and links.
 
@@ -196,6 +202,7 @@ def verify(
         logic: A file, or a text of several lines, with XSudo's Truths and Links lines, or with exocets.
         patterns: Hold the findings of patterns from a file to these definitions.
         threads: How many threads do the work. The default is one for each core.
+        encoding: That of files without a byte order mark, such as "cp1251". The default is UTF-8.
     """
     own = {
         "truths": " ".join(several(truths)) or None,
@@ -205,7 +212,13 @@ def verify(
     }
     given: Any = subject
     checked = inputs(given) if any(own.values()) else _to_check(given)
-    keywords = {**own, "subject": checked, "patterns": pattern_files(patterns), "threads": threads}
+    keywords = {
+        "encoding": encoding,
+        **own,
+        "subject": checked,
+        "patterns": pattern_files(patterns),
+        "threads": threads,
+    }
     lines = objects(settle(_native.verify(keywords))[0])
     verdicts = [line for line in lines if line.get("accepted") is True]
     rejections = [
@@ -240,7 +253,7 @@ def _to_check(subject: Any) -> list[Input]:
     # Neighbours of one puzzle share an object, so that its position is worked out once.
     shown: list[dict[str, Any]] = []
     for item in items:
-        place = {"source": item.source, "line": item.line, "puzzle": item.puzzle}
+        place = {"source": item.source, "line": item.line, "puzzle": item.puzzle, "after": item.after}
         place["position"] = item.position.line
         if not shown or any(shown[-1][name] != value for name, value in place.items()):
             shown.append(place | {"findings": []})

@@ -73,6 +73,8 @@ def mine(
     output: File | Iterable[File] = (),
     resume: bool = False,
     checkpoint: float | None = None,
+    encoding: str | None = None,
+    force: bool = False,
 ) -> Mined:
     """Finds the patterns that recur in a collection, whether or not anyone has named them.
 
@@ -90,13 +92,17 @@ def mine(
         against_sample: Use only so many of those puzzles, drawn at random.
         threads: How many threads do the work. The default is one for each core.
         output: Also write these files, in the formats that their endings name, such as .toml or .html.
-        resume: Go on with a run to `output` that was stopped.
-        checkpoint: Save the work every so many seconds, for `resume`. The default is 30.
+        resume: The same call goes on with a run to `output` that was stopped, with or without this.
+        checkpoint: Save the work every so many seconds. The default is 30.
+        encoding: That of files without a byte order mark, such as "cp1251". The default is UTF-8.
+        force: Write the files even if a table, a search's finds or another job's saved work is lost.
     """
     files = several(output)
     if resume and not files:
         raise ValueError("`resume` needs `output`, beside which the work is saved")
     keywords = {
+        "force": force,
+        "encoding": encoding,
         "puzzles": inputs(puzzles),
         "sample": sample,
         "seed": seed,
@@ -108,7 +114,6 @@ def mine(
         "against_sample": against_sample,
         "threads": threads,
         "output": files,
-        "resume": resume,
         "checkpoint": checkpoint,
     }
     result, summary = settle(_native.mine(keywords))

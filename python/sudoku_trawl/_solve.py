@@ -77,6 +77,7 @@ def solve(
     patterns: Patterns | None = None,
     exotic_rating: Mapping[str, float] | None = None,
     timeout: float | None = None,
+    encoding: str | None = None,
 ) -> Answer:
     """Solves one puzzle step by step, always by the easiest technique.
 
@@ -96,10 +97,12 @@ def solve(
         exotic_rating: Put exotic techniques at other ratings, as in {"junior_exocet": 9.4}.
         timeout: Give up after so many seconds. A path so far is given with a warning; otherwise
             this raises ValueError.
+        encoding: That of files without a byte order mark, such as "cp1251". The default is UTF-8.
     """
     if not isinstance(puzzle, Position):
         _native.check_one(puzzle)
     keywords = {
+        "encoding": encoding,
         "puzzle": inputs(puzzle),
         "next": next,
         "all_steps": all_steps,

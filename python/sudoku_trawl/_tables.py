@@ -42,6 +42,8 @@ def scan(
     checkpoint: float | None = None,
     shard: str | None = None,
     no_mmap: bool = False,
+    encoding: str | None = None,
+    force: bool = False,
 ) -> pl.DataFrame:
     """Looks for patterns in every puzzle, and gives the table of `trawl scan`, with a row for each.
 
@@ -67,10 +69,13 @@ def scan(
         max_findings: List at most so many findings for one puzzle. The default is 1,000.
         update: Add the puzzles and the columns to this table, and give all its rows.
         skip_known: Leave out the new puzzles that are morphs of puzzles in the tables.
-        resume: Go on with a scan to `output` or `update` that was stopped.
-        checkpoint: Save the work every so many seconds, for `resume`. The default is 30.
+        resume: Leave a finished table alone, and wait for another scan that is writing it. A scan to
+            `output` or `update` that was stopped goes on with or without this.
+        checkpoint: Save the work every so many seconds. The default is 30.
         shard: Do only one of several equal shares, such as "3/8".
-        no_mmap: Read files rather than map them, as is safer if another program may cut them short.
+        no_mmap: Read files rather than map them into memory.
+        encoding: That of files without a byte order mark, such as "cp1251". The default is UTF-8.
+        force: Write the files even if a table that is worth keeping, or another job's saved work, is lost.
     """
     if puzzles is None and update is None:
         raise TypeError("scan() needs puzzles, or a table to `update`")
@@ -80,6 +85,8 @@ def scan(
     if resume and file is None:
         raise ValueError("`resume` needs `output`, beside which the work is saved")
     keywords = {
+        "force": force,
+        "encoding": encoding,
         "puzzles": [] if puzzles is None else inputs(puzzles),
         "only": several(only),
         "skip": several(skip),
@@ -133,6 +140,7 @@ def rate(
     max_length: int | None = None,
     timeout: float | None = None,
     threads: int | None = None,
+    encoding: str | None = None,
 ) -> pl.DataFrame:
     """Rates puzzles as Sudoku Explainer 1.2.1 does, or by Berthier's braids. Each gets a row.
 
@@ -156,6 +164,7 @@ def rate(
         max_length: For braids, leave a puzzle unrated if it needs longer ones. The default is 40.
         timeout: Leave a puzzle unrated after so many seconds.
         threads: How many threads do the work. The default is one for each core.
+        encoding: That of files without a byte order mark, such as "cp1251". The default is UTF-8.
     """
     if scale == "braids":
         codes = {"te_depth": "%d", "rating": "%r", "name": "%R"}
@@ -169,6 +178,7 @@ def rate(
     # The puzzle is last, since an unreadable line may have tabs of its own.
     codes["puzzle"] = "%i"
     keywords = {
+        "encoding": encoding,
         "puzzles": inputs(puzzles),
         "line": "%t".join(codes.values()),
         "scale": scale,
@@ -186,7 +196,12 @@ def rate(
 
 
 def floors(
-    puzzles: Puzzles, digits: int | str | None = None, *, own: bool = False, threads: int | None = None
+    puzzles: Puzzles,
+    digits: int | str | None = None,
+    *,
+    own: bool = False,
+    threads: int | None = None,
+    encoding: str | None = None,
 ) -> pl.DataFrame:
     """Counts the combinations of a set of digits and gives what they rule out, or ranks all the sets.
 
@@ -198,9 +213,16 @@ def floors(
         digits: The floors, such as 1247. The default ranks the sets of two to five by their potential.
         own: Rank by own potential, which is what needs all of a set's digits.
         threads: How many threads do the work. The default is one for each core.
+        encoding: That of files without a byte order mark, such as "cp1251". The default is UTF-8.
     """
     chosen = None if digits is None else "".join(map(str, several(digits)))
-    keywords = {"puzzles": inputs(puzzles), "digits": chosen, "own": own, "threads": threads}
+    keywords = {
+        "encoding": encoding,
+        "puzzles": inputs(puzzles),
+        "digits": chosen,
+        "own": own,
+        "threads": threads,
+    }
     shown = objects(settle(_native.floors(keywords))[0])
     schema = {"source": pl.String(), "line": pl.Int64(), "puzzle": pl.String(), "digits": pl.String()}
     schema |= {"combinations": pl.Int64()}
@@ -215,6 +237,7 @@ def canonical(
     solution: bool = False,
     strict: bool = False,
     threads: int | None = None,
+    encoding: str | None = None,
 ) -> pl.Series:
     """Each puzzle's minlex: the least string among its morphs, which all of them share.
 
@@ -226,8 +249,15 @@ def canonical(
         solution: Give the morph whose solution is least, in which relatives are subsets of one grid.
         strict: Raise at the first line that cannot be used.
         threads: How many threads do the work. The default is one for each core.
+        encoding: That of files without a byte order mark, such as "cp1251". The default is UTF-8.
     """
-    keywords = {"expanded": expanded, "solution": solution, "strict": strict, "threads": threads}
+    keywords = {
+        "encoding": encoding,
+        "expanded": expanded,
+        "solution": solution,
+        "strict": strict,
+        "threads": threads,
+    }
     output, _ = settle(_native.canonical({"puzzles": inputs(puzzles), **keywords}))
     return _lines(output).replace("", None).alias("canonical")
 

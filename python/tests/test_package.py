@@ -21,13 +21,13 @@ from samples import EXAMPLES, FATA_MORGANA, JELLYFISH, MANY_SOLUTIONS, ROOT, bun
 # The options that a function lacks, for they are about files, formats or SQL.
 LEFT_OUT = {
     "scan": "where attach",
-    "show": "where no_mmap format output",
-    "rate": "where no_mmap format output input resume man version",
-    "solve": "where no_mmap format output threads",
-    "floors": "format output",
-    "canonical": "where no_mmap output",
-    "generate": "output",
-    "verify": "format output",
+    "show": "where no_mmap format output force",
+    "rate": "where no_mmap format output force input resume man version",
+    "solve": "where no_mmap format output force threads",
+    "floors": "format output force",
+    "canonical": "where no_mmap output force",
+    "generate": "output force",
+    "verify": "format output force",
     "mine": "where no_mmap against_where format",
 }
 

@@ -9,8 +9,8 @@ use clap::builder::{PossibleValue, PossibleValuesParser, RangedU64ValueParser, T
 use strum::{EnumMessage, VariantArray};
 use trawl_engine::catalogue::Extra;
 use trawl_engine::patterns::Family;
-use trawl_jobs::{Puzzles, THREADS};
-use trawl_store::input::Input;
+use trawl_jobs::{Puzzles, Sql, THREADS};
+use trawl_store::input::{Encoding, Input, Reading};
 use trawl_work::usage;
 
 #[derive(clap::Args)]
@@ -20,12 +20,28 @@ pub(super) struct InputArgs {
     pub files: Vec<PathBuf>,
 
     /// If an input is a table, take only the rows that meet this SQL condition. @FILE reads the condition from a file
-    #[arg(long = "where", value_name = "EXPR", allow_hyphen_values = true, value_parser = sql)]
-    pub rows: Option<String>,
+    #[arg(long = "where", value_name = "EXPR", allow_hyphen_values = true)]
+    pub rows: Option<Sql>,
 
-    /// Do not map files into memory. This is safer if another program may cut them short
+    #[command(flatten)]
+    pub encoding: EncodingArg,
+
+    /// Read files, and do not map them into memory
     #[arg(long)]
     pub no_mmap: bool,
+}
+
+#[derive(clap::Args)]
+pub(super) struct EncodingArg {
+    /// The encoding of text files that have no byte order mark, such as windows-1252, cp1251 or utf-16le [default: utf-8]
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<Encoding>,
+}
+
+impl EncodingArg {
+    pub fn get(&self) -> Encoding {
+        self.encoding.unwrap_or_default()
+    }
 }
 
 pub(super) fn inputs(files: Vec<PathBuf>) -> Vec<Input> {
@@ -43,12 +59,16 @@ impl InputArgs {
 
     /// Without standard input in place of no file.
     pub fn named(self) -> Puzzles {
-        Puzzles { inputs: inputs(self.files), condition: self.rows, no_mmap: self.no_mmap }
+        Puzzles { reading: self.reading(), inputs: inputs(self.files), condition: self.rows }
     }
 
     /// Other puzzles, which are read in the same way.
-    pub fn others(&self, files: Vec<PathBuf>, condition: Option<String>) -> Puzzles {
-        Puzzles { inputs: inputs(files), condition, no_mmap: self.no_mmap }
+    pub fn others(&self, files: Vec<PathBuf>, condition: Option<Sql>) -> Puzzles {
+        Puzzles { inputs: inputs(files), condition, reading: self.reading() }
+    }
+
+    fn reading(&self) -> Reading {
+        Reading { no_mmap: self.no_mmap, encoding: self.encoding.get(), strict: false }
     }
 }
 
@@ -86,12 +106,6 @@ where
         let value = PossibleValue::new(variant.into()).aliases(variant.get_serializations());
         (variant.get_documentation().into_iter().fold(value, PossibleValue::help), variant)
     }))
-}
-
-/// SQL as it is typed, or after `@` the name of a file that has it: a shell passes on only so much.
-pub(super) fn sql(argument: &str) -> Result<String, String> {
-    let Some(name) = argument.strip_prefix('@') else { return Ok(argument.into()) };
-    Input::Path(name.into()).text(16).map(|text| text.trim().into()).map_err(|error| format!("{error:#}"))
 }
 
 #[derive(clap::Args)]

@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use anyhow::Result;
 use trawl_analysis::On;
 use trawl_analysis::compare::{Field, Options, Scales};
-use trawl_jobs::About;
 use trawl_jobs::compare::{self, Request};
 use trawl_store::output::Format;
 use trawl_work::Observer;
@@ -82,7 +81,7 @@ fn rater(text: &str) -> Result<(String, String), &'static str> {
 }
 
 pub(super) fn run(args: Args, observer: &Observer) -> Result<()> {
-    let about = About { tables: args.sources, attach: args.attach.attach, condition: args.condition.text };
+    let about = args.attach.about(args.sources, args.condition.text);
     let options = Options { raters: args.rater, largest: args.top, scales: args.scales, cross: args.cross };
     compare::run(&Request { about, field: args.field, on: args.on, options, output: args.to.get() }, observer)
 }

@@ -5,8 +5,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use indicatif::{HumanCount, ProgressBar, ProgressState, ProgressStyle};
-use trawl_store::output::without_escapes;
-use trawl_work::{Message, Observe, Stage, Total};
+use trawl_work::{Message, Observe, Stage, Total, harmless};
 
 #[derive(Default)]
 pub(super) struct Console {
@@ -55,7 +54,7 @@ impl Console {
 impl Observe for Console {
     /// Unlike `eprintln!` it does not panic if no one listens.
     fn note(&self, note: Message) {
-        let line = format!("trawl: {}\n", without_escapes(&note.to_string()));
+        let line = format!("trawl: {}\n", harmless(&note.to_string()));
         self.suspend(&mut || drop(io::stderr().write_all(line.as_bytes())));
     }
 

@@ -8,7 +8,7 @@ use trawl_jobs::export::{self, Request};
 use trawl_store::output::{Destination, Format};
 use trawl_work::Observer;
 
-use super::format::{FormatArg, Formats, formats, place};
+use super::format::{ForceArg, FormatArg, Formats, formats};
 use super::tables::TableArgs;
 
 /// Pull puzzles out as lines, CSV, JSON, a forum post or a page of pictures
@@ -57,6 +57,9 @@ pub(super) struct Args {
     /// Write to this file, and not to standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+
+    #[command(flatten)]
+    force: ForceArg,
 }
 
 const FORMAT: &str = "The form of the result [default: lines, unless -o ends in .csv, .json or .html]";
@@ -81,6 +84,6 @@ pub(super) fn run(args: Args, observer: &Observer) -> Result<()> {
     let Args { sort, limit, columns, pattern: patterns, all, clearest, .. } = args;
     let selection = Selection { sample: args.sample.map(|size| (size, args.seed)), sort, limit };
     let export = Export { selection, columns, patterns, all, clearest };
-    let output = Destination { place: place(args.output), format: args.format.format };
+    let output = Destination { format: args.format.format, ..args.force.to(args.output) };
     export::run(&Request { about: args.tables.get(), export, output }, observer)
 }

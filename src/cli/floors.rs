@@ -5,12 +5,11 @@ use std::path::PathBuf;
 use anyhow::Result;
 use trawl_engine::Control;
 use trawl_engine::grid::Digits;
-use trawl_jobs::Puzzles;
 use trawl_jobs::floors::{self, Request};
 use trawl_store::output::Format;
 use trawl_work::Observer;
 
-use super::arguments::{ThreadArgs, inputs};
+use super::arguments::{EncodingArg, InputArgs, ThreadArgs};
 use super::format::{Formats, OutputArgs, formats};
 
 /// Show what a few digits can prove by themselves
@@ -38,6 +37,9 @@ pub(super) struct Args {
     own: bool,
 
     #[command(flatten)]
+    encoding: EncodingArg,
+
+    #[command(flatten)]
     output: OutputArgs,
 
     #[command(flatten)]
@@ -48,8 +50,8 @@ const FORMATS: Formats =
     &[("text", Format::Text, "For people"), ("json", Format::Json, "One object to a line")];
 
 pub(super) fn run(args: Args, control: &Control, observer: &Observer) -> Result<()> {
-    let Args { puzzle, digits, own, output, threads } = args;
-    let puzzles = Puzzles::of(inputs(vec![puzzle]));
+    let Args { puzzle, digits, own, encoding, output, threads } = args;
+    let puzzles = InputArgs { files: vec![puzzle], rows: None, encoding, no_mmap: false }.named();
     floors::run(
         &Request { puzzles, digits, own, output: output.get(), threads: threads.count },
         control,

@@ -1,4 +1,4 @@
-//! `--format` and `-o`.
+//! `--format`, `-o` and `--force`.
 
 use std::path::PathBuf;
 
@@ -33,9 +33,18 @@ pub(super) fn formats(formats: Formats) -> impl FnOnce(Arg) -> Arg {
     move |arg| arg.value_parser(parser(formats))
 }
 
-/// What `-o` names.
-pub(super) fn place(output: Option<PathBuf>) -> Place {
-    output.map_or(Place::Standard, Place::from)
+#[derive(clap::Args)]
+pub(super) struct ForceArg {
+    /// Write the output even if that gives up a table that is worth keeping, a search's finds or another job's saved work
+    #[arg(long)]
+    pub force: bool,
+}
+
+impl ForceArg {
+    /// What `-o` names.
+    pub fn to(&self, output: Option<PathBuf>) -> Destination {
+        Destination { place: output.map_or(Place::Standard, Place::from), format: None, force: self.force }
+    }
 }
 
 #[derive(clap::Args)]
@@ -53,10 +62,13 @@ pub(super) struct OutputArgs {
     /// Write to this file, and not to standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+
+    #[command(flatten)]
+    force: ForceArg,
 }
 
 impl OutputArgs {
     pub fn get(self) -> Destination {
-        Destination { place: place(self.output), format: self.format.format }
+        Destination { format: self.format.format, ..self.force.to(self.output) }
     }
 }

@@ -11,7 +11,7 @@ use trawl_jobs::generate::{self, Request};
 use trawl_work::Observer;
 
 use super::arguments::{ThreadArgs, variant};
-use super::format::place;
+use super::format::ForceArg;
 
 /// Make random puzzles with exactly one solution, one to a line
 #[derive(clap::Args)]
@@ -54,6 +54,9 @@ pub(super) struct Args {
     output: Option<PathBuf>,
 
     #[command(flatten)]
+    force: ForceArg,
+
+    #[command(flatten)]
     threads: ThreadArgs,
 }
 
@@ -64,10 +67,11 @@ Examples:
   trawl generate --count 500 --automorphism sticks | trawl scan -o sticks.parquet";
 
 pub(super) fn run(args: Args, control: &Control, observer: &Observer) -> Result<()> {
-    let Args { count, seed, shape, automorphism, clues, rating, logic, attempts, output, threads } = args;
+    let Args { count, seed, shape, automorphism, clues, rating, logic, attempts, output, force, threads } =
+        args;
     let wanted = Wanted { shape, automorphism, clues, rating, logic };
     generate::run(
-        &Request { wanted, count, seed, attempts, output: place(output), threads: threads.count },
+        &Request { wanted, count, seed, attempts, output: force.to(output), threads: threads.count },
         control,
         observer,
     )

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use trawl_jobs::{Canonical, List, Many, Puzzles};
+use trawl_jobs::{Canonical, List, Many, Puzzles, Sql};
 
-use super::arguments::{InputArgs, ThreadArgs, sql};
-use super::format::place;
+use super::arguments::{InputArgs, ThreadArgs};
+use super::format::ForceArg;
 
 #[derive(clap::Args)]
 pub(super) struct ListArgs {
@@ -16,6 +16,9 @@ pub(super) struct ListArgs {
     /// Write to this file rather than to standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+
+    #[command(flatten)]
+    force: ForceArg,
 
     /// Fail at the first line that cannot be used
     #[arg(long)]
@@ -41,7 +44,7 @@ impl ListArgs {
     pub fn get(self) -> Result<List> {
         Ok(List {
             puzzles: self.input.get()?,
-            output: place(self.output),
+            output: self.force.to(self.output),
             strict: self.strict,
             threads: self.threads.count,
         })
@@ -75,8 +78,8 @@ pub(super) struct SubtractArgs {
     subtract: Vec<PathBuf>,
 
     /// If --subtract names a table, take only the rows that meet this SQL condition
-    #[arg(long, value_name = "EXPR", requires = "subtract", allow_hyphen_values = true, value_parser = sql)]
-    subtract_where: Option<String>,
+    #[arg(long, value_name = "EXPR", requires = "subtract", allow_hyphen_values = true)]
+    subtract_where: Option<Sql>,
 }
 
 impl SubtractArgs {

@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use clap::Command;
 use clap_mangen::Man;
-use trawl_store::output::{Format, Output, Place};
+use trawl_store::output::{Destination, Format, Output};
+
+use super::format::ForceArg;
 
 /// Print a script with which a shell completes trawl's subcommands and options
 #[derive(clap::Args)]
@@ -24,27 +26,30 @@ pub(super) struct ManArgs {
     /// Write trawl.1, trawl-scan.1 and the rest into this folder
     #[arg(long, value_name = "FOLDER")]
     dir: Option<PathBuf>,
+
+    #[command(flatten)]
+    force: ForceArg,
 }
 
 pub(super) fn completions(args: &CompletionsArgs, mut command: Command) -> Result<()> {
     // clap_complete panics if a write fails, as it does on a closed pipe.
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut command, "trawl", &mut script);
-    output(Place::Standard)?.write(script)
+    output(&Destination::default())?.write(script)
 }
 
 pub(super) fn man(args: &ManArgs, command: Command) -> Result<()> {
     let Some(folder) = &args.dir else {
-        return output(Place::Standard)?.fill(|draft| Ok(Man::new(command).render(draft)?));
+        return output(&Destination::default())?.fill(|draft| Ok(Man::new(command).render(draft)?));
     };
     std::fs::create_dir_all(folder).with_context(|| format!("cannot write to {}", folder.display()))?;
     let mut command = command.disable_help_subcommand(true);
     command.build();
     command.get_subcommands().chain([&command]).cloned().map(Man::new).try_for_each(|page| {
-        output(folder.join(page.get_filename()).into())?.fill(|draft| Ok(page.render(draft)?))
+        output(&args.force.to(Some(folder.join(page.get_filename()))))?.fill(|draft| Ok(page.render(draft)?))
     })
 }
 
-fn output(place: Place) -> Result<Output> {
-    Output::new(&place.into(), &[Format::Text], &[])
+fn output(to: &Destination) -> Result<Output> {
+    Output::new(to, &[Format::Text], &[])
 }

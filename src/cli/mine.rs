@@ -9,12 +9,12 @@ use anyhow::{Result, ensure};
 use trawl_engine::Control;
 use trawl_engine::patterns::Kind;
 use trawl_jobs::mine::{self, DEFAULT_DIGITS, DEFAULT_TOP, MAX_GUARDIANS, Request, TOP};
-use trawl_jobs::seconds;
+use trawl_jobs::{Sql, seconds};
 use trawl_store::output::{Destination, Draft, Format, Place};
 use trawl_work::{Observer, usage};
 
-use super::arguments::{InputArgs, ThreadArgs, count, sql, variant};
-use super::format::{FormatArg, Formats, formats};
+use super::arguments::{InputArgs, ThreadArgs, count, variant};
+use super::format::{ForceArg, FormatArg, Formats, formats};
 
 /// Find the patterns that recur in a collection, whether or not anyone has named them
 #[derive(clap::Args)]
@@ -53,8 +53,8 @@ pub(super) struct Args {
     against: Vec<PathBuf>,
 
     /// As --where, for that collection
-    #[arg(long, value_name = "EXPR", requires = "against", allow_hyphen_values = true, value_parser = sql)]
-    against_where: Option<String>,
+    #[arg(long, value_name = "EXPR", requires = "against", allow_hyphen_values = true)]
+    against_where: Option<Sql>,
 
     /// As --sample, for that collection
     #[arg(long, value_name = "N", requires = "against", value_parser = clap::value_parser!(u64).range(1..))]
@@ -68,13 +68,16 @@ pub(super) struct Args {
     output: Vec<PathBuf>,
 
     #[command(flatten)]
+    force: ForceArg,
+
+    #[command(flatten)]
     threads: ThreadArgs,
 
-    /// Go on with a run that was stopped, if there is one
+    /// The same command goes on with a run that was stopped, with or without this
     #[arg(long, requires = "output")]
     resume: bool,
 
-    /// Save the work this often, for --resume
+    /// Save the work this often, for a later run to go on with
     #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = seconds)]
     checkpoint: Duration,
 }
@@ -120,8 +123,10 @@ pub(super) fn run(args: Args, control: &Control, observer: &Observer) -> Result<
         digits: args.digits,
         max_guardians: args.max_guardians,
         top: args.top,
-        outputs: places.into_iter().map(|place| Destination { place, format }).collect(),
-        resume: args.resume,
+        outputs: places
+            .into_iter()
+            .map(|place| Destination { place, format, force: args.force.force })
+            .collect(),
         checkpoint: args.checkpoint,
         threads: args.threads.count,
     };

@@ -105,7 +105,7 @@ impl Command {
             Self::Scan(args) => scan::run(args, control, observer),
             Self::Show(args) => show::run(args, control, observer),
             Self::Floors(args) => floors::run(args, control, observer),
-            Self::Patterns(args) => patterns::run(args),
+            Self::Patterns(args) => patterns::run(args, observer),
             Self::Mine(args) => mine::run(args, control, observer),
             Self::Solve(args) => solve::run(args, control, observer),
             Self::Rate(args) => rate::run(args, control, observer),

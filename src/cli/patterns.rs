@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use trawl_jobs::patterns::{self, Request};
 use trawl_store::output::Format;
+use trawl_work::Observer;
 
 use super::arguments::inputs;
 use super::format::{Formats, OutputArgs, formats};
@@ -56,10 +57,9 @@ const FORMATS: Formats = &[
     ("png", Format::Png, "The same as PNG"),
 ];
 
-pub(super) fn run(args: Args) -> Result<()> {
-    patterns::run(&Request {
-        inputs: inputs(args.files),
-        impossible: args.impossible,
-        output: args.output.get(),
-    })
+pub(super) fn run(args: Args, observer: &Observer) -> Result<()> {
+    patterns::run(
+        &Request { inputs: inputs(args.files), impossible: args.impossible, output: args.output.get() },
+        observer,
+    )
 }

@@ -10,7 +10,7 @@ use trawl_render::pdf::Paper;
 use trawl_work::Observer;
 
 use super::arguments::{InputArgs, count, variant};
-use super::format::place;
+use super::format::ForceArg;
 
 /// Lay puzzles or blank grids out as a PDF, six to a page
 #[derive(clap::Args)]
@@ -22,6 +22,9 @@ pub(super) struct Args {
     /// The file to write [default: standard output]
     #[arg(short, long, value_name = "OUT.pdf")]
     output: Option<PathBuf>,
+
+    #[command(flatten)]
+    force: ForceArg,
 
     /// The size of a page
     #[arg(long, ignore_case = true, default_value = "a4", value_parser = variant::<Paper>())]
@@ -54,7 +57,7 @@ pub(super) fn run(mut args: Args, observer: &Observer) -> Result<()> {
             blank: args.blank,
             paper: args.paper,
             marks: args.marks,
-            output: place(args.output),
+            output: args.force.to(args.output),
         },
         observer,
     )

@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use indicatif::HumanCount;
-use trawl_jobs::About;
+use trawl_jobs::Sql;
 use trawl_jobs::query::{self, Request};
 use trawl_store::output::Destination;
 use trawl_work::{Observer, usage};
 
-use super::format::{FormatArg, formats, place};
+use super::format::{ForceArg, FormatArg, formats};
 use super::tables::{AttachArgs, FORMATS};
 
 /// Ask a question in SQL
@@ -34,6 +34,9 @@ pub(super) struct Args {
     /// Write to this file, and not to standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+
+    #[command(flatten)]
+    force: ForceArg,
 }
 
 const FORMAT: &str = "The form of the result [default: text, unless -o ends in .csv, .json, .md or .parquet]";
@@ -52,9 +55,9 @@ pub(super) fn run(args: Args, observer: &Observer) -> Result<()> {
     let Some((sql, paths @ [_, ..])) = args.arguments.split_last() else {
         return Err(usage("name a table, and then the query in quotes"));
     };
-    let sql = super::arguments::sql(&sql.to_string_lossy()).map_err(usage)?;
-    let output = Destination { place: place(args.output), format: args.format.format };
-    let about = About { tables: paths.into(), attach: args.attach.attach, condition: None };
+    let sql = sql.to_string_lossy().parse::<Sql>().map_err(usage)?;
+    let output = Destination { format: args.format.format, ..args.force.to(args.output) };
+    let about = args.attach.about(paths.into(), None);
     let request = Request { about, findings: args.findings, sql, output };
     let note = match (query::run(&request, observer)?, request.output.place.path()) {
         (1, Some(path)) => format!("{}: 1 row", path.display()),

@@ -12,7 +12,7 @@ use trawl_jobs::seconds;
 use trawl_work::Observer;
 
 use super::arguments::{InputArgs, count, variant};
-use super::format::place;
+use super::format::ForceArg;
 use super::ladder::LadderArgs;
 
 /// Rate puzzles as Sudoku Explainer does, or by Berthier's B, BxB and BxBB
@@ -57,6 +57,9 @@ pub(super) struct Args {
     #[arg(short, long, alias = "out", value_name = "FILE")]
     output: Option<PathBuf>,
 
+    #[command(flatten)]
+    force: ForceArg,
+
     /// Which ratings to give
     #[arg(long, default_value = "explainer", value_parser = variant::<Scale>())]
     scale: Scale,
@@ -84,7 +87,7 @@ pub(super) struct Args {
     #[command(flatten)]
     ladder: LadderArgs,
 
-    /// Keep the lines that a stopped run left in FILE.partial, and rate the remaining puzzles
+    /// The same command goes on with a run that was stopped, with or without this
     #[arg(long, requires = "output")]
     resume: bool,
 
@@ -107,8 +110,7 @@ pub(super) fn run(mut args: Args, control: &Control, observer: &Observer) -> Res
         demand: args.pearl.then_some(Demand::Pearl).or(args.diamond.then_some(Demand::Diamond)),
         techniques: args.ladder.get(),
         timeout: args.timeout,
-        output: place(args.output),
-        resume: args.resume,
+        output: args.force.to(args.output),
         threads: Some(args.threads.into()).filter(|&threads| threads > 0),
     };
     rate::run(&request, control, observer)

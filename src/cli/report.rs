@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 use trawl_analysis::report::Options;
 use trawl_jobs::report::{self, Request};
-use trawl_store::output::Place;
 use trawl_work::Observer;
 
+use super::format::ForceArg;
 use super::tables::{IntervalArgs, TableArgs, band};
 
 /// Write a web page of charts, tables and drawn examples
@@ -23,6 +23,9 @@ pub(super) struct Args {
     /// The page to write; `-` is standard output
     #[arg(short, long, value_name = "REPORT.html")]
     output: PathBuf,
+
+    #[command(flatten)]
+    force: ForceArg,
 
     /// The page's heading
     #[arg(long, value_name = "TEXT")]
@@ -58,7 +61,7 @@ pub(super) fn run(args: Args, observer: &Observer) -> Result<()> {
         examples: !args.no_examples,
     };
     report::run(
-        &Request { about: args.tables.get(), options, output: Place::from(args.output).into() },
+        &Request { about: args.tables.get(), options, output: args.force.to(Some(args.output)) },
         observer,
     )
 }

@@ -38,6 +38,10 @@ pub(super) struct Args {
     #[arg(long, value_name = "TABLE.parquet", conflicts_with_all = ["output", "rows", "shard"])]
     update: Option<PathBuf>,
 
+    /// Go on even if that gives up a table that is worth keeping, another job's saved work, or values that --attach would change
+    #[arg(long)]
+    force: bool,
+
     /// Leave out the new puzzles that are morphs of puzzles already in an input table
     #[arg(long, conflicts_with = "shard")]
     skip_known: bool,
@@ -79,11 +83,11 @@ pub(super) struct Args {
     #[arg(long)]
     strict: bool,
 
-    /// Go on with a scan that was stopped, if there is one
+    /// For job scripts: leave a finished table alone, and wait for another scan that is writing it. A scan that was stopped goes on with or without this
     #[arg(long)]
     resume: bool,
 
-    /// Save the work this often, for --resume
+    /// Save the work this often, for a later run to go on with
     #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = seconds)]
     checkpoint: Duration,
 
@@ -141,12 +145,17 @@ pub(super) fn run(args: Args, control: &Control, observer: &Observer) -> Result<
         timeout: args.timeout,
         strict: args.strict,
         resume: args.resume,
+        force: args.force,
         checkpoint: args.checkpoint,
         shard: args.shard,
         threads: args.threads.count,
     };
     let start = Instant::now();
     let outcome = scan::run(&request, control, observer)?;
+    if request.findings.iter().chain([&request.table]).any(Place::is_standard) {
+        // The summary would become a part of the table.
+        return Ok(());
+    }
     let (name, mut output) = (table.display(), Draft::standard());
     match outcome {
         Outcome::AlreadyWhole(rows) => {

@@ -9,11 +9,12 @@ use indicatif::HumanCount;
 use trawl_engine::Control;
 use trawl_engine::catalogue::Extra;
 use trawl_engine::generate::Neighbourhood;
+use trawl_jobs::Sql;
 use trawl_jobs::search::{self, End, Request};
 use trawl_work::Observer;
 
 use super::arguments::{InputArgs, PatternArgs, ThreadArgs, extra};
-use super::format::place;
+use super::format::ForceArg;
 use super::lists::SubtractArgs;
 
 /// Hunt for new puzzles by changing a few clues of known ones
@@ -30,8 +31,8 @@ pub(super) struct Args {
     input: InputArgs,
 
     /// The SQL condition that a find must meet. It may name any column that `scan` works out. @FILE reads it from a file
-    #[arg(long = "where", value_name = "EXPR", default_value = "true", allow_hyphen_values = true, value_parser = super::arguments::sql)]
-    condition: String,
+    #[arg(long = "where", value_name = "EXPR", default_value = "true", allow_hyphen_values = true)]
+    condition: Sql,
 
     #[command(flatten)]
     patterns: PatternArgs,
@@ -68,11 +69,14 @@ pub(super) struct Args {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 
+    #[command(flatten)]
+    force: ForceArg,
+
     /// Add these columns to a table of finds. The columns that --where names are always added
     #[arg(long, value_name = "NAME", value_delimiter = ',', hide_possible_values = true, value_parser = extra())]
     with: Vec<Extra>,
 
-    /// Go on with a search that was stopped, if there is one
+    /// Go on with the finds in FILE even if --subtract now has some of them. Otherwise the same command goes on by itself
     #[arg(long, requires = "output")]
     resume: bool,
 
@@ -83,7 +87,7 @@ pub(super) struct Args {
 const EXAMPLES: &str = "\
 Examples:
   trawl search seeds.txt --where 'double_exocet AND te_depth = 2' --feed-back -o finds.txt
-  trawl search seeds.txt --where 'sk_loop AND minimal' --remove 2 --add 2 --time 2h -o finds.txt --resume
+  trawl search seeds.txt --where 'sk_loop AND minimal' --remove 2 --add 2 --time 2h -o finds.txt
   trawl search seeds.txt --where 'bxb >= 7' --per-parent 2 --feed-back -o finds.parquet
   trawl search seeds.txt --where 'te_depth >= 3' --subtract known.txt --count 100";
 
@@ -108,7 +112,7 @@ pub(super) fn run(args: Args, control: &Control, observer: &Observer) -> Result<
         per_parent: args.per_parent,
         count: args.count,
         time: args.time,
-        output: place(args.output),
+        output: args.force.to(args.output),
         with: args.with,
         resume: args.resume,
         threads: args.threads.count,
@@ -116,7 +120,9 @@ pub(super) fn run(args: Args, control: &Control, observer: &Observer) -> Result<
     let (end, reach) = search::run(&request, control, observer)?;
     let why = match end {
         End::Enough => "that is enough",
-        End::OutOfTime if request.output.file().is_some() => "the time is up (--time), and --resume goes on",
+        End::OutOfTime if request.output.place.file().is_some() => {
+            "the time is up (--time), and the same command goes on"
+        }
         End::OutOfTime => "the time is up (--time)",
         End::Exhausted if args.per_parent.is_some() && reach.finds > 0 => {
             "no parent is left; more seeds, --feed-back or a larger --per-parent reach further"

@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use trawl_jobs::About;
+use trawl_jobs::{About, Sql};
 use trawl_store::input::Attachment;
 use trawl_store::output::Format;
 
+use super::arguments::EncodingArg;
 use super::format::Formats;
 
 #[derive(clap::Args)]
@@ -24,7 +25,7 @@ pub(super) struct TableArgs {
 
 impl TableArgs {
     pub fn get(self) -> About {
-        About { tables: self.tables, attach: self.attach.attach, condition: self.condition.text }
+        self.attach.about(self.tables, self.condition.text)
     }
 }
 
@@ -32,14 +33,23 @@ impl TableArgs {
 pub(super) struct AttachArgs {
     /// Add a list of values as the column NAME. It is joined by puzzle if it has puzzles, or else line by line
     #[arg(long, value_name = "NAME=FILE")]
-    pub attach: Vec<Attachment>,
+    attach: Vec<Attachment>,
+
+    #[command(flatten)]
+    encoding: EncodingArg,
+}
+
+impl AttachArgs {
+    pub fn about(self, tables: Vec<PathBuf>, condition: Option<Sql>) -> About {
+        About { tables, attach: self.attach, encoding: self.encoding.get(), condition }
+    }
 }
 
 #[derive(clap::Args)]
 pub(super) struct WhereArgs {
     /// Take only the rows that meet this SQL condition, such as "er >= 11 AND NOT exocet". @FILE reads it from a file
-    #[arg(long = "where", value_name = "EXPR", allow_hyphen_values = true, value_parser = super::arguments::sql)]
-    pub text: Option<String>,
+    #[arg(long = "where", value_name = "EXPR", allow_hyphen_values = true)]
+    pub text: Option<Sql>,
 }
 
 #[derive(clap::Args)]

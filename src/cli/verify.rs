@@ -9,7 +9,7 @@ use trawl_jobs::verify::{self, Outcome, Request};
 use trawl_store::input::Input;
 use trawl_work::Observer;
 
-use super::arguments::{InputArgs, PatternArgs, ThreadArgs};
+use super::arguments::{EncodingArg, InputArgs, PatternArgs, ThreadArgs};
 use super::format::{OF_FINDINGS, OutputArgs, formats};
 
 /// Check a proof: a finding, a forum post, or your own exocet or truths and links
@@ -28,7 +28,7 @@ Examples:
   trawl verify post.txt    (a puzzle or a pencil-mark grid; then XSudo's lines, exocets, or findings)
   trawl verify post.txt -o post.png
 
-The exit status is 1 if anything is rejected.")]
+The exit status is 1 if anything is rejected, or if any claim could not be checked.")]
 #[command(mut_arg("patterns", |arg| arg.help("The pattern file that the findings came from. A table needs none, as it keeps the definitions")))]
 #[command(mut_arg("format", formats(OF_FINDINGS)))]
 pub(super) struct Args {
@@ -57,6 +57,9 @@ pub(super) struct Args {
     patterns: PatternArgs,
 
     #[command(flatten)]
+    encoding: EncodingArg,
+
+    #[command(flatten)]
     output: OutputArgs,
 
     #[command(flatten)]
@@ -64,11 +67,12 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, control: &Control, observer: &Observer) -> Result<()> {
-    let Args { files, truths, links, exocet, logic, patterns, output, threads } = args;
+    let Args { files, truths, links, exocet, logic, patterns, encoding, output, threads } = args;
     let has_logic = truths.is_some() || !exocet.is_empty() || logic.is_some();
     ensure!(has_logic || !files.is_empty() || !io::stdin().is_terminal(), verify::nothing_to_check());
     let request = Request {
-        inputs: InputArgs { files, rows: None, no_mmap: false }.get()?.inputs,
+        encoding: encoding.get(),
+        inputs: InputArgs { files, rows: None, encoding, no_mmap: false }.get()?.inputs,
         truths,
         links,
         exocets: exocet,
@@ -77,7 +81,12 @@ pub(super) fn run(args: Args, control: &Control, observer: &Observer) -> Result<
         output: output.get(),
         threads: threads.count,
     };
-    let Outcome { checked, rejected } = verify::run(&request, control, observer)?;
-    ensure!(rejected == 0, "rejected: {rejected} of {checked}");
+    let Outcome { checked, rejected, unchecked } = verify::run(&request, control, observer)?;
+    let failures = [
+        (rejected > 0).then(|| format!("rejected: {rejected} of {checked}")),
+        (unchecked > 0).then(|| format!("lines whose claims could not be checked: {unchecked}")),
+    ];
+    let failures: Vec<_> = failures.into_iter().flatten().collect();
+    ensure!(failures.is_empty(), failures.join("; "));
     Ok(())
 }

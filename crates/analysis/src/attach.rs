@@ -8,10 +8,11 @@ use rayon::prelude::*;
 use serde::Serialize;
 use strum::{EnumMessage, IntoStaticStr, VariantArray};
 use trawl_engine::grid::Puzzle;
-use trawl_store::input::Attachment;
+use trawl_engine::record::is_rating;
+use trawl_store::input::{Attachment, Encoding};
 
 use super::Tables;
-use super::list::{List, is_rating, table_column};
+use super::list::{List, table_column};
 
 /// How many of the lines that found no row are named.
 const EXAMPLES: usize = 5;
@@ -43,8 +44,24 @@ pub(super) struct Attached {
 
 impl Attached {
     pub fn file(&self) -> &Path {
-        table_column(&self.path).map_or(&self.path, |(table, _)| table)
+        file_of(&self.path)
     }
+}
+
+/// The file or folder that a list is read from.
+pub(super) fn file_of(path: &Path) -> &Path {
+    table_column(path).map_or(path, |(table, _)| table)
+}
+
+/// Fails unless a plain list has so many entries.
+pub(super) fn check_length(path: &Path, entries: usize, rows: usize) -> Result<()> {
+    ensure!(
+        entries == rows,
+        "{}: a list without puzzles needs one value for each of the {rows} rows, and this has {entries}; \
+         blank lines and `#` comments do not count, and `-` stands for no value",
+        path.display()
+    );
+    Ok(())
 }
 
 /// What became of a list's entries.
@@ -97,8 +114,12 @@ fn without_marks(column: Column) -> Column {
 
 impl Tables {
     /// Adds a list as a column. This goes before any [`restrict`](Self::restrict).
-    pub fn attach(&mut self, attachment: &Attachment) -> Result<()> {
-        self.join(attachment, List::read(&attachment.name, &attachment.path)?, On::Puzzle)?;
+    pub fn attach(&mut self, attachment: &Attachment, encoding: Encoding) -> Result<()> {
+        self.attach_list(attachment, List::read(attachment, encoding, &self.observer)?)
+    }
+
+    pub(super) fn attach_list(&mut self, attachment: &Attachment, list: List) -> Result<()> {
+        self.join(attachment, list, On::Puzzle)?;
         let remarks = self.lists.last().map(|list| list.joined.remarks()).unwrap_or_default();
         remarks.iter().for_each(|remark| self.note(format!("{}: {remark}", attachment.path.display())));
         Ok(())
@@ -123,12 +144,7 @@ impl Tables {
             joined.rows_without = taken.null_count() as u64;
             columns = columns.iter().map(|column| column.take(&taken)).collect::<PolarsResult<_>>()?;
         } else {
-            ensure!(
-                entries == rows,
-                "{}: a list without puzzles needs one value for each of the {rows} rows, and this has {entries}; \
-                 blank lines and `#` comments do not count, and `-` stands for no value",
-                path.display()
-            );
+            check_length(&path, entries, rows)?;
         }
         let names = columns.iter().map(|column| column.name().to_string()).collect();
         self.lists.push(Attached { name, path, columns: names, joined, has_rater_form: list.has_rater_form });

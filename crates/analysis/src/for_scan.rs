@@ -5,10 +5,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use arrow_array::RecordBatch;
 use arrow_buffer::{BooleanBuffer, BooleanBufferBuilder};
-use trawl_store::output::is_device;
+use polars::prelude::*;
+use trawl_store::input::Encoding;
 use trawl_store::table::Kind;
-use trawl_work::{Observer, usage};
+use trawl_work::{Observer, message, usage};
 
+use super::attach::{check_length, file_of};
 use super::list::List;
 use super::names::{holds, usual_type};
 use super::rows::ROW;
@@ -27,49 +29,92 @@ pub fn picked(paths: &[PathBuf], condition: &str, observer: &Observer) -> Result
     Ok(picked.finish())
 }
 
-/// Fails if the list cannot be read, or its name may be needed for a column of a scan's.
-pub fn check_lasting(list: &Attachment) -> Result<()> {
-    // A pipe can be read only once, so it is taken to have all three ratings.
-    let names: Vec<String> = if list.path.as_os_str() == "-" || is_device(&list.path) {
-        ["", "_ep", "_ed"].iter().map(|ending| format!("{}{ending}", list.name)).collect()
-    } else {
-        List::read(&list.name, &list.path)?.columns.iter().map(|column| column.name().to_string()).collect()
-    };
-    for own in names {
-        let name = own.to_lowercase();
-        let has_prefix = ["input_", "has_", "guardians_"].iter().any(|prefix| name.starts_with(prefix));
-        ensure!(
-            !has_prefix && usual_type(Kind::Puzzles, &name).is_none(),
-            usage(format!("`{own}` is a name for a column of trawl's own: choose another"))
-        );
-    }
-    Ok(())
-}
+/// The lists that are to become columns of a scan's table.
+pub struct Lists(Vec<(Attachment, List)>);
 
-/// The lists' columns for the rows of a table. One that the table has already keeps its type.
-pub fn attached(table: &Path, attachments: &[Attachment], observer: &Observer) -> Result<RecordBatch> {
-    let mut tables = Tables::open(&[table.into()], Kind::Puzzles, observer)?;
-    let earlier = tables.keep_columns(&["puzzle"]);
-    attachments.iter().try_for_each(|attachment| tables.attach(attachment))?;
-    let mut arrays = Vec::new();
-    for column in tables.matching().attached {
-        let (name, values) = (column.name(), column.as_materialized_series());
-        if let Some(other) =
-            earlier.iter_names().find(|other| *other != name && other.eq_ignore_ascii_case(name))
-        {
-            bail!(
-                "the table has a column `{other}`, which SQL cannot tell from `{name}`: write `{other}` to add to it"
+impl Lists {
+    /// Fails if one cannot be read, or its name may be needed for a column of a scan's.
+    pub fn read(attachments: &[Attachment], encoding: Encoding, observer: &Observer) -> Result<Self> {
+        let read = |own: &Attachment| Ok((own.clone(), List::read(own, encoding, observer)?));
+        let lists = attachments.iter().map(read).collect::<Result<Vec<_>>>()?;
+        for own in lists.iter().flat_map(|(_, list)| &list.columns).map(Column::name) {
+            let name = own.to_lowercase();
+            let has_prefix = ["input_", "has_", "guardians_"].iter().any(|prefix| name.starts_with(prefix));
+            ensure!(
+                !has_prefix && usual_type(Kind::Puzzles, &name).is_none(),
+                usage(format!("`{own}` is a name for a column of trawl's own: choose another"))
             );
         }
-        let kind = earlier.get(name).unwrap_or(values.dtype());
-        let is_exact = |cast: &polars::prelude::Series| {
-            cast.cast(values.dtype()).is_ok_and(|back| back.equals_missing(values))
-        };
-        let cast = values.cast(kind).ok().filter(is_exact).with_context(|| {
-            let has = if values.dtype().is_float() { "decimals" } else { holds(values.dtype()) };
-            format!("the column `{name}` holds {}, and the list has {has}: choose another name", holds(kind))
-        })?;
-        arrays.push((name.to_string(), convert::to_array(&cast)?, true));
+        Ok(Self(lists))
     }
-    Ok(RecordBatch::try_from_iter_with_nullable(arrays)?)
+
+    pub fn paths(&self) -> Vec<PathBuf> {
+        self.0.iter().map(|(attachment, _)| file_of(&attachment.path).into()).collect()
+    }
+
+    /// Whether some list is joined line by line.
+    pub fn has_plain(&self) -> bool {
+        self.0.iter().any(|(_, list)| list.puzzles.is_none())
+    }
+
+    /// Says which rows of the inputs the table will have. A plain list has a value for each of those, or for
+    /// each row of the inputs.
+    pub fn fit(&mut self, kept: &[bool]) -> Result<()> {
+        let count = kept.iter().filter(|&&is_kept| is_kept).count();
+        for (attachment, list) in self.0.iter_mut().filter(|(_, list)| list.puzzles.is_none()) {
+            if list.lines.len() != count {
+                check_length(&attachment.path, list.lines.len(), kept.len())?;
+                list.keep(&BooleanChunked::from_slice(PlSmallStr::EMPTY, kept))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Their columns for the rows of a table. One that the table has already keeps its type, and without
+    /// `force` its values too.
+    pub fn columns(self, table: &Path, force: bool, observer: &Observer) -> Result<RecordBatch> {
+        let mut tables = Tables::open(&[table.into()], Kind::Puzzles, observer)?;
+        let (stored, earlier) = (tables.matching(), tables.keep_columns(&["puzzle"]));
+        self.0.into_iter().try_for_each(|(attachment, list)| tables.attach_list(&attachment, list))?;
+        let mut arrays = Vec::new();
+        for column in tables.matching().attached {
+            let (name, values) = (column.name(), column.as_materialized_series());
+            if let Some(other) =
+                earlier.iter_names().find(|other| *other != name && other.eq_ignore_ascii_case(name))
+            {
+                bail!(
+                    "the table has a column `{other}`, which SQL cannot tell from `{name}`: write `{other}` to add to it"
+                );
+            }
+            let kind = earlier.get(name).unwrap_or(values.dtype());
+            let is_exact =
+                |cast: &Series| cast.cast(values.dtype()).is_ok_and(|back| back.equals_missing(values));
+            let cast = values.cast(kind).ok().filter(is_exact).with_context(|| {
+                let has = if values.dtype().is_float() { "decimals" } else { holds(values.dtype()) };
+                format!(
+                    "the column `{name}` holds {}, and the list has {has}: choose another name",
+                    holds(kind)
+                )
+            })?;
+            if earlier.contains(name) && !force {
+                check_unchanged(&stored.collect(&["source", "line", name])?, &cast)?;
+            }
+            arrays.push((name.to_string(), convert::to_array(&cast)?, true));
+        }
+        Ok(RecordBatch::try_from_iter_with_nullable(arrays)?)
+    }
+}
+
+/// Fails if the new values differ from any that the stored column of their name has.
+fn check_unchanged(stored: &DataFrame, new: &Series) -> Result<()> {
+    let (name, old) = (new.name(), stored.column(new.name())?.as_materialized_series());
+    let changed = old.not_equal(new)?;
+    let Some(row) = changed.iter().position(|is_changed| is_changed == Some(true)) else { return Ok(()) };
+    let (source, line) = (stored["source"].str()?.get(row).unwrap_or_default(), stored["line"].get(row)?);
+    let (count, old, new) = (changed.num_trues(), old.get(row)?, new.get(row)?);
+    bail!(message!(
+        "the list would change {count} of the values that `{name}` has, first that of {source}:{line} from {old} to {new}: ",
+        "attach it under another name, or add ",
+        [force]
+    ))
 }

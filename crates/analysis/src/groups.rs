@@ -9,7 +9,6 @@ use trawl_work::usage;
 
 use super::Tables;
 use super::histogram::{Histogram, MarkedRows, Marks};
-use super::list::ranked;
 use super::rows::Rows;
 
 /// The most groups of one table. More are a listing, which `query` makes.
@@ -85,7 +84,7 @@ impl<'a> Split<'a> {
 
     /// Whole numbers, or else text.
     fn keys(&self, batch: &DataFrame) -> Result<Series> {
-        let column = ranked(batch.column(self.column)?);
+        let column = batch.column(self.column)?.as_materialized_series();
         Ok(match self.band {
             Some(band) => {
                 // 11.2 / 0.1 falls just short of 112.

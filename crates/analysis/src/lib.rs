@@ -25,7 +25,7 @@ mod write;
 
 pub use attach::On;
 pub use condition::wrong_condition;
-pub use for_scan::{attached, check_lasting, picked};
+pub use for_scan::{Lists, picked};
 pub use groups::By;
 pub use query::Query;
 pub use tables::Tables;

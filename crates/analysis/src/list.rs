@@ -1,15 +1,15 @@
 //! Lists of values kept outside a table: a rater's output, one value to a line, or another table's column.
 
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use polars::prelude::*;
 use trawl_engine::grid::Puzzle;
 use trawl_sql::frame;
-use trawl_store::input::{self, Content, Inputs, Record, Text};
+use trawl_store::input::{self, Attachment, Content, Encoding, Input, Inputs, Reading, Record, Text};
 use trawl_store::table::Kind;
+use trawl_work::{Message, Observer};
 
 use super::Tables;
 
@@ -21,20 +21,6 @@ const PLAIN_MEBIBYTES: u64 = 1024;
 
 /// What a list writes where it has no value.
 const NO_VALUE: [&str; 7] = ["-", "?", "na", "n/a", "nan", "null", "none"];
-
-/// serate writes 0.0 for an error or nothing to solve, and 20.0 for a puzzle that it gave up or
-/// turned down.
-pub(super) fn is_rating(value: f64) -> bool {
-    value != 0.0 && value != 20.0 && value.is_finite()
-}
-
-/// A column's values to sort or group by. serate's 0.0 and 20.0 are no ratings, and so are null.
-pub(super) fn ranked(column: &Column) -> Series {
-    match column.try_f64().filter(|_| ["er", "ep", "ed"].contains(&column.name().as_str())) {
-        Some(reals) => reals.iter().map(|real| real.filter(|&real| is_rating(real))).collect(),
-        None => column.as_materialized_series().clone(),
-    }
-}
 
 /// With a decimal point or comma.
 pub(super) fn number(text: &str) -> Option<f64> {
@@ -77,6 +63,8 @@ enum Value {
 
 impl Value {
     fn read(text: &str) -> Self {
+        // Bytes that did not decode may have been a space.
+        let text = Some(text.trim_matches('\u{fffd}')).filter(|bare| number(bare).is_some()).unwrap_or(text);
         if text.is_empty() || NO_VALUE.iter().any(|mark| mark.eq_ignore_ascii_case(text)) {
             return Self::None;
         }
@@ -141,30 +129,46 @@ impl Entries {
 }
 
 impl List {
-    /// Reads a file, standard input for `-`, or `TABLE:COLUMN`. The first column is called `name`.
-    pub fn read(name: &str, path: &Path) -> Result<Self> {
+    /// Reads a file, standard input for `-`, or `TABLE:COLUMN`. The first column gets the attachment's name.
+    pub fn read(
+        Attachment { name, path }: &Attachment,
+        encoding: Encoding,
+        observer: &Observer,
+    ) -> Result<Self> {
         if let Some((table, column)) = table_column(path) {
             return of_table(name, table, column);
         }
-        let place = || path.display().to_string();
-        if path.is_file() || path.is_dir() {
-            if path.is_file()
-                && let Some(text) = if_plain(&place(), BufReader::new(File::open(path).with_context(place)?))?
-            {
-                return plain(name, &text).with_context(place);
+        let (mut input, place) = (Input::Path(path.clone()), path.display().to_string());
+        if !path.is_file() && !path.is_dir() {
+            let mut bytes = Vec::new();
+            input.open()?.read_to_end(&mut bytes).context(place.clone())?;
+            input = Input::Bytes { name: place.clone(), bytes: bytes.into() };
+        }
+        // What is wrong with any other text, the reader of puzzles says.
+        let is_plain = |text: &Text<'_>| lines(&text.head()).all(|(_, line)| line.len() <= PLAIN_LINE);
+        if !path.is_dir()
+            && let Some(text) = Text::new(&place, input.open()?, encoding).ok().filter(is_plain)
+        {
+            let (text, undecoded) = text.whole(PLAIN_MEBIBYTES)?;
+            undecoded.into_iter().for_each(|note| observer.note(note));
+            return plain(name, &text).context(place);
+        }
+        // The reader's doubts are about the fields of a scan's rows.
+        let (own, reading) = (observer.clone(), Reading { encoding, ..Reading::default() });
+        let note = move |note: Message| {
+            if note.names("encoding") {
+                own.note(note);
             }
-            return of_puzzles(name, Inputs::new([path])?.records());
-        }
-        let mut bytes = Vec::new();
-        let read = match path.as_os_str() == "-" {
-            true => io::stdin().read_to_end(&mut bytes),
-            false => File::open(path).and_then(|mut pipe| pipe.read_to_end(&mut bytes)),
         };
-        read.with_context(place)?;
-        match if_plain(&place(), &bytes[..])? {
-            Some(text) => plain(name, &text).with_context(place),
-            None => of_puzzles(name, input::read_bytes(&place(), &bytes)?.into_iter().map(Ok)),
-        }
+        of_puzzles(name, Inputs::list(&[input], reading, &[], None)?.on_note(note).records())
+    }
+
+    /// Keeps these entries of a plain list.
+    pub fn keep(&mut self, kept: &BooleanChunked) -> Result<()> {
+        self.columns = self.columns.iter().map(|column| column.filter(kept)).collect::<PolarsResult<_>>()?;
+        let mut kept = kept.iter();
+        self.lines.retain(|_| kept.next() == Some(Some(true)));
+        Ok(())
     }
 }
 
@@ -189,17 +193,12 @@ fn lines(text: &str) -> impl Iterator<Item = (u64, &str)> {
     (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty() && !line.starts_with('#'))
 }
 
-/// All the text, if it begins as a plain list. What is wrong with any other, the reader of puzzles says.
-fn if_plain(place: &str, bytes: impl BufRead + Send) -> Result<Option<String>, input::Error> {
-    let is_plain = |text: &Text<'_>| lines(&text.head()).all(|(_, line)| line.len() <= PLAIN_LINE);
-    Text::new(place, bytes).ok().filter(is_plain).map(|text| text.whole(PLAIN_MEBIBYTES)).transpose()
-}
-
 fn plain(name: &str, text: &str) -> Result<List> {
     let mut entries = Entries::default();
     for (line, text) in lines(text) {
         ensure!(text.len() <= PLAIN_LINE, "line {line}: too long for a list of one value to a line");
         let text = unquoted(text);
+
         match three(text) {
             Some([er, ep, ed]) => entries.push(line, Value::Real(er), [Some(ep), Some(ed)]),
             None => entries.push(line, Value::read(text), [None; 2]),
@@ -236,8 +235,10 @@ fn of_puzzles(name: &str, records: impl Iterator<Item = Result<Record, input::Er
         let fields = &record.fields;
         let named = fields.columns.iter().find(|(own, _)| own.eq_ignore_ascii_case(name));
         is_named |= named.is_some();
-        is_rated |= fields.er.is_some();
-        has_rater_form |= record.extra.as_ref().is_some_and(|extra| extra.contains("ED="));
+        let is_raters = record.extra.as_ref().is_some_and(|extra| extra.contains("ED="));
+        // serate's marks leave no field, but they are no other values either.
+        is_rated |= fields.er.is_some() || fields.ed.is_some() || is_raters;
+        has_rater_form |= is_raters;
         ratings.push(record.line, fields.er.map_or(Value::None, Value::Real), [fields.ep, fields.ed]);
         let text = named.map_or(&record.extra, |(_, text)| text).as_deref().unwrap_or("");
         let text = text.trim_matches(|c: char| c.is_whitespace() || "();,\"".contains(c));

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::collections::btree_map::{BTreeMap, Entry};
 use std::io::Write;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
@@ -15,7 +16,11 @@ use super::mistakes::worded;
 use super::tables::Member;
 use super::write::write;
 
-pub struct Query(sql::Query);
+pub struct Query {
+    query: sql::Query,
+    /// The files that it names itself.
+    pub paths: Vec<PathBuf>,
+}
 
 /// Refuses the findings of other puzzles, and warns where a missing finding could pass for "none".
 fn check_findings(puzzles: &Tables, findings: &Tables) -> Result<()> {
@@ -75,11 +80,11 @@ impl Query {
             let named = query.named.iter().filter(|column| tables.schema().contains(column));
             named.for_each(|column| tables.note_if_skipped(column));
         }
-        Ok(Self(query))
+        Ok(Self { query, paths: files.take().values().flat_map(Tables::paths).collect() })
     }
 
     /// Writes the result, and returns the number of its rows.
     pub fn write(self, format: Format, output: &mut dyn Write) -> Result<u64> {
-        write(self.0.headings.clone(), &|take| self.0.run(take), format, output)
+        write(self.query.headings.clone(), &|take| self.query.run(take), format, output)
     }
 }

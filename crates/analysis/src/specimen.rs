@@ -5,7 +5,7 @@ use polars::prelude::*;
 use trawl_engine::grid::Puzzle;
 use trawl_engine::patterns::{Detectors, Flag};
 use trawl_engine::techniques::Rating;
-use trawl_render::title::{short_place, title};
+use trawl_render::title::title;
 use trawl_store::input::{Content, Fields, Record};
 
 use super::Tables;
@@ -102,7 +102,7 @@ impl Specimen {
     /// Its label, author and rating, as far as they are known; or else its place.
     pub fn title(&self) -> String {
         let Fields { label, author, .. } = &self.record.fields;
-        let place = (label.is_none() && author.is_none()).then(|| short_place(&self.record));
+        let place = (label.is_none() && author.is_none()).then(|| self.record.place());
         place.into_iter().chain(title(&self.record)).collect::<Vec<_>>().join(", ")
     }
 }

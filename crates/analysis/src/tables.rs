@@ -9,9 +9,9 @@ use polars::prelude::*;
 use trawl_engine::grid::Puzzle;
 use trawl_engine::patterns::{Detectors, Family, Flag};
 use trawl_engine::techniques::Rating;
-use trawl_render::title::file_name;
 use trawl_sql::Condition;
-use trawl_store::table::{Kind, Metadata, Table};
+use trawl_store::names::{numbered, shared};
+use trawl_store::table::{Kind, Metadata, SourceNames, Table};
 use trawl_work::{Message, Observer, usage};
 
 use super::attach::Attached;
@@ -21,7 +21,7 @@ use super::{condition, convert};
 
 /// One table: a file, or a folder of parts.
 pub(super) struct Member {
-    /// As the user named it.
+    /// As the user named it, less the folders of an absolute path.
     pub name: String,
     pub table: Table,
     /// The rows of the tables before it.
@@ -37,6 +37,9 @@ pub struct Tables {
     /// The lists that the attached columns came from.
     pub(super) lists: Vec<Attached>,
     condition: Option<(String, Condition)>,
+    sources: SourceNames,
+    /// Other files that go with them, such as that of a condition.
+    pub beside: Vec<PathBuf>,
     pub(super) observer: Observer,
 }
 
@@ -97,7 +100,12 @@ fn columns_of(name: &str, table: &Table, as_stored: bool, observer: &Observer) -
 
 impl Tables {
     pub fn open(paths: &[PathBuf], kind: Kind, observer: &Observer) -> Result<Self> {
-        Self::open_as(paths, kind, false, observer)
+        Self::open_as(paths, kind, false, SourceNames::default(), observer)
+    }
+
+    /// Findings whose rows have the sources that these have.
+    pub fn open_findings(&self, paths: &[PathBuf]) -> Result<Self> {
+        Self::open_as(paths, Kind::Findings, false, self.sources.clone(), &self.observer)
     }
 
     /// A table of either kind, or any other Parquet file, with the types that it has.
@@ -107,21 +115,27 @@ impl Tables {
         } else {
             Kind::Puzzles
         };
-        Self::open_as(&[path.into()], kind, true, observer)
+        Self::open_as(&[path.into()], kind, true, SourceNames::default(), observer)
     }
 
-    fn open_as(paths: &[PathBuf], kind: Kind, as_stored: bool, observer: &Observer) -> Result<Self> {
+    fn open_as(
+        paths: &[PathBuf],
+        kind: Kind,
+        as_stored: bool,
+        mut sources: SourceNames,
+        observer: &Observer,
+    ) -> Result<Self> {
         let (mut members, mut all) = (Vec::<Member>::new(), Rows::default());
         let mut first: IdxSize = 0;
         for (index, path) in paths.iter().enumerate() {
             let name = path.display().to_string();
-            let table = Table::open(path, kind)?;
+            let table = Table::open_among(path, kind, &mut sources)?;
             ensure!(!paths[..index].iter().any(|other| is_same(other, path)), "{name}: given twice");
             if let Some(other) = members.iter().find(|other| table.overlaps(&other.table)) {
                 bail!("{name}: its rows are in {} too, all or some", other.name);
             }
-            let shared = |other: &Member| Some((other.name.clone(), table.shared_input(&other.table)?));
-            if let Some((other, input)) = members.iter().find_map(shared) {
+            let in_both = |other: &Member| Some((other.name.clone(), table.shared_input(&other.table)?));
+            if let Some((other, input)) = members.iter().find_map(in_both) {
                 say(
                     observer,
                     format!(
@@ -141,6 +155,13 @@ impl Tables {
                 .iter()
                 .filter(|_| !as_stored)
                 .for_each(|loss| say(observer, format!("{name} {loss}")));
+            if let Ok(catalogue) = table.metadata.scanned_with() {
+                for entry in table.metadata.outdated(&catalogue).filter(|_| table.has_metadata) {
+                    let outdated =
+                        format!("{name} has `{}` by a definition that has since been corrected", entry.name);
+                    say(observer, outdated + ": `trawl scan --update` works it out again");
+                }
+            }
             let schema = columns_of(&name, &table, as_stored, observer)?;
             for (column, kind) in schema.iter() {
                 let earlier = all.schema.get(column).unwrap_or(kind);
@@ -162,6 +183,7 @@ impl Tables {
                         next.with_context(|| format!("at most {} rows can be read at once", IdxSize::MAX))?;
                 }
             }
+            let name = numbered(shared(&name), 1, |name| members.iter().all(|other| other.name != name));
             members.push(Member { name, table, offset, schema, detectors: OnceLock::new() });
         }
         all.schema.iter_values_mut().filter(|kind| kind.is_null()).for_each(|kind| *kind = DataType::String);
@@ -172,7 +194,15 @@ impl Tables {
                 "the tables were scanned with different --after, so their flags are of different positions",
             );
         }
-        Ok(Self { members, all, lists: Vec::new(), condition: None, observer: observer.clone() })
+        Ok(Self {
+            members,
+            all,
+            lists: Vec::new(),
+            condition: None,
+            sources,
+            beside: Vec::new(),
+            observer: observer.clone(),
+        })
     }
 
     /// In place of a table: a row for each entry of a list, with its place and any puzzle.
@@ -182,7 +212,7 @@ impl Tables {
         lines: &[u64],
         observer: &Observer,
     ) -> Result<Self> {
-        let (name, height) = (path.display().to_string(), lines.len());
+        let (name, height) = (shared(&path.to_string_lossy()).to_owned(), lines.len());
         let puzzles = (0..height).map(|row| Some(puzzles.as_ref()?[row].to_string()));
         let mut tables = Self::open(&[], Kind::Puzzles, observer)?;
         tables.add(StringChunked::full("source".into(), &name, height).into_column())?;
@@ -271,11 +301,6 @@ impl Tables {
         self.members.iter().map(|member| member.name.as_str()).collect::<Vec<_>>().join(" + ")
     }
 
-    /// The same without their folders, for a page.
-    pub(super) fn short_name(&self) -> String {
-        self.members.iter().map(|member| file_name(&member.name)).collect::<Vec<_>>().join(" + ")
-    }
-
     /// The positions that their flags are of, in words.
     pub(super) fn positions(&self) -> String {
         let afters: BTreeSet<_> =
@@ -338,7 +363,11 @@ impl Tables {
     pub fn paths(&self) -> Vec<PathBuf> {
         let parts =
             self.members.iter().flat_map(|member| &member.table.parts).map(|part| part.path.as_path());
-        parts.chain(self.lists.iter().map(Attached::file)).map(Into::into).collect()
+        parts
+            .chain(self.lists.iter().map(Attached::file))
+            .map(Into::into)
+            .chain(self.beside.clone())
+            .collect()
     }
 
     /// Tells the user what they should know, though the answer stands.

@@ -1,6 +1,7 @@
 //! A result's rows, written in any format as they come.
 
 use std::io::Write;
+use std::time::Instant;
 
 use anyhow::Result;
 use arrow_array::RecordBatch;
@@ -58,7 +59,7 @@ fn as_text(mut writer: RowWriter<'_>, batches: Batches<'_>) -> Result<u64> {
 fn as_parquet(headings: &[String], batches: Batches<'_>, output: &mut dyn Write) -> Result<u64> {
     /// The rows that are encoded at once, so few that their text fits an array.
     const STEP: usize = 1 << 13;
-    let (mut output, mut writer, mut rows) = (Some(output), None, 0);
+    let (mut output, mut writer, mut rows, start) = (Some(output), None, 0, Instant::now());
     batches(&mut |batch| {
         rows += batch.height() as u64;
         for start in (0..batch.height().max(1)).step_by(STEP) {
@@ -78,6 +79,6 @@ fn as_parquet(headings: &[String], batches: Batches<'_>, output: &mut dyn Write)
         }
         Ok(())
     })?;
-    writer.into_iter().try_for_each(|writer| writer.finish(None))?;
+    writer.into_iter().try_for_each(|writer| writer.finish(None, Some(start.elapsed().as_secs() / 60)))?;
     Ok(rows)
 }

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use crate::grid::{Position, Puzzle};
+use crate::techniques::Rating;
 
 /// One puzzle of the input, or one attempt at a puzzle.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Record {
-    /// The file as it was named. An archive's member is `archive.zip/member.txt`.
+    /// The file as it was named, less the folders of an absolute path. An archive's member is `archive.zip/member.txt`.
     pub source: Arc<str>,
     /// The line where the record begins, counted from 1.
     pub line: u64,
@@ -21,6 +22,8 @@ pub struct Record {
     pub extra: Option<String>,
     /// What could be read from that text with certainty.
     pub fields: Fields,
+    /// For a row of a table that was scanned with `--after`, that rating.
+    pub after: Option<Rating>,
 }
 
 /// What a record holds.
@@ -37,6 +40,12 @@ pub enum Content {
     },
     /// A damaged puzzle, and what is wrong with it.
     Unreadable(String),
+}
+
+/// serate writes 0.0 for an error or nothing to solve, and 20.0 for a puzzle that it gave up or
+/// turned down. Neither is a rating.
+pub fn is_rating(value: f64) -> bool {
+    value != 0.0 && value != 20.0 && value.is_finite()
 }
 
 /// What a file says about a puzzle.
@@ -62,7 +71,7 @@ impl Record {
     /// A record with no text around its content.
     pub fn new(source: Arc<str>, line: u64, text: String, content: Content) -> Self {
         let extra = (!matches!(content, Content::Puzzle(_))).then(|| text.clone());
-        Self { source, line, text, header: None, content, extra, fields: Fields::default() }
+        Self { source, line, text, header: None, content, extra, fields: Fields::default(), after: None }
     }
 
     /// `file:line`, with which a message about this record begins.

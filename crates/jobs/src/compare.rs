@@ -19,9 +19,9 @@ pub struct Request {
 }
 
 pub fn run(request: &Request, observer: &Observer) -> Result<()> {
-    let About { tables, attach, condition } = &request.about;
-    let mut sources = Sources::open(tables, attach, request.field, request.on, observer)?;
-    condition.iter().try_for_each(|text| sources.tables.restrict(text))?;
+    let About { tables, attach, encoding, .. } = &request.about;
+    let mut sources = Sources::open(tables, attach, *encoding, request.field, request.on, observer)?;
+    request.about.restrict(&mut sources.tables)?;
     let formats = [Format::Text, Format::Csv, Format::Json, Format::Markdown, Format::Html];
     let output = Output::new(&request.output, &formats, &sources.tables.paths())?;
     let is_page = output.format == Format::Html;

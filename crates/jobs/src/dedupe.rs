@@ -1,11 +1,12 @@
 //! Dropping the puzzles that are morphs of earlier ones, or of known ones.
 
 use std::io::Write;
+use std::path::Path;
 
 use anyhow::{Result, ensure};
 use trawl_engine::Control;
 use trawl_engine::grid::PuzzleSet;
-use trawl_store::input::{Input, Inputs};
+use trawl_store::input::{END_OF_HEADER, Input, Inputs, without_formulas};
 use trawl_work::{Observer, message, usage};
 
 use crate::lists::Unusable;
@@ -30,13 +31,18 @@ pub struct Outcome {
 }
 
 /// Opens the puzzles that are to be left out of `puzzles`.
-pub(crate) fn open_known(subtract: &Puzzles, puzzles: &Puzzles, observer: &Observer) -> Result<Inputs> {
+pub(crate) fn open_known(
+    subtract: &Puzzles,
+    puzzles: &Puzzles,
+    outputs: &[&Path],
+    observer: &Observer,
+) -> Result<Inputs> {
     let is_piped = |puzzles: &Puzzles| puzzles.inputs.iter().any(Input::is_standard);
     ensure!(
         !is_piped(subtract) || !is_piped(puzzles),
         usage(message!("standard input cannot bring both the puzzles and ", [subtract]))
     );
-    subtract.open(observer)
+    subtract.open_without(outputs, observer)
 }
 
 pub fn run(
@@ -45,12 +51,14 @@ pub fn run(
     observer: &Observer,
 ) -> Result<Outcome> {
     let workers = Workers::new(list.threads, control)?;
-    let known = open_known(subtract, &list.puzzles, observer)?;
-    let (inputs, mut output) = list.open(&known.paths(), observer)?;
+    let known = open_known(&subtract.strict(list.strict), &list.puzzles, &[], observer)?;
+    let (inputs, output) = list.open(&known.paths(), observer)?;
+    let (is_sheet, mut output) = (output.is_sheet(), output.begin()?);
     let known = form.all(known, workers, &mut Unusable::new(list.strict, observer), observer)?;
 
     let (mut bad, progress) = (Unusable::new(list.strict, observer), list.progress(observer));
     let (mut seen, mut header, mut outcome) = (PuzzleSet::default(), None, Outcome::default());
+    let mut is_at_top = true;
     form.each(inputs, workers, &mut |record, form| {
         progress.advance(1);
         match form {
@@ -66,12 +74,22 @@ pub fn run(
             // It is no morph of anything, and dropping it would lose it.
             Err(cause) => bad.add(&record, &cause)?,
         }
-        if let Some(line) = record.header.as_ref().filter(|_| record.header != header) {
-            writeln!(output, "{line}")?;
+        let mut write = |line: &str| match is_sheet {
+            true => writeln!(output, "{}", without_formulas(line, record.header.as_deref())),
+            false => writeln!(output, "{line}"),
+        };
+        if record.header != header {
+            // The lines of one file must not be read under the header of another.
+            (!is_at_top)
+                .then_some(END_OF_HEADER)
+                .into_iter()
+                .chain(record.header.as_deref())
+                .try_for_each(&mut write)?;
             header.clone_from(&record.header);
         }
+        is_at_top = false;
         let is_grid = record.header.is_none() && record.text.contains('\n');
-        Ok(writeln!(output, "{}{}", record.text, if is_grid { "\n" } else { "" })?)
+        Ok(if is_grid { record.text.lines().chain([""]).try_for_each(write) } else { write(&record.text) }?)
     })?;
     output.finish()?;
     Ok(Outcome { unchecked: bad.count(), ..outcome })

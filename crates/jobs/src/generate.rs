@@ -6,10 +6,11 @@ use std::str::FromStr;
 
 use anyhow::{Result, ensure};
 use indicatif::HumanCount;
+use serde::{Deserialize, Serialize};
 use trawl_engine::Control;
 use trawl_engine::generate::{Generator, Wanted};
 use trawl_engine::techniques::Rating;
-use trawl_store::output::{Format, Output, Place};
+use trawl_store::output::{Destination, Earlier, Format, Output};
 use trawl_store::saved::Lines;
 use trawl_work::{Observer, Progress, Stage, Total, message, usage};
 
@@ -23,8 +24,15 @@ pub struct Request {
     pub seed: Option<u64>,
     /// So many failures in a row end the job with an error. The puzzles so far are still written.
     pub attempts: Option<u64>,
-    pub output: Place,
+    pub output: Destination,
     pub threads: Option<usize>,
+}
+
+/// All that decides the puzzles.
+#[derive(Serialize, Deserialize)]
+struct Job {
+    wanted: String,
+    seed: u64,
 }
 
 /// Ends the work when no more is wanted.
@@ -37,21 +45,31 @@ pub fn run(request: &Request, control: &Control, observer: &Observer) -> Result<
     within("attempts", request.attempts, 1..=u64::MAX)?;
     let attempts = request.attempts.unwrap_or(if request.wanted.rating.is_some() { 10_000 } else { 100_000 });
     let generator = Generator::new(request.wanted.clone()).map_err(|cause| usage(cause.to_string()))?;
-    let output = Output::new(&request.output.clone().into(), &[Format::List], &[])?;
-    let mut lines = Lines::open(&output, None, observer)?;
-    let seed = request.seed.unwrap_or_else(|| {
-        let seed = fastrand::u32(..).into();
+    let output = Output::continuing(&request.output, &[Format::List], &[], &[Earlier::Work])?;
+    let ((mut lines, earlier), wanted) =
+        (Lines::open::<Job>(&output, "run of generate", observer)?, format!("{:?}", request.wanted));
+    let is_same = |job: &Job| job.wanted == wanted && request.seed.is_none_or(|seed| seed == job.seed);
+    let earlier = earlier.filter(|job| is_same(job) && lines.keys().len() as u64 <= count);
+    if earlier.is_none() {
+        lines.give_up("it was begun with other options")?;
+    }
+    let seed = request.seed.or(earlier.map(|job| job.seed)).unwrap_or_else(|| fastrand::u32(..).into());
+    if request.seed.is_none() {
         observer.note(message!([seed], " {seed}"));
-        seed
-    });
-    let stage = Stage { total: Total::Known(count), prints: output.is_standard(), ..Stage::default() };
-    let (progress, mut made, mut failures) = (Progress::begin(observer, stage), 0, 0);
-    let attempt = |number| generator.attempt(seed, number, control);
-    let ended = workers.map(0..u64::MAX, attempt, |puzzle| {
+    }
+    // A puzzle's key is the number of its attempt.
+    let done = lines.keys();
+    lines.begin(&Job { wanted, seed }, done.len())?;
+    let (first, mut made) = (done.last().map_or(0, |last| last + 1), done.len() as u64);
+    let stage =
+        Stage { done: made, total: Total::Known(count), prints: output.is_standard(), ..Stage::default() };
+    let (progress, mut failures) = (Progress::begin(observer, stage), 0);
+    let attempt = |number| (number, generator.attempt(seed, number, control));
+    let ended = workers.map(first..u64::MAX, attempt, |(number, puzzle)| {
         failures += 1;
         if let Some(puzzle) = puzzle.filter(|_| made < count) {
             progress.advance(1);
-            lines.write(&format!("{puzzle}\n"))?;
+            lines.write(number, &format!("{puzzle}\n"))?;
             (made, failures) = (made + 1, 0);
         }
         ensure!(made < count && failures < attempts, Enough);

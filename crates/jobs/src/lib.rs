@@ -40,6 +40,7 @@ mod failures;
 mod forms;
 mod lists;
 mod puzzles;
+mod sql;
 mod subject;
 #[cfg(feature = "analysis")]
 mod tables;
@@ -51,6 +52,7 @@ pub use checks::seconds;
 pub use forms::Canonical;
 pub use lists::{List, Many};
 pub use puzzles::Puzzles;
+pub use sql::Sql;
 pub use subject::only_record;
 #[cfg(feature = "analysis")]
 pub use tables::About;

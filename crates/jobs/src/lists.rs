@@ -11,7 +11,7 @@ use trawl_engine::grid::Puzzle;
 use trawl_engine::record::Record;
 use trawl_engine::solve::Unique;
 use trawl_store::input::{Inputs, Records};
-use trawl_store::output::{Draft, Format, Output, Place};
+use trawl_store::output::{Destination, Format, Output};
 use trawl_work::{Observer, Progress, Stage, message};
 
 use crate::Puzzles;
@@ -26,7 +26,7 @@ const AHEAD: (usize, Duration) = (4096, Duration::from_secs(1));
 /// What the requests of these jobs share.
 pub struct List {
     pub puzzles: Puzzles,
-    pub output: Place,
+    pub output: Destination,
     /// Whether to fail at the first line that cannot be used.
     pub strict: bool,
     pub threads: Option<usize>,
@@ -42,23 +42,15 @@ pub struct Many {
 
 impl List {
     /// Opens the puzzles and the output. `also_read` are the job's other inputs.
-    pub(crate) fn open(&self, also_read: &[PathBuf], observer: &Observer) -> Result<(Inputs, Draft)> {
-        let inputs = self.puzzles.open(observer)?;
-        let output = Output::new(
-            &self.output.clone().into(),
-            &[Format::List],
-            &[also_read, &inputs.paths()].concat(),
-        )?;
-        let draft = output.begin()?;
+    pub(crate) fn open(&self, also_read: &[PathBuf], observer: &Observer) -> Result<(Inputs, Output)> {
+        let inputs = self.puzzles.strict(self.strict).open(observer)?;
+        let output = Output::new(&self.output, &[Format::List], &[also_read, &inputs.paths()].concat())?;
         inputs.probe()?;
-        Ok((inputs, draft))
+        Ok((inputs, output))
     }
 
     pub(crate) fn progress<'a>(&self, observer: &'a Observer) -> Progress<'a> {
-        Progress::begin(
-            observer,
-            Stage { prints: matches!(self.output, Place::Standard), ..Stage::default() },
-        )
+        Progress::begin(observer, Stage { prints: self.output.place.is_standard(), ..Stage::default() })
     }
 
     /// Writes a line for each record: the puzzle that `make` gives, or an empty one.
@@ -69,7 +61,8 @@ impl List {
         observer: &Observer,
     ) -> Result<()> {
         let workers = Workers::new(self.threads, control)?;
-        let (inputs, mut output) = self.open(&[], observer)?;
+        let (inputs, output) = self.open(&[], observer)?;
+        let mut output = output.begin()?;
         let (mut bad, progress) = (Unusable::new(self.strict, observer), self.progress(observer));
         let work = |(record, is_last): (Result<Record, _>, bool)| {
             record.map(|record| (make(&record), record, is_last))
@@ -98,7 +91,8 @@ impl List {
         observer: &Observer,
     ) -> Result<()> {
         let workers = Workers::new(self.threads, control)?;
-        let (inputs, mut output) = self.open(&[], observer)?;
+        let (inputs, output) = self.open(&[], observer)?;
+        let mut output = output.begin()?;
         let (mut bad, progress) = (Unusable::new(self.strict, observer), self.progress(observer));
         let limit = many.limit.and_then(|limit| limit.try_into().ok()).unwrap_or(usize::MAX);
         let begin = |unique: Unique| {

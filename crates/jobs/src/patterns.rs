@@ -9,7 +9,7 @@ use trawl_render::{svg, text};
 use trawl_store::input::{Input, paths};
 use trawl_store::output::{Destination, Format, Output, ending};
 use trawl_store::table::{self, Table};
-use trawl_work::{message, usage};
+use trawl_work::{Observer, message, usage};
 
 use crate::drawing::{Drawing, Drawn};
 
@@ -23,11 +23,11 @@ pub struct Request {
     pub output: Destination,
 }
 
-pub fn run(request: &Request) -> Result<()> {
+pub fn run(request: &Request, observer: &Observer) -> Result<()> {
     let formats = [Format::Text, Format::Json, Format::Toml, Format::Svg, Format::Png];
     let output = Output::new(&request.output, &formats, &paths(&request.inputs))?;
     let mut all = if request.impossible { the_630()? } else { Vec::new() };
-    all.extend(definitions(&request.inputs)?);
+    all.extend(definitions(&request.inputs, observer)?);
     if all.is_empty() {
         return output.write(built_in(output.format)?);
     }
@@ -47,12 +47,14 @@ pub fn run(request: &Request) -> Result<()> {
 }
 
 /// The patterns that the tables among the inputs were scanned with, and then those of the pattern files.
-pub(crate) fn definitions(inputs: &[Input]) -> Result<Vec<Definition>> {
+pub(crate) fn definitions(inputs: &[Input], observer: &Observer) -> Result<Vec<Definition>> {
     let (mut of_tables, mut of_files) = (Vec::new(), Vec::new());
     for input in inputs {
         let name = input.name();
         let Some(path) = input.path().filter(|path| ending(path).as_deref() == Some("parquet")) else {
-            of_files.extend(patterns::parse_file(&name, &input.text(MOST_MEBIBYTES)?, of_files.len())?);
+            let (text, undecoded) = input.text(MOST_MEBIBYTES)?;
+            undecoded.into_iter().for_each(|note| observer.note(note.into()));
+            of_files.extend(patterns::parse_file(&name, &text, of_files.len())?);
             continue;
         };
         let defined = Table::open(path, table::Kind::Puzzles)?.metadata.defined().context(name.clone())?;

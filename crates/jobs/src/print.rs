@@ -10,7 +10,7 @@ use trawl_engine::solve::unique;
 use trawl_render::pdf::{GRIDS_ON_A_PAGE, Grid, Paper, sheets};
 use trawl_render::title::title;
 use trawl_store::input::Inputs;
-use trawl_store::output::{Format, Output, Place};
+use trawl_store::output::{Destination, Format, Output};
 use trawl_work::{Observer, usage};
 
 use crate::Puzzles;
@@ -37,13 +37,13 @@ pub struct Request {
     pub paper: Paper,
     /// Without them, only pencil marks of the input are printed.
     pub marks: Option<Marks>,
-    pub output: Place,
+    pub output: Destination,
 }
 
 pub fn run(request: &Request, observer: &Observer) -> Result<()> {
     within("blank", request.blank, PAGES)?;
     let inputs = request.puzzles.open(observer)?;
-    let output = Output::new(&request.output.clone().into(), &[Format::Pdf], &inputs.paths())?;
+    let output = Output::new(&request.output, &[Format::Pdf], &inputs.paths())?;
     ensure!(!output.is_terminal(), usage("a PDF is not for the terminal: name a file with `-o`"));
     let grids = match request.blank {
         Some(pages) => {

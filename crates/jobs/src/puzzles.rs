@@ -1,33 +1,39 @@
 //! The puzzles that a request names.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
-use trawl_store::input::{Input, Inputs};
+use trawl_store::input::{Input, Inputs, Reading};
 use trawl_store::table;
 use trawl_work::{Observer, Total, usage};
 
-use crate::with_sql;
+use crate::{Sql, sql, with_sql};
 
 #[derive(Clone, Default)]
 pub struct Puzzles {
     pub inputs: Vec<Input>,
-    /// In SQL. It picks the rows of the inputs that are tables.
-    pub condition: Option<String>,
-    /// Whether to read files, and not to map them into memory.
-    pub no_mmap: bool,
+    /// It picks the rows of the inputs that are tables.
+    pub condition: Option<Sql>,
+    pub reading: Reading,
 }
 
 impl Puzzles {
-    pub fn of(inputs: Vec<Input>) -> Self {
-        Self { inputs, ..Self::default() }
+    /// With `strict`, no file of a folder is skipped for not being text.
+    pub(crate) fn strict(&self, strict: bool) -> Self {
+        Self { reading: Reading { strict, ..self.reading }, ..self.clone() }
     }
 
     pub(crate) fn open(&self, observer: &Observer) -> Result<Inputs> {
+        self.open_without(&[], observer)
+    }
+
+    /// For a job whose tables may lie in a folder that it reads.
+    pub(crate) fn open_without(&self, outputs: &[&Path], observer: &Observer) -> Result<Inputs> {
         let own = observer.clone();
-        let inputs = Inputs::list(&self.inputs, true, table::parts_of)?;
-        let mut inputs = inputs.mmap(!self.no_mmap).on_note(move |note| own.note(note.into()));
-        self.condition.iter().try_for_each(|condition| pick(&mut inputs, condition, observer))?;
+        let inputs = Inputs::list(&self.inputs, self.reading, outputs, Some(table::parts_of))?;
+        let mut inputs = inputs.beside(sql::files(&self.condition)).on_note(move |note| own.note(note));
+        self.condition.iter().try_for_each(|condition| pick(&mut inputs, &condition.text, observer))?;
         Ok(inputs)
     }
 }

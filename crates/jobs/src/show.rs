@@ -2,17 +2,18 @@
 
 use std::io::Write;
 
-use anyhow::{Context, Result};
+use anyhow::{Context as _, Result};
 use serde::{Deserialize, Serialize};
 use trawl_engine::Control;
 use trawl_engine::grid::{Position, Puzzle};
-use trawl_engine::patterns::{Defined, Detectors, FINDINGS_LIMIT, Family, Selection};
+use trawl_engine::patterns::{Context, Defined, Detectors, FINDINGS_LIMIT, Family, Selection};
+use trawl_engine::rate::{Ladder, Start};
 use trawl_engine::record::Record;
-use trawl_engine::solve::BasicStep;
+use trawl_engine::techniques::Rating;
 use trawl_render::digest::{Detail, Digest};
 use trawl_render::pictures::{Illustration, Pictures};
 use trawl_render::text;
-use trawl_render::title::{short_place, title};
+use trawl_render::title::title;
 use trawl_store::input::{Input, Inputs, paths};
 use trawl_store::output::{Destination, Format, Output};
 use trawl_store::table::Metadata;
@@ -40,14 +41,17 @@ pub struct Request {
 
 /// One puzzle in JSON, as `show` writes it and `verify` reads it.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Shown<Finding> {
+pub(crate) struct Shown<Finding, Basic> {
     pub source: Option<String>,
     pub line: Option<u64>,
     /// It must be there, if only as null: a position by itself is taken on trust.
     #[serde(deserialize_with = "Option::deserialize")]
     pub puzzle: Option<Puzzle>,
-    #[serde(skip_deserializing)]
-    basics: Vec<BasicStep>,
+    /// If the position is the one that the steps up to this rating leave, and not basics alone.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub after: Option<f64>,
+    #[serde(default = "Vec::new")]
+    pub basics: Vec<Basic>,
     pub position: Option<Position>,
     pub findings: Vec<Finding>,
     #[serde(skip_deserializing)]
@@ -62,7 +66,7 @@ enum Piece {
 
 pub fn run(request: &Request, control: &Control, observer: &Observer) -> Result<()> {
     let (workers, mut inputs) = (Workers::new(request.threads, control)?, request.puzzles.open(observer)?);
-    let selection = selection(request, &mut inputs)?;
+    let selection = selection(request, &mut inputs, observer)?;
     let output = Output::new(&request.output, FORMATS, &[inputs.paths(), paths(&request.patterns)].concat())?;
     let (mut draft, mut drawing) = (output.begin()?, Drawing::of(&output)?);
     let (mut failures, mut gap) = (Failures::new(observer), "");
@@ -91,8 +95,8 @@ pub fn run(request: &Request, control: &Control, observer: &Observer) -> Result<
 }
 
 /// With the patterns of the files, and those that the tables among the inputs were scanned with.
-fn selection(request: &Request, inputs: &mut Inputs) -> Result<Selection> {
-    let mut defined = Defined::new(definitions(&request.patterns)?);
+fn selection(request: &Request, inputs: &mut Inputs, observer: &Observer) -> Result<Selection> {
+    let mut defined = Defined::new(definitions(&request.patterns, observer)?);
     for table in inputs.tables() {
         let Some(description) = table.parts[0].description() else { continue };
         let own = Metadata::read(description).and_then(|metadata| metadata.defined());
@@ -113,7 +117,18 @@ fn show(
     control: &Control,
 ) -> Result<Piece> {
     let subject = Subject::new(record)?;
-    let context = subject.context()?.until(control);
+    // A row's flags are of the position that its scan searched.
+    let later = match (&subject, record.after) {
+        (Subject::Puzzle(unique), Some(rating)) => {
+            Some((unique, Ladder::explainer().after(&Start::new(unique), rating, control)))
+        }
+        _ => None,
+    };
+    let after = record.after.filter(|_| later.is_some());
+    let context = later
+        .as_ref()
+        .map_or_else(|| subject.context(), |(unique, position)| Ok(Context::later(unique, position)));
+    let context = context?.until(control);
     let (puzzle, position) = (subject.puzzle(), context.position());
     let (findings, cut) = selection.find(&context, FINDINGS_LIMIT);
     if format == Format::Json {
@@ -121,7 +136,8 @@ fn show(
             source: Some(record.source.to_string()),
             line: Some(record.line),
             puzzle: puzzle.copied(),
-            basics: puzzle.map(text::basic_steps).unwrap_or_default(),
+            after: after.map(Rating::value),
+            basics: puzzle.filter(|_| after.is_none()).map(text::basic_steps).unwrap_or_default(),
             position: Some(position.clone()),
             findings,
             cut,
@@ -130,7 +146,10 @@ fn show(
     }
     let digest = Digest::new(findings, cut, detail);
     if format == Format::Text {
-        let basics = puzzle.map(|puzzle| text::basics(puzzle) + "\n").unwrap_or_default();
+        let basics = match after {
+            Some(rating) => format!("In the position that the steps up to {rating} leave:\n"),
+            None => puzzle.map(|puzzle| text::basics(puzzle) + "\n").unwrap_or_default(),
+        };
         return Ok(Piece::Text(format!(
             "{}\n\n{basics}{}",
             subject.heading(record),
@@ -140,7 +159,7 @@ fn show(
     let pictures = Pictures {
         number,
         name: title(record),
-        place: short_place(record),
+        place: record.place(),
         puzzle,
         givens: givens(record),
         position,

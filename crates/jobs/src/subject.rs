@@ -75,7 +75,7 @@ pub(crate) fn givens(record: &Record) -> Option<&Puzzle> {
 
 /// The one record of a file or a text, which is a puzzle or pencil marks.
 pub fn only_record(input: Input) -> Result<Record> {
-    let mut records = Inputs::list(&[input], true, table::parts_of)?.records();
+    let mut records = Inputs::list(&[input], Default::default(), &[], Some(table::parts_of))?.records();
     let record = records.next().context("there is no puzzle")??;
     if let Content::Unreadable(cause) = &record.content {
         bail!("{}: {cause}", record.place());

@@ -5,7 +5,7 @@ use trawl_engine::patterns::Defined;
 use trawl_engine::rate::Ladder;
 use trawl_engine::techniques::{Group, Rating, Technique};
 use trawl_store::input::Input;
-use trawl_work::{message, usage};
+use trawl_work::{Observer, message, usage};
 
 use crate::checks::Given;
 use crate::patterns::definitions;
@@ -51,8 +51,9 @@ impl Techniques {
         ]
     }
 
-    pub(crate) fn apply(&self, ladder: Ladder) -> Result<Ladder> {
-        let (ladder, defined) = (ladder.with(&self.enable), Defined::new(definitions(&self.patterns)?));
+    pub(crate) fn apply(&self, ladder: Ladder, observer: &Observer) -> Result<Ladder> {
+        let (ladder, defined) =
+            (ladder.with(&self.enable), Defined::new(definitions(&self.patterns, observer)?));
         let lacks_patterns = ladder.has(Group::File) && defined.names().is_empty();
         ensure!(!lacks_patterns, usage(message!("the family `file` needs ", [patterns])));
         let mut ladder = ladder.with_patterns(defined).without(&self.disable);

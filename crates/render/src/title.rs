@@ -1,23 +1,11 @@
 //! What to call a puzzle above its text or picture.
 
-use std::path::Path;
-
 use trawl_engine::grid::Puzzle;
 use trawl_engine::record::{Content, Record};
 
 /// The givens, or where the pencil marks were read.
 pub fn heading(puzzle: Option<&Puzzle>, place: &str) -> String {
     puzzle.map_or_else(|| format!("The position at {place}"), Puzzle::to_string)
-}
-
-/// A path without its folders. What is made to be shared says nothing of the machine that made it.
-pub fn file_name(path: &str) -> &str {
-    Path::new(path).file_name().and_then(|name| name.to_str()).unwrap_or(path)
-}
-
-/// The name of its file, and its line.
-pub fn short_place(record: &Record) -> String {
-    format!("{}:{}", file_name(&record.source), record.line)
 }
 
 /// The label, author and rating that its file gives; failing those, the rest of its line.

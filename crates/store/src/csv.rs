@@ -1,4 +1,27 @@
-//! Writing the values of a CSV.
+//! The values of a CSV.
+
+use std::borrow::Cow;
+
+/// Whether it begins as a formula does, apostrophes aside.
+fn has_sign(value: &str) -> bool {
+    let value = value.trim_start_matches('\'');
+    value.starts_with(['\t', '\r']) || value.trim_start().starts_with(['=', '+', '-', '@'])
+}
+
+/// Whether an apostrophe is to go first. A spreadsheet runs what begins like a formula, in quotes or not,
+/// but a plain number is none. A value that has an apostrophe there gets another, so that reading can
+/// always take one away.
+pub fn needs_guard(value: &str) -> bool {
+    has_sign(value) && !value.parse().is_ok_and(f64::is_finite)
+}
+
+/// A value without that apostrophe. Other programs put one before a signed number too.
+pub(crate) fn unguarded(value: Cow<'_, str>) -> Cow<'_, str> {
+    match value.strip_prefix('\'') {
+        Some(rest) if has_sign(rest) => rest.to_owned().into(),
+        _ => value,
+    }
+}
 
 /// Appends a value, in quotes if it is `forced` or holds a quote, a line end, a semicolon or a tab.
 pub fn push(value: &str, forced: bool, line: &mut Vec<u8>) {
@@ -16,7 +39,12 @@ pub fn push(value: &str, forced: bool, line: &mut Vec<u8>) {
 pub(crate) fn between_semicolons<'a>(values: impl Iterator<Item = &'a str>) -> String {
     let mut line = Vec::new();
     for value in values {
-        push(value, false, &mut line);
+        let is_taken_for_guard = value.starts_with('\'') && has_sign(value);
+        push(
+            &if is_taken_for_guard { format!("'{value}").into() } else { Cow::from(value) },
+            false,
+            &mut line,
+        );
         line.push(b';');
     }
     line.pop();

@@ -2,6 +2,7 @@
 
 pub mod csv;
 pub mod input;
+pub mod names;
 pub mod output;
 pub mod part;
 pub mod saved;

@@ -54,6 +54,10 @@ impl Message {
         self
     }
 
+    pub fn names(&self, option: &str) -> bool {
+        self.0.iter().any(|piece| matches!(piece, Piece::Option(name) if *name == option))
+    }
+
     pub fn spelled(&self, option: impl Fn(&str) -> String) -> String {
         let spell = |piece: &Piece| match piece {
             Piece::Text(text) => text.clone(),

@@ -10,6 +10,7 @@ mod sources;
 
 use anyhow::{Result, ensure};
 use serde::Serialize;
+use trawl_store::names::shared;
 use trawl_work::usage;
 
 use self::pair::Pair;
@@ -75,7 +76,7 @@ impl Source {
         let stated = raters.iter().find(|(own, _)| own == name || list.is_some_and(|list| *own == list.name));
         Self {
             name: name.into(),
-            from: list.map_or_else(|| tables.name(), |list| list.path.display().to_string()),
+            from: list.map_or_else(|| tables.name(), |list| shared(&list.path.to_string_lossy()).into()),
             rater: stated.map(|(_, rater)| rater.clone()).or(known),
             rated: 0,
             not_ratings: 0,

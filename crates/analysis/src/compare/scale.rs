@@ -3,10 +3,11 @@
 use anyhow::Result;
 use polars::prelude::*;
 use strum::{EnumMessage, IntoStaticStr, VariantArray};
+use trawl_engine::record::is_rating;
 use trawl_store::table::Kind;
 
 use crate::Tables;
-use crate::list::{is_rating, number, table_column};
+use crate::list::{number, table_column};
 use crate::names::usual_type;
 
 /// What the user says of the scales.

@@ -1,12 +1,12 @@
 //! What `compare` is pointed at: tables, their columns, and lists.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 use polars::prelude::*;
 use strum::{EnumMessage, IntoStaticStr, VariantArray};
+use trawl_store::input::Encoding;
+use trawl_store::part::is_parquet;
 use trawl_store::table::Kind;
 use trawl_work::{Observer, usage};
 
@@ -35,9 +35,7 @@ enum Source {
 }
 
 fn is_table(path: &Path) -> bool {
-    let mut magic = [0; 4];
-    let is_read = path.is_file() && File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok();
-    path.is_dir() || is_read && &magic == b"PAR1" || path.extension().is_some_and(|end| end == "parquet")
+    path.is_dir() || is_parquet(path) || path.extension().is_some_and(|end| end == "parquet")
 }
 
 /// A column's name made of a file's, such as `skfr` of `skfr.txt`, that is not yet taken.
@@ -80,6 +78,7 @@ impl Sources {
     pub fn open(
         arguments: &[PathBuf],
         attached: &[Attachment],
+        encoding: Encoding,
         field: Field,
         on: On,
         observer: &Observer,
@@ -94,7 +93,7 @@ impl Sources {
                 };
                 attachment.name = name_after(&attachment.path, is_taken);
             }
-            let (list, name) = (List::read(&attachment.name, &attachment.path)?, attachment.name.clone());
+            let (list, name) = (List::read(&attachment, encoding, observer)?, attachment.name.clone());
             lists.push((attachment, list));
             anyhow::Ok(field.of_list(&name))
         };

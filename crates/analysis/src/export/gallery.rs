@@ -5,7 +5,6 @@ use std::io::Write;
 use anyhow::{Result, ensure};
 use askama::Template;
 use trawl_render::page::{self, Page};
-use trawl_render::title::short_place;
 use trawl_work::parallel;
 
 use super::Tally;
@@ -46,7 +45,7 @@ pub(super) fn write(tables: &Tables, rows: Rows, shown: &Wanted, output: &mut dy
         Ok(())
     })?;
     let (condition, positions) = (tables.condition(), tables.positions());
-    let content = &Gallery { tables: tables.short_name(), condition, positions, puzzles };
+    let content = &Gallery { tables: tables.name(), condition, positions, puzzles };
     let title = &format!("Puzzles from {}", content.tables);
     Page { title, style: include_str!("../../templates/gallery.css"), content }.write_into(output)?;
     Ok(tally)

@@ -7,7 +7,6 @@ use polars::prelude::*;
 use trawl_sql::frame::{self, Direction};
 
 use crate::Tables;
-use crate::list::ranked;
 use crate::rows::{ROW, Rows};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -67,8 +66,11 @@ impl Selection {
 
     /// Sorted and cut off. Nulls come last either way, and ties keep the table's order.
     fn first(&self, batch: &DataFrame) -> Result<DataFrame> {
-        let keys =
-            self.sort.iter().map(|key| Ok(ranked(batch.column(&key.column)?))).collect::<Result<Vec<_>>>()?;
+        let keys = self
+            .sort
+            .iter()
+            .map(|key| Ok(batch.column(&key.column)?.as_materialized_series().clone()))
+            .collect::<Result<Vec<_>>>()?;
         let direction = |key: &SortKey| Direction { descending: key.descending, nulls_first: false };
         let mut order =
             frame::order(&keys, &self.sort.iter().map(direction).collect::<Vec<_>>(), batch.height())?;

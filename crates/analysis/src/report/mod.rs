@@ -4,7 +4,6 @@ mod charts;
 mod examples;
 
 use std::borrow::Borrow;
-use std::collections::HashSet;
 use std::fmt::Display;
 use std::io::Write;
 
@@ -12,12 +11,11 @@ use anyhow::{Context, Result, ensure};
 use askama::Template;
 use serde_json::Value;
 use trawl_render::page::{self, Page};
-use trawl_render::title::file_name;
+use trawl_store::names::shared;
 use trawl_work::usage;
 
 use self::charts::{Bar, FEW_ROWS, Panel, Square};
 use self::examples::Example;
-use super::list::is_rating;
 use super::sheet::{Cell, Sheet};
 use super::stats::{self, Stats};
 use super::tables::Member;
@@ -74,10 +72,8 @@ fn split(tables: &Tables, column: &str, band: Option<f64>, confidence: Option<f6
 }
 
 impl Breakdown {
-    /// With `marks`, the bands that begin at serate's 0.0 and 20.0 are in the table only.
-    fn new(id: &'static str, title: String, stats: &Stats, band: f64, marks: bool) -> Self {
-        let groups = stats.groups.iter().filter_map(|group| Some((group.start?, group)));
-        let groups: Vec<_> = groups.filter(|&(start, _)| !marks || is_rating(start)).collect();
+    fn new(id: &'static str, title: String, stats: &Stats, band: f64) -> Self {
+        let groups: Vec<_> = stats.groups.iter().filter_map(|group| Some((group.start?, group))).collect();
         let table = stats.groups.iter().any(|group| group.value.is_some()).then(|| stats.a_row_each());
         Self { id, title, panels: charts::panels(&groups, band), table }
     }
@@ -92,15 +88,14 @@ impl Breakdown {
         ensure!(kind.is_primitive_numeric(), usage(format!("--rating: `{column}` does not hold numbers")));
         let mut band = options.band.unwrap_or(if kind.is_float() { WIDTHS[0] } else { 1.0 });
         let mut stats = split(tables, column, Some(band), options.confidence)?;
-        let starts = || stats.groups.iter().filter_map(|group| group.start).filter(|&start| is_rating(start));
+        let starts = || stats.groups.iter().filter_map(|group| group.start);
         let range = starts().next_back().unwrap_or(0.0) - starts().next().unwrap_or(0.0);
         if options.band.is_none() && range / band > BANDS {
             let fitting = WIDTHS.into_iter().find(|&width| width > band && range / width <= BANDS);
             band = fitting.unwrap_or((range / BANDS).ceil());
             stats = split(tables, column, Some(band), options.confidence)?;
         }
-        let marks = kind.is_float() && band <= 1.0;
-        Ok(Self::new("ratings", format!("By rating ({column})"), &stats, band, marks))
+        Ok(Self::new("ratings", format!("By rating ({column})"), &stats, band))
     }
 }
 
@@ -119,17 +114,16 @@ pub fn write(tables: &Tables, options: &Options, output: &mut dyn Write) -> Resu
         breakdowns.push(Breakdown::by_rating(tables, options)?);
     }
     if let Some(clues) = groups("clues", confidence)? {
-        breakdowns.push(Breakdown::new("clues", "By clue count".into(), &clues, 1.0, false));
+        breakdowns.push(Breakdown::new("clues", "By clue count".into(), &clues, 1.0));
     }
-    if let Some(mut sources) =
+    if let Some(sources) =
         groups("source", confidence)?.filter(|own| (2..=SOURCES).contains(&own.groups.len()))
     {
-        shorten(&mut sources);
-        breakdowns.push(Breakdown::new("sources", "By input file".into(), &sources, 1.0, false));
+        breakdowns.push(Breakdown::new("sources", "By input file".into(), &sources, 1.0));
     }
     let statuses = groups("status", None)?.into_iter().flat_map(|statuses| statuses.groups);
     let report = Report {
-        title: options.title.clone().unwrap_or_else(|| format!("Patterns in {}", tables.short_name())),
+        title: options.title.clone().unwrap_or_else(|| format!("Patterns in {}", tables.name())),
         condition: tables.condition(),
         positions: tables.positions(),
         rows: all.rows,
@@ -150,24 +144,11 @@ pub fn write(tables: &Tables, options: &Options, output: &mut dyn Write) -> Resu
         lists: tables
             .lists
             .iter()
-            .map(|list| (list.name.as_str(), list.path.display().to_string()))
+            .map(|list| (list.name.as_str(), shared(&list.path.to_string_lossy()).to_owned()))
             .collect(),
     };
     let style = include_str!("../../templates/report.css");
     Ok(Page { title: &report.title, style, content: &report }.write_into(output)?)
-}
-
-/// Leaves out the inputs' folders, unless only those tell them apart.
-fn shorten(sources: &mut Stats) {
-    let names: HashSet<_> =
-        sources.groups.iter().map(|group| group.value.as_deref().map(file_name)).collect();
-    if names.len() == sources.groups.len() {
-        sources
-            .groups
-            .iter_mut()
-            .flat_map(|group| &mut group.value)
-            .for_each(|path| *path = file_name(path).into());
-    }
 }
 
 impl Report<'_> {

@@ -18,10 +18,8 @@ pub(crate) fn markdown(text: &str) -> String {
     escaped
 }
 
-/// Appends a value of a CSV. A spreadsheet runs what begins like a formula, in quotes or not,
-/// unless an apostrophe goes first. Empty text is quoted, which tells it from null.
+/// Appends a value of a CSV. Empty text is quoted, which tells it from null.
 pub(super) fn csv(text: &str, line: &mut Vec<u8>) {
-    let formula = text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@']);
-    let text = if formula { &format!("'{text}") } else { text };
+    let text = if trawl_store::csv::needs_guard(text) { &format!("'{text}") } else { text };
     trawl_store::csv::push(text, text.is_empty() || text.contains(','), line);
 }

@@ -4,9 +4,11 @@ use std::cell::OnceCell;
 
 use sha2::{Digest, Sha256};
 
+use super::versions;
 use crate::Control;
 use crate::grid::{Position, Puzzle};
 use crate::patterns::{Context, Family, Finding, Sum, Survey, survey};
+use crate::record::is_rating;
 use crate::solve::Unique;
 use crate::techniques::Rating;
 
@@ -62,7 +64,7 @@ impl From<usize> for Value {
 
 impl From<Rating> for Value {
     fn from(rating: Rating) -> Self {
-        Self::Rating(rating)
+        if is_rating(rating.value()) { Self::Rating(rating) } else { Self::Null }
     }
 }
 
@@ -124,6 +126,8 @@ pub struct Entry {
     pub cost: u32,
     /// Two tables' columns of one name mean the same if this is the same.
     pub hash: String,
+    /// That of its definition, which the hash covers.
+    pub version: u32,
     /// `None` if the scan leaves its columns null.
     pub(super) work: Option<Work>,
     /// Gives its one column from the givens and the solution, which spares a stored row the basics.
@@ -144,16 +148,19 @@ impl Entry {
             columns,
             cost,
             hash: String::new(),
+            version: versions::of(name),
             work: Some(Box::new(work)),
             shortcut: None,
         };
         entry.defined_as("")
     }
 
-    /// With a text that changes whenever its values would. A built-in column never changes its meaning.
+    /// With the text of a definition that is not built in.
     pub(super) fn defined_as(self, definition: &str) -> Self {
         let names: Vec<_> = self.columns.iter().map(|column| column.name.as_str()).collect();
-        let hash = Sha256::digest(format!("{}\n{definition}", names.join(" ")));
+        // Tables that have no versions have the hashes of the first.
+        let version = if self.version == 1 { String::new() } else { format!("\nversion {}", self.version) };
+        let hash = Sha256::digest(format!("{}\n{definition}{version}", names.join(" ")));
         Self { hash: hex::encode(&hash[..8]), ..self }
     }
 

@@ -10,6 +10,7 @@ mod entry;
 mod extra;
 mod patterns;
 mod values;
+mod versions;
 
 use std::fmt;
 

@@ -1,7 +1,7 @@
 //! Checks a finding from its evidence alone.
 //!
 //! The code here is small and plain on purpose. It shares no search with the detectors, works out
-//! the position for itself, and never looks at a solution.
+//! the position for itself, and accepts nothing on the strength of a solution.
 //!
 //! ```
 //! use trawl_engine::verify::Verifier;
@@ -34,6 +34,7 @@ mod frames;
 mod impossible;
 pub mod judge;
 mod loops;
+mod loose;
 pub mod plain;
 mod rank0;
 mod scenarios;
@@ -45,6 +46,7 @@ mod wider;
 use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 
+pub use loose::Doubt;
 pub use shapes::as_defined;
 use typed::Printed;
 
@@ -83,6 +85,8 @@ pub struct Verifier {
     position: Position,
     givens: Option<Puzzle>,
     is_unique: OnceCell<bool>,
+    /// The digits of the only solution, by which a claim that is not proven may be seen to be false.
+    solution: OnceCell<Option<Candidates>>,
     templates: [OnceCell<Vec<Cells>>; 9],
     scenarios: RefCell<HashMap<Candidate, Option<Candidates>>>,
 }
@@ -102,6 +106,7 @@ impl Verifier {
             position: position.clone(),
             givens: None,
             is_unique: OnceCell::new(),
+            solution: OnceCell::new(),
             templates: Default::default(),
             scenarios: Default::default(),
         }

@@ -1,6 +1,6 @@
 //! The slow, plain twins of the engine's fast routines.
 
-use crate::grid::{Candidate, Cells, Digit, House, Position};
+use crate::grid::{Candidate, Cell, Cells, Digit, House, Position, Puzzle};
 use crate::solve::basics_by_steps;
 
 /// The position that basics leave, or `None` if they reach a contradiction.
@@ -20,11 +20,17 @@ pub fn templates(position: &Position, digit: Digit) -> Vec<Cells> {
     partial.into_iter().map(|(chosen, _)| chosen).collect()
 }
 
-/// The number of solutions, up to `limit`: tries each way to meet the tightest constraint.
+/// The number of solutions, up to `limit`.
 pub(crate) fn count_solutions(position: &Position, limit: usize) -> usize {
+    solutions(position, limit).len()
+}
+
+/// At most so many: tries each way to meet the tightest constraint.
+pub(super) fn solutions(position: &Position, limit: usize) -> Vec<Puzzle> {
     let open = position.open();
     let Some(cell) = open.iter().min_by_key(|&cell| position.digits(cell).len()) else {
-        return usize::from(crate::grid::Cell::all().all(|cell| position.value(cell).is_some())).min(limit);
+        let is_solved = limit > 0 && Cell::all().all(|cell| position.value(cell).is_some());
+        return is_solved.then(|| position.placed()).into_iter().collect();
     };
     let mut choices: Vec<Candidate> =
         position.digits(cell).iter().map(|digit| Candidate { cell, digit }).collect();
@@ -37,13 +43,13 @@ pub(crate) fn count_solutions(position: &Position, limit: usize) -> usize {
             choices = places.iter().map(|cell| Candidate { cell, digit }).collect();
         }
     }
-    let mut count = 0;
+    let mut found = Vec::new();
     for choice in choices {
-        if count < limit {
+        if found.len() < limit {
             let mut next = position.clone();
             next.place(choice);
-            count += count_solutions(&next, limit - count);
+            found.extend(solutions(&next, limit - found.len()));
         }
     }
-    count
+    found
 }

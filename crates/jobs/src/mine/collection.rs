@@ -7,8 +7,9 @@ use std::io::{BufRead, BufReader, BufWriter, Seek, Write};
 use anyhow::{Context, Result};
 use sha2::{Digest, Sha256};
 use trawl_engine::mine::{Entry, Used};
-use trawl_render::title::{file_name, title};
+use trawl_render::title::title;
 use trawl_store::input::{Content, Input, Record, hex};
+use trawl_store::names::shared;
 
 use super::saved::Pass;
 use crate::Puzzles;
@@ -17,12 +18,12 @@ const NO_ROOM: &str = "cannot keep the puzzles in a temporary file";
 
 /// What to call a collection. The results are made to be shared, so folders are left out.
 pub(super) fn name(Puzzles { inputs, condition, .. }: &Puzzles) -> String {
-    let one = |input: &Input| file_name(&input.name()).to_owned();
+    let one = |input: &Input| shared(&input.name()).to_owned();
     let name = match &inputs[..] {
         [first, _, _, _, ..] => format!("{} and {} more", one(first), inputs.len() - 1),
         _ => inputs.iter().map(one).collect::<Vec<_>>().join(", "),
     };
-    name + &condition.as_ref().map(|condition| format!(" where {condition}")).unwrap_or_default()
+    name + &condition.as_ref().map(|condition| format!(" where {}", condition.text)).unwrap_or_default()
 }
 
 pub(super) struct Collection {

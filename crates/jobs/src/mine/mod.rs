@@ -14,7 +14,7 @@ use trawl_engine::mine::{Mined, Search};
 use trawl_engine::patterns::Kind;
 use trawl_engine::solve::MOST_DIGITS;
 use trawl_render::mined as render;
-use trawl_store::output::{Destination, Format, Output, target};
+use trawl_store::output::{Destination, Earlier, Format, Output, target, unless_closed_pipe};
 use trawl_work::{Observer, message, usage};
 
 use self::collection::Collection;
@@ -48,7 +48,6 @@ pub struct Request {
     pub top: usize,
     /// The work is saved beside the first that is a file.
     pub outputs: Vec<Destination>,
-    pub resume: bool,
     /// The longest time between two saves.
     pub checkpoint: Duration,
     pub threads: Option<usize>,
@@ -67,8 +66,11 @@ pub fn run(request: &Request, control: &Control, observer: &Observer) -> Result<
     let (workers, search) = (Workers::new(request.threads, control)?, request.search()?);
     let (inputs, others) = (request.puzzles.open(observer)?, request.against.open(observer)?);
     let reads = [inputs.paths(), others.paths()].concat();
-    let outputs =
-        request.outputs.iter().map(|to| Output::new(to, FORMATS, &reads)).collect::<Result<Vec<_>>>()?;
+    let first = request.outputs.iter().position(|to| to.place.file().is_some()).unwrap_or(0);
+    let output = |(index, to)| {
+        Output::continuing(to, FORMATS, &reads, (index == first).then_some(Earlier::Work).as_slice())
+    };
+    let outputs = request.outputs.iter().enumerate().map(output).collect::<Result<Vec<_>>>()?;
 
     let mut bad = BadLines::new("more are left out; `trawl scan` lists them all", observer);
     let mut read = |puzzles, inputs: trawl_store::input::Inputs, sample| {
@@ -83,12 +85,15 @@ pub fn run(request: &Request, control: &Control, observer: &Observer) -> Result<
     let against =
         (!others.is_empty()).then(|| read(&request.against, others, request.against_sample)).transpose()?;
 
-    let beside = outputs.iter().find(|output| output.place.file().is_some()).or(outputs.first());
-    let beside = beside.context("there is no output")?;
+    let beside = outputs.get(first).context("there is no output")?;
     let saved = Saved::open(beside, request.job(&search, &mined, against.as_ref()), request, observer)?;
     let (result, saved) =
         Passes::new(saved, workers, bad, observer).run(&search, request.top, mined, against)?;
-    outputs.iter().try_for_each(|output| output.write(shown(&result, output.format)?))?;
+    saved.check_held()?;
+    for output in &outputs {
+        // A reader that has had enough of one output does not cost the others.
+        unless_closed_pipe(output.write(shown(&result, output.format)?))?;
+    }
     saved.discard();
     Ok(result)
 }

@@ -3,7 +3,7 @@
 use std::io::{self, Read};
 use std::time::Duration;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use trawl_engine::mine::ranking::{AT_A_TIME, Ranking, rank};
@@ -35,6 +35,19 @@ pub(super) struct State {
     pub tally: Tally,
 }
 
+impl State {
+    /// Why this job cannot go on from it.
+    fn misfit(&self, job: &Map<String, Value>, work: &SavedWork) -> Result<Option<String>> {
+        if let Some((what, _)) = job.iter().find(|&(what, now)| self.job.get(what) != Some(now)) {
+            return Ok(Some(format!("it was begun with other {what}")));
+        }
+        let (keys, length) = (work.log("shapes")?, self.keys * KEY_BYTES);
+        let mut kept = flate2::CrcReader::new(keys.read()?.take(length));
+        let is_whole = io::copy(&mut kept, &mut io::sink())? == length && kept.crc().sum() == self.keys_crc;
+        Ok((!is_whole).then(|| "it is damaged".into()))
+    }
+}
+
 pub(super) struct Saved {
     pub state: State,
     work: SavedWork,
@@ -45,27 +58,27 @@ pub(super) struct Saved {
 }
 
 impl Saved {
-    /// If the request resumes, it has the work of an earlier run of this job.
+    /// It has the work of an earlier run of this job, if there is any.
     pub fn open(
         output: &Output,
         job: Map<String, Value>,
         request: &Request,
         observer: &Observer,
     ) -> Result<Self> {
-        let keeping =
-            Keeping { layout: Layout::Folder, run: "miner", resume: Some(request.resume), wait: false };
+        let keeping = Keeping { layout: Layout::Folder, run: "miner", wait: false };
         let mut work = SavedWork::open(output, keeping, observer)?;
-        let state = work.take_up(|_| true)?.unwrap_or_else(|| State { job: job.clone(), ..State::default() });
-        let (mut keys, name) = (work.log("shapes")?, work.root().display());
-        if let Some((what, _)) = job.iter().find(|&(what, now)| state.job.get(what) != Some(now)) {
-            bail!("cannot resume: {name} was begun with other {what}; delete it to start again");
+        let mut earlier = work.take_up::<State>()?;
+        if let Some(why) = earlier.as_ref().map(|state| state.misfit(&job, &work)).transpose()?.flatten() {
+            work.give_up(why)?;
+            earlier = None;
         }
-        let length = state.keys * KEY_BYTES;
-        let mut kept = flate2::CrcReader::new(keys.read()?.take(length));
-        let is_whole = io::copy(&mut kept, &mut io::sink())? == length && kept.crc().sum() == state.keys_crc;
-        ensure!(is_whole, "cannot resume: {name} is damaged; delete it to start again");
-        keys.cut(length)?;
+        let (state, mut keys) = (earlier.unwrap_or(State { job, ..State::default() }), work.log("shapes")?);
+        keys.cut(state.keys * KEY_BYTES)?;
         Ok(Self { state, work, keys, new_keys: Vec::new(), checkpoint: request.checkpoint })
+    }
+
+    pub fn check_held(&self) -> Result<()> {
+        self.work.check_held()
     }
 
     pub fn note(&mut self, shape: Shape) -> Result<()> {
@@ -78,7 +91,7 @@ impl Saved {
     }
 
     fn flush(&mut self) -> Result<()> {
-        self.keys.append(&std::mem::take(&mut self.new_keys))
+        self.work.check_held().and_then(|()| self.keys.append(&std::mem::take(&mut self.new_keys)))
     }
 
     /// Of the shapes noted. None is noted after this.

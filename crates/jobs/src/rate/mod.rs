@@ -13,11 +13,10 @@ use trawl_engine::braids::{self, BraidRating};
 use trawl_engine::rate::{Demand, Ladder, Limits, Outcome};
 use trawl_engine::record::Record;
 use trawl_render::serate;
-use trawl_store::input::paths;
-use trawl_store::output::{Destination, Format, Output, Place};
+use trawl_store::input::{paths, without_formulas};
+use trawl_store::output::{Destination, Earlier, Format, Output};
 use trawl_work::{Observer, Progress, Stage, message, usage};
 
-use self::saved::RatedLines;
 use crate::checks::within;
 use crate::failures::guarded;
 use crate::puzzles::total_of;
@@ -47,8 +46,7 @@ pub struct Request {
     pub techniques: Techniques,
     /// For one puzzle.
     pub timeout: Option<Duration>,
-    pub output: Place,
-    pub resume: bool,
+    pub output: Destination,
     pub threads: Option<usize>,
 }
 
@@ -75,7 +73,7 @@ pub fn run(request: &Request, control: &Control, observer: &Observer) -> Result<
 
 fn by_explainer(request: &Request, workers: Workers<'_>, observer: &Observer) -> Result<()> {
     ensure!(request.max_length.is_none(), usage(message!([max_length], " goes with ", [scale], " braids")));
-    let (ladder, demand) = (request.techniques.apply(Ladder::explainer())?, request.demand);
+    let (ladder, demand) = (request.techniques.apply(Ladder::explainer(), observer)?, request.demand);
     let rate = &|record: &Record, control| match ladder
         .rate(&start(record)?, Limits { demand, control, ceiling: None })
     {
@@ -124,17 +122,16 @@ fn write_lines<R: Default + Send>(
     let (format, inputs) =
         (request.line.as_deref().unwrap_or(method.default_line), Arc::new(request.puzzles.open(observer)?));
     // As for serate, a file may have any name.
-    let to = Destination { place: request.output.clone(), format: Some(Format::List) };
-    let output =
-        Output::new(&to, &[Format::List], &[inputs.paths(), paths(&request.techniques.patterns)].concat())?;
+    let to = Destination { format: Some(Format::List), ..request.output.clone() };
+    let reads = [inputs.paths(), paths(&request.techniques.patterns)].concat();
+    let output = Output::continuing(&to, &[Format::List], &reads, &[Earlier::Work])?;
     // Rating can take days.
     inputs.probe()?;
-    let (mut records, options) =
-        (inputs.share(0..u64::MAX), format!("{} {} {format}", env!("CARGO_PKG_VERSION"), method.name));
-    let mut lines = RatedLines::open(&output, &options, request.resume, &mut records, observer)?;
-    let records = lines.next.take().map(Ok).into_iter().chain(records);
+    let (mut lines, mut count, records) =
+        saved::open(&output, format!("{} {format}", method.name), &inputs, observer)?;
+    let is_sheet = output.is_sheet();
     let progress =
-        Progress::begin(observer, Stage { done: lines.count, total: total_of(&inputs), ..Stage::default() });
+        Progress::begin(observer, Stage { done: count, total: total_of(&inputs), ..Stage::default() });
     let work = |record: Result<Record, _>| {
         record.map(|record| {
             let began = Instant::now();
@@ -147,11 +144,13 @@ fn write_lines<R: Default + Send>(
         let (record, ratings, time) = rated?;
         let (ratings, cause) = ratings.unwrap_or_else(|error| (R::default(), Some(error)));
         cause.iter().for_each(|cause| observer.note(format!("{cause:#}").into()));
-        let line =
-            serate::line(format, &record, lines.count + 1, |letter| (method.code)(&ratings, letter), time);
+        count += 1;
+        let line = serate::line(format, &record, count, |letter| (method.code)(&ratings, letter), time);
+        let guard = |line: &str| without_formulas(line, record.header.as_deref());
+        let line = if is_sheet { line.split_inclusive('\n').map(guard).collect() } else { line };
         let mut written = Ok(());
         progress.advance(1);
-        observer.aside(&mut || written = lines.write(&record, &line));
+        observer.aside(&mut || written = lines.write(saved::key(&record), &line));
         written
     });
     lines.finish(ended)

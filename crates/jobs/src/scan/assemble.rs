@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use arrow_schema::{FieldRef, Schema, SchemaRef};
-use trawl_store::output::{Draft, Output};
+use trawl_store::output::{Draft, Output, unless_closed_pipe};
 use trawl_store::part::Part;
 use trawl_store::table::{self, FindingRow, Joiner, Kind, Metadata, Patch};
 
@@ -12,7 +12,7 @@ use super::old::Old;
 use super::recorder::Recorder;
 use super::saved::segment;
 use super::{Options, Scan, patch};
-use crate::with_sql::attached;
+use crate::with_sql::Lists;
 
 /// All that the tables are made of.
 pub(super) struct Assembly<'a> {
@@ -22,6 +22,8 @@ pub(super) struct Assembly<'a> {
     pub lasting: &'a [FieldRef],
     pub recorder: Recorder<'a>,
     pub metadata: Metadata,
+    /// Those that the old tables have cost, if that is known.
+    pub minutes: Option<u64>,
 }
 
 /// With those of the fields that it lacks.
@@ -32,30 +34,36 @@ fn widened(schema: &Schema, more: &[FieldRef]) -> SchemaRef {
 
 impl Assembly<'_> {
     /// Writes the tables, and discards the saved work. Neither takes its name until both are on disk.
-    pub fn write(self, scan: &Scan<'_>) -> Result<()> {
+    pub fn write(self, scan: &Scan<'_>, lists: Lists) -> Result<()> {
         let mut draft = self.recorder.work.begin_output()?;
         match scan.request.attach.is_empty() {
             true => self.puzzles(&mut draft)?,
-            false => self.with_lists(&mut draft, scan)?,
+            false => self.with_lists(&mut draft, scan, lists)?,
         }
         draft.sync()?;
-        scan.findings.iter().try_for_each(|output| self.findings(output))?;
+        self.recorder.work.check_held()?;
+        // A reader that has had enough of the findings does not cost the table.
+        scan.findings.iter().try_for_each(|output| unless_closed_pipe(self.findings(output)))?;
         draft.finish()?;
         self.recorder.work.discard();
         Ok(())
     }
 
     /// A list is joined to a finished table.
-    fn with_lists(&self, draft: &mut Draft, scan: &Scan<'_>) -> Result<()> {
+    fn with_lists(&self, draft: &mut Draft, scan: &Scan<'_>, lists: Lists) -> Result<()> {
         const WHOLE: &str = "whole.segment";
         let path =
             self.recorder.work.path(WHOLE).context("only a table in a file can have lists attached")?;
         let mut whole = self.recorder.work.begin(WHOLE)?;
         self.puzzles(&mut whole).and_then(|()| whole.finish())?;
-        let (whole, columns) = (Part::open(&path)?, attached(&path, &scan.request.attach, scan.observer)?);
+        let (whole, columns) = (Part::open(&path)?, lists.columns(&path, scan.request.force, scan.observer)?);
         let mut joiner = Joiner::new(draft, widened(whole.schema(), columns.schema().fields()))?;
         joiner.add_all(&whole, Some(&mut Patch::new(columns.schema(), [Ok(columns)].into_iter())))?;
-        joiner.finish(&self.metadata)
+        joiner.finish(&self.metadata, self.minutes())
+    }
+
+    fn minutes(&self) -> Option<u64> {
+        self.minutes.map(|old| old + self.recorder.work.minutes())
     }
 
     fn segment(&self, kind: Kind, index: usize) -> Result<Part> {
@@ -85,7 +93,7 @@ impl Assembly<'_> {
         }
         // An old table that is replaced by now must not be lost, nor its rows be mixed with another's.
         self.old.tables.iter().try_for_each(|table| table.stored.check_unchanged())?;
-        joiner.finish(&self.metadata)
+        joiner.finish(&self.metadata, self.minutes())
     }
 
     fn findings(&self, output: &Output) -> Result<()> {
@@ -94,7 +102,7 @@ impl Assembly<'_> {
         for index in 0..self.recorder.state.segments {
             joiner.add_all(&self.segment(Kind::Findings, index)?, None)?;
         }
-        joiner.finish(&Metadata { table: Kind::Findings, ..self.metadata.clone() })?;
+        joiner.finish(&Metadata { table: Kind::Findings, ..self.metadata.clone() }, self.minutes())?;
         draft.finish()
     }
 }

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use anyhow::Result;
 use arrow_array::RecordBatch;
 use arrow_array::cast::AsArray;
-use arrow_buffer::BooleanBuffer;
 use trawl_engine::grid::{Puzzle, PuzzleSet};
 use trawl_store::input::{Inputs, Record};
 use trawl_store::table::Status;
@@ -62,7 +61,7 @@ impl Known {
     pub(crate) fn leave_out_rows(old: &mut Old, is_update: bool, workers: Workers<'_>) -> Result<u64> {
         let before = old.rows();
         for index in 1..old.tables.len() {
-            if !is_update && !old.tables[index].metadata.options.contains_key("search") {
+            if !is_update && !old.tables[index].metadata.is_of_search() {
                 continue;
             }
             let mut forms: Vec<Option<Puzzle>> = Vec::new();
@@ -77,12 +76,8 @@ impl Known {
                 new.insert(form);
             }
             let known = Self::among(&old.tables[..index], &new, &signatures, workers)?;
-            let (stored, mut forms) = (&mut old.tables[index].stored, forms.into_iter());
-            let is_kept = |row| {
-                stored.picked.as_ref().is_none_or(|picked| picked.value(row))
-                    && forms.next().flatten().is_none_or(|form| !known.0.contains(&form))
-            };
-            stored.picked = Some(BooleanBuffer::collect_bool(stored.height(), is_kept));
+            let mut forms = forms.into_iter();
+            old.tables[index].retain(|| forms.next().flatten().is_none_or(|form| !known.0.contains(&form)));
         }
         Ok(before - old.rows())
     }

@@ -9,11 +9,15 @@
 //! ```
 
 mod assemble;
+mod describe;
 mod examine;
 mod known;
+mod new_records;
 mod old;
+mod outputs;
 mod patch;
 mod recorder;
+mod repeats;
 mod request;
 mod resume;
 mod run;
@@ -21,7 +25,7 @@ mod saved;
 mod tally;
 
 pub(crate) use examine::Options;
+pub use outputs::run;
 pub use request::{CHECKPOINT, MAX_FINDINGS, Outcome, Request, families};
 use run::Scan;
-pub use run::run;
 pub use tally::Tally;

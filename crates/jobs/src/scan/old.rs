@@ -1,8 +1,7 @@
 //! The tables among a scan's inputs, whose rows are kept and not scanned again.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::ops::Range;
-use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use arrow_array::RecordBatch;
@@ -14,11 +13,12 @@ use trawl_engine::catalogue::{Catalogue, Entry};
 use trawl_engine::patterns::{Defined, Family};
 use trawl_engine::techniques::Rating;
 use trawl_store::input::{Fingerprint, Inputs, Stored};
-use trawl_store::part::Part;
-use trawl_store::table::{self, Metadata, Shard, Status};
+use trawl_store::part::{Mending, Part};
+use trawl_store::table::{self, Metadata, Shard, SourceNames, Status};
 use trawl_work::{Observer, message};
 
 use super::Options;
+use super::repeats::{Repeats, each_line, groups, note_repeats};
 
 const BATCH_ROWS: usize = 4096;
 
@@ -37,7 +37,6 @@ pub(super) struct Old {
 /// What a pass over the old rows shows.
 #[derive(Default)]
 pub(super) struct Census {
-    pub sources: HashSet<Arc<str>>,
     pub not_ok: u64,
     /// The indices of the entries that some row lacks.
     pub missing: BTreeSet<usize>,
@@ -51,10 +50,30 @@ fn is_scanned(part: &Part) -> bool {
 }
 
 impl OldTable {
-    fn new(stored: Stored) -> Result<Self> {
-        let metadata = Metadata::read(stored.parts[0].description().unwrap_or_default())?;
-        let shard = metadata.shard.filter(|_| !stored.path.is_dir());
-        Ok(Self { catalogue: metadata.scanned_with()?, metadata: Metadata { shard, ..metadata }, stored })
+    fn new(mut stored: Stored, names: &mut SourceNames) -> Result<Self> {
+        let mut metadata = Metadata::read(stored.parts[0].description().unwrap_or_default())?;
+        metadata.shard.take_if(|_| stored.path.is_dir());
+        let (sources, catalogue) = (names.settle(&mut metadata), metadata.scanned_with()?);
+        for listed in &metadata.catalogue {
+            let is_older = |entry: &Entry| entry.name == listed.name && entry.version < listed.version;
+            let name = &listed.name;
+            ensure!(
+                !catalogue.entries().iter().any(is_older),
+                "it has `{name}` by a later definition: upgrade trawl"
+            );
+        }
+        // What has been corrected since is missing, and so is worked out again.
+        let outdated = metadata.outdated(&catalogue).flat_map(|entry| &entry.columns);
+        let mending = Mending { hidden: outdated.map(|column| column.name.clone()).collect(), sources };
+        Part::mend_all(&mut stored.parts, |own| own.clone_from(&mending));
+        Ok(Self { catalogue, metadata, stored })
+    }
+
+    /// Keeps those of the rows kept so far that pass.
+    pub fn retain(&mut self, mut is_kept: impl FnMut() -> bool) {
+        let picked = self.stored.picked.take();
+        let is_kept = |row| picked.as_ref().is_none_or(|picked| picked.value(row)) && is_kept();
+        self.stored.picked = Some(BooleanBuffer::collect_bool(self.stored.height(), is_kept));
     }
 
     fn name(&self) -> std::path::Display<'_> {
@@ -114,9 +133,10 @@ impl Old {
                 table.path.display()
  ).into());
         }
+        let mut names = SourceNames::default();
         let open = |stored: Stored| {
             let name = stored.path.display().to_string();
-            OldTable::new(stored).context(name)
+            OldTable::new(stored, &mut names).context(name)
         };
         Ok(Self { tables: taken.into_iter().map(open).collect::<Result<_>>()? })
     }
@@ -157,12 +177,7 @@ impl Old {
         let catalogue = Catalogue::new(&families, &with, defined);
         let hashes: HashMap<_, _> =
             catalogue.entries().iter().map(|entry| (&entry.name, &entry.hash)).collect();
-        let stored = self
-            .tables
-            .iter()
-            .flat_map(|table| &table.metadata.catalogue)
-            .map(|entry| (&entry.name, &entry.hash));
-        let mut each = stored.chain(asked.catalogue.entries().iter().map(|entry| (&entry.name, &entry.hash)));
+        let mut each = all().flat_map(Catalogue::entries).map(|entry| (&entry.name, &entry.hash));
         if let Some((name, _)) = each.find(|(name, hash)| hashes.get(name) != Some(hash)) {
             bail!(
                 "`{name}` has two definitions among the tables and pattern files: give the new one another name"
@@ -240,40 +255,71 @@ impl Old {
     /// Keeps only the rows with these numbers, counted from 0 among those kept so far.
     pub fn keep(&mut self, share: &Range<u64>) {
         let mut number = 0;
-        for OldTable { stored, .. } in &mut self.tables {
-            let is_kept = |row| {
-                let is_picked = stored.picked.as_ref().is_none_or(|picked| picked.value(row));
-                number += u64::from(is_picked);
-                is_picked && share.contains(&(number - 1))
-            };
-            stored.picked = Some(BooleanBuffer::collect_bool(stored.height(), is_kept));
+        for table in &mut self.tables {
+            table.retain(|| {
+                number += 1;
+                share.contains(&(number - 1))
+            });
         }
     }
 
+    /// For each row of the tables, whether it is kept.
+    pub fn kept(&self) -> impl Iterator<Item = bool> {
+        self.tables.iter().flat_map(|OldTable { stored, .. }| {
+            (0..stored.height()).map(|row| stored.picked.as_ref().is_none_or(|picked| picked.value(row)))
+        })
+    }
+
+    /// The minutes of work that they hold, if that is known.
+    pub fn minutes(&self) -> Option<u64> {
+        self.tables.iter().flat_map(|table| &table.stored.parts).map(|part| part.minutes()).sum()
+    }
+
+    /// Leaves out the rows that an earlier table has from the same list, and says how many they are.
+    pub fn leave_out_repeats(&mut self, observer: &Observer) -> Result<u64> {
+        let before = self.rows();
+        for index in 1..self.tables.len() {
+            let (earlier, [table, ..]) = self.tables.split_at_mut(index) else { break };
+            let is_sibling = |other: &OldTable| {
+                other.metadata.shard.is_some() && other.metadata.inputs == table.metadata.inputs
+            };
+            if table.metadata.shard.is_some() && earlier.iter().all(is_sibling) {
+                continue;
+            }
+            let mut repeats = Repeats::new(earlier.iter().flat_map(|table| groups(&table.stored)).collect())?;
+            let (mut last, mut rows, mut count) = (String::new(), 0.., 0);
+            for group in groups(&table.stored) {
+                each_line(&group, |source, line| {
+                    if last != source {
+                        (last, count) = (source.into(), count + repeats.end());
+                    }
+                    repeats.push(line, rows.next())
+                })?;
+            }
+            if let count @ 1.. = count + repeats.end() {
+                note_repeats(table.name(), count, observer);
+                let mut rows = 0..;
+                table.retain(|| {
+                    let row = rows.next();
+                    repeats.new.pop_front_if(|new| *new == row).is_some()
+                });
+            }
+        }
+        Ok(before - self.rows())
+    }
+
     /// Fails if two tables have a row with the same key.
-    pub fn census(&self, catalogue: &Catalogue) -> Result<Census> {
-        let mut census = Census::default();
+    pub fn check_keys(&self) -> Result<()> {
         // For each source, the lines of its rows and their tables.
-        let mut lines = HashMap::<Arc<str>, Vec<(i64, usize)>>::new();
-        for (index, table) in self.tables.iter().enumerate() {
-            census.missing.extend(table.missing(catalogue));
-            let mut last: Arc<str> = "".into();
-            for batch in table.batches(&["source", "line", "status", "message"]) {
+        let mut lines = BTreeMap::<String, Vec<(i64, usize)>>::new();
+        for (index, table) in self.tables.iter().enumerate().filter(|_| self.tables.len() > 1) {
+            for batch in table.batches(&["source", "line"]) {
                 let batch = batch?;
-                let [sources, statuses, messages] =
-                    ["source", "status", "message"].map(|name| batch[name].as_string::<i32>());
+                let sources = batch["source"].as_string::<i32>();
                 for (row, &line) in batch["line"].as_primitive::<Int64Type>().values().iter().enumerate() {
-                    if *last != *sources.value(row) {
-                        last = sources.value(row).into();
-                        census.sources.insert(last.clone());
-                    }
-                    if self.tables.len() > 1 {
-                        lines.entry(last.clone()).or_default().push((line, index));
-                    }
-                    if statuses.value(row) != Status::Ok.name() {
-                        census.not_ok += 1;
-                    } else if !messages.value(row).is_empty() {
-                        census.missing.extend(catalogue.timed_out(messages.value(row)));
+                    match lines.get_mut(sources.value(row)) {
+                        Some(own) => own.push((line, index)),
+                        None => drop(lines.insert(sources.value(row).into(), vec![(line, index)])),
                     }
                 }
             }
@@ -288,6 +334,25 @@ impl Old {
                     self.tables[*one].name(),
                     self.tables[*other].name()
                 );
+            }
+        }
+        Ok(())
+    }
+
+    pub fn census(&self, catalogue: &Catalogue) -> Result<Census> {
+        let mut census = Census::default();
+        for table in &self.tables {
+            census.missing.extend(table.missing(catalogue));
+            for batch in table.batches(&["status", "message"]) {
+                let batch = batch?;
+                let [statuses, messages] = ["status", "message"].map(|name| batch[name].as_string::<i32>());
+                for (status, message) in statuses.iter().zip(messages) {
+                    if status != Some(Status::Ok.name()) {
+                        census.not_ok += 1;
+                    } else if let Some(message) = message {
+                        census.missing.extend(catalogue.timed_out(message));
+                    }
+                }
             }
         }
         Ok(census)

@@ -9,6 +9,7 @@ use anyhow::Result;
 use sha2::{Digest, Sha256};
 use trawl_engine::catalogue::Values;
 use trawl_store::input::{self, Record};
+use trawl_store::output::Draft;
 use trawl_store::saved::SavedWork;
 use trawl_store::table::{self, Column, FindingRow, Kind, Row, Writer};
 
@@ -20,14 +21,14 @@ use super::saved::{Mark, State, segment};
 const QUICK_SEGMENTS: usize = 32;
 
 enum Rows {
-    Old(Writer<Values>),
-    New(Writer<Row>),
+    Old(Writer<Values, Draft>),
+    New(Writer<Row, Draft>),
 }
 
 /// The rows since the last save. Both tables are cut at the same puzzle.
 struct Segment {
     rows: Rows,
-    findings: Option<Writer<FindingRow>>,
+    findings: Option<Writer<FindingRow, Draft>>,
 }
 
 pub(super) struct Recorder<'a> {

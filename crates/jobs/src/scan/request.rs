@@ -11,7 +11,7 @@ use trawl_engine::techniques::Rating;
 use trawl_store::input::{Attachment, Input};
 use trawl_store::output::Place;
 use trawl_store::table::Shard;
-use trawl_work::usage;
+use trawl_work::{Observer, usage};
 
 use super::{Options, Tally};
 use crate::Puzzles;
@@ -44,7 +44,10 @@ pub struct Request {
     pub timeout: Option<Duration>,
     /// Whether a row that is not `ok` ends the scan.
     pub strict: bool,
+    /// Whether to leave a finished table alone, and to wait for another scan that is writing it.
     pub resume: bool,
+    /// Whether to give up earlier tables, saved work and attached values that are in the way.
+    pub force: bool,
     /// The longest time between two saves.
     pub checkpoint: Duration,
     pub shard: Option<Shard>,
@@ -67,7 +70,7 @@ pub fn families(only: &[Family], skip: &[Family]) -> Vec<Family> {
 }
 
 impl Request {
-    pub(super) fn options(&self) -> Result<Options> {
+    pub(super) fn options(&self, observer: &Observer) -> Result<Options> {
         let (shard, findings) = (("shard", self.shard.is_some()), ("findings", self.findings.is_some()));
         excludes(("update", self.update), &[shard, ("where", self.puzzles.condition.is_some())])?;
         excludes(("skip_known", self.skip_known), &[shard])?;
@@ -79,8 +82,12 @@ impl Request {
         ensure!(!is_printed, usage("a table is written to a file, not to `-`"));
         Ok(Options {
             after: self.after,
-            catalogue: Catalogue::new(&self.families, &self.with, Defined::new(definitions(&self.patterns)?))
-                .into(),
+            catalogue: Catalogue::new(
+                &self.families,
+                &self.with,
+                Defined::new(definitions(&self.patterns, observer)?),
+            )
+            .into(),
             findings: self.findings.as_ref().map(|_| self.max_findings.unwrap_or(FINDINGS_LIMIT)),
             timeout: self.timeout,
         })

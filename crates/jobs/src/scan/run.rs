@@ -1,78 +1,37 @@
 //! One scan from its checks to its table.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use anyhow::{Result, bail, ensure};
 use indicatif::HumanCount;
-use trawl_engine::Control;
-use trawl_store::input::{self, Input, Inputs, Record, Records, paths};
-use trawl_store::output::{AlsoAnInput, Format, Output, Place, ending, target};
-use trawl_store::saved::{Keeping, Layout, SavedWork};
-use trawl_store::table::{Kind, Metadata, Row, Status, Step};
+use trawl_store::input::{self, Inputs, Record};
+use trawl_store::output::Output;
+use trawl_store::saved::SavedWork;
+use trawl_store::table::{Row, Status};
 use trawl_work::{Message, Observer, Progress, Stage, Total, message, usage};
 
 use super::assemble::Assembly;
 use super::known::Known;
-use super::old::{Census, Old};
+use super::new_records::{Supplied, Supply};
+use super::old::Old;
+use super::outputs::lock;
 use super::recorder::Recorder;
-use super::resume::{self, Saved};
 use super::saved::State;
-use super::{Options, Outcome, Request, patch};
-use crate::Puzzles;
+use super::{Options, Outcome, Request, patch, resume};
 use crate::failures::BadLines;
 use crate::puzzles::total_of;
-use crate::with_sql::check_lasting;
+use crate::with_sql::Lists;
 use crate::workers::Workers;
 
 /// A request whose outputs may be written.
 pub(super) struct Scan<'a> {
     pub request: &'a Request,
-    table: Output,
+    pub table: Output,
     pub findings: Option<Output>,
-    workers: Workers<'a>,
+    pub workers: Workers<'a>,
     pub observer: &'a Observer,
-}
-
-pub fn run(request: &Request, control: &Control, observer: &Observer) -> Result<Outcome> {
-    let (workers, options) = (Workers::new(request.threads, control)?, request.options()?);
-    request.attach.iter().try_for_each(check_lasting)?;
-    let mut reads = paths(&request.patterns);
-    reads.extend(request.attach.iter().map(|list| list.path.clone()));
-    let output =
-        |place: &Place, reads: &[PathBuf]| Output::new(&place.clone().into(), &[Format::Parquet], reads);
-    let (mut puzzles, mut early): (Puzzles, _) = (request.puzzles.clone(), None);
-    if let Some(path) = request.table.path().filter(|_| request.update) {
-        puzzles.inputs.retain(|input| input.path().is_none_or(|own| target(own) != target(path)));
-        puzzles.inputs.insert(0, Input::Path(path.into()));
-        // A table is read under its lock, lest another update replace it meanwhile.
-        let table = output(&request.table, &reads)?;
-        early = Some((lock(&table, request, observer)?, table));
-    }
-    let (inputs, (early, table)) = (puzzles.open(observer)?, early.unzip());
-    reads.extend(inputs.paths());
-    let findings = request.findings.as_ref().map(|place| output(place, &reads)).transpose()?;
-    let table = table.map_or_else(|| output(&request.table, &reads), Ok).map_err(|error| {
-        if !error.is::<AlsoAnInput>() || request.table.path().and_then(ending).as_deref() != Some("parquet") {
-            return error;
-        }
-        message!("{error}; write ", [update], " in place of -o to change a table where it is").into()
-    })?;
-    if let Some((findings, table)) = request.findings.as_ref().and_then(Place::path).zip(request.table.path())
-    {
-        ensure!(
-            target(findings) != target(table),
-            "{}: the puzzles and the findings need a file each",
-            table.display()
-        );
-    }
-    Scan { request, table, findings, workers, observer }.run(inputs, &options, early)
-}
-
-fn lock(table: &Output, request: &Request, observer: &Observer) -> Result<SavedWork> {
-    let keeping =
-        Keeping { layout: Layout::Folder, run: "scan", resume: Some(request.resume), wait: request.resume };
-    SavedWork::open(table, keeping, observer)
 }
 
 /// What is told of the rows as they come.
@@ -81,27 +40,33 @@ struct Report<'a> {
     bad: BadLines<'a>,
 }
 
+/// The refusal of a line by `strict`.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+struct NotOk(Message);
+
 impl Scan<'_> {
-    fn run(&self, mut inputs: Inputs, asked: &Options, early: Option<SavedWork>) -> Result<Outcome> {
-        let mut old = Old::take(&mut inputs, self.observer)?;
-        self.check_old(&old)?;
-        let known_rows = if self.request.skip_known {
-            Known::leave_out_rows(&mut old, self.request.update, self.workers)?
-        } else {
-            0
-        };
+    pub(super) fn run(
+        &self,
+        mut inputs: Inputs,
+        asked: &Options,
+        mut lists: Lists,
+        early: Option<SavedWork>,
+    ) -> Result<Outcome> {
+        let Request { update, skip_known, strict, shard, .. } = *self.request;
+        let (mut old, known_rows) = self.old_rows(&mut inputs)?;
         let options = old.options(asked)?;
         let lasting = old.lasting(&options.catalogue)?;
         let census = old.census(&options.catalogue)?;
         ensure!(
-            !self.request.strict || census.not_ok == 0,
+            !strict || census.not_ok == 0,
             Message::from(census.not_ok.to_string()).and(message!(
                 " of the old rows are not ok (",
                 [strict],
                 ")"
             ))
         );
-        if self.request.shard.is_some() || self.request.skip_known {
+        if shard.is_some() || skip_known {
             inputs.keep_pipes()?;
         }
         if self.request.puzzles.condition.is_none() && !old.tables.is_empty() {
@@ -111,61 +76,65 @@ impl Scan<'_> {
                 self.note(format!("{name} is in the table already"));
             }
         }
-        inputs.avoid(census.sources.clone());
         let inputs = Arc::new(inputs);
         inputs.probe()?;
         let mut work = early.map_or_else(|| lock(&self.table, self.request, self.observer), Ok)?;
         let patches = !census.missing.is_empty() || options.findings.is_some();
-        if self.request.update
-            && old.tables.len() == 1
-            && inputs.is_empty()
-            && !patches
-            && self.request.attach.is_empty()
-        {
-            resume::check_spent(&work, &old.tables[0].metadata)?;
+        // To the table that is updated, the rows of the other tables are new too.
+        let merged = if update { old.rows() - old.tables[0].rows() as u64 } else { 0 };
+        let only_adds_lines =
+            update && !patches && self.request.attach.is_empty() && merged + known_rows == 0;
+        let up_to_date = |work: SavedWork, rows| {
             work.discard();
-            self.note(message!(
-                "there is nothing to add: name new puzzles (`-` for standard input), or columns with ",
-                [with]
-            ));
-            return Ok(Outcome::UpToDate(old.rows()));
+            let advice =
+                "there is nothing to add: name new puzzles (`-` for standard input), or columns with ";
+            self.note(Message::from(advice).option("with"));
+            Ok(Outcome::UpToDate(rows))
+        };
+        if only_adds_lines && inputs.is_empty() {
+            resume::give_up_unless_spent(&mut work, &old.tables[0].metadata)?;
+            return up_to_date(work, old.rows());
         }
         let metadata = self.metadata(&options, &old, &census, &inputs)?;
-        let saved = self.saved(&mut work, &metadata)?;
         // A finished table may hold the rows that `--strict` refuses, and it has no hash of a list.
         if self.request.resume
-            && !(self.request.strict || self.request.update || saved.is_some() || inputs.has_pipe())
+            && !(strict || update || work.is_kept() || inputs.has_pipe())
             && self.request.attach.is_empty()
             && let Some(rows) = self.finished(&metadata)?
         {
             return Ok(Outcome::AlreadyWhole(rows));
         }
-        let known = self.request.skip_known.then(|| Known::find(&old, &inputs, self.workers)).transpose()?;
+        self.spare_tables(&metadata, &inputs)?;
+        let saved = self.saved(&mut work, &metadata, &inputs)?;
+        let known = skip_known.then(|| Known::find(&old, &inputs, self.workers)).transpose()?;
 
-        let (mut columns, mut share, mut total) = (old.input_columns(), 0..u64::MAX, None);
-        if let Some(shard) = self.request.shard {
+        let mut supply = Supply::new(&inputs, &old, self.observer);
+        let (mut columns, mut total) = (old.input_columns(), None);
+        let patched_or_counted = patches && old.rows() > 0 || lists.has_plain() && !skip_known;
+        if shard.is_some() || patched_or_counted && !inputs.has_pipe() {
+            total = Some(supply.count()?);
+        }
+        let all = total.unwrap_or(0);
+        if let Some(shard) = shard {
             // Every part gets the columns of the whole input, so that the parts read as one table.
-            let (new, before) = (inputs.census()?, old.rows());
-            let own = shard.of(before + new.records);
-            let more: Vec<_> =
-                new.columns.iter().map(ToString::to_string).filter(|name| !columns.contains(name)).collect();
-            columns.extend(more);
+            let (own, before) = (shard.of(old.rows() + all), old.rows());
+            let more = inputs.census()?.columns.into_iter().map(|name| name.to_string());
+            columns.extend(more.filter(|name| !columns.contains(name)).collect::<Vec<_>>());
             old.keep(&own);
-            share = own.start.saturating_sub(before)..own.end.saturating_sub(before);
-            total = Some(share.end - share.start);
+            supply.share = own.start.saturating_sub(before)..own.end.saturating_sub(before);
+            total = Some(supply.share.end - supply.share.start);
+        }
+        let is_counted = total.is_some() && !skip_known;
+        if lists.has_plain() && is_counted {
+            lists.fit(&Vec::from_iter(old.kept().chain((0..all).map(|row| supply.share.contains(&row)))))?;
         }
         let patched = if patches { old.rows() } else { 0 };
-        if patched > 0 && total.is_none() && !inputs.has_pipe() {
-            total = inputs.census().ok().map(|new| new.records);
-        }
 
-        let fresh = State { metadata: metadata.clone(), segments: 0, bad_input: false };
-        let mut saved = saved.unwrap_or_else(|| Saved { state: fresh.clone(), marks: Vec::new() });
-        let records = self.catch_up(&mut saved, &inputs, share, &metadata)?;
-        let state = State { segments: saved.marks.len(), ..fresh };
+        let (marks, records) = self.catch_up(&mut work, saved, &supply, &metadata)?;
+        let state = State { metadata, segments: marks.len(), bad_input: false };
         let mut recorder = Recorder::new(
             work,
-            (state, &saved.marks),
+            (state, &marks),
             columns,
             &options,
             &census.missing,
@@ -188,29 +157,35 @@ impl Scan<'_> {
         }
         let scanned = self.scan(records, known.as_ref(), &options, &mut recorder, report);
         if let Err(error) = scanned.and_then(|()| Ok(inputs.check_unchanged()?)) {
-            if error.is::<input::Error>() && recorder.save_for_repair()? {
-                self.note(message!(
-                    "the rows so far are saved; once the input is repaired, ",
-                    [resume],
-                    " keeps those that it still gives"
-                ));
+            let (is_inputs, error) = match error.downcast() {
+                Ok(NotOk(words)) => (true, words.into()),
+                Err(error) => (error.is::<input::Error>(), error),
+            };
+            if is_inputs && recorder.save_for_repair()? {
+                self.note("the rows so far are saved; once the input is repaired, the same command keeps those that it still gives");
             }
             return Err(error);
+        }
+        let mut tally = recorder.mark.tally.clone();
+        if only_adds_lines && !skip_known && tally.rows() == 0 {
+            return up_to_date(recorder.work, old.rows());
         }
         // Unless a list may yet be refused, the last segment is not put on record: the table is about
         // to be, and if that fails, no more is lost than by a kill.
         if !self.request.attach.is_empty() { recorder.save() } else { recorder.close().map(drop) }?;
+        if lists.has_plain() && !is_counted {
+            lists.fit(&Vec::from_iter(old.kept().chain((0..tally.rows()).map(|_| true))))?;
+        }
 
         // The pipes have their fingerprints by now.
-        let (mut metadata, mut tally) =
-            (self.metadata(&options, &old, &census, &inputs)?, recorder.mark.tally.clone());
-        tally.known += known_rows;
-        if let Some(step) = metadata.steps.last_mut().filter(|_| self.request.skip_known) {
+        let mut metadata = self.metadata(&options, &old, &census, &inputs)?;
+        if let Some(step) = metadata.steps.last_mut().filter(|_| skip_known) {
+            tally.known += known_rows + supply.repeats.load(Ordering::Relaxed);
             step.known = Some(tally.known);
         }
-        Assembly { options: &options, old: &old, lasting: &lasting, recorder, metadata }.write(self)?;
-        // To the table that is updated, the rows of the other tables are new too.
-        let merged = if self.request.update { old.rows() - old.tables[0].rows() as u64 } else { 0 };
+        let minutes = if self.request.puzzles.condition.is_some() { Some(0) } else { old.minutes() };
+        Assembly { options: &options, old: &old, lasting: &lasting, recorder, metadata, minutes }
+            .write(self, lists)?;
         let added = (!old.tables.is_empty()).then(|| merged + tally.rows());
         if let Some(path) = self.table.place.file().filter(|_| added.is_some()) {
             tally.recount(path, &options.catalogue)?;
@@ -224,6 +199,23 @@ impl Scan<'_> {
             ));
         }
         Ok(Outcome::Written { tally, catalogue: options.catalogue.clone(), added })
+    }
+
+    /// Takes the tables out of the inputs. Also says how many of their rows are left out as known.
+    fn old_rows(&self, inputs: &mut Inputs) -> Result<(Old, u64)> {
+        let (mut old, update) = (Old::take(inputs, self.observer)?, self.request.update);
+        self.check_old(&old)?;
+        let known = self.request.skip_known.then(|| Known::leave_out_rows(&mut old, update, self.workers));
+        let known = known.transpose()?.unwrap_or(0);
+        // Of two tables that are merged, neither is the one whose values are to stand.
+        if !update {
+            old.check_keys()?;
+        }
+        old.leave_out_repeats(self.observer)?;
+        if update {
+            old.check_keys()?;
+        }
+        Ok((old, known))
     }
 
     fn patch(
@@ -253,7 +245,7 @@ impl Scan<'_> {
 
     fn scan(
         &self,
-        records: Records,
+        records: Supplied,
         known: Option<&Known>,
         options: &Options,
         recorder: &mut Recorder<'_>,
@@ -287,7 +279,7 @@ impl Scan<'_> {
                     let words = format!("{place}: {named}{cause}");
                     match status {
                         _ if self.request.strict && status != Status::Ok => {
-                            bail!(message!("{words} (", [strict], ")"))
+                            bail!(NotOk(message!("{words} (", [strict], ")")))
                         }
                         Status::Failed => self.note(words),
                         _ => report.bad.add(words),
@@ -296,52 +288,6 @@ impl Scan<'_> {
                 recorder.push(row)
             },
         )
-    }
-
-    /// Whether the old rows may be fewer than those of their inputs, a lone shard aside.
-    fn leaves_rows_out(&self, old: &Old) -> bool {
-        let mut steps = old.tables.iter().flat_map(|table| &table.metadata.steps);
-        self.request.puzzles.condition.is_some()
-            || steps.any(|step| step.picked)
-            || old.shard().is_none() && old.lacks_shards()
-    }
-
-    fn metadata(&self, options: &Options, old: &Old, census: &Census, inputs: &Inputs) -> Result<Metadata> {
-        let new = inputs.fingerprints()?;
-        // A shard that only gains columns is still that shard.
-        let old_shard = old.shard().filter(|_| inputs.is_empty() && self.request.shard.is_none());
-        let tables =
-            old.tables.iter().map(|table| table.stored.fingerprints()).collect::<Result<Vec<_>, _>>()?;
-        let missing = census.missing.iter().flat_map(|&index| &options.catalogue.entries()[index].columns);
-        let step = Step {
-            version: env!("CARGO_PKG_VERSION").into(),
-            tables: tables.concat(),
-            condition: self.request.puzzles.condition.clone(),
-            picked: self.leaves_rows_out(old) || old.shard() != old_shard,
-            inputs: new.iter().map(|input| input.name.clone()).collect(),
-            known: self.request.skip_known.then_some(0),
-            columns: missing.map(|column| column.name.clone()).collect(),
-            attached: self
-                .request
-                .attach
-                .iter()
-                .map(|list| (list.name.clone(), list.path.display().to_string()))
-                .collect(),
-        };
-        let mut metadata =
-            Metadata::new(options.describe(), self.request.shard.or(old_shard), [old.inputs(), new].concat());
-        metadata.steps.extend(old.tables.iter().flat_map(|table| table.metadata.steps.clone()));
-        metadata.steps.extend(
-            (!old.tables.is_empty()
-                || self.request.puzzles.condition.is_some()
-                || !self.request.attach.is_empty())
-            .then_some(step),
-        );
-        Ok(metadata.listing(&options.catalogue))
-    }
-
-    pub(super) fn outputs(&self) -> impl Iterator<Item = (&Output, Kind)> {
-        self.findings.iter().map(|output| (output, Kind::Findings)).chain([(&self.table, Kind::Puzzles)])
     }
 
     /// The table's, as it was named.

@@ -20,7 +20,7 @@ use trawl_engine::grid::{Puzzle, PuzzleSet};
 use trawl_engine::patterns::Defined;
 use trawl_engine::record::Content;
 use trawl_store::input::{Input, Inputs, paths};
-use trawl_store::output::{Format, Output, Place, ending};
+use trawl_store::output::{Destination, Earlier, Format, Output, ending};
 use trawl_work::{Observer, Progress, Stage, message, usage};
 
 pub use self::hunt::End;
@@ -31,14 +31,14 @@ use crate::dedupe::open_known;
 use crate::lists::Unusable;
 use crate::patterns::definitions;
 use crate::workers::Workers;
-use crate::{Canonical, Puzzles};
+use crate::{Canonical, Puzzles, Sql, sql};
 
 const REPORT_EVERY: Duration = Duration::from_secs(30);
 
 pub struct Request {
     pub seeds: Puzzles,
-    /// What a find must meet, in SQL.
-    pub condition: String,
+    /// What a find must meet.
+    pub condition: Sql,
     pub patterns: Vec<Input>,
     pub neighbourhood: Neighbourhood,
     /// Whether the finds are searched around too.
@@ -51,9 +51,10 @@ pub struct Request {
     pub count: Option<usize>,
     pub time: Duration,
     /// A list, or a table of the finds with their rows.
-    pub output: Place,
+    pub output: Destination,
     /// More columns for such a table.
     pub with: Vec<Extra>,
+    /// Whether to go on even with finds that `subtract` has, and to fail if the file has no state.
     pub resume: bool,
     pub threads: Option<usize>,
 }
@@ -111,7 +112,8 @@ pub fn run(request: &Request, control: &Control, observer: &Observer) -> Result<
             saved.as_mut().map_or(Ok(()), |saved| saved.record(finds, standing))
         },
     )?;
-    saved.iter_mut().try_for_each(Saved::save)?;
+    let has_failed = workers.check().is_err() || request.count.is_some() && end != End::Enough;
+    saved.iter_mut().try_for_each(|saved| saved.finish(end, has_failed))?;
     stream.map_or(Ok(()), |stream| stream.finish())?;
     workers.check().map(|()| (end, reach(standing)))
 }
@@ -120,20 +122,29 @@ impl Request {
     fn prepare(&self, workers: Workers<'_>, observer: &Observer) -> Result<(Hunt, Output)> {
         let Neighbourhood { remove, add } = self.neighbourhood;
         ensure!(
-            self.output.file().is_some() || !self.resume,
+            self.output.place.file().is_some() || !self.resume,
             usage(message!([resume], " needs a file for -o"))
         );
         ensure!(remove + add > 0, usage(message!([remove], " 0 ", [add], " 0 makes no new puzzle")));
-        let whole_rows = self.output.file().and_then(ending).as_deref() == Some("parquet");
+        let whole_rows = self.output.place.file().and_then(ending).as_deref() == Some("parquet");
         ensure!(
             whole_rows || self.with.is_empty(),
             usage(message!([with], " adds columns to a table of finds, and so needs -o FILE.parquet"))
         );
-        let sieve = Sieve::new(&self.condition, &self.with, Defined::new(definitions(&self.patterns)?))?;
-        let (inputs, known) =
-            (self.seeds.open(observer)?, open_known(&self.subtract, &self.seeds, observer)?);
-        let reads = [inputs.paths(), known.paths(), paths(&self.patterns)].concat();
-        let output = Output::new(&self.output.clone().into(), &[Format::List, Format::Parquet], &reads)?;
+        let sieve = Sieve::new(
+            &self.condition.text,
+            &self.with,
+            Defined::new(definitions(&self.patterns, observer)?),
+        )?;
+        let own = Vec::from_iter(self.output.place.file().filter(|_| whole_rows));
+        let (inputs, known) = (
+            self.seeds.open_without(&own, observer)?,
+            open_known(&self.subtract, &self.seeds, &own, observer)?,
+        );
+        let reads =
+            [inputs.paths(), known.paths(), paths(&self.patterns), sql::files([&self.condition])].concat();
+        let output =
+            Output::continuing(&self.output, &[Format::List, Format::Parquet], &reads, &[Earlier::Finds])?;
         let (seeds, known) = read_seeds(inputs, known, workers, observer)?;
         let hunt = Hunt {
             seeds,

@@ -3,23 +3,24 @@
 //! Finds are appended to a list as they come, and to a table with each save. So after a kill the
 //! state is true, if a little behind.
 
-use std::fs;
 use std::io::Read;
 use std::time::{Duration, Instant};
+use std::{fs, mem};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value, json};
 use sha2::{Digest, Sha256};
 use trawl_engine::grid::Puzzle;
 use trawl_store::input::hex;
-use trawl_store::output::Output;
+use trawl_store::output::{Earlier, Output};
+use trawl_store::part::Part;
 use trawl_store::saved::{Keeping, Layout, Log, SavedWork};
-use trawl_work::Observer;
+use trawl_work::{Observer, message};
 
 use super::table::FindsTable;
-use super::{Find, Hunt, Request, Standing};
+use super::{End, Find, Hunt, Request, Standing};
 
 /// The newest form of the state that this program reads, and the one that it writes.
 const FORMAT: u64 = 1;
@@ -38,6 +39,9 @@ struct State {
     standing: Standing,
     /// A hash of the finds that `standing` counts.
     digest: String,
+    /// Whether the file still has what it had before the search, which it keeps until the first find.
+    #[serde(default)]
+    waiting: bool,
 }
 
 fn known_format<'de, D: Deserializer<'de>>(json: D) -> Result<u64, D::Error> {
@@ -57,6 +61,8 @@ pub(super) struct Saved {
     digest: Sha256,
     state: State,
     save_every: Duration,
+    /// Whether anything would be lost with the file and the state.
+    has_work: bool,
 }
 
 fn lines(puzzles: &[Puzzle]) -> Vec<u8> {
@@ -79,35 +85,51 @@ fn options(hunt: &Hunt, condition: &str) -> Map<String, Value> {
 
 impl Saved {
     /// Takes the file for one search: a table if that makes whole rows, or else a list. Returns the
-    /// finds that it holds, if the search is resumed.
+    /// finds that it holds, if they are this search's.
     pub fn open(
         output: &Output,
         hunt: &Hunt,
         request: &Request,
         observer: &Observer,
     ) -> Result<(Self, Vec<Puzzle>)> {
-        let keeping =
-            Keeping { layout: Layout::Finds, run: "search", resume: Some(request.resume), wait: false };
+        let keeping = Keeping { layout: Layout::Finds, run: "search", wait: false };
         let (mut work, options) =
-            (SavedWork::open(output, keeping, observer)?, options(hunt, &request.condition));
+            (SavedWork::open(output, keeping, observer)?, options(hunt, &request.condition.text));
         let path = work.name().to_owned();
-        let is_empty = !fs::metadata(&path).is_ok_and(|file| file.len() > 0);
-        let earlier =
-            work.take_up(|earlier: &State| !is_empty && (!hunt.whole_rows || earlier.standing.finds > 0))?;
+        let (size, earlier) = (fs::metadata(&path).ok().map(|file| file.len()), work.take_up::<State>()?);
         let finds = match hunt.whole_rows {
             true => Finds::Table(FindsTable::new(output, &path, &hunt.sieve.catalogue, &options).into()),
             false => Finds::List(work.own_log()?),
         };
-        let state = State { format: FORMAT, options, standing: Standing::default(), digest: String::new() };
-        let mut saved = Self { work, finds, digest: Sha256::new(), state, save_every: SAVE_EVERY };
-        let refusal = || format!("cannot resume {}", path.display());
-        let mut finds = match (earlier, saved.work.state_path()) {
-            (Some(earlier), _) => saved.take_up(earlier).with_context(refusal)?,
-            (None, Some(state)) if request.resume && !is_empty => {
-                bail!("{}: there is no {}", refusal(), state.display())
-            }
-            _ => Vec::new(),
+        let state = State {
+            format: FORMAT,
+            options,
+            standing: Standing::default(),
+            digest: String::new(),
+            waiting: true,
         };
+        let mut saved =
+            Self { work, finds, digest: Sha256::new(), state, save_every: SAVE_EVERY, has_work: false };
+        let mut finds = Vec::new();
+        if let Some(earlier) = earlier.filter(|_| size.is_some()) {
+            match saved.finds_of(&earlier, hunt, request) {
+                Ok(own) => (finds, saved.state) = (own, earlier),
+                Err(why) => saved
+                    .work
+                    .give_up(format!("{why:#}"))
+                    .and_then(|()| output.spare_earlier(Earlier::Finds))?,
+            }
+        } else if size.is_some_and(|size| size > 0) {
+            let is_blank = Part::open(&path).is_ok_and(|table| table.groups().sum::<usize>() == 0);
+            let state = saved.work.state_path().unwrap_or_default();
+            ensure!(
+                !request.resume || is_blank || output.force,
+                "cannot resume {}: there is no {}",
+                path.display(),
+                state.display()
+            );
+            output.spare_earlier(Earlier::Finds)?;
+        }
         if hunt.per_parent.is_some() {
             // The state does not know whose the later finds are. They will be found again.
             finds.truncate(saved.state.standing.finds);
@@ -116,33 +138,51 @@ impl Saved {
             table.keep(&finds);
         }
         saved.state.standing.finds = finds.len();
+        saved.has_work = saved.state.standing.tested > 0 || !finds.is_empty();
         saved.digest.update(lines(&finds));
         saved.save()?;
-        if let Finds::List(list) = &mut saved.finds {
-            list.cut((finds.len() * LINE) as u64)?;
+        if !saved.state.waiting || size.is_none_or(|size| size == 0) {
+            saved.take_file()?;
         }
         Ok((saved, finds))
     }
 
-    fn take_up(&mut self, earlier: State) -> Result<Vec<Puzzle>> {
+    /// From now on the file has the finds that the state counts, and nothing else.
+    fn take_file(&mut self) -> Result<()> {
+        self.work.check_held()?;
+        if let Finds::List(list) = &mut self.finds {
+            list.cut((self.state.standing.finds * LINE) as u64)?;
+        }
+        if mem::take(&mut self.state.waiting) { self.save() } else { Ok(()) }
+    }
+
+    /// Those in the file, or why this search cannot go on with them.
+    fn finds_of(&self, earlier: &State, hunt: &Hunt, request: &Request) -> Result<Vec<Puzzle>> {
         for (name, now) in &self.state.options {
             match earlier.options.get(name).unwrap_or(&Value::Null) {
                 then if then == now => {}
                 _ if name == "seeds" => bail!("it was begun with other seeds"),
-                _ if name.starts_with("has_") => bail!("it was begun with another definition of {name}"),
+                _ if !name.starts_with("--") => bail!("it was begun with another definition of {name}"),
                 then => bail!("it was begun with other options ({name}: {then}, not {now})"),
             }
         }
         let finds = match &self.finds {
+            _ if earlier.waiting => Some(Vec::new()),
             Finds::Table(table) => table.puzzles()?,
             Finds::List(list) => read_list(list)?,
         };
-        self.state = earlier;
         let is_same = |finds: &Vec<Puzzle>| {
-            let counted = finds.get(..self.state.standing.finds);
-            counted.is_some_and(|finds| hex(Sha256::new_with_prefix(lines(finds))) == self.state.digest)
+            let counted = finds.get(..earlier.standing.finds);
+            counted.is_some_and(|finds| hex(Sha256::new_with_prefix(lines(finds))) == earlier.digest)
         };
-        finds.filter(is_same).context("the file has been changed since")
+        let finds = finds.filter(is_same).context("the file has been changed since")?;
+        ensure!(
+            request.resume
+                || request.subtract.inputs.is_empty()
+                || !finds.iter().any(|find| hunt.known.contains(&find.minlex())),
+            message!([subtract], " has some of its finds, and only ", [resume], " goes on with them")
+        );
+        Ok(finds)
     }
 
     pub fn standing(&self) -> Standing {
@@ -151,18 +191,31 @@ impl Saved {
 
     /// Appends new finds, and now and then saves the standing.
     pub fn record(&mut self, finds: Vec<Find>, standing: Standing) -> Result<()> {
+        self.has_work |= standing.tested > 0;
+        if !finds.is_empty() && self.state.standing.finds == 0 {
+            // The state says that there are finds before the file has any.
+            self.take_file().and_then(|()| self.save())?;
+        }
         let bytes = lines(&finds.iter().map(|find| find.puzzle).collect::<Vec<_>>());
         match &mut self.finds {
             Finds::Table(table) => finds.into_iter().for_each(|find| table.push(find)),
-            Finds::List(list) => list.append(&bytes)?,
+            Finds::List(list) => self.work.check_held().and_then(|()| list.append(&bytes))?,
         }
         self.digest.update(bytes);
         self.state.standing = standing;
         if self.work.since_save() >= self.save_every { self.save() } else { Ok(()) }
     }
 
-    pub fn save(&mut self) -> Result<()> {
+    /// A search that fails without a find leaves an earlier file as it was.
+    pub fn finish(&mut self, end: End, has_failed: bool) -> Result<()> {
+        self.has_work &= end != End::Exhausted || self.state.standing.finds > 0;
+        if self.state.waiting && !has_failed { self.take_file() } else { self.save() }
+    }
+
+    fn save(&mut self) -> Result<()> {
+        self.work.check_held()?;
         match &mut self.finds {
+            _ if self.state.waiting => {}
             Finds::Table(table) => {
                 let began = Instant::now();
                 table.save()?;
@@ -171,7 +224,7 @@ impl Saved {
             Finds::List(list) => list.sync()?,
         }
         self.state.digest = hex(self.digest.clone());
-        self.work.save(&self.state, true)
+        self.work.save(&self.state, self.has_work)
     }
 }
 

@@ -77,7 +77,8 @@ impl Sieve {
         let is_used = move |index: &usize| whole_rows || self.steps.iter().any(|step| step.contains(index));
         let entries = self.catalogue.entries();
         let used = (0..entries.len()).filter(is_used).map(|index| &entries[index]);
-        used.filter(|entry| entry.name.starts_with("has_")).map(|entry| (&*entry.name, &*entry.hash))
+        used.filter(|entry| entry.name.starts_with("has_") || entry.version > 1)
+            .map(|entry| (&*entry.name, &*entry.hash))
     }
 
     /// Those of these puzzles, which have one solution, that pass; in order, each with as much of its

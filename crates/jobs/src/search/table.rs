@@ -138,6 +138,6 @@ impl FindsTable {
         let arrays = self.columns.iter().map(|column| column.values(&self.rows));
         let arrays = arrays.chain([self.parent.values(&self.parents)]).collect();
         writer.write(&RecordBatch::try_new(self.schema.clone(), arrays)?)?;
-        writer.finish(Some(self.metadata.entry()?))
+        writer.finish(Some(&self.metadata), None)
     }
 }

@@ -58,7 +58,7 @@ struct Report<'a, A> {
 }
 
 pub fn run(request: &Request, control: &Control, observer: &Observer) -> Result<()> {
-    let (workers, ladder) = (Workers::new(request.threads, control)?, request.ladder()?);
+    let (workers, ladder) = (Workers::new(request.threads, control)?, request.ladder(observer)?);
     let inputs = request.puzzles.open(observer)?;
     let reads = [inputs.paths(), paths(&request.techniques.patterns)].concat();
     let output = Output::new(&request.output, &[Format::Text, Format::Json, Format::Html], &reads)?;
@@ -93,7 +93,7 @@ pub fn run(request: &Request, control: &Control, observer: &Observer) -> Result<
 
 impl Request {
     /// Asking for an exotic technique enables it.
-    fn ladder(&self) -> Result<Ladder> {
+    fn ladder(&self, observer: &Observer) -> Result<Ladder> {
         let (all_steps, [enable, disable, exotic_rating, _]) =
             (("all_steps", self.all_steps), self.techniques.options());
         excludes(all_steps, &[("next", self.next)])?;
@@ -103,7 +103,8 @@ impl Request {
             &[all_steps, technique, explainer, enable, disable, exotic_rating],
         )?;
         let ladder = if self.explainer { Ladder::explainer() } else { Ladder::extended() };
-        let ladder = self.techniques.apply(ladder.with(self.technique.map(Technique::group).as_slice()))?;
+        let ladder =
+            self.techniques.apply(ladder.with(self.technique.map(Technique::group).as_slice()), observer)?;
         let Some(missing) = self.technique.filter(|&technique| !ladder.finds(technique)) else {
             return Ok(ladder);
         };

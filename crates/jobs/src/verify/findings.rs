@@ -1,12 +1,16 @@
 //! Checks the findings of a table or of `show`'s JSON, a puzzle at a time.
 
 use std::io::{Read, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use serde::Deserialize;
 use serde_json::{Value, json};
-use trawl_engine::grid::Position;
+use trawl_engine::grid::{Candidate, Candidates, Position};
 use trawl_engine::patterns::{Defined, Finding};
+use trawl_engine::verify::typed::Claims;
 use trawl_engine::verify::{Verifier, as_defined};
+use trawl_store::names::shared;
 use trawl_store::table::{FindingRow, Table};
 use trawl_work::usage;
 
@@ -19,12 +23,22 @@ type Checked = (String, Vec<(String, Result<()>)>);
 /// Without definitions, the name of a pattern from a file is taken on trust.
 fn check(verifier: &Result<Verifier>, finding: Result<Finding>, defined: Option<&Defined>) -> Result<()> {
     let (verifier, finding) = (verifier.as_ref().map_err(|error| anyhow!("{error}"))?, finding?);
-    verifier.check(&finding)?;
+    if let Err(reason) = verifier.check(&finding) {
+        let refuted = verifier.refute(&Claims { removed: finding.eliminations, ..Claims::default() });
+        bail!("{reason}{}", refuted.map(|refuted| format!("; the claim is {refuted}")).unwrap_or_default());
+    }
     Ok(defined.map_or(Ok(()), |defined| as_defined(&finding.evidence, defined))?)
 }
 
+/// What a step of basics claims.
+#[derive(Deserialize)]
+pub(crate) struct Basic {
+    placed: Option<Candidate>,
+    eliminations: Candidates,
+}
+
 /// A finding that cannot be read is rejected by itself.
-impl Shown<Value> {
+impl Shown<Value, Basic> {
     fn verifier(&self) -> Result<Verifier> {
         let Some(puzzle) = &self.puzzle else {
             return self
@@ -33,7 +47,20 @@ impl Shown<Value> {
                 .map(Verifier::of_position)
                 .context("there is no puzzle and no position");
         };
+        if let Some(position) = self.position.as_ref().filter(|_| self.after.is_some()) {
+            let later =
+                Verifier::later(puzzle, position).context("the position lacks givens of the puzzle")?;
+            return later
+                .refute(&later.taken_on_trust())
+                .map_or(Ok(later), |reason| bail!("the position is {reason}"));
+        }
         let verifier = Verifier::of_puzzle(puzzle)?;
+        let removed = self.basics.iter().map(|step| step.eliminations).collect();
+        let claims = Claims { removed, placed: self.basics.iter().filter_map(|step| step.placed).collect() };
+        ensure!(
+            verifier.follow_by_basics(&claims, Candidates::default()),
+            "basics do not give all that `basics` lists"
+        );
         // Written out, a position does not say whether a cell's only digit is placed.
         let same = |position: &Position| position.to_string() == verifier.position().to_string();
         ensure!(self.position.as_ref().is_none_or(same), "the position is not the one that basics leave");
@@ -43,14 +70,18 @@ impl Shown<Value> {
     fn check(self, name: &str, number: u64, defined: Option<&Defined>) -> Checked {
         let verifier = self.verifier();
         let place = match (self.source, self.line) {
-            (Some(source), Some(line)) => format!("{name}, object {number}, from {source}:{line}"),
+            (Some(source), Some(line)) => format!("{name}, object {number}, from {}:{line}", shared(&source)),
             _ => format!("{name}, object {number}"),
         };
         let one = |finding: Value| {
             let pattern = finding["pattern"].as_str().unwrap_or("no pattern").to_owned();
             (pattern, check(&verifier, serde_json::from_value(finding).map_err(Into::into), defined))
         };
-        (place, self.findings.into_iter().map(one).collect())
+        let mut verdicts: Vec<_> = self.findings.into_iter().map(one).collect();
+        if let (Err(error), []) = (verifier, &verdicts[..]) {
+            verdicts.push(("no pattern".into(), Err(error)));
+        }
+        (place, verdicts)
     }
 }
 
@@ -72,11 +103,17 @@ fn check_rows(rows: Vec<FindingRow>, defined: &Defined) -> Checked {
 
 impl Report<'_> {
     pub(super) fn json(&mut self, name: &str, text: impl Read + Send) -> Result<()> {
-        let objects = serde_json::Deserializer::from_reader(text).into_iter::<Shown<Value>>().zip(1..);
-        let defined = self.defined.clone();
+        let objects = serde_json::Deserializer::from_reader(text).into_iter::<Shown<Value, Basic>>().zip(1..);
+        let (defined, has_later) = (self.defined.clone(), AtomicBool::new(false));
         self.findings(name, objects, |(shown, number)| {
-            Ok(shown.with_context(|| name.to_owned())?.check(name, number, defined.as_ref()))
-        })
+            let shown = shown.with_context(|| name.to_owned())?;
+            has_later.fetch_or(shown.after.is_some(), Ordering::Relaxed);
+            Ok(shown.check(name, number, defined.as_ref()))
+        })?;
+        if has_later.into_inner() {
+            self.note(format!("{name}: the positions that have `after` are taken on trust"));
+        }
+        Ok(())
     }
 
     pub(super) fn table(&mut self, name: &str, table: &Table) -> Result<()> {

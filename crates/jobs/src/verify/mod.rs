@@ -9,13 +9,15 @@ use anyhow::{Context, Result, bail, ensure};
 use trawl_engine::Control;
 use trawl_engine::grid::Puzzle;
 use trawl_engine::patterns::Defined;
-use trawl_engine::verify::typed::{self, Argument, Statement};
-use trawl_store::input::{Input, Text, paths};
+use trawl_engine::verify::typed::{self, Argument, Loose, Statement};
+use trawl_store::input::{Encoding, Input, Reading, Text, paths};
+use trawl_store::names::{numbered, shared};
 use trawl_store::output::{Destination, Draft, Format, Output, is_closed_pipe};
 use trawl_store::part::Part;
 use trawl_store::table::{Kind, Table};
 use trawl_work::{Message, Observer, message, usage};
 
+use self::statements::within;
 use crate::Puzzles;
 use crate::checks::{excludes, needs};
 use crate::drawing::{Drawing, FORMATS};
@@ -25,6 +27,7 @@ use crate::workers::Workers;
 pub struct Request {
     /// Tables of findings, JSON from `show`, or posts. With logic of the user's own, they are puzzles.
     pub inputs: Vec<Input>,
+    pub encoding: Encoding,
     pub truths: Option<String>,
     pub links: Option<String>,
     pub exocets: Vec<String>,
@@ -41,7 +44,12 @@ pub struct Request {
 pub struct Outcome {
     pub checked: u64,
     pub rejected: u64,
+    /// The lines whose claims could not be checked.
+    pub unchecked: u64,
 }
+
+/// The statements of a request, and the other claims of their file by line.
+type Given = (Vec<Statement>, Vec<(u64, Loose)>);
 
 /// What has been checked so far, and where the verdicts go.
 struct Report<'a> {
@@ -64,7 +72,7 @@ pub fn nothing_to_check() -> anyhow::Error {
 
 pub fn run(request: &Request, control: &Control, observer: &Observer) -> Result<Outcome> {
     let (workers, defined) =
-        (Workers::new(request.threads, control)?, Defined::new(definitions(&request.patterns)?));
+        (Workers::new(request.threads, control)?, Defined::new(definitions(&request.patterns, observer)?));
     let reads = [&request.inputs, request.logic.as_slice(), &request.patterns].map(paths).concat();
     let output = Output::new(&request.output, FORMATS, &reads)?;
     let mut report = Report {
@@ -88,7 +96,7 @@ pub fn run(request: &Request, control: &Control, observer: &Observer) -> Result<
     // The outcome is the verdict, so here a closed pipe must not pass for success.
     match (checked, written) {
         (Err(error), _) | (Ok(()), Err(error)) if !is_closed_pipe(&error) => Err(error),
-        (Err(_), _) if report.outcome.rejected == 0 => {
+        (Err(_), _) if report.outcome.rejected + report.outcome.unchecked == 0 => {
             bail!("the output was closed before everything was checked")
         }
         _ => Ok(report.outcome),
@@ -97,12 +105,21 @@ pub fn run(request: &Request, control: &Control, observer: &Observer) -> Result<
 
 impl Report<'_> {
     fn check_all(&mut self, request: &Request) -> Result<()> {
-        let given = self.given_statements(request)?;
+        let (given, loose) = self.given_statements(request)?;
         if !given.is_empty() {
-            for record in Puzzles::of(request.inputs.clone()).open(self.observer)?.records() {
+            let name = request.logic.as_ref().map(Input::name).unwrap_or_default();
+            let reading = Reading { encoding: request.encoding, ..Reading::default() };
+            for record in (Puzzles { inputs: request.inputs.clone(), condition: None, reading })
+                .open(self.observer)?
+                .records()
+            {
                 let record = record?;
                 let placed = given.iter().map(|statement| (record.place(), statement));
-                self.statements(std::slice::from_ref(&record), placed)?;
+                self.statements(
+                    std::slice::from_ref(&record),
+                    placed,
+                    within(shared(&name), &loose, 0..u64::MAX),
+                )?;
             }
             return Ok(());
         }
@@ -111,10 +128,15 @@ impl Report<'_> {
             !files.any(|file| !file.exists() && file.to_string_lossy().parse::<Puzzle>().is_ok()),
             nothing_to_check()
         );
-        request.inputs.iter().try_for_each(|input| self.check_input(input))
+        let mut names = Vec::<String>::new();
+        for input in &request.inputs {
+            names.push(numbered(shared(&input.name()), 1, |name| names.iter().all(|other| other != name)));
+            self.check_input(&names[names.len() - 1], input, request.encoding)?;
+        }
+        Ok(())
     }
 
-    fn given_statements(&self, request: &Request) -> Result<Vec<Statement>> {
+    fn given_statements(&self, request: &Request) -> Result<Given> {
         let [truths, links] = [("truths", request.truths.is_some()), ("links", request.links.is_some())];
         let logic = ("logic", request.logic.is_some());
         needs(truths, links).and(needs(links, truths)).and(excludes(truths, &[logic]))?;
@@ -123,41 +145,37 @@ impl Report<'_> {
         if let (Some(truths), Some(links)) = (&request.truths, &request.links) {
             let (truths, links) =
                 (typed::sets(truths).map_err(wrong("truths"))?, typed::sets(links).map_err(wrong("links"))?);
-            return Ok(vec![Argument::Logic { truths, links }.into()]);
+            return Ok((vec![Argument::Logic { truths, links }.into()], Vec::new()));
         }
         let Some(logic) = &request.logic else {
-            return request
-                .exocets
-                .iter()
-                .map(|text| Statement::exocet(text).map_err(wrong("exocet")))
-                .collect();
+            let exocets = request.exocets.iter().map(|text| Statement::exocet(text).map_err(wrong("exocet")));
+            return Ok((exocets.collect::<Result<_>>()?, Vec::new()));
         };
         let name = logic.name();
-        let post = self.read_post(&name, Text::new(&name, logic.open()?)?)?;
+        let post = self.read_post(&name, Text::new(&name, logic.open()?, request.encoding)?)?;
         ensure!(!post.statements.is_empty(), "{name}: there are no findings in it");
-        Ok(post.statements.into_iter().map(|(_, statement)| statement).collect())
+        Ok((post.statements.into_iter().map(|(_, statement)| statement).collect(), post.loose))
     }
 
-    fn check_input(&mut self, input: &Input) -> Result<()> {
-        let name = input.name();
+    fn check_input(&mut self, name: &str, input: &Input, encoding: Encoding) -> Result<()> {
         if let Some(folder) = input.path().filter(|path| path.is_dir()) {
-            return self.table(&name, &Table::open(folder, Kind::Findings)?);
+            return self.table(name, &Table::open(folder, Kind::Findings)?);
         }
         let mut bytes = input.open()?;
-        if bytes.fill_buf().with_context(|| name.clone())?.starts_with(b"PAR1") {
+        if bytes.fill_buf().with_context(|| input.name())?.starts_with(b"PAR1") {
             let part = match input {
-                Input::Bytes { bytes, .. } => Part::of_bytes(&name, bytes.clone())?,
+                Input::Bytes { bytes, .. } => Part::of_bytes(name, bytes.clone())?,
                 Input::Path(path) if path.is_file() => Part::open(path)?,
                 _ => bail!("{name}: a Parquet table cannot be read from a pipe"),
             };
-            return self.table(&name, &Table::of_part(part, Kind::Findings)?);
+            return self.table(name, &Table::of_part(part, Kind::Findings)?);
         }
-        let text = Text::new(&name, bytes)?;
+        let text = Text::new(name, bytes, encoding)?;
         let start: Vec<_> = text.head().chars().filter(|c| !c.is_whitespace()).take(2).collect();
         match start[..] {
-            ['{', ..] => self.json(&name, BufReader::new(text.into_bytes())),
+            ['{', ..] => self.json(name, BufReader::new(text.into_bytes())),
             ['[', '{'] => bail!("{name}: a JSON list; give one object to a line, as `show` does"),
-            _ => self.post(&name, text),
+            _ => self.post(name, text),
         }
     }
 }

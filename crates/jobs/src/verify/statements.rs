@@ -1,15 +1,17 @@
 //! Judges what a user has typed or pasted.
 
 use std::io::Write;
+use std::ops::Range;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde_json::json;
+use trawl_engine::grid::Candidates;
 use trawl_engine::verify::judge::Verdict;
-use trawl_engine::verify::typed::{Argument, Post, Statement};
-use trawl_engine::verify::{Rejection, Verifier, as_defined};
+use trawl_engine::verify::typed::{Argument, Loose, Post, Statement};
+use trawl_engine::verify::{Doubt, Verifier, as_defined};
 use trawl_render::pictures::{Illustration, Pictures};
 use trawl_render::text;
-use trawl_render::title::{short_place, title};
+use trawl_render::title::title;
 use trawl_store::input::{Content, Record, Text, read_bytes};
 use trawl_work::message;
 
@@ -18,30 +20,34 @@ use crate::drawing::Drawn;
 
 const LONGEST_MEBIBYTES: u64 = 64;
 
+const UNCHECKED: &str =
+    "not checked: it follows from no pattern, truths or exocet that is stated, nor from basics";
+
+/// Those on these lines, each with its place.
+pub(super) fn within<'a, T>(
+    name: &'a str,
+    all: &'a [(u64, T)],
+    lines: Range<u64>,
+) -> impl Iterator<Item = (String, &'a T)> {
+    let [start, end] = [lines.start, lines.end].map(|line| all.partition_point(|(own, _)| *own < line));
+    all[start..end].iter().map(move |(line, item)| (format!("{name}:{line}"), item))
+}
+
 impl Report<'_> {
     pub(super) fn read_post(&self, name: &str, text: Text<'_>) -> Result<Post> {
-        let text = text.whole(LONGEST_MEBIBYTES)?;
+        let (text, undecoded) = text.whole(LONGEST_MEBIBYTES)?;
+        undecoded.into_iter().for_each(|note| self.observer.note(note));
         let post = Post::read(&text).map_err(|(line, error)| anyhow!("{name}:{line}: {error}"))?;
         ensure!(
-            !post.statements.is_empty() || post.says_none,
+            !post.statements.is_empty() || !post.loose.is_empty() || post.says_none,
             "{name}: there are no findings in it, no truths such as `Truths = {{2789R2457}}`, \
          and no exocet such as `base r7c56 target r8c3 r9c9`"
         );
-        match post.unchecked[..] {
-        [] => {}
-        [line] => self.note(format!(
-            "{name}:{line}: not checked, for these eliminations follow no pattern, truths or exocet"
-        )),
-        [line, ref more @ ..] => self.note(format!(
-            "{name}:{line} and {} more lines: not checked, for their eliminations follow no pattern, truths or exocet",
-            more.len()
-        )),
-    }
         Ok(post)
     }
 
     /// The verifier for the last of these records. Pencil marks take their givens from a puzzle above them.
-    fn verifier(&self, records: &[Record]) -> Result<Verifier> {
+    fn verifier(&mut self, records: &[Record]) -> Result<Verifier> {
         let (record, above) = records.split_last().context("there is no position")?;
         let (position, own) = match &record.content {
             Content::Puzzle(puzzle) => return Verifier::of_puzzle(puzzle).with_context(|| record.place()),
@@ -53,26 +59,27 @@ impl Report<'_> {
             _ => None,
         });
         let later = own.or(puzzle).and_then(|givens| Verifier::later(givens, position));
-        if let Some(givens) = later.as_ref().and_then(Verifier::givens).filter(|_| own.is_none())
-            && Verifier::of_puzzle(givens)
-                .is_ok_and(|basics| !(basics.position().candidates() - position.candidates()).is_empty())
-        {
-            self.note(format!(
-                "{}: this grid lacks candidates that basics leave, and is taken on trust",
-                record.place()
-            ));
+        if let Some((later, trusted)) = later.as_ref().map(|later| (later, later.taken_on_trust())) {
+            match later.refute(&trusted) {
+                Some(reason) => self.reject(&record.place(), &format!("this grid is {reason}"))?,
+                None if own.is_some() || trusted.removed.is_empty() => {}
+                None => self.note(format!(
+                    "{}: this grid lacks candidates that basics leave, and is taken on trust",
+                    record.place()
+                )),
+            }
         }
         Ok(later.unwrap_or_else(|| Verifier::of_position(position)))
     }
 
-    fn note(&self, note: String) {
+    pub(super) fn note(&self, note: String) {
         self.observer.note(note.into());
     }
 
     /// Each statement is judged in the last position above it, or else in the first below.
     pub(super) fn post(&mut self, name: &str, text: Text<'_>) -> Result<()> {
-        let Post { statements, rest, .. } = self.read_post(name, text)?;
-        if statements.is_empty() {
+        let Post { statements, loose, rest, .. } = self.read_post(name, text)?;
+        if statements.is_empty() && loose.is_empty() {
             self.note(format!("{name}: it has no finding to check"));
             return Ok(());
         }
@@ -83,10 +90,15 @@ impl Report<'_> {
                 ": {error}"
             )
         })?;
-        let up_to = |line: u64| records.partition_point(|record| record.line < line).max(1);
-        for together in statements.chunk_by(|one, next| up_to(one.0) == up_to(next.0)) {
-            let placed = together.iter().map(|(line, statement)| (format!("{name}:{line}"), statement));
-            self.statements(&records[..up_to(together[0].0)], placed)?;
+        for (index, record) in records.iter().enumerate() {
+            let start = if index == 0 { 0 } else { record.line + 1 };
+            let lines = start..records.get(index + 1).map_or(u64::MAX, |next| next.line + 1);
+            let (mut statements, mut loose) =
+                (within(name, &statements, lines.clone()).peekable(), within(name, &loose, lines).peekable());
+            let is_grid = matches!(record.content, Content::Position { .. });
+            if statements.peek().is_some() || loose.peek().is_some() || is_grid {
+                self.statements(&records[..=index], statements, loose)?;
+            }
         }
         Ok(())
     }
@@ -96,9 +108,10 @@ impl Report<'_> {
         &mut self,
         records: &[Record],
         statements: impl Iterator<Item = (String, &'a Statement)>,
+        loose: impl Iterator<Item = (String, &'a Loose)>,
     ) -> Result<()> {
         let (verifier, record) = (self.verifier(records)?, &records[records.len() - 1]);
-        let (mut earlier, mut illustrations) = (Vec::new(), Vec::new());
+        let (mut earlier, mut illustrations, mut proven) = (Vec::new(), Vec::new(), Candidates::default());
         for (place, statement) in statements {
             let mut verdict = verifier.judge(statement, &earlier);
             if let Ok(Verdict::Finding(finding)) = &verdict {
@@ -109,21 +122,39 @@ impl Report<'_> {
                     verdict = Err(reason);
                 }
             }
-            self.outcome.checked += 1;
-            self.outcome.rejected += u64::from(verdict.is_err());
-            if self.drawing.is_none() {
-                self.write(&place, &verifier, statement, verdict)?;
-                continue;
+            match &verdict {
+                Ok(verdict) => {
+                    proven |= verdict.eliminations();
+                    self.accept(&place, &verifier, statement, verdict)?;
+                }
+                Err(reason) => {
+                    let refuted =
+                        verifier.refute(&statement.claims).map(|refuted| format!("; the claim is {refuted}"));
+                    self.reject(&place, &format!("{reason}{}", refuted.unwrap_or_default()))?;
+                }
             }
-            verdict.as_ref().err().inspect(|reason| self.note(format!("{place}: {reason}")));
-            illustrations.push(Illustration::of_statement(&verifier, statement, &verdict));
+            illustrations.extend(
+                self.drawing.is_some().then(|| Illustration::of_statement(&verifier, statement, &verdict)),
+            );
         }
-        let Some(drawing) = &mut self.drawing else { return Ok(()) };
+        for (place, loose) in loose {
+            match verifier.judge_loose(loose, proven) {
+                Ok(()) => {}
+                Err(Doubt::False(reason)) => self.reject(&place, &reason.to_string())?,
+                Err(Doubt::Unchecked) => {
+                    self.outcome.unchecked += 1;
+                    self.list(&place, UNCHECKED, false)?;
+                }
+            }
+        }
+        let Some(drawing) = self.drawing.as_mut().filter(|_| !illustrations.is_empty()) else {
+            return Ok(());
+        };
         self.positions += 1;
         let pictures = Pictures {
             number: self.positions,
             name: title(record),
-            place: short_place(record),
+            place: record.place(),
             puzzle: verifier.givens().filter(|_| matches!(record.content, Content::Puzzle(_))),
             givens: verifier.givens(),
             position: verifier.position(),
@@ -134,30 +165,41 @@ impl Report<'_> {
         drawing.add(Drawn::new(&pictures, self.format))
     }
 
-    fn write(
+    fn accept(
         &mut self,
         place: &str,
         verifier: &Verifier,
         statement: &Statement,
-        verdict: Result<Verdict, Rejection>,
+        verdict: &Verdict,
     ) -> Result<()> {
-        // A printed finding has its proof beside it already.
-        let with_proof = !matches!(statement.argument, Argument::Printed(_));
-        match (self.format == Format::Json, verdict) {
-            (false, Ok(verdict)) => {
-                write!(self.output, "{place}: {}", text::verdict(verifier.position(), &verdict, with_proof))?
-            }
-            (false, Err(reason)) => writeln!(self.output, "{place}: {reason}")?,
-            (true, Ok(verdict)) => {
-                let mut object = json!(verdict);
-                (object["place"], object["accepted"]) = (place.into(), true.into());
-                writeln!(self.output, "{object}")?;
-            }
-            (true, Err(reason)) => writeln!(
-                self.output,
-                "{}",
-                json!({"place": place, "accepted": false, "reason": reason.to_string()})
-            )?,
+        self.outcome.checked += 1;
+        if self.format == Format::Json {
+            let mut object = json!(verdict);
+            (object["place"], object["accepted"]) = (place.into(), true.into());
+            writeln!(self.output, "{object}")?;
+        } else if self.drawing.is_none() {
+            // A printed finding has its proof beside it already.
+            let with_proof = !matches!(statement.argument, Argument::Printed(_));
+            write!(self.output, "{place}: {}", text::verdict(verifier.position(), verdict, with_proof))?;
+        }
+        Ok(())
+    }
+
+    fn reject(&mut self, place: &str, reason: &str) -> Result<()> {
+        self.outcome.checked += 1;
+        self.outcome.rejected += 1;
+        self.list(place, reason, true)
+    }
+
+    /// Says why something is not accepted.
+    fn list(&mut self, place: &str, reason: &str, is_checked: bool) -> Result<()> {
+        if self.format == Format::Json {
+            let object = json!({"place": place, "accepted": false, "checked": is_checked, "reason": reason});
+            writeln!(self.output, "{object}")?;
+        } else if self.drawing.is_none() {
+            writeln!(self.output, "{place}: {reason}")?;
+        } else {
+            self.note(format!("{place}: {reason}"));
         }
         Ok(())
     }

@@ -10,7 +10,6 @@ use trawl_engine::patterns::Kind;
 use trawl_engine::solve::basics;
 
 use crate::percent::percent;
-use crate::title::file_name;
 use crate::{escape, text};
 
 /// So many flags, named patterns and other shapes are listed for a shape. The JSON has them all.
@@ -151,7 +150,7 @@ pub(super) fn facts(mined: &Mined, shape: &MinedShape) -> Vec<(&'static str, Str
 /// Where an example comes from.
 pub(super) fn origin(example: &Example) -> String {
     let title = example.entry.title.iter().cloned();
-    let place = format!("{}:{}", file_name(&example.entry.source), example.entry.line);
+    let place = format!("{}:{}", example.entry.source, example.entry.line);
     escape::line(&title.chain([place]).collect::<Vec<_>>().join(", ")).into()
 }
 

@@ -1,25 +1,30 @@
 //! One argument: a file, a folder or a table.
 
 use std::fs;
-use std::io::Read;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use arrow_array::BooleanArray;
 use arrow_buffer::BooleanBuffer;
+use same_file::is_same_file;
 use walkdir::WalkDir;
 
 use super::error::{Cause, Error};
-use super::sink::Sink;
+use super::sink::{Reading, Sink};
 use super::source::{Fingerprint, Source, name_of};
-use super::{decode, parquet, unpack};
-use crate::part::Part;
+use super::{parquet, unpack};
+use crate::part::{Part, is_parquet};
 
 /// One argument, in which there must be a puzzle.
 pub(super) enum Argument {
     One(Source),
-    Folder { name: String, files: Vec<Source> },
+    Folder {
+        name: String,
+        files: Vec<Source>,
+        /// The names of the tables that are left out, for they are scans of other inputs.
+        scans: Vec<String>,
+    },
     Table(Stored),
 }
 
@@ -36,11 +41,10 @@ pub struct Stored {
 /// Gives the files of a table, in order.
 pub type OpenTable = fn(&Path) -> anyhow::Result<Vec<Arc<Part>>>;
 
-pub(super) fn list(folder: &Path) -> Result<Vec<Source>, Error> {
-    // A scan's own results may lie in the folder, and must not change what it holds.
+/// The files below a folder that are wanted.
+fn list(folder: &Path, is_wanted: impl Fn(&Path) -> bool) -> Result<Vec<Source>, Error> {
     let wanted = |entry: &walkdir::DirEntry| {
-        let name = entry.file_name().to_string_lossy();
-        entry.depth() == 0 || !(unpack::is_hidden(&name) || name.ends_with(".parquet"))
+        entry.depth() == 0 || !unpack::is_hidden(&entry.file_name().to_string_lossy())
     };
     let mut files = Vec::new();
     for entry in WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(wanted)
@@ -51,19 +55,14 @@ pub(super) fn list(folder: &Path) -> Result<Vec<Source>, Error> {
             Error::new(name, error.into_io_error().map_or_else(looped, Cause::Io))
         };
         let entry = entry.map_err(failed)?;
-        if entry.file_type().is_file() {
-            files.push(Source::at(entry.path(), &entry.metadata().map_err(failed)?));
+        if entry.file_type().is_file() && is_wanted(entry.path()) {
+            files.push(Source::at(entry.path(), &entry.metadata().map_err(failed)?, folder));
         }
     }
     Ok(files)
 }
 
-pub(super) fn is_parquet(path: &Path) -> bool {
-    let mut head = [0; 5];
-    fs::File::open(path).and_then(|mut file| file.read_exact(&mut head)).is_ok() && decode::is_parquet(&head)
-}
-
-pub(super) fn has_table(folder: &Path) -> bool {
+fn has_table(folder: &Path) -> bool {
     let mut entries = fs::read_dir(folder).into_iter().flatten().flatten();
     entries.any(|entry| entry.path().extension().is_some_and(|ending| ending == "parquet"))
 }
@@ -72,7 +71,7 @@ impl Stored {
     pub(super) fn open(path: &Path, open: OpenTable) -> Result<Self, Error> {
         let parts = open(path).map_err(|error| Error::new(name_of(path), Cause::Table(error)))?;
         let file = |part: &Arc<Part>| match fs::metadata(&part.path) {
-            Ok(metadata) => Ok(Source::at(&part.path, &metadata)),
+            Ok(metadata) => Ok(Source::at(&part.path, &metadata, path)),
             Err(error) => Err(Error::new(name_of(&part.path), error)),
         };
         Ok(Self {
@@ -122,19 +121,40 @@ pub(super) fn fingerprints<'a>(
 }
 
 impl Argument {
-    pub(super) fn read(&self, map: bool, sink: &mut Sink<'_>) -> Result<(), Error> {
+    /// With `open`, a folder that has tables and no list is one table. The `outputs` of the run are no part of it.
+    pub(super) fn folder(
+        path: &Path,
+        outputs: &[&Path],
+        reading: Reading,
+        open: Option<OpenTable>,
+    ) -> Result<Self, Error> {
+        let folder = |files| Self::Folder { name: name_of(path), files, scans: Vec::new() };
+        let is_table = |file: &Path| file.extension().is_some_and(|ending| ending == "parquet");
+        if let Some(open) = open.filter(|_| has_table(path))
+            && folder(list(path, |file| !is_table(file))?).lacks_puzzles(reading)
+        {
+            return Ok(Self::Table(Stored::open(path, open)?));
+        }
+        let is_output = |file: &Path| outputs.iter().any(|own| is_same_file(own, file).unwrap_or(false));
+        Ok(folder(list(path, |file| !((is_table(file) || is_parquet(file)) && is_output(file)))?))
+    }
+
+    pub(super) fn read(&self, sink: &mut Sink<'_>) -> Result<(), Error> {
         let name = match self {
-            Self::One(source) => source.read(map, sink).map(|_| source.name.clone())?,
-            Self::Folder { name, files } => {
+            Self::One(source) => source.read(sink).map(|_| source.name.clone())?,
+            Self::Folder { name, files, scans } => {
+                scans.iter().for_each(|scan| sink.note(&format!("{scan}: {}", parquet::ONLY_A_SCAN)));
                 for file in files {
-                    unpack::skip_if_empty(&file.name, file.read(map, sink), sink)?;
+                    unpack::skip_if_empty(&file.name, file.read(sink), sink)?;
                 }
-                sink.why_none = "none of its files has one, hidden files and tables aside".into();
+                sink.why_none = "none of its files has one, hidden files aside".into();
                 name.clone()
             }
             Self::Table(table) => {
                 let mut start = 0;
+                table.parts.iter().take(1).for_each(|first| parquet::begin_table(first, sink));
                 for (part, file) in table.parts.iter().zip(&table.files) {
+                    sink.above.clone_from(&file.above);
                     let rows = part.groups().sum();
                     let picked = table.picked.as_ref().map(|picked| picked.slice(start, rows));
                     parquet::read(&file.name, part, picked, sink)
@@ -151,17 +171,19 @@ impl Argument {
         sink.end_argument().map_err(|cause| Error::new(name, cause))
     }
 
-    /// Reads up to the first puzzle.
-    pub(super) fn probe(&self, map: bool) -> Result<(), Error> {
+    /// Reads up to the first puzzle. Also says whether a file was skipped that may well hold some.
+    pub(super) fn probe(&self, reading: Reading) -> (Result<(), Error>, bool) {
         let mut deliver = |_| true;
         let mut sink = Sink::new(NONE, &mut deliver, &|_| ());
-        sink.probing = true;
-        unless_stopped(self.read(map, &mut sink))
+        (sink.probing, sink.reading) = (true, reading);
+        (unless_stopped(self.read(&mut sink)), sink.has_unread)
     }
 
-    pub(super) fn lacks_puzzles(&self) -> bool {
-        self.probe(false)
-            .is_err_and(|error| matches!(error.cause, Cause::NothingLikeOne(_) | Cause::OnlyDamaged(..)))
+    pub(super) fn lacks_puzzles(&self, reading: Reading) -> bool {
+        matches!(
+            self.probe(Reading { strict: false, ..reading }),
+            (Err(Error { cause: Cause::NothingLikeOne(_) | Cause::OnlyDamaged(..), .. }), false)
+        )
     }
 
     pub(super) fn sources(&self) -> &[Source] {

@@ -1,32 +1,27 @@
-//! From a stream's bytes to its text: compression and encodings, known by content alone.
+//! What a stream holds under its compression, known by content alone.
 
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::GzDecoder;
 
 use super::NESTING_LIMIT;
+pub(super) use super::encoding::Stream;
+use super::encoding::{Encoding, PIECE, is_misread};
 use super::error::Cause;
 use super::token::is_cell;
-
-pub(super) type Stream<'a> = Box<dyn BufRead + Send + 'a>;
-
-/// How much text is parsed before its records are handed on.
-pub(super) const PIECE: usize = 64 << 10;
+use crate::part::PARQUET;
 
 enum Kind {
     Text,
-    Utf16(&'static Encoding),
     Gzip,
     Zstd,
     Zip,
     Parquet,
     Binary(&'static str),
+    Unread(&'static str),
 }
 
-fn kind(head: &[u8]) -> Kind {
-    let zeros = |from| head.iter().skip(from).step_by(2).filter(|&&byte| byte == 0).count();
+fn kind(head: &[u8], encoding: Encoding) -> Kind {
     let controls = head.iter().filter(|byte| matches!(byte, 0..=8 | 14..=25 | 28..=31)).count();
     // A crash may leave a list with a tail of zeros.
     let starts_with_puzzle = || head.get(..81).is_some_and(|start| start.iter().all(|&byte| is_cell(byte)));
@@ -34,20 +29,18 @@ fn kind(head: &[u8]) -> Kind {
         [0x1f, 0x8b, ..] => Kind::Gzip,
         [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => Kind::Zstd,
         [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => Kind::Zip,
-        [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => Kind::Binary("UTF-32; save it as UTF-8"),
-        [0xff, 0xfe, ..] => Kind::Utf16(UTF_16LE),
-        [0xfe, 0xff, ..] => Kind::Utf16(UTF_16BE),
+        [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => Kind::Unread("UTF-32; save it as UTF-8"),
+        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => Kind::Text,
         [b'%', b'P', b'D', b'F', ..] => Kind::Binary("a PDF"),
-        [b'P', b'A', b'R', b'1', 0x15, ..] => Kind::Parquet,
-        [0xd0, 0xcf, 0x11, 0xe0, ..] => Kind::Binary(OFFICE),
-        [0xfd, b'7', b'z', b'X', b'Z', ..] => Kind::Binary("xz data; unpack it first"),
-        [b'B', b'Z', b'h', _, b'1', b'A', b'Y', ..] => Kind::Binary("bzip2 data; unpack it first"),
-        [b'7', b'z', 0xbc, 0xaf, ..] => Kind::Binary("a 7z archive; unpack it first"),
-        [b'R', b'a', b'r', b'!', 0x1a, ..] => Kind::Binary("a RAR archive; unpack it first"),
-        _ if head.get(257..262) == Some(b"ustar") => Kind::Binary("a tar archive; unpack it first"),
-        _ if zeros(0) == 0 && zeros(1) * 3 > head.len() => Kind::Utf16(UTF_16LE),
-        _ if zeros(1) == 0 && zeros(0) * 3 > head.len() => Kind::Utf16(UTF_16BE),
-        _ if controls * 16 > head.len() && !starts_with_puzzle() => Kind::Binary("binary data"),
+        _ if head.starts_with(PARQUET) => Kind::Parquet,
+        [0xd0, 0xcf, 0x11, 0xe0, ..] => Kind::Unread(OFFICE),
+        [0xfd, b'7', b'z', b'X', b'Z', ..] => Kind::Unread("xz data; unpack it first"),
+        [b'B', b'Z', b'h', _, b'1', b'A', b'Y', ..] => Kind::Unread("bzip2 data; unpack it first"),
+        [b'7', b'z', 0xbc, 0xaf, ..] => Kind::Unread("a 7z archive; unpack it first"),
+        [b'R', b'a', b'r', b'!', 0x1a, ..] => Kind::Unread("a RAR archive; unpack it first"),
+        _ if head.get(257..262) == Some(b"ustar") => Kind::Unread("a tar archive; unpack it first"),
+        _ if encoding.is_utf16() || starts_with_puzzle() || is_misread(head) => Kind::Text,
+        _ if controls * 16 > head.len() => Kind::Binary("binary data"),
         _ => Kind::Text,
     }
 }
@@ -112,16 +105,13 @@ pub(super) fn peek(mut stream: Stream<'_>) -> io::Result<(Vec<u8>, Stream<'_>)> 
     Ok((head.clone(), Box::new(Cursor::new(head).chain(stream))))
 }
 
-pub(super) fn is_parquet(head: &[u8]) -> bool {
-    matches!(kind(&head[..head.len().min(5)]), Kind::Parquet)
-}
-
 pub(super) fn is_zip(head: &[u8]) -> bool {
-    matches!(kind(&head[..head.len().min(4)]), Kind::Zip)
+    matches!(kind(&head[..head.len().min(4)], Encoding::default()), Kind::Zip)
 }
 
 /// What lies under all the compression.
 pub(super) enum Inside<'a> {
+    /// Still in its own encoding.
     Text(Stream<'a>),
     /// With the layers of packing around its members.
     Zip(Stream<'a>, usize),
@@ -129,21 +119,18 @@ pub(super) enum Inside<'a> {
 }
 
 /// Decodes what lies within `depth` layers of packing.
-pub(super) fn inside(stream: Stream<'_>, depth: usize) -> Result<Inside<'_>, Cause> {
+pub(super) fn inside(stream: Stream<'_>, depth: usize, encoding: Encoding) -> Result<Inside<'_>, Cause> {
     let (head, stream) = peek(stream)?;
-    match kind(&head) {
+    match kind(&head, encoding) {
         Kind::Gzip | Kind::Zstd | Kind::Zip if depth == NESTING_LIMIT => {
             Err(Cause::Refused(format!("packed more than {NESTING_LIMIT} layers deep")))
         }
-        Kind::Gzip => inside(decoded("gzip", Gzip(Some(GzDecoder::new(stream)))), depth + 1),
-        Kind::Zstd => inside(decoded("zstd", zstd::Decoder::with_buffer(stream)?), depth + 1),
+        Kind::Gzip => inside(decoded("gzip", Gzip(Some(GzDecoder::new(stream)))), depth + 1, encoding),
+        Kind::Zstd => inside(decoded("zstd", zstd::Decoder::with_buffer(stream)?), depth + 1, encoding),
         Kind::Zip => Ok(Inside::Zip(stream, depth + 1)),
         Kind::Parquet => Ok(Inside::Parquet(stream)),
-        Kind::Utf16(encoding) => {
-            let decoder = DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(stream);
-            Ok(Inside::Text(decoded("UTF-16", decoder)))
-        }
         Kind::Text => Ok(Inside::Text(stream)),
         Kind::Binary(what) => Err(Cause::Binary(what)),
+        Kind::Unread(what) => Err(Cause::Unread(what)),
     }
 }

@@ -6,6 +6,8 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use crate::csv;
+
 /// The delimiters, those least likely to occur within a value first.
 pub(super) const DELIMITERS: [char; 4] = ['\t', ';', ',', '|'];
 
@@ -45,7 +47,11 @@ pub(super) fn split(line: &str, delimiter: char) -> impl Iterator<Item = Value<'
             }
             _ => Cow::Borrowed(rest[..length].trim()),
         };
-        Some(Value { text, span: start..start + length, open: matches!(quoted, Some((_, None))) })
+        Some(Value {
+            text: csv::unguarded(text),
+            span: start..start + length,
+            open: matches!(quoted, Some((_, None))),
+        })
     });
     values.filter(move |value| delimiter != SPACES || !value.span.is_empty())
 }

@@ -17,6 +17,9 @@ pub(super) enum Cause {
     Damaged(&'static str, String),
     #[error("not a text file but {0}")]
     Binary(&'static str),
+    /// Unlike other binary data, it may well hold puzzles.
+    #[error("not a text file but {0}")]
+    Unread(&'static str),
     #[error("no puzzle found")]
     NoPuzzle,
     #[error("no puzzle found: {0}")]

@@ -2,6 +2,8 @@
 //!
 //! A number is taken only where the line's form leaves no doubt what it is.
 
+use trawl_engine::record::is_rating;
+
 use super::Fields;
 use super::delimited::{self, DELIMITERS, SPACES};
 
@@ -78,8 +80,21 @@ fn is_name(text: &str) -> bool {
     text.contains(char::is_alphabetic) && !text.contains(['#', '='])
 }
 
-pub(super) fn set_ratings(fields: &mut Fields, ratings: [f64; 3]) {
-    [fields.er, fields.ep, fields.ed] = ratings.map(Some);
+/// serate's marks leave what the line has said before.
+pub(super) fn set_ratings(fields: &mut Fields, ratings: [Option<f64>; 3]) {
+    for (field, rating) in [&mut fields.er, &mut fields.ep, &mut fields.ed].into_iter().zip(ratings) {
+        *field = rating.filter(|&rating| is_rating(rating)).or(*field);
+    }
+}
+
+/// A text without the ratings that serate has appended to it, and those ratings.
+fn appended(text: &str) -> Option<(&str, [f64; 3])> {
+    text.rmatch_indices('=').find_map(|(place, _)| {
+        let start = place.checked_sub(2)?;
+        let name = text.get(start..place)?;
+        let ratings = slashed(&text[place + 1..]).filter(|_| name.eq_ignore_ascii_case("ED"))?;
+        Some((text[..start].trim_end(), ratings))
+    })
 }
 
 /// Reads the text before and after a puzzle with so many clues. Also says what was in doubt.
@@ -88,18 +103,16 @@ pub(super) fn read(before: &str, after: &str, clues: impl Fn() -> usize) -> (Fie
         return (Fields::default(), None);
     }
     // serate appends its ratings to the line that it was given, whatever that holds.
-    let named = after.rmatch_indices('=').find_map(|(place, _)| {
-        let start = place.checked_sub(2)?;
-        let name = after.get(start..place)?;
-        let ratings = slashed(&after[place + 1..]).filter(|_| name.eq_ignore_ascii_case("ED"))?;
-        Some((after[..start].trim_end(), ratings))
-    });
-    let after = named.map_or(after, |(rest, _)| rest);
+    let (mut after, mut named) = (after, Vec::new());
+    while let Some((rest, ratings)) = appended(after) {
+        after = rest;
+        named.push(ratings);
+    }
     let mut delimiters = DELIMITERS.into_iter().filter(|&delimiter| after.contains(delimiter));
     let mut fields = delimiters.find_map(|d| database(after, d, &clues)).unwrap_or_default();
-    let unnamed = || slashed(after.trim_start_matches(['(', '[', '"'])).filter(descending);
-    if let Some(ratings) = named.map(|(_, ratings)| ratings).or_else(unnamed).or_else(|| spaced(after)) {
-        set_ratings(&mut fields, ratings);
+    let unnamed = slashed(after.trim_start_matches(['(', '[', '"'])).filter(descending);
+    for ratings in unnamed.or_else(|| spaced(after)).into_iter().chain(named.into_iter().rev()) {
+        set_ratings(&mut fields, ratings.map(Some));
     }
     let padding = |c: char| c.is_whitespace() || ",;:|\"".contains(c);
     let (label, lone) = (before.trim_matches(padding), after.trim_matches(padding));
@@ -107,17 +120,18 @@ pub(super) fn read(before: &str, after: &str, clues: impl Fn() -> usize) -> (Fie
     if one_word && !(has_point(label) && rating(label).is_some()) {
         // Sudoku Exchange's bank has twelve hexadecimal digits, the puzzle and its rating.
         let bank = label.len() == 12 && label.bytes().all(|byte| byte.is_ascii_hexdigit());
-        fields.er = fields.er.or_else(|| rating(lone).filter(|_| bank || has_point(lone)));
+        fields.er =
+            fields.er.or_else(|| rating(lone).filter(|&er| is_rating(er) && (bank || has_point(lone))));
         fields.label.get_or_insert_with(|| label.into());
     }
-    let doubt = fields.er.is_none() && [before, after].into_iter().any(may_be_rated);
+    let doubt = fields.er.is_none() && fields.ed.is_none() && [before, after].into_iter().any(may_be_rated);
     (fields, doubt.then_some(DOUBT))
 }
 
 fn may_be_rated(text: &str) -> bool {
     let words = text.split([SPACES, '\t', ';', '|', '/', '(', ')', '"', '=']);
     let words = words.flat_map(|word| [word].into_iter().chain(word.split(',')));
-    has_point(text) && words.filter(|word| has_point(word)).any(|word| rating(word).is_some())
+    has_point(text) && words.filter(|word| has_point(word)).any(|word| rating(word).is_some_and(is_rating))
 }
 
 /// The lines of champagne's database: `er;ep;ed;author;label;sequence;clues`, which may stop
@@ -135,7 +149,7 @@ fn database(text: &str, delimiter: char, clues: impl Fn() -> usize) -> Option<Fi
     let plain = three(first).is_some() && first.into_iter().any(has_point);
     let mut fields = Fields::default();
     if plain || first == [""; 3] || vouched() && ratings.iter().flatten().is_sorted_by(|a, b| a >= b) {
-        [fields.er, fields.ep, fields.ed] = ratings;
+        set_ratings(&mut fields, ratings);
         if !value(3).starts_with('#') && number(value(3)).is_none() {
             (fields.author, fields.label, fields.sequence) = (owned(3), owned(4), integer(value(5)));
         }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use bytes::Bytes;
 
-use super::Text;
+use super::{Encoding, Text};
 
 #[derive(Clone, Debug)]
 pub enum Input {
@@ -48,9 +48,14 @@ impl Input {
         Ok(BufReader::new(bytes))
     }
 
-    /// All of it as text. Fails if it is over so many MiB long.
-    pub fn text(&self, mebibytes: u64) -> Result<String> {
-        Ok(Text::new(&self.name(), self.open()?)?.whole(mebibytes)?)
+    /// All of it as text, and what to say if that was not UTF-8. Fails if it is over so many MiB long.
+    pub fn text(&self, mebibytes: u64) -> Result<(String, Option<String>)> {
+        let (text, undecoded) =
+            Text::new(&self.name(), self.open()?, Encoding::default())?.whole(mebibytes)?;
+        Ok((
+            text,
+            undecoded.map(|_| format!("{}: some bytes do not decode; save the file as UTF-8", self.name())),
+        ))
     }
 }
 

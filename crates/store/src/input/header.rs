@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::delimited::{self, DELIMITERS, SPACES, Value};
-use super::fields::{integer, number, slashed};
+use super::fields::{integer, number, set_ratings, slashed};
 use super::{Content, Fields, Record, token};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -215,21 +215,22 @@ impl Header {
 
 /// Returns whether the text is what the column should hold.
 fn set(fields: &mut Fields, role: &Role, text: Option<&str>) -> bool {
-    fn parse<T>(field: &mut Option<T>, value: Option<T>) -> bool {
-        value.map(|value| *field = Some(value)).is_some()
-    }
     match (role, text) {
         (Role::Other(name), text) => fields.columns.push((name.clone(), text.map(Into::into))),
         (Role::Puzzle, _) | (_, None) => {}
         (Role::Author, Some(text)) => fields.author = Some(text.into()),
         (Role::Label, Some(text)) => fields.label = Some(text.into()),
-        (Role::Sequence, Some(text)) => return parse(&mut fields.sequence, integer(text)),
-        (Role::Er | Role::Ed, Some(text)) if text.contains('/') => {
-            return slashed(text).map(|ratings| super::fields::set_ratings(fields, ratings)).is_some();
+        (Role::Sequence, Some(text)) => {
+            fields.sequence = integer(text);
+            return fields.sequence.is_some();
         }
-        (Role::Er, Some(text)) => return parse(&mut fields.er, number(text)),
-        (Role::Ep, Some(text)) => return parse(&mut fields.ep, number(text)),
-        (Role::Ed, Some(text)) => return parse(&mut fields.ed, number(text)),
+        (Role::Er | Role::Ep | Role::Ed, Some(text)) => {
+            let all = slashed(text).filter(|_| *role != Role::Ep).map(|ratings| ratings.map(Some));
+            let own = || [Role::Er, Role::Ep, Role::Ed].map(|own| number(text).filter(|_| own == *role));
+            let ratings = all.unwrap_or_else(own);
+            set_ratings(fields, ratings);
+            return ratings != [None; 3];
+        }
     }
     true
 }

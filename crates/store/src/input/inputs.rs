@@ -6,22 +6,22 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, mpsc};
 use std::{fs, thread, vec};
 
-use super::argument::{
-    Argument, NONE, OpenTable, Stored, fingerprints, has_table, is_parquet, list, unless_stopped,
-};
+use trawl_work::Message;
+
+use super::argument::{Argument, NONE, OpenTable, Stored, fingerprints, unless_stopped};
 use super::error::{Cause, Error};
-use super::sink::Sink;
+use super::sink::{Reading, Sink};
 use super::source::{Fingerprint, Source, name_of};
-use super::{Input, Record, read_bytes};
-use crate::part::Part;
+use super::{Input, Record, parquet, read_bytes};
+use crate::part::{Part, is_parquet};
 
 /// Files, folders and standard input, to be read in the order given.
 pub struct Inputs {
     arguments: Vec<Argument>,
-    /// Names that no record may have as its source.
-    taken: HashSet<Arc<str>>,
-    map: bool,
-    note: Box<dyn Fn(&str) + Send + Sync>,
+    reading: Reading,
+    /// Other files that go with them.
+    beside: Vec<PathBuf>,
+    note: Box<dyn Fn(Message) + Send + Sync>,
 }
 
 /// What a pass over the whole input shows.
@@ -35,11 +35,17 @@ impl Inputs {
     /// Lists the files. `-` is standard input, and a folder stands for the files below it.
     pub fn new(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self, Error> {
         let inputs: Vec<_> = paths.into_iter().map(|path| Input::Path(path.as_ref().into())).collect();
-        Self::list(&inputs, false, |path| Ok(vec![Arc::new(Part::open(path)?)]))
+        Self::list(&inputs, Reading::default(), &[], None)
     }
 
-    /// With `typed`, an argument that names no file may be a puzzle itself.
-    pub fn list(inputs: &[Input], typed: bool, open: OpenTable) -> Result<Self, Error> {
+    /// With `open`, an argument may also be a folder of a table's parts, or a puzzle itself. A table among
+    /// the run's `outputs` is not read for lying in a folder.
+    pub fn list(
+        inputs: &[Input],
+        reading: Reading,
+        outputs: &[&Path],
+        open: Option<OpenTable>,
+    ) -> Result<Self, Error> {
         let mut arguments = Vec::new();
         for input in inputs {
             let path = match input {
@@ -60,43 +66,55 @@ impl Inputs {
             };
             arguments.push(match fs::metadata(path) {
                 _ if text == "-" => Argument::One(Source::standard_input()),
-
-                Ok(metadata) if metadata.is_dir() => {
-                    match (Argument::Folder { name: name_of(path), files: list(path)? }) {
-                        folder if typed && has_table(path) && folder.lacks_puzzles() => {
-                            Argument::Table(Stored::open(path, open)?)
-                        }
-                        folder => folder,
-                    }
+                Ok(metadata) if metadata.is_dir() => Argument::folder(path, outputs, reading, open)?,
+                Ok(_) if is_parquet(path) => {
+                    let by_itself: OpenTable = |path| Ok(vec![Arc::new(Part::open(path)?)]);
+                    Argument::Table(Stored::open(path, open.unwrap_or(by_itself))?)
                 }
-                Ok(metadata) if metadata.is_file() && is_parquet(path) => {
-                    Argument::Table(Stored::open(path, open)?)
-                }
-                Ok(metadata) => Argument::One(Source::at(path, &metadata)),
-                Err(_) if typed && is_puzzle() => Argument::One(Source::bytes(
+                Ok(metadata) => Argument::One(Source::at(path, &metadata, path)),
+                Err(_) if open.is_some() && is_puzzle() => Argument::One(Source::bytes(
                     format!("argument {}", arguments.len() + 1),
                     text.into_owned().into(),
                 )),
                 Err(error) => return Err(Error::new(name_of(path), error)),
             });
         }
-        let inputs = Self { arguments, taken: HashSet::new(), map: true, note: Box::new(|_| ()) };
+        let mut inputs = Self { arguments, reading, beside: Vec::new(), note: Box::new(|_| ()) };
         let mut names = HashSet::new();
         if let Some(repeated) = inputs.sources().find(|source| !names.insert(&source.name)) {
             return Err(Error::new(&repeated.name, Cause::Refused("given twice".into())));
         }
+        inputs.pass_over_scans();
         Ok(inputs)
     }
 
-    /// Whether to map files into memory, as is the default, or to read them.
+    /// The results of earlier scans may lie in a folder, and must not change what it holds.
+    fn pass_over_scans(&mut self) {
+        let is_scan = |file: &&Source| matches!(file.table(), Some(Ok(part)) if parquet::is_scan_of(&part, |input| self.has(input)));
+        let folders = self.arguments.iter().filter(|argument| matches!(argument, Argument::Folder { .. }));
+        let names: HashSet<_> =
+            folders.flat_map(Argument::sources).filter(is_scan).map(|file| file.name.clone()).collect();
+        for argument in &mut self.arguments {
+            if let Argument::Folder { files, scans, .. } = argument {
+                scans.extend(files.extract_if(.., |file| names.contains(&file.name)).map(|file| file.name));
+            }
+        }
+    }
+
+    /// Whether one of the files is this input, with or without more lines.
+    pub fn has(&self, input: &Fingerprint) -> bool {
+        self.sources().any(|source| source.begins_with(input))
+    }
+
+    /// With other files among its [`paths`](Self::paths), such as that of a condition.
     #[must_use]
-    pub fn mmap(self, map: bool) -> Self {
-        Self { map, ..self }
+    pub fn beside(self, beside: Vec<PathBuf>) -> Self {
+        Self { beside, ..self }
     }
 
     /// Where to send what the user should know: a file skipped, a number that may be a rating.
     #[must_use]
-    pub fn on_note(self, note: impl Fn(&str) + Send + Sync + 'static) -> Self {
+    pub fn on_note(self, note: impl Fn(Message) + Send + Sync + 'static) -> Self {
         Self { note: Box::new(note), ..self }
     }
 
@@ -121,16 +139,14 @@ impl Inputs {
         // An archive's members borrow from it, so the walk calls us and can't be an iterator itself.
         let reader = thread::spawn(move || {
             let mut deliver = |records| sender.send(records).is_ok();
-            let note = |text: &str| {
+            let note = |text| {
                 if with_notes {
                     (inputs.note)(text)
                 }
             };
             let mut sink = Sink::new(wanted, &mut deliver, &note);
-            sink.taken.clone_from(&inputs.taken);
-            unless_stopped(
-                inputs.arguments.iter().try_for_each(|argument| argument.read(inputs.map, &mut sink)),
-            )
+            sink.reading = inputs.reading;
+            unless_stopped(inputs.arguments.iter().try_for_each(|argument| argument.read(&mut sink)))
         });
         Records { piece: Vec::new().into_iter(), pieces, reader: Some(reader) }
     }
@@ -156,31 +172,24 @@ impl Inputs {
             .collect()
     }
 
-    /// Leaves out the files that have one of these fingerprints, by whatever path, and returns their names.
+    /// Leaves out the files that have the bytes of a known input or of an earlier file, and returns their names.
     pub fn leave_out(&mut self, known: &[Fingerprint]) -> Result<Vec<String>, Error> {
-        let is_same = |one: &Fingerprint, other: &Fingerprint| {
-            one.sha256 == other.sha256
-                && Path::new(&one.name).file_name() == Path::new(&other.name).file_name()
-        };
-        let own =
-            self.fingerprints()?.into_iter().filter(|own| known.iter().any(|other| is_same(own, other)));
-        let names: Vec<_> = own.map(|own| own.name).collect();
-        self.arguments.retain_mut(|argument| {
-            let is_new = |source: &Source| !names.contains(&source.name);
-            match argument {
-                Argument::Folder { files, .. } if !files.iter().all(is_new) => {
-                    files.retain(is_new);
-                    !argument.lacks_puzzles()
-                }
-                other => other.sources().is_empty() || other.sources().iter().any(is_new),
+        let (mut seen, mut names) =
+            (known.iter().map(|input| &input.sha256).collect::<HashSet<_>>(), Vec::new());
+        for source in self.sources() {
+            let is_repeat =
+                source.fingerprint(!self.reading.no_mmap)?.is_some_and(|own| !seen.insert(&own.sha256));
+            names.extend(is_repeat.then(|| source.name.clone()));
+        }
+        let is_new = |source: &Source| !names.contains(&source.name);
+        self.arguments.retain_mut(|argument| match argument {
+            Argument::Folder { files, .. } if !files.iter().all(is_new) => {
+                files.retain(is_new);
+                !argument.lacks_puzzles(self.reading)
             }
+            other => other.sources().is_empty() || other.sources().iter().any(is_new),
         });
         Ok(names)
-    }
-
-    /// A file with one of these names gets another as its records' source.
-    pub fn avoid(&mut self, sources: HashSet<Arc<str>>) {
-        self.taken = sources;
     }
 
     pub fn is_empty(&self) -> bool {
@@ -189,7 +198,7 @@ impl Inputs {
 
     /// Fails if a file is no longer as its fingerprint says.
     pub fn check_unchanged(&self) -> Result<(), Error> {
-        self.sources().try_for_each(|source| source.check_unchanged(self.map))
+        self.sources().try_for_each(|source| source.check_unchanged(!self.reading.no_mmap))
     }
 
     /// Whether some input can be read only once.
@@ -207,7 +216,7 @@ impl Inputs {
 
     /// The files that are read, with `-` for standard input.
     pub fn paths(&self) -> Vec<PathBuf> {
-        self.sources().filter_map(Source::path).collect()
+        self.sources().filter_map(Source::path).chain(self.beside.clone()).collect()
     }
 
     /// Reads each argument but a pipe up to its first puzzle, so that a wrong one is refused before
@@ -217,20 +226,21 @@ impl Inputs {
         self.arguments
             .iter()
             .filter(|argument| !is_pipe(argument))
-            .try_for_each(|argument| argument.probe(self.map))
+            .try_for_each(|argument| argument.probe(self.reading).0)
     }
 
     /// Counts the records. This uses up a pipe.
     pub fn census(&self) -> Result<Census, Error> {
         let mut deliver = |_| true;
         let mut sink = Sink::new(NONE, &mut deliver, &|_| ());
-        self.arguments.iter().try_for_each(|argument| argument.read(self.map, &mut sink))?;
+        sink.reading = self.reading;
+        self.arguments.iter().try_for_each(|argument| argument.read(&mut sink))?;
         Ok(Census { records: sink.count, columns: sink.columns })
     }
 
     /// Each input's name, size and hash. A pipe is among them once it has been read to its end.
     pub fn fingerprints(&self) -> Result<Vec<Fingerprint>, Error> {
-        fingerprints(self.sources(), self.map)
+        fingerprints(self.sources(), !self.reading.no_mmap)
     }
 }
 

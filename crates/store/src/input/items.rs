@@ -5,6 +5,8 @@ use std::cell::RefCell;
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use trawl_work::Message;
+
 use super::error::Cause;
 use super::parser::Parser;
 use super::sink::Sink;
@@ -22,7 +24,7 @@ pub(super) fn read(name: &str, items: &[String], sink: &mut Sink<'_>) -> Result<
     }
     for (number, item) in (1..).zip(items) {
         let notes = RefCell::new(Vec::new());
-        let record = record(&source, number, item, &|note| notes.borrow_mut().push(note.to_owned()))?;
+        let record = record(&source, number, item, &|note| notes.borrow_mut().push(note.to_string()))?;
         for note in notes.into_inner() {
             // As in a file, each doubt is voiced once.
             if doubts.insert(note.split_once(": ").map(|(_, doubt)| doubt.to_owned())) {
@@ -39,7 +41,7 @@ pub(super) fn read(name: &str, items: &[String], sink: &mut Sink<'_>) -> Result<
     Ok(!items.is_empty())
 }
 
-fn record(source: &Arc<str>, number: u64, item: &str, note: &dyn Fn(&str)) -> Result<Record, Cause> {
+fn record(source: &Arc<str>, number: u64, item: &str, note: &dyn Fn(Message)) -> Result<Record, Cause> {
     let mut records = Vec::new();
     let mut deliver = |piece| {
         records = piece;

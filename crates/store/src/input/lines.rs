@@ -44,25 +44,16 @@ impl Lines {
     }
 }
 
-/// UTF-8 where a line is that, else Windows-1252: lists are pasted together from both.
+/// A line of text that is UTF-8 by now.
 pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
     // Joining files leaves their byte-order marks within, and DOS ends a file with Ctrl-Z.
     let bytes = bytes.strip_prefix(MARK).unwrap_or(bytes);
     let bytes = bytes.strip_suffix(b"\x1a").unwrap_or(bytes);
-    match std::str::from_utf8(bytes) {
-        Ok(text) => text.into(),
-        Err(_) => encoding_rs::WINDOWS_1252.decode_without_bom_handling(bytes).0,
-    }
+    str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Into::into)
 }
 
-/// As much of an overlong line as is kept.
+/// As much of a line as is kept.
 pub(super) fn cut(bytes: &[u8]) -> String {
-    let mut bytes = &bytes[..LINE_LIMIT];
-    if let Err(error) = std::str::from_utf8(bytes)
-        && error.error_len().is_none()
-    {
-        bytes = &bytes[..error.valid_up_to()];
-    }
-    let text = decode(bytes);
-    text[..text.floor_char_boundary(LINE_LIMIT)].into()
+    let kept = bytes[..bytes.len().min(LINE_LIMIT)].utf8_chunks().next();
+    decode(kept.map_or(&[], |kept| kept.valid().as_bytes())).into()
 }

@@ -14,6 +14,7 @@
 mod argument;
 mod decode;
 mod delimited;
+mod encoding;
 mod error;
 mod fields;
 mod given;
@@ -38,13 +39,15 @@ mod unpack;
 mod write;
 
 pub use argument::Stored;
+pub use encoding::Encoding;
 pub use error::Error;
 pub use given::{Attachment, Input, paths};
 pub use inputs::{Inputs, Records};
+pub use sink::Reading;
 pub use source::{Fingerprint, hex};
 pub use text::Text;
 pub use trawl_engine::record::{Content, Fields, Record};
-pub use write::LineWriter;
+pub use write::{END_OF_HEADER, LineWriter, without_formulas};
 
 /// The longest line, in bytes.
 const LINE_LIMIT: usize = 64 << 10;

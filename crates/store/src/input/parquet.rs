@@ -8,12 +8,16 @@ use arrow_array::types::*;
 use arrow_array::{Array, ArrayRef, RecordBatch, downcast_integer_array};
 use arrow_buffer::BooleanBuffer;
 use arrow_schema::{DataType, TimeUnit};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use trawl_engine::record::is_rating;
+use trawl_engine::techniques::Rating;
 
 use super::error::Cause;
 use super::named::{NamedRows, puzzle_among};
 use super::sink::Sink;
 use super::write::LineWriter;
-use super::{Content, Fields, Record, fields, header, read_bytes, token};
+use super::{Content, Fields, Fingerprint, Record, fields, header, read_bytes, token};
 use crate::part::Part;
 
 const BATCH_ROWS: usize = 512;
@@ -73,6 +77,34 @@ fn is_read(kind: &DataType) -> bool {
     }
 }
 
+pub(super) const ONLY_A_SCAN: &str = "skipped: it is a scan of files that are read themselves";
+
+/// A field of what a table of ours says of how it was made.
+fn described<T: DeserializeOwned>(part: &Part, pointer: &str) -> Option<T> {
+    let mut json: Value = serde_json::from_str(part.description()?).ok()?;
+    serde_json::from_value(json.pointer_mut(pointer)?.take()).ok()
+}
+
+/// Whether a table has no puzzle but those of files that pass, which would then count twice.
+pub(super) fn is_scan_of(part: &Part, is_read: impl FnMut(&Fingerprint) -> bool) -> bool {
+    let inputs: Vec<Fingerprint> = described(part, "/inputs").unwrap_or_default();
+    // Rows that have a parent are the finds of a search, and come from no file.
+    !inputs.is_empty() && !part.has("parent") && inputs.iter().all(is_read)
+}
+
+/// Reads a table that is one file, or the first of its files.
+pub(super) fn read_file(name: &str, part: &Part, sink: &mut Sink<'_>) -> Result<bool, Cause> {
+    begin_table(part, sink);
+    read(name, part, None, sink)
+}
+
+/// Another table's sources are other files, unless the two are shards.
+pub(super) fn begin_table(first: &Part, sink: &mut Sink<'_>) {
+    if described::<u32>(first, "/shard/index").is_none() {
+        sink.stored_sources.clear();
+    }
+}
+
 /// Reads the rows, or those that are picked, and says whether there was any.
 pub(super) fn read(
     name: &str,
@@ -80,6 +112,10 @@ pub(super) fn read(
     picked: Option<BooleanBuffer>,
     sink: &mut Sink<'_>,
 ) -> Result<bool, Cause> {
+    if part.has("evidence") && !part.has("status") {
+        sink.why_none = "it is a table of findings".into();
+        return Ok(false);
+    }
     let is_scan = KEYS.iter().all(|key| part.has(key));
     let mut columns = Vec::new();
     for field in part.schema().fields() {
@@ -97,7 +133,7 @@ pub(super) fn read(
         }
     }
     let mut rows = match is_scan {
-        true => Rows::Scanned(Scanned::new(&columns, sink)),
+        true => Rows::Scanned(Scanned::new(part, &columns, sink)),
         false => Rows::Named(NamedRows::new(sink.source(name)), None),
     };
     let (mut start, before) = (0, sink.count);
@@ -158,16 +194,19 @@ struct Scanned {
     /// The `input_` columns, without that prefix.
     others: Vec<Arc<str>>,
     lines: LineWriter,
-    source: Arc<str>,
+    /// That of the last row, as it is stored and as the records have it.
+    source: (String, Arc<str>),
     header: Option<Arc<str>>,
+    after: Option<Rating>,
 }
 
 impl Scanned {
-    fn new(columns: &[&str], sink: &mut Sink<'_>) -> Self {
+    fn new(part: &Part, columns: &[&str], sink: &mut Sink<'_>) -> Self {
         let others: Vec<Arc<str>> =
             columns.iter().filter_map(|name| name.strip_prefix("input_")).map(Into::into).collect();
         sink.add_columns(others.iter());
-        Self { lines: LineWriter::new(&others), others, source: "".into(), header: None }
+        let after = described::<f64>(part, "/options/after").and_then(|after| after.to_string().parse().ok());
+        Self { lines: LineWriter::new(&others), others, source: Default::default(), header: None, after }
     }
 
     fn push(&mut self, batch: &RecordBatch, sink: &mut Sink<'_>) -> Result<(), Cause> {
@@ -184,23 +223,17 @@ impl Scanned {
                     "a row has no `source` or no `line`; drop both columns to have its puzzles read".into(),
                 ));
             };
-            if *self.source != source {
-                if sink.taken.contains(&*source) {
-                    return Err(Cause::Refused(format!(
-                        "it has rows of {source}, as another table has: scan it by itself first"
-                    )));
-                }
-                self.source = source.into();
-                sink.sources.insert(self.source.clone());
+            if self.source.0 != source {
+                let name = sink.stored_sources.get(&source).cloned().unwrap_or_else(|| sink.source(&source));
+                sink.stored_sources.insert(source.clone(), name.clone());
+                self.source = (source, name);
             }
             if sink.outcome.is_ok() && sink.pass_over() {
                 continue;
             }
             let rating = |array: Option<&ArrayRef>| match array?.as_primitive_opt::<Float64Type>() {
-                Some(ratings) => {
-                    ratings.is_valid(row).then(|| ratings.value(row)).filter(|rating| rating.is_finite())
-                }
-                None => fields::number(&get(array)?),
+                Some(ratings) => ratings.is_valid(row).then(|| ratings.value(row)),
+                None => fields::number(&get(array)?).filter(|&number| is_rating(number)),
             };
             let fields = Fields {
                 er: rating(er),
@@ -228,8 +261,14 @@ impl Scanned {
                     None,
                 ),
             };
-            let record = Record::new(self.source.clone(), line, text, content);
-            sink.push(Record { header, fields, extra: record.extra.clone().or(extra), ..record });
+            let record = Record::new(self.source.1.clone(), line, text, content);
+            sink.push(Record {
+                header,
+                fields,
+                extra: record.extra.clone().or(extra),
+                after: self.after,
+                ..record
+            });
         }
         Ok(())
     }

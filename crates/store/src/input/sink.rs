@@ -1,13 +1,28 @@
 //! Where the records of all files gather, are counted, and are picked for a share.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::sync::Arc;
 
+use trawl_work::Message;
+
+use super::encoding::{Encoding, Undecoded};
 use super::error::Cause;
 use super::{COLUMN_LIMIT, Content, Record};
+use crate::names::{numbered, shared};
+
+/// How files are read.
+#[derive(Clone, Copy, Default)]
+pub struct Reading {
+    /// Whether to read files, and not to map them into memory.
+    pub no_mmap: bool,
+    pub encoding: Encoding,
+    /// Whether a file of a folder or an archive that is not text is an error, and not skipped.
+    pub strict: bool,
+}
 
 pub(super) struct Sink<'a> {
+    pub reading: Reading,
     /// The records to hand on, by their number in the whole input.
     wanted: Range<u64>,
     /// The number of the next record.
@@ -22,21 +37,28 @@ pub(super) struct Sink<'a> {
     pub probing: bool,
     /// The names that rows have as their source.
     pub sources: HashSet<Arc<str>>,
-    /// Those of rows that are not read here, but will stand in the same table.
-    pub taken: HashSet<Arc<str>>,
+    /// Those that the sources of the table being read have got.
+    pub stored_sources: HashMap<String, Arc<str>>,
+    /// The folders above the argument being read, which no source may have.
+    pub above: String,
+    /// Of the text being read, until it has been noted.
+    pub undecoded: Option<Undecoded>,
+    /// Whether a file was skipped that may well hold puzzles.
+    pub has_unread: bool,
     ready: Vec<Record>,
     /// Takes records, and says whether more are wanted.
     deliver: &'a mut dyn FnMut(Vec<Record>) -> bool,
-    note: &'a dyn Fn(&str),
+    note: &'a dyn Fn(Message),
 }
 
 impl<'a> Sink<'a> {
     pub fn new(
         wanted: Range<u64>,
         deliver: &'a mut dyn FnMut(Vec<Record>) -> bool,
-        note: &'a dyn Fn(&str),
+        note: &'a dyn Fn(Message),
     ) -> Self {
         Self {
+            reading: Reading::default(),
             wanted,
             count: 0,
             columns: Vec::new(),
@@ -44,7 +66,10 @@ impl<'a> Sink<'a> {
             why_none: String::new(),
             probing: false,
             sources: HashSet::new(),
-            taken: HashSet::new(),
+            stored_sources: HashMap::new(),
+            above: String::new(),
+            undecoded: None,
+            has_unread: false,
             ready: Vec::new(),
             deliver,
             note,
@@ -53,14 +78,12 @@ impl<'a> Sink<'a> {
 
     /// A file's name as part of its rows' key, which must differ from that of any earlier rows.
     pub fn source(&mut self, name: &str) -> Arc<str> {
-        let (mut source, mut number): (Arc<str>, _) = (name.into(), 1);
-        while self.taken.contains(&source) || !self.sources.insert(source.clone()) {
-            number += 1;
-            source = format!("{name} ({number})").into();
-        }
-        if number > 1 {
+        let short = shared(name.strip_prefix(&self.above).unwrap_or(name));
+        let source: Arc<str> = numbered(short, 1, |source| !self.sources.contains(source)).into();
+        if *source != *short {
             self.note(&format!("{name}: other rows have that source, so these have `{source}`"));
         }
+        self.sources.insert(source.clone());
         source
     }
 
@@ -94,7 +117,7 @@ impl<'a> Sink<'a> {
     }
 
     pub fn note(&self, text: &str) {
-        (self.note)(text);
+        (self.note)(text.into());
     }
 
     /// Ends an argument, which must have had a puzzle.
@@ -107,6 +130,9 @@ impl<'a> Sink<'a> {
 
     /// Hands on the records so far. Called before each read, for a pipe may keep us waiting.
     pub fn flush(&mut self) -> Result<(), Cause> {
+        if let Some(undecoded) = self.undecoded.take_if(|undecoded| undecoded.is_met()) {
+            (self.note)(undecoded.note());
+        }
         if self.columns.len() > COLUMN_LIMIT {
             return Err(Cause::Refused(format!("the headers name over {COLUMN_LIMIT} columns")));
         }

@@ -9,10 +9,13 @@ use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::error::Error;
+use super::encoding::PIECE;
+use super::error::{Cause, Error};
 use super::map::FileReader;
 use super::sink::Sink;
-use super::{items, unpack};
+use super::{items, parquet, unpack};
+use crate::names::folders_above;
+use crate::part::{Part, is_parquet};
 
 /// What tells one input from another.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,6 +24,19 @@ pub struct Fingerprint {
     /// In bytes, before any unpacking.
     pub size: u64,
     pub sha256: String,
+}
+
+impl Fingerprint {
+    /// Whether a file may be this one under any name, or this one with more lines.
+    pub(super) fn may_begin(&self, name: &str, size: u64) -> bool {
+        size == self.size
+            || size > self.size && Path::new(name).file_name() == Path::new(&self.name).file_name()
+    }
+}
+
+/// Whether the bytes begin with all those of an input.
+pub(super) fn begins_with(bytes: impl Read, input: &Fingerprint) -> bool {
+    hash(hashing(bytes.take(input.size))).is_ok_and(|(_, sha256)| sha256 == input.sha256)
 }
 
 enum Origin {
@@ -41,6 +57,8 @@ enum Origin {
 
 pub(super) struct Source {
     pub name: String,
+    /// The start of the name that is left out of what gets shared.
+    pub above: String,
     origin: Origin,
     fingerprint: OnceLock<Fingerprint>,
 }
@@ -73,7 +91,7 @@ pub(super) fn name_of(path: &Path) -> String {
 
 impl Source {
     fn new(name: String, origin: Origin) -> Self {
-        Self { name, origin, fingerprint: OnceLock::new() }
+        Self { name, above: String::new(), origin, fingerprint: OnceLock::new() }
     }
 
     pub fn standard_input() -> Self {
@@ -88,12 +106,26 @@ impl Source {
         Self::new(name, Origin::Items(items))
     }
 
-    pub fn at(path: &Path, metadata: &fs::Metadata) -> Self {
+    /// `argument` is the path, or a folder above it, that the user has named.
+    pub fn at(path: &Path, metadata: &fs::Metadata, argument: &Path) -> Self {
         let origin = match metadata.is_file() {
             true => Origin::File { path: path.into(), size: metadata.len() },
             false => Origin::Pipe(Some(path.into())),
         };
-        Self::new(name_of(path), origin)
+        Self { above: folders_above(&name_of(argument)).into(), ..Self::new(name_of(path), origin) }
+    }
+
+    /// The table that it is, unless it is packed or no table.
+    pub fn table(&self) -> Option<Result<Part, Error>> {
+        let Origin::File { path, .. } = &self.origin else { return None };
+        is_parquet(path)
+            .then(|| Part::open(path).map_err(|error| Error::new(&self.name, Cause::Table(error))))
+    }
+
+    /// Whether it is a file that begins with all the bytes of an input.
+    pub fn begins_with(&self, input: &Fingerprint) -> bool {
+        matches!(self.origin, Origin::File { size, .. } if input.may_begin(&self.name, size))
+            && self.open(false).is_ok_and(|opened| begins_with(opened.into_reader(), input))
     }
 
     pub fn is_pipe(&self) -> bool {
@@ -123,12 +155,17 @@ impl Source {
     }
 
     /// Says whether there was any record.
-    pub fn read(&self, map: bool, sink: &mut Sink<'_>) -> Result<bool, Error> {
+    pub fn read(&self, sink: &mut Sink<'_>) -> Result<bool, Error> {
+        sink.above.clone_from(&self.above);
+        if let Some(part) = self.table() {
+            return parquet::read_file(&self.name, &part?, sink)
+                .map_err(|cause| Error::new(&self.name, cause));
+        }
         if let Origin::Items(items) = &self.origin {
             return items::read(&self.name, items, sink).map_err(|cause| Error::new(&self.name, cause));
         }
-        match self.open(map).map_err(|error| Error::new(&self.name, error))? {
-            Opened::File(file) => unpack::file(&self.name, file, sink),
+        match self.open(!sink.reading.no_mmap).map_err(|error| Error::new(&self.name, error))? {
+            Opened::File(file) => unpack::file(&self.name, BufReader::with_capacity(PIECE, file), sink),
             Opened::Stream(reader) => {
                 let mut reader = hashing(reader);
                 let has_record = unpack::stream(&self.name, Box::new(&mut reader), 0, sink)?;
@@ -156,12 +193,13 @@ impl Source {
         check().map_err(|error| Error::new(&self.name, error))
     }
 
-    fn hash(&self, mut reader: BufReader<Hashing<impl Read>>) -> io::Result<Fingerprint> {
-        while let amount @ 1.. = reader.fill_buf()?.len() {
-            reader.consume(amount);
-        }
-        let Hashing { size, hash, .. } = reader.into_inner();
-        Ok(Fingerprint { name: self.name.clone(), size, sha256: hex(hash) })
+    fn hash(&self, reader: BufReader<Hashing<impl Read>>) -> io::Result<Fingerprint> {
+        let (size, sha256) = hash(reader)?;
+        Ok(Fingerprint {
+            name: self.name.strip_prefix(&self.above).unwrap_or(&self.name).into(),
+            size,
+            sha256,
+        })
     }
 
     /// A pipe has none until it has been read.
@@ -187,8 +225,17 @@ impl Source {
     }
 }
 
+/// Reads to the end, and gives the size and the hash of it all.
+fn hash(mut reader: BufReader<Hashing<impl Read>>) -> io::Result<(u64, String)> {
+    while let amount @ 1.. = reader.fill_buf()?.len() {
+        reader.consume(amount);
+    }
+    let Hashing { size, hash, .. } = reader.into_inner();
+    Ok((size, hex(hash)))
+}
+
 fn hashing<R: Read>(reader: R) -> BufReader<Hashing<R>> {
-    BufReader::with_capacity(64 << 10, Hashing { reader, size: 0, hash: Sha256::new() })
+    BufReader::with_capacity(PIECE, Hashing { reader, size: 0, hash: Sha256::new() })
 }
 
 enum Opened<'a> {

@@ -2,33 +2,36 @@
 
 use std::io::{BufRead, Cursor, Read};
 
+use trawl_work::Message;
+
 use super::decode::{self, Inside, Stream};
+use super::encoding::{Encoding, Undecoded};
 use super::error::{Cause, Error};
-use super::lines::{self, MARK};
+use super::lines;
 
 /// How much of a text is looked at to tell what it holds.
 const HEAD: u64 = 64 << 10;
 
-/// One text, unpacked and without a byte-order mark.
+/// One text, unpacked and decoded.
 pub struct Text<'a> {
     name: String,
     head: Vec<u8>,
     rest: Stream<'a>,
+    undecoded: Undecoded,
 }
 
 impl<'a> Text<'a> {
     /// `name` is for the errors.
-    pub fn new(name: &str, bytes: impl BufRead + Send + 'a) -> Result<Self, Error> {
+    pub fn new(name: &str, bytes: impl BufRead + Send + 'a, encoding: Encoding) -> Result<Self, Error> {
         let open = || {
-            let mut rest = match decode::inside(Box::new(bytes), 0)? {
-                Inside::Text(text) => text,
+            let (mut rest, undecoded) = match decode::inside(Box::new(bytes), 0, encoding)? {
+                Inside::Text(text) => encoding.decode(name, text),
                 Inside::Zip(..) => return Err(Cause::Binary("a zip archive; unpack it first")),
                 Inside::Parquet(_) => return Err(Cause::Binary("a Parquet table")),
             };
             let mut head = Vec::new();
             rest.by_ref().take(HEAD).read_to_end(&mut head)?;
-            head.drain(..if head.starts_with(MARK) { MARK.len() } else { 0 });
-            Ok(Self { name: name.into(), head, rest })
+            Ok(Self { name: name.into(), head, rest, undecoded })
         };
         open().map_err(|cause| Error::new(name, cause))
     }
@@ -43,14 +46,15 @@ impl<'a> Text<'a> {
         Cursor::new(self.head).chain(self.rest)
     }
 
-    /// All of it, with `\n` for every kind of line end. Fails if it is over so many MiB long.
-    pub fn whole(self, mebibytes: u64) -> Result<String, Error> {
-        let (name, limit, mut bytes) = (self.name.clone(), mebibytes << 20, Vec::new());
-        let read = self.into_bytes().take(limit + 1).read_to_end(&mut bytes);
+    /// All of it, with `\n` for every kind of line end, and what to say if some bytes did not decode.
+    /// Fails if it is over so many MiB long.
+    pub fn whole(self, mebibytes: u64) -> Result<(String, Option<Message>), Error> {
+        let (Self { name, head, rest, undecoded }, limit, mut bytes) = (self, mebibytes << 20, Vec::new());
+        let read = head.chain(rest).take(limit + 1).read_to_end(&mut bytes);
         if read.map_err(|error| Error::new(&name, error))? as u64 > limit {
             return Err(Error::new(name, Cause::Refused(format!("the text is over {mebibytes} MiB long"))));
         }
-        Ok(to_lines(&bytes))
+        Ok((to_lines(&bytes), undecoded.is_met().then(|| undecoded.note())))
     }
 }
 

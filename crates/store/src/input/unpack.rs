@@ -6,13 +6,15 @@ use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use zip::result::ZipError;
 use zip::{CompressionMethod, ZipArchive};
 
-use super::decode::{self, Inside, OFFICE, PIECE, Stream, decoded};
+use super::decode::{self, Inside, OFFICE, Stream, decoded};
+use super::encoding::PIECE;
 use super::error::{Cause, Error};
 use super::lines::Lines;
 use super::parser::Parser;
 use super::sink::Sink;
+use super::source::{Fingerprint, begins_with};
 use super::{SPOOL_LIMIT, json, parquet};
-use crate::part::Part;
+use crate::part::{PARQUET, Part};
 
 /// Reads what allows seeking, and says whether it had any record.
 pub(super) fn file(
@@ -34,18 +36,21 @@ pub(super) fn stream(
     sink: &mut Sink<'_>,
 ) -> Result<bool, Error> {
     let failed = |cause: Cause| Error::new(name, cause);
-    match decode::inside(bytes, depth).map_err(failed)? {
+    match decode::inside(bytes, depth, sink.reading.encoding).map_err(failed)? {
         Inside::Text(bytes) => text(name, bytes, sink).map_err(failed),
         Inside::Parquet(bytes) => {
-            let copy = spool(bytes).map_err(|error| Error::new(name, error))?;
-            let part = Part::of_copy(name, copy).map_err(|error| failed(Cause::Table(error)))?;
-            parquet::read(name, &part, None, sink).map_err(failed)
+            parquet::read_file(name, &spooled_table(name, bytes)?, sink).map_err(failed)
         }
         Inside::Zip(bytes, depth) => {
             let file = spool(bytes).map_err(|error| Error::new(name, error))?;
             archive(name, BufReader::new(file), depth, sink)
         }
     }
+}
+
+fn spooled_table(name: &str, bytes: impl Read) -> Result<Part, Error> {
+    let copy = spool(bytes).map_err(|error| Error::new(name, error))?;
+    Part::of_copy(name, copy).map_err(|error| Error::new(name, Cause::Table(error)))
 }
 
 /// A zip or a Parquet file has its contents at its end, so one that comes as a stream is copied to disk first.
@@ -81,29 +86,39 @@ fn archive(
     }
     let mut archive = ZipArchive::new(file).map_err(|error| failed(name, error))?;
     if ["[Content_Types].xml", "META-INF/manifest.xml"].iter().any(|n| archive.index_for_name(n).is_some()) {
-        return Err(Error::new(name, Cause::Binary(OFFICE)));
+        return Err(Error::new(name, Cause::Unread(OFFICE)));
     }
-    let (mut texts, mut tables) = (Vec::new(), Vec::new());
+    let mut members = Vec::new();
     for index in 0..count {
         let member = archive.by_index_raw(index).map_err(|error| failed(name, error))?;
         let own = member.name().map_err(|error| failed(name, error))?;
         if !member.is_dir() && !own.split('/').any(is_hidden) {
-            let list = if own.ends_with(".parquet") { &mut tables } else { &mut texts };
-            list.push((index, format!("{name}/{own}"), member.compression()));
+            members.push((index, format!("{name}/{own}"), member.compression(), member.size()));
         }
     }
     let mut has_record = false;
-    // As in a folder, tables beside lists are taken for scans of those lists.
-    for members in [texts, tables] {
-        for (index, own, method) in if has_record { Vec::new() } else { members } {
-            if let Some(method) = unread(method) {
-                let cause = format!("it is packed with {method}, which trawl does not read; unpack it first");
-                return Err(Error::new(own, Cause::Refused(cause)));
-            }
-            let member = archive.by_index(index).map_err(|error| failed(name, error))?;
-            let outcome = stream(&own, decoded("zip", member), depth, sink);
-            has_record |= skip_if_empty(&own, outcome, sink)?;
+    for (index, own, method, _) in &members {
+        if let Some(method) = unread(*method) {
+            let cause = format!("it is packed with {method}, which trawl does not read; unpack it first");
+            return Err(Error::new(own, Cause::Refused(cause)));
         }
+        let member = decoded("zip", archive.by_index(*index).map_err(|error| failed(name, error))?);
+        let (head, member) = decode::peek(member).map_err(|error| Error::new(own, error))?;
+        let outcome = if head.starts_with(PARQUET) {
+            let part = spooled_table(own, member)?;
+            let is_member = |input: &Fingerprint| {
+                let mut alike = members.iter().filter(|(_, name, _, size)| input.may_begin(name, *size));
+                alike.any(|other| archive.by_index(other.0).is_ok_and(|other| begins_with(other, input)))
+            };
+            if parquet::is_scan_of(&part, is_member) {
+                sink.note(&format!("{own}: {}", parquet::ONLY_A_SCAN));
+                continue;
+            }
+            parquet::read_file(own, &part, sink).map_err(|cause| Error::new(own, cause))
+        } else {
+            stream(own, member, depth, sink)
+        };
+        has_record |= skip_if_empty(own, outcome, sink)?;
     }
     sink.why_none = "none of its members has one, hidden ones aside".into();
     Ok(has_record)
@@ -144,20 +159,26 @@ fn listed(file: &mut (impl Read + Seek), start: u64) -> io::Result<usize> {
 pub(super) fn skip_if_empty(
     name: &str,
     outcome: Result<bool, Error>,
-    sink: &Sink<'_>,
+    sink: &mut Sink<'_>,
 ) -> Result<bool, Error> {
     match outcome {
         Ok(false) => sink.note(&format!("{name}: skipped: {}", Cause::NoPuzzle)),
-        Err(Error { cause: cause @ Cause::Binary(_), .. }) => sink.note(&format!("{name}: skipped: {cause}")),
+        Err(Error { cause: cause @ (Cause::Binary(_) | Cause::Unread(_)), .. }) if !sink.reading.strict => {
+            sink.has_unread |= matches!(cause, Cause::Unread(_));
+            sink.note(&format!("{name}: skipped: {cause}"));
+        }
         outcome => return outcome,
     }
     Ok(false)
 }
 
 fn text(name: &str, reader: Stream<'_>, sink: &mut Sink<'_>) -> Result<bool, Cause> {
+    let (reader, undecoded) = sink.reading.encoding.decode(name, reader);
+    sink.undecoded = Some(undecoded);
     let (head, mut reader) = decode::peek(reader)?;
     if let Some(preface) = json::preface(&head) {
-        return json::read(name, preface, reader, sink);
+        let has_record = json::read(name, preface, reader, sink)?;
+        return sink.flush().map(|()| has_record);
     }
     let mut lines = Lines::default();
     let mut parser = Parser::new(sink.source(name));

@@ -2,7 +2,27 @@
 
 use std::sync::Arc;
 
-use super::{Fields, delimited};
+use super::Fields;
+use super::delimited::{self, DELIMITERS};
+use crate::csv;
+
+/// A line by itself that ends the header above it. What follows is read as a new file would be.
+pub const END_OF_HEADER: &str = "#!";
+
+/// A line of a list with no formula in it for a spreadsheet to run. It reads back with the same fields.
+pub fn without_formulas(line: &str, header: Option<&str>) -> String {
+    let is_used = |delimiter: &char| header.unwrap_or(line).contains(*delimiter);
+    let mut guarded = line.to_owned();
+    let values: Vec<_> =
+        delimited::split(line, DELIMITERS.into_iter().find(is_used).unwrap_or(',')).collect();
+    for value in values.iter().rev().filter(|value| csv::needs_guard(&value.text)) {
+        let start = value.span.end - line[value.span.clone()].trim_start_matches([' ', '"']).len();
+        if !line[start..].starts_with('\'') {
+            guarded.insert(start, '\'');
+        }
+    }
+    guarded
+}
 
 pub struct LineWriter {
     /// Goes above the first puzzle whose fields fit no form without one: an ER alone, say. To other
@@ -82,7 +102,7 @@ fn database(fields: &Fields, clues: usize, rest: &str, text: &mut String) {
     let others =
         fields.columns.iter().map(|(_, value)| value.as_deref().unwrap_or("")).chain(clues.as_deref());
     let values = [&er, &ep, &ed, author, label, &sequence].into_iter().chain(others).chain([rest]);
-    text.extend([";", &crate::csv::between_semicolons(values)]);
+    text.extend([";", &csv::between_semicolons(values)]);
 }
 
 #[cfg(test)]
@@ -101,8 +121,8 @@ mod tests {
     const COLUMNS: [&str; 2] = ["er", "rest"];
 
     fn fields() -> impl Strategy<Value = Fields> {
-        let rating = || option::weighted(0.8, (0..1250u32).prop_map(|n| f64::from(n - n % 5) / 100.0));
-        let name = || option::of("[a-zé1=#\"<]([a-z0-9 ;,\t\"#=/.|]{0,6}[a-z1\";])?");
+        let rating = || option::weighted(0.8, (5..1250u32).prop_map(|n| f64::from(n - n % 5) / 100.0));
+        let name = || option::of("[a-zé1=#\"<'@]([a-z0-9 ;,\t\"#=/.|'-]{0,6}[a-z1\";])?");
         (rating(), rating(), rating(), name(), name(), option::of(0..9_999_999i64), [name(), name()])
             .prop_map(|(er, ep, ed, author, label, sequence, others)| Fields {
                 er,

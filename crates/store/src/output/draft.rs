@@ -1,14 +1,16 @@
 //! The bytes of an output on their way.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
+use std::io::{self, BufWriter, Stdout, Write};
 use std::mem;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result, bail};
+use trawl_work::harmless;
 
-use super::{Unfinished, folder_of, is_device, target};
+use super::Unfinished;
+use super::paths::{folder_of, is_device, target};
 
 const BUFFERED: usize = 64 << 10;
 
@@ -26,44 +28,44 @@ impl Buffer {
     }
 }
 
-/// What we print quotes the input, which is not to steer the terminal.
-pub fn without_escapes(text: &str) -> String {
-    text.replace(|c: char| c.is_control() && c != '\n' && c != '\t', "\u{fffd}")
-}
-
 /// A file appears only on [`finish`](Self::finish), and until then an earlier one is untouched.
 pub struct Draft {
     sink: Sink,
     /// How the message of a failure begins.
     failed: String,
+    pub(crate) is_made_harmless: bool,
+    /// A file that goes when this one takes its place.
+    pub(super) obsolete: Option<PathBuf>,
 }
 
 enum Sink {
-    Standard { stream: BufWriter<Stdout>, is_terminal: bool },
+    Standard(BufWriter<Stdout>),
     Memory(Buffer),
     Device(BufWriter<File>),
     File { file: BufWriter<File>, temporary: Unfinished, path: PathBuf },
 }
 
 impl Draft {
+    fn new(sink: Sink, failed: String) -> Self {
+        Self { sink, failed, is_made_harmless: false, obsolete: None }
+    }
+
     /// In place of `println!`, which panics on a closed pipe.
     pub fn standard() -> Self {
-        let (stream, is_terminal) =
-            (BufWriter::with_capacity(BUFFERED, io::stdout()), io::stdout().is_terminal());
-        Self {
-            sink: Sink::Standard { stream, is_terminal },
-            failed: "cannot write to standard output".into(),
-        }
+        let sink = Sink::Standard(BufWriter::with_capacity(BUFFERED, io::stdout()));
+        Self { is_made_harmless: true, ..Self::new(sink, "cannot write to standard output".into()) }
     }
 
     pub(crate) fn in_memory(buffer: Buffer) -> Self {
-        Self { sink: Sink::Memory(buffer), failed: String::new() }
+        Self::new(Sink::Memory(buffer), String::new())
     }
 
     pub(crate) fn of_file(path: &Path, folder: Option<&Path>, failed: String) -> Result<Self> {
         let create = || {
             if is_device(path) {
-                return Ok(Sink::Device(BufWriter::with_capacity(BUFFERED, File::create(path)?)));
+                // A descriptor may be that of a file to which the shell appends.
+                let device = File::options().append(true).open(path)?;
+                return Ok(Sink::Device(BufWriter::with_capacity(BUFFERED, device)));
             }
             let (earlier, target) =
                 (fs::metadata(path).ok().map(|metadata| metadata.permissions()), target(path));
@@ -84,7 +86,7 @@ impl Draft {
             earlier.map_or(Ok(()), |permissions| file.set_permissions(permissions))?;
             Ok(Sink::File { file: BufWriter::with_capacity(BUFFERED, file), temporary, path: target })
         };
-        Ok(Self { sink: create().with_context(|| failed.clone())?, failed })
+        Ok(Self::new(create().with_context(|| failed.clone())?, failed))
     }
 
     pub(crate) fn buffer(&self) -> Option<&Buffer> {
@@ -104,39 +106,36 @@ impl Draft {
         drop(file);
         fs::rename(temporary.path(), path).context(self.failed)?;
         temporary.keep();
+        self.obsolete.iter().for_each(|path| drop(fs::remove_file(path)));
         Ok(())
     }
 
-    fn named(&self, error: io::Error) -> io::Error {
-        io::Error::new(error.kind(), format!("{}: {error}", self.failed))
+    fn named(failed: &str, error: io::Error) -> io::Error {
+        io::Error::new(error.kind(), format!("{failed}: {error}"))
     }
-}
-
-fn print_safely(bytes: &[u8], terminal: &mut dyn Write) -> io::Result<usize> {
-    for chunk in bytes.utf8_chunks() {
-        terminal.write_all(without_escapes(&chunk.valid().replace("\r\n", "\n")).as_bytes())?;
-        terminal.write_all(chunk.invalid())?;
-    }
-    Ok(bytes.len())
 }
 
 impl Write for Draft {
+    /// Takes all the bytes, so that no character is split.
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let written = match &mut self.sink {
-            Sink::Standard { stream, is_terminal: true } => print_safely(bytes, stream),
-            Sink::Standard { stream, .. } => stream.write(bytes),
-            Sink::Memory(buffer) => buffer.bytes().write(bytes),
-            Sink::Device(file) | Sink::File { file, .. } => file.write(bytes),
+        let sink: &mut dyn Write = match &mut self.sink {
+            Sink::Standard(stream) => stream,
+            Sink::Memory(buffer) => &mut *buffer.bytes(),
+            Sink::Device(file) | Sink::File { file, .. } => file,
         };
-        written.map_err(|error| self.named(error))
+        let written = match self.is_made_harmless {
+            true => sink.write_all(harmless(&String::from_utf8_lossy(bytes)).as_bytes()),
+            false => sink.write_all(bytes),
+        };
+        written.map(|()| bytes.len()).map_err(|error| Self::named(&self.failed, error))
     }
 
     fn flush(&mut self) -> io::Result<()> {
         let flushed = match &mut self.sink {
-            Sink::Standard { stream, .. } => stream.flush(),
+            Sink::Standard(stream) => stream.flush(),
             Sink::Memory(_) => Ok(()),
             Sink::Device(file) | Sink::File { file, .. } => file.flush(),
         };
-        flushed.map_err(|error| self.named(error))
+        flushed.map_err(|error| Self::named(&self.failed, error))
     }
 }

@@ -38,6 +38,11 @@ pub fn ending(path: &Path) -> Option<String> {
 }
 
 impl Format {
+    /// The others are for programs, and keep every character of a value.
+    pub(super) fn is_for_people(self) -> bool {
+        !matches!(self, Self::Csv | Self::Json | Self::Toml | Self::Png | Self::Pdf | Self::Parquet)
+    }
+
     fn endings(self) -> &'static [&'static str] {
         match self {
             Self::Text => &["txt"],

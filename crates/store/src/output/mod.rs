@@ -2,18 +2,25 @@
 
 mod draft;
 mod format;
+mod loss;
+pub(crate) mod paths;
 mod unfinished;
 
+use std::error;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
-use std::{error, fs};
 
-use anyhow::{Result, ensure};
-use same_file::Handle;
+use anyhow::{Result, bail, ensure};
+use trawl_work::{Message, message};
 
-pub use self::draft::{Buffer, Draft, without_escapes};
+pub use self::draft::{Buffer, Draft};
 pub use self::format::{Format, ending};
-pub use self::unfinished::abandon_and_exit;
+pub use self::loss::Earlier;
+pub(crate) use self::loss::is_filled;
+use self::loss::{Loss, losses};
+use self::paths::{descriptor, is_read, partial, search_state};
+pub use self::paths::{is_device, target};
+pub use self::unfinished::abandon;
 pub(crate) use self::unfinished::{Unfinished, uninterrupted};
 
 /// Where a result goes.
@@ -41,6 +48,11 @@ impl Place {
     pub fn file(&self) -> Option<&Path> {
         self.path().filter(|path| !is_device(path))
     }
+
+    /// Whether it is standard output, under any name.
+    pub fn is_standard(&self) -> bool {
+        matches!(self, Self::Standard) || self.path().and_then(descriptor) == Some(1)
+    }
 }
 
 /// An output as a request asks for it.
@@ -49,11 +61,13 @@ pub struct Destination {
     pub place: Place,
     /// Without one, the ending of the file's name decides.
     pub format: Option<Format>,
+    /// Whether to write it even if something of value is lost.
+    pub force: bool,
 }
 
 impl From<Place> for Destination {
     fn from(place: Place) -> Self {
-        Self { place, format: None }
+        Self { place, format: None, force: false }
     }
 }
 
@@ -62,36 +76,80 @@ impl From<Place> for Destination {
 #[error("{}: the output is also an input", .0.display())]
 pub struct AlsoAnInput(PathBuf);
 
+/// The refusal to lose what the words describe.
+pub(crate) fn refusal(words: impl Into<Message>) -> Message {
+    words.into().and(message!(": choose another name, or add ", [force], " to give it up"))
+}
+
 /// An output that may be written. A job makes all of its own before it starts to work.
 #[derive(Clone)]
 pub struct Output {
     pub place: Place,
     pub format: Format,
+    pub force: bool,
+    /// The state of a search whose file this takes.
+    obsolete: Option<PathBuf>,
 }
 
 impl Output {
     /// `formats` are those that an ending may pick, with the default first. `reads` is all that the run
     /// reads: `-` is standard input, and a folder stands for everything below it.
     pub fn new(asked: &Destination, formats: &[Format], reads: &[PathBuf]) -> Result<Self> {
-        let mut output = Self { place: asked.place.clone(), format: asked.format.unwrap_or(formats[0]) };
+        Self::continuing(asked, formats, reads, &[])
+    }
+
+    /// For a job that may carry on with these earlier things, and so must itself see that they are not lost.
+    pub fn continuing(
+        asked: &Destination,
+        formats: &[Format],
+        reads: &[PathBuf],
+        own: &[Earlier],
+    ) -> Result<Self> {
+        let Destination { place, format, force } = asked.clone();
+        let mut output = Self { place, format: format.unwrap_or(formats[0]), force, obsolete: None };
         let Some(path) = asked.place.path() else { return Ok(output) };
         ensure!(!is_read(path, reads), AlsoAnInput(path.into()));
-        if asked.format.is_none() {
+        if format.is_none() {
             output.format = Format::of_name(path, formats)?;
         }
-        if !is_device(path) {
-            // What would fail when all the work is done fails now.
-            output.begin()?;
+        if is_device(path) {
+            return Ok(output);
         }
+        let work = partial(path);
+        ensure!(!own.contains(&Earlier::Work) || !is_read(&work, reads), AlsoAnInput(work));
+        output.spare(|earlier| earlier.is_none_or(|earlier| !own.contains(&earlier)))?;
+        // What would fail when all the work is done fails now.
+        output.begin()?;
+        let state = search_state(path);
+        let is_obsolete = !own.contains(&Earlier::Finds) && loss::is_search_state(&state);
+        output.obsolete = Some(state).filter(|state| is_obsolete && !is_read(state, reads));
         Ok(output)
     }
 
+    /// Fails if writing it would lose this.
+    pub fn spare_earlier(&self, earlier: Earlier) -> Result<()> {
+        self.spare(|other| other == Some(earlier))
+    }
+
+    fn spare(&self, is_lost: impl Fn(Option<Earlier>) -> bool) -> Result<()> {
+        let Some(path) = self.place.file().filter(|_| !self.force) else { return Ok(()) };
+        match losses(path, self.format).into_iter().find(|loss| is_lost(loss.earlier)) {
+            Some(Loss { words, .. }) => bail!(refusal(format!("{} {words}", path.display()))),
+            None => Ok(()),
+        }
+    }
+
     pub fn is_standard(&self) -> bool {
-        matches!(self.place, Place::Standard)
+        self.place.is_standard()
     }
 
     pub fn is_terminal(&self) -> bool {
         self.is_standard() && io::stdout().is_terminal()
+    }
+
+    /// Whether a spreadsheet is likely to open it.
+    pub fn is_sheet(&self) -> bool {
+        self.place.path().and_then(ending).is_some_and(|ending| ending == "csv" || ending == "tsv")
     }
 
     pub fn begin(&self) -> Result<Draft> {
@@ -100,11 +158,14 @@ impl Output {
 
     /// A file is drafted in `folder`, which must be on its file system, or else beside it.
     pub(crate) fn begin_in(&self, folder: Option<&Path>) -> Result<Draft> {
-        match &self.place {
-            Place::Standard => Ok(Draft::standard()),
-            Place::Memory(buffer) => Ok(Draft::in_memory(buffer.clone())),
-            Place::Path(path) => Draft::of_file(path, folder, cannot_write(path)),
-        }
+        let mut draft = match &self.place {
+            Place::Memory(buffer) => Draft::in_memory(buffer.clone()),
+            Place::Path(path) if !self.is_standard() => Draft::of_file(path, folder, cannot_write(path))?,
+            _ => Draft::standard(),
+        };
+        draft.is_made_harmless = self.format.is_for_people() || self.is_terminal();
+        draft.obsolete.clone_from(&self.obsolete);
+        Ok(draft)
     }
 
     /// Has what `write` writes, if that succeeds.
@@ -119,32 +180,6 @@ impl Output {
     }
 }
 
-/// Under any name. A pipe is never opened to find out, since that could wait for ever.
-fn is_read(output: &Path, reads: &[PathBuf]) -> bool {
-    let open = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
-    let Some(own) = open(output) else { return false };
-    reads.iter().any(|read| match read.as_os_str() == "-" {
-        true => Handle::stdin().is_ok_and(|input| input == own),
-        false if read.is_dir() => target(output).starts_with(target(read)),
-        false => open(read).is_some_and(|input| input == own),
-    })
-}
-
-/// Whether a path is a device or a pipe, which can be written to but must not be replaced.
-pub fn is_device(path: &Path) -> bool {
-    fs::metadata(path).is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir())
-}
-
-/// The file that writing to `path` would change, with links followed.
-pub fn target(path: &Path) -> PathBuf {
-    let in_folder = || Some(folder_of(path).canonicalize().ok()?.join(path.file_name()?));
-    path.canonicalize().ok().or_else(in_folder).unwrap_or_else(|| path.into())
-}
-
-fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
 /// How a message about a failed write begins.
 pub(crate) fn cannot_write(path: &Path) -> String {
     format!("cannot write {}", path.display())
@@ -156,4 +191,9 @@ pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
         let json = || cause.downcast_ref::<serde_json::Error>()?.io_error_kind();
         cause.downcast_ref().map(io::Error::kind).or_else(json) == Some(io::ErrorKind::BrokenPipe)
     })
+}
+
+/// The outcome of writing one of several outputs.
+pub fn unless_closed_pipe(written: Result<()>) -> Result<()> {
+    written.or_else(|error| if is_closed_pipe(&error) { Ok(()) } else { Err(error) })
 }

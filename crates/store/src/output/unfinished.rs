@@ -1,8 +1,8 @@
 //! Files that are to leave no trace, even if a signal ends the process.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::{fs, mem};
 
 static ALL: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
@@ -10,16 +10,19 @@ fn all() -> MutexGuard<'static, Vec<PathBuf>> {
     ALL.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Removes every unfinished file and ends the process.
-pub fn abandon_and_exit(code: i32) -> ! {
-    let paths = all();
-    for path in paths.iter() {
-        let _ = fs::remove_file(path);
-    }
-    std::process::exit(code)
+/// A folder goes only once it is empty.
+fn remove(path: &Path) {
+    let _ = fs::remove_file(path).or_else(|_| fs::remove_dir(path));
 }
 
-/// [`abandon_and_exit`] waits until the step is done.
+/// Removes every unfinished file, for the process is about to end. From now on no other can be made.
+pub fn abandon() {
+    let paths = all();
+    paths.iter().rev().for_each(|path| remove(path));
+    mem::forget(paths);
+}
+
+/// [`abandon`] waits until the step is done.
 pub(crate) fn uninterrupted<T>(step: impl FnOnce() -> T) -> T {
     let _held = all();
     step()
@@ -55,7 +58,7 @@ impl Unfinished {
 impl Drop for Unfinished {
     fn drop(&mut self) {
         for path in all().extract_if(.., |path| *path == self.0) {
-            let _ = fs::remove_file(path);
+            remove(&path);
         }
     }
 }

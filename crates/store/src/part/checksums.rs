@@ -48,7 +48,7 @@ pub fn sign(footer: &mut [u8]) -> Result<()> {
 }
 
 /// What a footer promises of its file.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Checksums {
     Of(Vec<u32>),
     /// The file is older than checksums, or not ours.

@@ -1,6 +1,7 @@
 //! Reading one Parquet file, a row group at a time, with its checksums checked.
 
 pub mod checksums;
+mod mended;
 
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
@@ -21,12 +22,19 @@ use parquet::file::reader::{ChunkReader, Length};
 use trawl_work::parallel;
 
 use self::checksums::Checksums;
+pub use self::mended::Mending;
 
 /// The key in the footer whose value says, as JSON, how a table of ours was made.
 pub const KEY: &str = "trawl";
 
+/// The key whose value is the whole minutes of work that made the file.
+pub(crate) const MINUTES: &str = "trawl.minutes";
+
 /// The newest format of that JSON that this program reads, and the one that it writes.
 pub const FORMAT: u64 = 1;
+
+/// How a file begins. After the name comes a page's header, or in a file without rows the footer.
+pub(crate) const PARQUET: &[u8] = b"PAR1\x15";
 
 /// The bytes after the footer: its length, and `PAR1`.
 pub(crate) const TAIL: usize = 8;
@@ -34,13 +42,21 @@ pub(crate) const TAIL: usize = 8;
 /// The most rows of a batch. Other programs' row groups may hold more text than one array can.
 const BATCH_ROWS: usize = 1 << 17;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Part {
     pub path: PathBuf,
     /// Its bytes, if it came from a pipe, an archive or memory, and so has no path but in name.
     copy: Option<Contents>,
     pub checksums: Checksums,
     footer: ArrowReaderMetadata,
+    mending: Mending,
+}
+
+/// Whether it is a file that begins as Parquet does.
+pub fn is_parquet(path: &Path) -> bool {
+    let mut head = [0; 5];
+    let is_read = path.is_file() && File::open(path).and_then(|mut file| file.read_exact(&mut head)).is_ok();
+    is_read && head == PARQUET
 }
 
 #[derive(Clone, Debug)]
@@ -96,9 +112,9 @@ fn read_footer(file: &Contents) -> Option<(Bytes, ArrowReaderMetadata)> {
     (rows.try_into() == Ok(footer.metadata().file_metadata().num_rows())).then_some((bytes, footer))
 }
 
-fn description(footer: &ArrowReaderMetadata) -> Option<&str> {
+fn entry<'a>(footer: &'a ArrowReaderMetadata, key: &str) -> Option<&'a str> {
     let entries = footer.metadata().file_metadata().key_value_metadata()?;
-    entries.iter().find(|entry| entry.key == KEY)?.value.as_deref()
+    entries.iter().find(|entry| entry.key == key)?.value.as_deref()
 }
 
 impl Part {
@@ -124,18 +140,28 @@ impl Part {
         let (bytes, footer) = read_footer(file)
             .context("not a Parquet file, or a damaged one; tables are made by `trawl scan`")?;
         // A newer format may have other checksums, so its number is read first.
-        let json = description(&footer).and_then(|text| serde_json::from_str::<serde_json::Value>(text).ok());
+        let json = entry(&footer, KEY).and_then(|text| serde_json::from_str::<serde_json::Value>(text).ok());
         if let Some(format) = json.and_then(|json| json["format"].as_u64()).filter(|&format| format > FORMAT)
         {
             bail!("its format version is {format}, and this trawl reads up to {FORMAT}: upgrade trawl");
         }
         let checksums = Checksums::read(&bytes, footer.metadata())?;
-        Ok(Self { path: path.into(), copy: None, checksums, footer })
+        Ok(Self { path: path.into(), copy: None, checksums, footer, mending: Mending::default() })
     }
 
     /// The value of [`KEY`]. None if the file has lost it, or never had it.
     pub fn description(&self) -> Option<&str> {
-        description(&self.footer)
+        entry(&self.footer, KEY)
+    }
+
+    /// The whole minutes of work that made it, if it says so and no other program has saved it since.
+    pub fn minutes(&self) -> Option<u64> {
+        entry(&self.footer, MINUTES).filter(|_| matches!(self.checksums, Checksums::Of(_)))?.parse().ok()
+    }
+
+    /// Has the files of a table read with these changes from now on.
+    pub fn mend_all(parts: &mut [Arc<Self>], change: impl Fn(&mut Mending)) {
+        parts.iter_mut().for_each(|part| change(&mut Arc::make_mut(part).mending));
     }
 
     pub fn schema(&self) -> &SchemaRef {
@@ -144,6 +170,7 @@ impl Part {
 
     pub fn has(&self, column: &str) -> bool {
         self.schema().fields().iter().any(|field| field.name() == column)
+            && !self.mending.hidden.contains(column)
     }
 
     /// How many rows each row group has.
@@ -191,6 +218,7 @@ impl Part {
     ) -> Result<impl Iterator<Item = Result<RecordBatch>> + use<'_>> {
         let roots = columns
             .iter()
+            .filter(|name| self.has(name))
             .filter_map(|name| self.schema().fields().iter().position(|field| field.name() == name));
         let mask = ProjectionMask::roots(self.footer.parquet_schema(), roots);
         let chunks = self.chunks(group, |leaf| mask.leaf_included(leaf))?;
@@ -211,15 +239,18 @@ impl Part {
             Some(self.checked(|| {
                 let batch = reader.next().context("rows are missing")??;
                 left = wanted.checked_sub(batch.num_rows()).context("there are too many rows")?;
-                Ok(batch)
+                self.mending.apply(batch)
             }))
         }))
     }
 
-    /// One column of a row group as it is encoded. Of a struct, it is the first field.
+    /// One column of a row group as it is encoded, unless that may differ from what is read. Of a struct,
+    /// it is the first field.
     pub fn chunk(&self, group: usize, column: &str) -> Option<&ColumnChunkMetaData> {
         let mut chunks = self.footer.metadata().row_group(group).columns().iter();
-        chunks.find(|chunk| chunk.column_path().parts()[0] == column)
+        chunks
+            .find(|chunk| chunk.column_path().parts()[0] == column)
+            .filter(|chunk| self.mending.leaves(chunk))
     }
 
     /// The bytes of one of its [`chunk`](Self::chunk)s.

@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, BufReader, Seek, SeekFrom, Write};
+use std::path::Path;
 
 use anyhow::{Context, Result};
 
@@ -14,6 +15,11 @@ pub struct Log {
 }
 
 impl Log {
+    pub(super) fn open(path: &Path, failed: String) -> Result<Self> {
+        let file = File::options().read(true).write(true).create(true).truncate(false).open(path);
+        Ok(Self { file: file.with_context(|| failed.clone())?, failed })
+    }
+
     /// Writes all of the bytes or, as on a full disk, none.
     pub fn append(&mut self, bytes: &[u8]) -> Result<()> {
         let mut file = &self.file;

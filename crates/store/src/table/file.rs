@@ -14,8 +14,9 @@ use parquet::column::writer::ColumnCloseResult;
 use parquet::file::metadata::{KeyValue, RowGroupMetaData};
 use parquet::file::writer::SerializedFileWriter;
 
+use super::Metadata;
 use super::encoding::{GROUP_BYTES, GROUP_ROWS, WIDE, properties};
-use crate::part::{Part, TAIL, checksums};
+use crate::part::{MINUTES, Part, TAIL, checksums};
 
 /// The parquet crate writes into memory, and each row group is passed on from there once the
 /// checksums of its chunks are known.
@@ -46,9 +47,9 @@ impl<W: Write> Outlet<W> {
         self.pass(&mem::take(writer.inner_mut()), writer.flushed_row_groups())
     }
 
-    fn finish(mut self, mut writer: SerializedFileWriter<Vec<u8>>, entry: Option<KeyValue>) -> Result<W> {
+    fn finish(mut self, mut writer: SerializedFileWriter<Vec<u8>>, entries: Vec<KeyValue>) -> Result<W> {
         self.flush(&mut writer)?;
-        for entry in entry.into_iter().chain([checksums::entry(&self.checksums)?]) {
+        for entry in entries.into_iter().chain([checksums::entry(&self.checksums)?]) {
             writer.append_key_value_metadata(entry);
         }
         let columns = writer.schema_descr().num_columns();
@@ -182,13 +183,15 @@ impl<W: Write> FileWriter<W> {
         self.outlet.flush(&mut self.writer)
     }
 
-    /// Ends the file, with this entry in its footer.
-    pub fn finish(self, entry: Option<KeyValue>) -> Result<()> {
-        self.into_output(entry).map(drop)
+    /// Ends the file. Its footer says how it was made, and how many whole minutes that took.
+    pub fn finish(self, metadata: Option<&Metadata>, minutes: Option<u64>) -> Result<()> {
+        let minutes = minutes.map(|minutes| KeyValue::new(MINUTES.into(), minutes.to_string()));
+        self.into_output(metadata.map(Metadata::entry).transpose()?.into_iter().chain(minutes).collect())
+            .map(drop)
     }
 
-    pub(super) fn into_output(mut self, entry: Option<KeyValue>) -> Result<W> {
+    pub(super) fn into_output(mut self, entries: Vec<KeyValue>) -> Result<W> {
         self.close_group()?;
-        self.outlet.finish(self.writer, entry)
+        self.outlet.finish(self.writer, entries)
     }
 }

@@ -114,7 +114,7 @@ impl<W: Write> Joiner<W> {
         (0..part.groups().count()).try_for_each(|group| self.add(part, group, None, patch.as_deref_mut()))
     }
 
-    pub fn finish(self, metadata: &Metadata) -> Result<()> {
-        self.writer.finish(Some(metadata.entry()?))
+    pub fn finish(self, metadata: &Metadata, minutes: Option<u64>) -> Result<()> {
+        self.writer.finish(Some(metadata), minutes)
     }
 }

@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use parquet::file::metadata::KeyValue;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use trawl_engine::catalogue::{Catalogue, Extra};
+use trawl_engine::catalogue::{Catalogue, Entry, Extra};
 use trawl_engine::patterns::{Defined, Written};
 use trawl_engine::techniques::Rating;
 
@@ -73,10 +73,17 @@ impl FromStr for Shard {
 pub struct Listed {
     pub name: String,
     pub hash: String,
+    /// That of its definition.
+    #[serde(default = "first_version")]
+    pub version: u32,
     /// Whether the scan left its columns null.
     pub skipped: bool,
     /// What each column means, by name.
     pub columns: BTreeMap<String, String>,
+}
+
+fn first_version() -> u32 {
+    1
 }
 
 /// One scan that made a table from others, or changed it.
@@ -144,6 +151,7 @@ impl Metadata {
         let listed = catalogue.entries().iter().map(|entry| Listed {
             name: entry.name.clone(),
             hash: entry.hash.clone(),
+            version: entry.version,
             skipped: entry.is_skipped(),
             columns: entry.columns.iter().map(|column| (column.name.clone(), column.about.clone())).collect(),
         });
@@ -176,6 +184,20 @@ impl Metadata {
         Ok(Catalogue::new(&families, &with, self.defined()?))
     }
 
+    /// Those of the entries of [`scanned_with`](Self::scanned_with) whose definitions have been corrected since.
+    pub fn outdated<'a>(&self, catalogue: &'a Catalogue) -> impl Iterator<Item = &'a Entry> {
+        catalogue.entries().iter().filter(|entry| {
+            let listed = self.catalogue.iter().find(|listed| listed.name == entry.name);
+            let is_older = |listed: &Listed| listed.hash != entry.hash && listed.version <= entry.version;
+            !entry.is_skipped() && listed.map_or(entry.version > first_version(), is_older)
+        })
+    }
+
+    /// Whether its rows are the finds of one search.
+    pub fn is_of_search(&self) -> bool {
+        self.options.contains_key("search")
+    }
+
     /// The scan's `--after`.
     pub fn after(&self) -> Option<Rating> {
         self.options.get("after")?.to_string().parse().ok()
@@ -186,7 +208,7 @@ impl Metadata {
         Defined::of_written(&self.patterns).map_err(anyhow::Error::msg).context(DAMAGED)
     }
 
-    pub fn entry(&self) -> Result<KeyValue> {
+    pub(super) fn entry(&self) -> Result<KeyValue> {
         Ok(KeyValue::new(KEY.into(), serde_json::to_string(self)?))
     }
 

@@ -4,10 +4,12 @@ mod column;
 mod encoding;
 mod file;
 mod findings;
+mod growth;
 mod join;
 mod metadata;
 mod open;
 mod row;
+mod sources;
 #[cfg(test)]
 mod tests;
 mod writer;
@@ -19,4 +21,5 @@ pub use join::{Joiner, Patch};
 pub use metadata::{Kind, Metadata, Shard, Step};
 pub use open::{Table, parts_of};
 pub use row::{Analysis, Row, Status, catalogue_columns, columns, own_columns};
+pub use sources::SourceNames;
 pub use writer::Writer;

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 use arrow_array::RecordBatch;
 
-use super::{Kind, Metadata};
+use super::{Kind, Metadata, SourceNames};
 use crate::part::Part;
 use crate::part::checksums::Checksums;
 
@@ -26,13 +26,29 @@ pub struct Table {
 impl Table {
     /// In a folder, parts of the other kind of table are passed over.
     pub fn open(path: &Path, kind: Kind) -> Result<Self> {
-        if path.is_dir() {
-            return Self::folder(path, kind).with_context(|| path.display().to_string());
-        }
-        Self::of_part(Part::open(path)?, kind)
+        Self::open_among(path, kind, &mut SourceNames::default())
+    }
+
+    /// Its rows will stand beside those of the tables that have given these names.
+    pub fn open_among(path: &Path, kind: Kind, names: &mut SourceNames) -> Result<Self> {
+        let table = match path.is_dir() {
+            true => Self::folder(path, kind).with_context(|| path.display().to_string()),
+            false => Self::of_kind(Part::open(path)?, kind),
+        };
+        Ok(table?.named(names))
     }
 
     pub fn of_part(part: Part, kind: Kind) -> Result<Self> {
+        Ok(Self::of_kind(part, kind)?.named(&mut SourceNames::default()))
+    }
+
+    fn named(mut self, names: &mut SourceNames) -> Self {
+        let sources = names.settle(&mut self.metadata);
+        Part::mend_all(&mut self.parts, |mending| mending.sources.clone_from(&sources));
+        self
+    }
+
+    fn of_kind(part: Part, kind: Kind) -> Result<Self> {
         let table = Self::of_any_kind(part, kind)?;
         let (own, name) = (table.metadata.table, table.parts[0].path.display());
         ensure!(own == kind, "{name}: a table of {own}, where one of {kind} is needed");

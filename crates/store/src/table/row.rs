@@ -88,7 +88,12 @@ impl Row {
 
     /// Of a position, its givens if they are known, or else its placed digits.
     pub fn puzzle(&self) -> Option<Puzzle> {
-        match &self.record.content {
+        Self::puzzle_of(&self.record)
+    }
+
+    /// What the record's row will have as its puzzle.
+    pub fn puzzle_of(record: &Record) -> Option<Puzzle> {
+        match &record.content {
             Content::Puzzle(puzzle) => Some(*puzzle),
             Content::Position { position, givens } => Some(givens.unwrap_or_else(|| position.placed())),
             Content::Unreadable(_) => None,

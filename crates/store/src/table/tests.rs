@@ -27,7 +27,7 @@ fn segment<R>(path: PathBuf, columns: Vec<Column<R>>, rows: impl IntoIterator<It
 fn join(segments: &[PathBuf], schema: SchemaRef, metadata: &Metadata, file: File) -> anyhow::Result<()> {
     let mut joiner = Joiner::new(file, schema)?;
     segments.iter().try_for_each(|path| joiner.add_all(&Part::open(path)?, None))?;
-    joiner.finish(metadata)
+    joiner.finish(metadata, None)
 }
 
 /// Writes a part of two rows.

@@ -1,5 +1,7 @@
 //! Writing rows to Parquet.
 
+use std::io::Write;
+
 use anyhow::Result;
 use arrow_array::RecordBatch;
 use arrow_schema::SchemaRef;
@@ -7,23 +9,22 @@ use parquet::file::metadata::KeyValue;
 
 use super::encoding::GROUP_ROWS;
 use super::{Column, FileWriter, schema};
-use crate::output::Draft;
 use crate::part::KEY;
 
 /// Writes a segment: a run of a table's rows, which a [`Joiner`](super::Joiner) later puts together.
-pub struct Writer<R> {
+pub struct Writer<R, W> {
     columns: Vec<Column<R>>,
     schema: SchemaRef,
-    writer: FileWriter<Draft>,
+    writer: FileWriter<W>,
     waiting: Vec<R>,
     waiting_bytes: usize,
     rows: usize,
 }
 
-impl<R> Writer<R> {
-    pub fn new(draft: Draft, columns: Vec<Column<R>>) -> Result<Self> {
+impl<R, W: Write> Writer<R, W> {
+    pub fn new(output: W, columns: Vec<Column<R>>) -> Result<Self> {
         let schema = schema(&columns);
-        let writer = FileWriter::new(draft, schema.clone())?;
+        let writer = FileWriter::new(output, schema.clone())?;
         Ok(Self { columns, schema, writer, waiting: Vec::new(), waiting_bytes: 0, rows: 0 })
     }
 
@@ -47,9 +48,9 @@ impl<R> Writer<R> {
         self.writer.write(&RecordBatch::try_new(self.schema.clone(), arrays)?)
     }
 
-    /// Returns the draft, whole. It has the description in its footer.
-    pub fn finish(mut self, description: Option<String>) -> Result<Draft> {
+    /// Returns the output, whole. It has the description in its footer.
+    pub fn finish(mut self, description: Option<String>) -> Result<W> {
         self.encode()?;
-        self.writer.into_output(description.map(|json| KeyValue::new(KEY.into(), json)))
+        self.writer.into_output(description.map(|json| KeyValue::new(KEY.into(), json)).into_iter().collect())
     }
 }

@@ -9,6 +9,7 @@ pub(super) mod words;
 pub use exocet::Layout;
 pub use post::Post;
 pub(super) use printed::Printed;
+use words::{Word, words};
 
 use crate::grid::{Candidates, Cell, Constraint, Digit, NotationError};
 
@@ -38,6 +39,37 @@ pub struct Claims {
     pub removed: Candidates,
     /// What is placed then.
     pub placed: Candidates,
+}
+
+/// The claims of a line that belongs to no statement.
+#[derive(Clone, Debug)]
+pub struct Loose {
+    /// `None` if some cannot be read.
+    pub all: Option<Claims>,
+    /// Those of them that depend on no assumption.
+    pub asserted: Claims,
+}
+
+impl Loose {
+    /// Of a line that removes or places candidates, or has an arrow that points at cells.
+    fn of(line: &str) -> Option<Self> {
+        let (sentence, conclusion) = split_at_arrow(line);
+        if !(has_claim(line) && names_cells(line) || names_cells(conclusion)) {
+            return None;
+        }
+        let mut asserted = Claims::default();
+        let is_read = asserted.add_among_words(sentence).and(asserted.add(conclusion)).is_ok();
+        let all = is_read.then(|| asserted.clone());
+        let _ = asserted.add_among_words(conclusion);
+        let is_assumption = |word: &str| ["if", "assum", "suppos"].iter().any(|own| word.starts_with(own));
+        let assumes = has_claim(sentence) && !conclusion.is_empty()
+            || line.to_lowercase().split(GAPS).any(is_assumption);
+        Some(Self { all, asserted: if assumes { Claims::default() } else { asserted } })
+    }
+}
+
+fn names_cells(text: &str) -> bool {
+    words(text).iter().any(|word| matches!(word, Word::Cells(_)))
 }
 
 impl From<Argument> for Statement {

@@ -1,7 +1,8 @@
 //! Finds the statements in a text, such as a post on the forum.
 
-use super::words::{Word, words};
-use super::{Argument, Layout, Printed, Statement, has_claim, sets, split_at_arrow, tidy};
+use super::{
+    Argument, Layout, Loose, Printed, Statement, has_claim, names_cells, sets, split_at_arrow, tidy,
+};
 use crate::grid::NotationError;
 
 /// A text, taken apart.
@@ -12,7 +13,7 @@ pub struct Post {
     /// The text with their lines left blank. Its puzzles and grids are in there.
     pub rest: String,
     /// The lines that remove or place candidates, but belong to no statement.
-    pub unchecked: Vec<u64>,
+    pub loose: Vec<(u64, Loose)>,
     /// Whether `show` or `export` says in it that a puzzle has nothing to check.
     pub says_none: bool,
 }
@@ -36,7 +37,7 @@ enum Open {
     },
     /// The lines under a printed finding's title, which is indented so far.
     Body(usize),
-    /// The steps that `show` lists. The position is worked out again, so they need no check.
+    /// The steps that `show` lists. Their claims are loose.
     Basics,
 }
 
@@ -45,10 +46,6 @@ const TAGS: [&str; 10] =
 
 fn indent(line: &str) -> usize {
     line.chars().take_while(|c| c.is_whitespace()).count()
-}
-
-fn names_cells(text: &str) -> bool {
-    words(text).iter().any(|word| matches!(word, Word::Cells(_)))
 }
 
 /// The list that a line opens, and the rest of the line: `16 Truths = {`, `linksets`, `3 Eliminations -->`.
@@ -135,9 +132,7 @@ impl Post {
 
     fn leave(&mut self, line: &str, number: u64) {
         self.says_none |= line.starts_with("No pattern ") || line.starts_with("Not searched:");
-        if has_claim(line) && names_cells(line) {
-            self.unchecked.push(number);
-        }
+        self.loose.extend(Loose::of(line).map(|loose| (number, loose)));
         self.rest.push_str(line);
     }
 
@@ -152,6 +147,7 @@ impl Post {
         let (text, (before_arrow, from_arrow)) = (line.trim(), split_at_arrow(line.trim()));
         let is_arrow = before_arrow.is_empty() && !text.is_empty();
         if text == "Basics:" || (open == Open::Basics && indent(line) > 0) {
+            self.loose.extend(Loose::of(line).map(|loose| (number, loose)));
             return Ok(Some(Open::Basics));
         }
         if let (Open::Body(depth), Some((_, Statement { argument: Argument::Printed(printed), claims }))) =

@@ -1,0 +1,36 @@
+//! What files are called in tables and in all else that gets shared.
+
+/// The folders above an absolute path, of any system. They say who and where the user is.
+pub fn folders_above(name: &str) -> &str {
+    let separators: &[char] = match name.as_bytes() {
+        [b'/', ..] => &['/'],
+        [b'\\', ..] | [b'A'..=b'Z' | b'a'..=b'z', b':', b'/' | b'\\', ..] => &['/', '\\'],
+        _ => return "",
+    };
+    &name[..name.trim_end_matches(separators).rfind(separators).map_or(0, |last| last + 1)]
+}
+
+/// A path without those folders.
+///
+/// ```
+/// use trawl_store::names::shared;
+///
+/// assert_eq!(["/home/me/a.txt", r"C:\me\lists\", "lists/a.txt"].map(shared), ["a.txt", r"lists\", "lists/a.txt"]);
+/// ```
+pub fn shared(name: &str) -> &str {
+    &name[folders_above(name).len()..]
+}
+
+/// The first of `name`, `name (2)` and so on that is free, from this number on.
+pub fn numbered(name: &str, from: usize, is_free: impl Fn(&str) -> bool) -> String {
+    let mut all = (from..).map(|number| if number == 1 { name.into() } else { format!("{name} ({number})") });
+    all.find(|name| is_free(name)).expect("numbers do not end")
+}
+
+/// A name without what [`numbered`] has added.
+pub fn unnumbered(name: &str) -> &str {
+    match name.strip_suffix(')').and_then(|rest| rest.rsplit_once(" (")) {
+        Some((rest, number)) if number.parse::<usize>().is_ok() => unnumbered(rest),
+        _ => name,
+    }
+}
