@@ -1,5 +1,7 @@
 //! The files of `tests/faults`, and others of their kinds.
 
+use std::collections::BTreeMap;
+
 use serde_json::{Value, json};
 
 use crate::common::{EASTER_MONSTER, Folder, GOLDEN_NUGGET, column, morphs};
@@ -17,7 +19,7 @@ fn each_gives_its_rows() {
             "list-compact.json objects-pretty.json objects-solution-first.jsonl foreign.parquet",
             json!(["ok", "ok"]),
         ),
-        ("labelled-columns-givens.txt deleted-candidates-line.txt simple-sudoku-x.ss", json!(["ok"])),
+        ("labelled-columns-givens.txt simple-sudoku-x.ss", json!(["ok"])),
         ("sadman-state.sdk", json!(["ok"])),
         ("boxed-blank-cells.txt", json!(["multiple_solutions"])),
         (
@@ -36,13 +38,49 @@ fn each_gives_its_rows() {
     assert!(scanned(&folder, "sadman-state.sdk")[0]["puzzle"].as_str().unwrap().starts_with("2..1.5..3"));
     let boxed = "92..8.65.6..2.43..3..5.9.72.7.953.......7.......6..5....142..3.....31..6.6.7..1..";
     assert_eq!(scanned(&folder, "boxed-blank-cells.txt")[0]["puzzle"], boxed);
-    folder.run("show deleted-candidates-line.txt").says(0, "not applied");
     folder.run("scan dup-member.zip -o out.parquet").says(1, "same name");
     let marks = folder.run("solve marked-cells.txt --next --format json").ok().stdout;
     assert_eq!(
         &serde_json::from_str::<Value>(&marks).unwrap()["position"].as_str().unwrap()[45..54],
         "....56..9"
     );
+}
+
+#[test]
+fn no_puzzle_vanishes_and_none_is_invented() {
+    let folder = Folder::copy_of("faults");
+    let expected: BTreeMap<String, Value> = serde_json::from_slice(&folder.read("puzzles.json")).unwrap();
+    for (file, puzzles) in expected {
+        let rows = scanned(&folder, &file);
+        assert_eq!(column(&rows, "puzzle"), puzzles, "{file}");
+        let status = if file == "s9b.txt" { "position" } else { "ok" };
+        assert!(rows.iter().all(|row| row["status"] == status), "{file}: {rows:?}");
+    }
+}
+
+#[test]
+fn puzzles_on_one_line_have_keys_of_their_own() {
+    let folder = Folder::copy_of("faults");
+    let rows = scanned(&folder, "two-on-a-line.txt");
+    let [first, second] = ["two-on-a-line.txt", "two-on-a-line.txt#2"];
+    assert_eq!(column(&rows, "source"), json!([first, second, first, second]));
+    assert_eq!(column(&rows, "line"), json!([1, 1, 2, 2]));
+    let text = String::from_utf8(folder.read(first)).unwrap();
+    assert_eq!(column(&rows, "puzzle"), json!(text.split_whitespace().collect::<Vec<_>>()));
+    assert_eq!(folder.run("dedupe two-on-a-line.txt").ok().stdout, text.replace(' ', "\n"));
+}
+
+#[test]
+fn numbers_after_a_colon_are_deletions_unless_alone() {
+    let folder = Folder::copy_of("faults");
+    assert_eq!(folder.run("rate -f %r deleted-candidates-line.txt").ok().stdout, "9.2\n");
+    assert_eq!(column(&scanned(&folder, "deleted-candidates-line.txt"), "status"), json!(["position"]));
+    folder.run("scan out.parquet --only symmetry -o again.parquet").ok();
+    assert_eq!(column(&folder.rows("again.parquet"), "status"), json!(["position"]));
+
+    let run = folder.run("canonical count-after-colon.txt").ok();
+    assert!(run.stdout.lines().count() == 1 && !run.stderr.contains("delet"), "{run:?}");
+    assert_eq!(column(&scanned(&folder, "count-after-colon.txt"), "status"), json!(["multiple_solutions"]));
 }
 
 #[test]

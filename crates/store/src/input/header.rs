@@ -75,6 +75,8 @@ fn cells<'a>(value: &'a Value<'_>) -> &'a str {
 pub(super) struct Header {
     pub text: Arc<str>,
     pub delimiter: char,
+    /// Whether a name tells the puzzle's column, or only its place.
+    pub is_puzzle_named: bool,
     roles: Vec<Role>,
     puzzle: usize,
 }
@@ -152,7 +154,8 @@ impl Header {
                 Role::Other(name.into())
             }));
         }
-        Self { text: text.into(), delimiter, roles, puzzle }
+        let is_puzzle_named = names.get(puzzle).is_some_and(|name| names_puzzle(name));
+        Self { text: text.into(), delimiter, is_puzzle_named, roles, puzzle }
     }
 
     /// The columns that we have no name for.

@@ -12,7 +12,7 @@ use super::error::Cause;
 use super::lines::MARK;
 use super::named::{NamedRows, puzzle_among};
 use super::sink::Sink;
-use super::{JSON_LIMIT, header, token};
+use super::{JSON_LIMIT, header, solutions, token};
 
 const UNNAMED: &str = "only the puzzles of this list are read, and the values beside them have no names";
 const SEVERAL: &str = "only the first puzzle of an object is read, and this object has another";
@@ -114,18 +114,12 @@ impl Items {
         may_have_puzzles: bool,
     ) -> Result<(), E> {
         self.count += 1;
-        let solves = |grid: &str, puzzle: String| {
-            token::is_solved(grid)
-                && grid
-                    .bytes()
-                    .zip(puzzle.bytes())
-                    .all(|(own, given)| own == given || !matches!(given, b'1'..=b'9'))
-        };
         match item {
-            Node::Text(text) if self.last.take().is_some_and(|puzzle| solves(&text, puzzle)) => {}
+            Node::Text(text)
+                if self.last.take().is_some_and(|puzzle| solutions::solves(&text, puzzle.as_bytes())) => {}
             Node::Text(text) if may_have_puzzles && token::is_puzzle(&text) => {
                 reader.hand_on(|rows, number, sink| rows.bare(number, &text, sink))?;
-                (self.has_puzzles, self.last) = (true, Some(text).filter(|text| !token::is_solved(text)));
+                (self.has_puzzles, self.last) = (true, Some(text));
             }
             Node::Read => self.has_puzzles = true,
             Node::Object if self.has_puzzles => {
@@ -134,7 +128,7 @@ impl Items {
                 })?;
             }
             Node::Text(text) if !self.has_puzzles && self.count <= 90 => {
-                self.cells += if text.trim().is_empty() { "." } else { &text }
+                self.cells += if matches!(text.trim(), "" | "-1") { "." } else { &text }
             }
             _ => self.has_others = true,
         }

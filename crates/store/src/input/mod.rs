@@ -12,11 +12,13 @@
 //! ```
 
 mod argument;
+mod codes;
 mod decode;
 mod delimited;
 mod error;
 mod fields;
 mod given;
+mod grids;
 mod header;
 mod inputs;
 mod items;
@@ -24,11 +26,14 @@ mod json;
 mod lines;
 mod map;
 mod named;
+mod opensudoku;
 mod parquet;
 mod parser;
+mod pieces;
 mod row_cells;
 mod rows;
 mod sink;
+mod solutions;
 mod source;
 #[cfg(test)]
 mod tests;

@@ -5,31 +5,38 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::delimited::DELIMITERS;
+use super::grids::{Ended, Grids};
 use super::header::{Header, Row};
-use super::rows::{Grid, Rows};
 use super::sink::Sink;
-use super::{Content, LINE_LIMIT, Record, delimited, lines, row_cells, token};
+use super::solutions::{self, Solutions};
+use super::{Content, LINE_LIMIT, Record, codes, delimited, lines, pieces, row_cells, token};
 
 /// How far above its first puzzle a header may stand, blank lines and comments aside.
 const TITLES: usize = 8;
 
-const DELETIONS: &str = "the numbers after the puzzle look like deleted candidates, and these deletions are not applied; \
-                         to have the position, put `:0000:x:` before the line";
+const SOLUTION: &str = "this grid is the solution of the puzzle before it, and such grids get no row";
 
-const SECOND_PUZZLE: &str = "only the first puzzle of a line is read, and this line has another";
+const SEVERAL: &str = "puzzles stand side by side here; the second from the left has `#2` after the name of \
+                       its file, and so on";
+
+const UNNAMED: &str = "only the first puzzle of a row is read under this header, and this row has another; \
+                       to have them all, take the header away";
 
 /// The parts of a SadMan Sudoku file that hold play in progress.
 const PLAY: [&str; 4] = ["[State]", "[PencilMarks]", "[Colours]", "[Colors]"];
 
 pub(super) struct Parser {
     source: Arc<str>,
+    /// The sources of the second and later puzzles from the left, for a line is the key of only one.
+    further_sources: Vec<Arc<str>>,
     line: u64,
     header: Option<Header>,
     /// The last lines without a puzzle, one of which may prove to be a header.
     titles: VecDeque<(u64, String)>,
     /// The lines so far of a row whose quoted value runs on.
     quoted: Option<(u64, String)>,
-    grid: Rows,
+    grids: Grids,
+    solutions: Solutions,
     /// Whether the grids now are of play in progress, and no puzzles.
     is_play: bool,
     /// The first line that is not blank, and whether it is a comment.
@@ -61,11 +68,13 @@ impl Parser {
     pub fn new(source: Arc<str>) -> Self {
         Self {
             source,
+            further_sources: Vec::new(),
             line: 0,
             header: None,
             titles: VecDeque::new(),
             quoted: None,
-            grid: Rows::default(),
+            grids: Grids::new(),
+            solutions: Solutions::default(),
             is_play: false,
             first: None,
             has_record: false,
@@ -138,27 +147,41 @@ impl Parser {
     }
 
     fn whole_line(&mut self, line: u64, text: &str, sink: &mut Sink<'_>) {
-        if let Some(run) = token::long_run(text) {
+        let run = token::long_run(text);
+        let has_room =
+            || run.as_ref().map_or(text.len() >= token::NEARLY_WHOLE, |run| pieces::has_room(text, run));
+        if !self.has_columns(text) && has_room() && self.several(line, text, sink) {
+            return;
+        }
+        if let Some(run) = run {
             self.end_grid(sink);
+            if self.solutions.follows(0, &text[run.clone()]) && !self.has_columns(text) {
+                return self.skip_solution(line, sink);
+            }
             // This is all that is done for a line of another shard's share.
             if self.has_puzzle && sink.pass_over() {
                 return;
             }
-            let record = self.one_line(line, text, sink).unwrap_or_else(|| self.at(line, text, run, sink));
+            // Most lines of long lists are a puzzle and nothing else.
+            let is_bare = text.len() == 81 && self.header.is_none();
+            let record = if is_bare { None } else { self.one_line(line, text, sink) };
+            let record = record.unwrap_or_else(|| self.at(line, text, run, sink));
             return self.emit(record, sink);
         }
         if self.header.is_none() || !self.fits_header(text) {
-            if let Some(ended) = self.grid.push(line, text) {
-                return self.emit_grid(ended, sink);
+            if let Some(ended) = self.grids.push(line, text) {
+                return self.emit_grids(ended, sink);
             } else if delimited::is_blank(text) {
-                return self.grid.blank_line();
-            } else if row_cells::is_rule(text) && (!self.grid.is_empty() || token::find(text).is_none()) {
+                return self.grids.blank_line();
+            } else if row_cells::is_rule(text) && (!self.grids.is_empty() || token::find(text).is_none())
+                || self.grids.is_between_bands() && row_cells::is_noted_rule(text)
+            {
                 return;
             }
         }
         self.end_grid(sink);
         if let Some(record) = self.one_line(line, text, sink) {
-            return self.emit(record, sink);
+            return self.emit_unless_solution(0, record, sink);
         }
         let is_part = PLAY.iter().any(|part| part.eq_ignore_ascii_case(text.trim()));
         self.is_play = self.has_record && is_part || self.is_play && !text.contains(char::is_alphabetic);
@@ -168,8 +191,31 @@ impl Parser {
         self.titles.push_back((line, text.into()));
     }
 
+    /// Whether a header says which of a line's grids is its puzzle. It is asked of lines that are
+    /// passed over too, and so does not read them.
+    fn has_columns(&self, text: &str) -> bool {
+        self.header.as_ref().is_some_and(|header| text.contains(header.delimiter))
+    }
+
+    /// Reads a line if it has a puzzle after its first grid, and says whether it has.
+    fn several(&mut self, line: u64, text: &str, sink: &mut Sink<'_>) -> bool {
+        let (pieces, doubt) = pieces::cut(text);
+        self.doubt(line, doubt, sink);
+        let Some(first) = pieces.first() else { return false };
+        self.end_grid(sink);
+        for (column, piece) in pieces.iter().enumerate() {
+            let mut record = self.at(line, piece.text, piece.span.clone(), sink);
+            // Text that only the last puzzle has may be about any of them.
+            if first.text.len() == first.span.len() {
+                record.fields = Default::default();
+            }
+            self.emit_unless_solution(column, record, sink);
+        }
+        true
+    }
+
     fn fits_header(&self, text: &str) -> bool {
-        self.grid.is_empty() && self.header.as_ref().is_some_and(|header| header.read(text).is_some())
+        self.grids.is_empty() && self.header.as_ref().is_some_and(|header| header.read(text).is_some())
     }
 
     fn find_header(&mut self, text: &str, sink: &mut Sink<'_>) {
@@ -181,6 +227,8 @@ impl Parser {
         let Some((index, header)) = found else { return };
         sink.add_columns(header.others());
         self.doubt(titles[index].0, header.doubt(), sink);
+        let has_another = !header.is_puzzle_named && pieces::cut(text).0.len() > 1;
+        self.doubt(self.line, has_another.then_some(UNNAMED), sink);
         self.header = Some(header);
         // Rows that have lost their puzzle may stand between the header and the first whole one.
         for (line, text) in &titles[index + 1..] {
@@ -195,7 +243,7 @@ impl Parser {
             return Some(record);
         }
         let trimmed = text.trim();
-        if let Some(content) = token::hodoku(trimmed).or_else(|| token::marks(trimmed)) {
+        if let Some(content) = codes::hodoku(trimmed).or_else(|| token::marks(trimmed)) {
             return Some(Record::new(self.source.clone(), line, text.into(), content));
         }
         let indent = text.len() - text.trim_start().len();
@@ -207,7 +255,7 @@ impl Parser {
 
     /// The record of a line without a header whose puzzle is at `span`.
     fn at(&mut self, line: u64, text: &str, span: Range<usize>, sink: &mut Sink<'_>) -> Record {
-        let content = token::read(&text[span.clone()]);
+        let mut content = token::read(&text[span.clone()]);
         let (before, after) = delimited::around(text, span.clone());
         let (fields, doubt) = match &content {
             Content::Puzzle(puzzle) => super::fields::read(before, after, || puzzle.clues().len()),
@@ -215,12 +263,11 @@ impl Parser {
             // Where the puzzle ends is not certain, so nothing after it is.
             Content::Unreadable(_) => Default::default(),
         };
-        let deleted = text[span.end..].strip_prefix(':').and_then(|rest| rest.split(':').next());
-        let is_other = |run: Range<usize>| {
-            run.len() == 81 && after[run.clone()] != text[span.clone()] && !token::is_solved(&after[run])
-        };
-        self.doubt(line, deleted.is_some_and(token::are_deletions).then_some(DELETIONS), sink);
-        self.doubt(line, token::long_run(after).is_some_and(is_other).then_some(SECOND_PUZZLE), sink);
+        if let Content::Puzzle(puzzle) = &content
+            && let Some(position) = codes::after_deletions(puzzle, &text[span.end..])
+        {
+            content = position;
+        }
         self.record(line, text, Row { content, span, fields, doubt }, sink)
     }
 
@@ -243,16 +290,40 @@ impl Parser {
     }
 
     fn end_grid(&mut self, sink: &mut Sink<'_>) {
-        if !self.grid.is_empty() {
-            let grid = self.grid.finish();
-            self.emit_grid(grid, sink);
+        if !self.grids.is_empty() {
+            let ended = self.grids.finish();
+            self.emit_grids(ended, sink);
         }
     }
 
-    fn emit_grid(&mut self, grid: Option<Grid>, sink: &mut Sink<'_>) {
-        if let Some(grid) = grid.filter(|grid| !self.is_play && (self.has_record || !grid.lone)) {
-            self.emit(Record::new(self.source.clone(), grid.line, grid.text, grid.content), sink);
+    fn emit_grids(&mut self, ended: Ended, sink: &mut Sink<'_>) {
+        for (column, grid) in ended {
+            if !self.is_play && (self.has_record || !grid.lone) {
+                let mut record = Record::new(self.source.clone(), grid.line, grid.text, grid.content);
+                record.extra = record.extra.or(grid.notes);
+                self.emit_unless_solution(column, record, sink);
+            }
         }
+    }
+
+    /// For a record that stands in this column of the text, counted from the left.
+    fn emit_unless_solution(&mut self, column: usize, mut record: Record, sink: &mut Sink<'_>) {
+        if self.solutions.follows(column, &solutions::cells(&record.content)) && record.header.is_none() {
+            return self.skip_solution(record.line, sink);
+        }
+        if column > 0 {
+            self.doubt(record.line, Some(SEVERAL), sink);
+            for number in self.further_sources.len() + 2..=column + 1 {
+                self.further_sources.push(sink.source(&format!("{}#{number}", self.source)));
+            }
+            record.source = self.further_sources[column - 1].clone();
+        }
+        self.emit(record, sink);
+    }
+
+    fn skip_solution(&mut self, line: u64, sink: &mut Sink<'_>) {
+        self.titles.clear();
+        self.doubt(line, Some(SOLUTION), sink);
     }
 
     fn emit(&mut self, record: Record, sink: &mut Sink<'_>) {

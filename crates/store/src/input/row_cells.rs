@@ -1,11 +1,14 @@
 //! The cells of one line of a grid.
 
+use std::borrow::Cow;
+use std::ops::Range;
+
 use trawl_engine::grid::{Digit, Digits};
 
-use super::token;
+use super::{fields, token};
 
 /// No row of a grid is this long, so nine of them stay within the limit for a line.
-const WIDEST: usize = 1000;
+pub(super) const WIDEST: usize = 1000;
 
 pub(super) enum Cells {
     /// Nine of them, unless the row is damaged.
@@ -22,20 +25,72 @@ pub(super) struct Above {
 }
 
 fn is_bar(c: char) -> bool {
-    c.is_whitespace() || "|!:,;[]\"".contains(c) || ('\u{2500}'..='\u{257f}').contains(&c)
+    c.is_whitespace() || "|¦!:,;[]\"".contains(c) || token::is_box_line(c)
 }
 
-fn is_upright(c: char) -> bool {
-    "|│┃║┆┊".contains(c)
+pub(super) fn is_upright(c: char) -> bool {
+    "|¦│┃║┆┊".contains(c)
 }
 
 pub(super) fn has_uprights(line: &str) -> bool {
     line.contains(is_upright)
 }
 
+fn is_drawn(c: char) -> bool {
+    is_bar(c) || "-+=*_.'~¯‾".contains(c) || token::LONG_DASHES.contains(c)
+}
+
 /// Whether a line is drawn between or around the rows.
 pub(super) fn is_rule(line: &str) -> bool {
-    line.chars().all(|c| is_bar(c) || "-+=*_.'~".contains(c))
+    line.chars().all(is_drawn)
+}
+
+/// Whether a line is a rule between bands with a note after it. Its crossings tell it from a title's.
+pub(super) fn is_noted_rule(line: &str) -> bool {
+    let note = line.trim_start_matches(is_drawn);
+    let rule = &line[..line.len() - note.len()];
+    rule.matches(['+', '┼', '╋', '╬']).count() >= 2 && rule.trim().chars().count() >= 11 && is_note(note)
+}
+
+/// Where the words between the bars and spaces stand. A line that is too long for a row has none.
+pub(super) fn words(line: &str) -> Vec<Range<usize>> {
+    let words = if line.len() > WIDEST { "" } else { line }.split(is_bar).filter(|word| !word.is_empty());
+    words.map(|word| token::span(line, word)).collect()
+}
+
+/// Whether the text after nine cells is neither more cells, nor has a row or a puzzle of its own.
+pub(super) fn is_note(text: &str) -> bool {
+    let words = words(text);
+    let Some(first) = words.first().map(|word| token::with_plain_empties(&text[word.clone()])) else {
+        return false;
+    };
+    let is_cells = first.bytes().all(|byte| token::is_cell(byte) || b"xX".contains(&byte));
+    let is_rating = || {
+        first.contains('.') && !first.ends_with('.') && first.len() <= 5 && fields::number(&first).is_some()
+    };
+    // As in `21 clues`.
+    let is_count = || {
+        first.len() == 2
+            && words.get(1).is_some_and(|next| text[next.clone()].chars().all(char::is_alphabetic))
+    };
+    let above = Above { has_row: false, has_dashes: false };
+    let is_row = |word: &Range<usize>| {
+        Cells::read(&plain(&text[word.start..]), above).is_some_and(|row| row.is_whole())
+    };
+    (!is_cells || is_rating() || is_count()) && !words.iter().any(is_row) && token::find(text).is_none()
+}
+
+/// A row with our signs for its empty cells. Among pencil marks, `-1` is a 1 that is pointed at.
+pub(super) fn plain(line: &str) -> Cow<'_, str> {
+    let has_marks = line.as_bytes().windows(2).any(|two| two.iter().all(u8::is_ascii_digit));
+    if has_marks { line.into() } else { token::with_plain_empties(line) }
+}
+
+/// Whether the first nine words are cells' candidates, in their usual order.
+pub(super) fn begin_with_marks<'a>(words: impl Iterator<Item = &'a str>) -> bool {
+    let is_sorted =
+        |word: &&str| marks(word).is_some() && word.bytes().filter(u8::is_ascii_digit).is_sorted();
+    words.take(9).take_while(is_sorted).count() == 9
 }
 
 fn is_date(line: &str) -> bool {
@@ -93,12 +148,6 @@ impl Cells {
         if !is_letter && label.strip_prefix(['r', 'R']).unwrap_or(label) != (index + 1).to_string() {
             return None;
         }
-        let is_whole = |cells: &Self| match cells {
-            Self::Givens(cells) => {
-                cells.len() == 9 && !cells.contains(|c: char| c.is_alphabetic() && !"xX".contains(c))
-            }
-            Self::Marks(_) => true,
-        };
         // A spreadsheet's row of nine values, the first of which is that number.
         if spreadsheet_row(line, above).is_some() {
             return None;
@@ -108,7 +157,24 @@ impl Cells {
         without_end
             .into_iter()
             .chain([rest])
-            .find_map(|rest| Self::read(rest, Above { has_row: true, ..above }).filter(is_whole))
+            .find_map(|rest| Self::read(rest, Above { has_row: true, ..above }).filter(Self::is_whole))
+    }
+
+    /// Whether there are nine, and no stray letter among them.
+    pub fn is_whole(&self) -> bool {
+        match self {
+            Self::Givens(cells) => {
+                cells.len() == 9 && !cells.contains(|c: char| c.is_alphabetic() && !"xX".contains(c))
+            }
+            Self::Marks(_) => true,
+        }
+    }
+
+    /// Whether they have a digit and none twice, or dots alone, which few titles begin with.
+    pub fn are_likely(&self) -> bool {
+        let Self::Givens(cells) = self else { return true };
+        let has_twice = ('1'..='9').any(|digit| cells.matches(digit).count() > 1);
+        !has_twice && (cells == "........." || cells.contains(|c: char| c.is_ascii_digit()))
     }
 
     /// Whether they are 1 to 9 in order, as the numbers over the columns are.

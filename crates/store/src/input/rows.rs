@@ -15,6 +15,27 @@ struct Row {
     /// Whether a blank line stands above it.
     gap: bool,
     has_label: bool,
+    /// Where the cells end and a note begins.
+    note: Option<usize>,
+}
+
+impl Row {
+    fn without_note(&self) -> &str {
+        &self.text[..self.note.unwrap_or(self.text.len())]
+    }
+
+    /// How many words its cells are written in.
+    fn words(&self) -> usize {
+        row_cells::words(self.without_note()).len()
+    }
+}
+
+/// How a line reads as a row.
+struct Reading {
+    cells: Cells,
+    has_label: bool,
+    /// Whether its empty cells are blanks between uprights.
+    is_boxed: bool,
 }
 
 /// A grid that has ended, whole or not.
@@ -22,6 +43,8 @@ pub(super) struct Grid {
     pub line: u64,
     pub text: String,
     pub content: Content,
+    /// What is written after its rows.
+    pub notes: Option<String>,
     /// A single row may as well be a count.
     pub lone: bool,
 }
@@ -40,6 +63,10 @@ pub(super) struct Rows {
 impl Rows {
     pub fn is_empty(&self) -> bool {
         self.rows.is_empty() && self.spacers.is_empty()
+    }
+
+    pub fn is_between_bands(&self) -> bool {
+        matches!(self.rows.len(), 3 | 6)
     }
 
     pub fn blank_line(&mut self) {
@@ -65,18 +92,41 @@ impl Rows {
         }
     }
 
+    fn reading(&self, text: &str) -> Option<Reading> {
+        if let Some(cells) = row_cells::boxed_row(text) {
+            return Some(Reading { cells: Cells::Givens(cells), has_label: false, is_boxed: true });
+        }
+        let (cells, has_label) = self.cells(&row_cells::plain(text))?;
+        Some(Reading { cells, has_label, is_boxed: false })
+    }
+
+    pub fn is_whole_row(&self, text: &str) -> bool {
+        self.reading(text).is_some_and(|reading| reading.cells.is_whole())
+    }
+
+    /// The whole row that a line begins with, and where the note after it begins.
+    fn before_note(&self, text: &str) -> Option<(Reading, Option<usize>)> {
+        // Nine cells and a label at each end may stand before it.
+        row_cells::words(text).into_iter().take(12).rev().find_map(|word| {
+            let reading = self.reading(text[..word.start].trim_end_matches(' '))?;
+            let is_row = reading.cells.is_whole() && (!self.rows.is_empty() || reading.cells.are_likely());
+            (is_row && row_cells::is_note(&text[word.start..])).then_some((reading, Some(word.start)))
+        })
+    }
+
     fn may_be_under_numbers(&self) -> bool {
         matches!(&self.rows[..], [first] if first.cells.count_up() && !first.has_label)
     }
 
     /// Takes a line if it is a row, and returns with `Some` any grid that this ends.
     pub fn push(&mut self, line: u64, text: &str) -> Option<Option<Grid>> {
-        let boxed = row_cells::boxed_row(text);
-        let is_spacer = boxed.as_deref() == Some(".........");
-        self.has_blank_cells |= boxed.is_some() && !is_spacer;
-        let (cells, has_label) =
-            boxed.map(|cells| (Cells::Givens(cells), false)).or_else(|| self.cells(text))?;
-        let mut row = Row { line, text: text.into(), cells, gap: false, has_label };
+        let (Reading { cells, has_label, is_boxed }, note) = match self.reading(text) {
+            Some(whole) if whole.cells.is_whole() => (whole, None),
+            damaged => self.before_note(text).or(damaged.map(|damaged| (damaged, None)))?,
+        };
+        let is_spacer = is_boxed && matches!(&cells, Cells::Givens(cells) if cells == ".........");
+        self.has_blank_cells |= is_boxed && !is_spacer;
+        let mut row = Row { line, text: text.into(), cells, gap: false, has_label, note };
         let mut ended = None;
         if is_spacer {
             self.spacers.extend((self.spacers.len() <= EMPTY_ROWS).then_some((self.rows.len(), row)));
@@ -89,6 +139,10 @@ impl Rows {
                     || row_cells::has_uprights(text) && !row_cells::has_uprights(&first.text)
             };
             if self.may_be_under_numbers() && is_unlike(&self.rows[0]) {
+                self.rows.clear();
+            }
+            // A title may begin with nine digits, and is told in the same way.
+            if matches!(&self.rows[..], [first] if first.note.is_some() && first.words() != row.words()) {
                 self.rows.clear();
             }
             ended = self.end_above(row.gap);
@@ -134,11 +188,15 @@ impl Rows {
         let Self { rows, .. } = std::mem::replace(self, Self { gap: self.gap, ..Self::default() });
         let line = rows.first()?.line;
         let text = rows.iter().map(|row| row.text.as_str()).collect::<Vec<_>>().join("\n");
-        let drawn = rows.len() < 9 && !text.contains(|c: char| c.is_ascii_digit());
+        let drawn = rows.len() < 9
+            && !rows.iter().any(|row| row.without_note().contains(|c: char| c.is_ascii_digit()));
         // The columns may be numbered below the grid too.
         let is_numbers = matches!(&rows[..], [only] if only.cells.count_up() && only.text.trim().len() > 9);
+        let notes: Vec<_> = rows.iter().filter_map(|row| Some(row.text[row.note?..].trim_end())).collect();
+        let (notes, lone) = ((!notes.is_empty()).then(|| notes.join(" ")), rows.len() == 1);
+        let is_title = lone && notes.is_some();
         let content = read(&rows).unwrap_or_else(Content::Unreadable);
-        (!drawn && !is_numbers).then_some(Grid { line, text, content, lone: rows.len() == 1 })
+        (!drawn && !is_numbers && !is_title).then_some(Grid { line, text, content, notes, lone })
     }
 }
 

@@ -1,16 +1,23 @@
 //! Finding the puzzle in a line, or what is left of one.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
-use trawl_engine::grid::{Cell, Digit, Digits, Position, Puzzle};
+use trawl_engine::grid::{Digit, Digits, Position, Puzzle};
 
-use super::Content;
+use super::{Content, codes};
+
+/// A word of so many cells is surely meant as a puzzle.
+pub(super) const NEARLY_WHOLE: usize = 70;
+
+/// What word processors and web pages make of `-`.
+pub(super) const LONG_DASHES: &str = "‐‑‒–—―−";
 
 pub(super) fn is_cell(byte: u8) -> bool {
     byte.is_ascii_digit() | (byte == b'.') | (byte == b'_') | (byte == b'*') | (byte == b'-')
 }
 
-fn is_separator(c: char) -> bool {
+pub(super) fn is_separator(c: char) -> bool {
     c.is_whitespace() || ",;:|\"'`()[]{}<>=#/&‘’“”".contains(c)
 }
 
@@ -51,7 +58,7 @@ enum Likeness {
 }
 
 fn likeness(word: &str) -> Option<Likeness> {
-    if is_rounded(word) {
+    if is_rounded(word) || codes::is_sudokuwiki(word) {
         return Some(Likeness::Strong);
     }
     if word.len() < 20 {
@@ -67,7 +74,15 @@ fn likeness(word: &str) -> Option<Likeness> {
     }
     // Some write `x` or `?` for an empty cell, and word processors turn three dots into one sign.
     let cells = word.chars().filter(|&c| c.is_ascii() && is_cell(c as u8) || "xX?+…".contains(c)).count();
-    (cells * 5 >= length * 4).then_some(if length >= 70 { Likeness::Strong } else { Likeness::Faint })
+    (cells * 5 >= length * 4).then_some(if length >= NEARLY_WHOLE {
+        Likeness::Strong
+    } else {
+        Likeness::Faint
+    })
+}
+
+pub(super) fn looks_like_cells(word: &str) -> bool {
+    likeness(word).is_some()
 }
 
 /// Whether a word is what a spreadsheet makes of 81 digits, such as `1.2E+80`.
@@ -87,6 +102,7 @@ pub(super) fn is_puzzle(value: &str) -> bool {
         || !value.contains(is_separator) && likeness(value).is_some()
         || spaced(value).is_some()
         || marks(value).is_some()
+        || codes::read(value).is_some()
 }
 
 /// Whether a word has every cell filled.
@@ -100,6 +116,29 @@ pub(super) fn without_crosses(cells: &str) -> Option<String> {
     let is_crossed =
         cells.chars().all(|c| matches!(c, '1'..='9') || is_cross(c)) && cells.matches(is_cross).count() >= 9;
     is_crossed.then(|| cells.replace(is_cross, "."))
+}
+
+/// A line with our signs for the empty cells that stand apart as `-1` or as a long dash.
+pub(super) fn with_plain_empties(line: &str) -> Cow<'_, str> {
+    if line.is_ascii() && !line.contains("-1") {
+        return line.into();
+    }
+    let is_gap = |c: char| is_separator(c) || is_box_line(c);
+    let plain = line.split_inclusive(is_gap).flat_map(|piece| {
+        let word = piece.trim_end_matches(is_gap);
+        let plain = match word.strip_prefix(|c| c == '-' || LONG_DASHES.contains(c)) {
+            Some("1") => ".",
+            Some("") => "-",
+            _ => word,
+        };
+        [plain, &piece[word.len()..]]
+    });
+    plain.collect::<String>().into()
+}
+
+/// Whether a character is one of those for drawing boxes.
+pub(super) fn is_box_line(c: char) -> bool {
+    ('\u{2500}'..='\u{257f}').contains(&c)
 }
 
 /// A line of 81 groups, each with a cell's candidates.
@@ -119,10 +158,10 @@ pub(super) fn marks(line: &str) -> Option<Content> {
     marks.iter().any(|marks| marks.len() > 1).then(position)
 }
 
-/// Whether a text is a list of deleted candidates, such as `717 817`.
-pub(super) fn are_deletions(text: &str) -> bool {
-    let is_one = |word: &str| word.len() == 3 && word.bytes().all(|byte| matches!(byte, b'1'..=b'9'));
-    !text.trim().is_empty() && text.split_whitespace().all(is_one)
+/// Where a slice of a line stands in it.
+pub(super) fn span(line: &str, slice: &str) -> Range<usize> {
+    let start = slice.as_ptr().addr() - line.as_ptr().addr();
+    start..start + slice.len()
 }
 
 /// Where the puzzle stands in a line. The first grid counts even if damaged: a second is its solution.
@@ -131,10 +170,12 @@ pub(super) fn find(line: &str) -> Option<Range<usize>> {
     if run == Some(0..81) && line[81..].chars().next().is_none_or(is_separator) {
         return run;
     }
-    let mut faint = None;
+    let (solo, mut faint) = (codes::find_solo(line), None);
     for word in line.split(is_separator).filter(|word| !word.is_empty()) {
-        let start = word.as_ptr().addr() - line.as_ptr().addr();
-        let span = start..start + word.len();
+        let span = span(line, word);
+        if solo.as_ref().is_some_and(|solo| solo.start < span.end) {
+            return solo;
+        }
         match likeness(word) {
             Some(Likeness::Strong) => {
                 let solved = word.bytes().all(|byte| matches!(byte, b'1'..=b'9'));
@@ -147,6 +188,21 @@ pub(super) fn find(line: &str) -> Option<Range<usize>> {
     run.or(faint).or_else(|| (is_cut_short(line) || is_scattered(line)).then_some(0..line.len()))
 }
 
+/// Where each grid stands that is whole, or nearly so.
+pub(super) fn find_all(line: &str) -> impl Iterator<Item = Range<usize>> {
+    let mut end = 0;
+    let all = std::iter::from_fn(move || {
+        let span = find(&line[end..]).map(|span| span.start + end..span.end + end)?;
+        end = span.end;
+        Some(span)
+    });
+    all.filter(|span| {
+        let word = &line[span.clone()];
+        word.len() >= NEARLY_WHOLE && has_digit(word.as_bytes()) && !word.contains(is_separator)
+            || codes::find_solo(word).is_some()
+    })
+}
+
 /// Whether a line is the first few cells of a puzzle, and so neither a count nor a date.
 fn is_cut_short(line: &str) -> bool {
     let bytes = line.as_bytes();
@@ -155,6 +211,7 @@ fn is_cut_short(line: &str) -> bool {
 
 /// Whether a line has about a puzzle's worth of cells, broken up by gaps, and little else.
 fn is_scattered(line: &str) -> bool {
+    let line = with_plain_empties(line);
     let cells = line.bytes().filter(|&byte| is_cell(byte)).count();
     let others = || line.chars().filter(|&c| !is_separator(c)).count() - cells;
     (79..=120).contains(&cells)
@@ -164,6 +221,7 @@ fn is_scattered(line: &str) -> bool {
 
 /// A line of nothing but cells in groups, such as nine rows with spaces between them.
 pub(super) fn spaced(line: &str) -> Option<Content> {
+    let line = with_plain_empties(line);
     let is_gap = |byte: u8| b" \t,;|/[]\"".contains(&byte);
     if !line.bytes().all(|byte| is_cell(byte) || is_gap(byte)) || !has_digit(line.as_bytes()) {
         return None;
@@ -172,11 +230,11 @@ pub(super) fn spaced(line: &str) -> Option<Content> {
     let size = groups.first()?.len();
     let regular = groups.iter().filter(|group| group.len() == size).count() + 1 >= groups.len();
     let cells = groups.concat();
-    let grid = regular && [1, 3, 9, 27].contains(&size) && (72..=90).contains(&cells.len());
+    let grid = regular && [1, 3, 9, 27].contains(&size) && matches!(cells.len(), 72..=90 | 162);
     grid.then(|| givens(&cells))
 }
 
-fn givens(cells: &[u8]) -> Content {
+pub(super) fn givens(cells: &[u8]) -> Content {
     Puzzle::from_bytes(cells).map_or_else(|error| Content::Unreadable(error.to_string()), Content::Puzzle)
 }
 
@@ -193,45 +251,6 @@ pub(super) fn read(word: &str) -> Content {
     } else if let Some(cells) = without_crosses(word) {
         givens(cells.as_bytes())
     } else {
-        spaced(word).or_else(|| marks(word)).unwrap_or(content)
+        codes::read(word).or_else(|| spaced(word)).or_else(|| marks(word)).unwrap_or(content)
     }
-}
-
-/// A line of HoDoKu's library: `:technique:digits:grid:deleted candidates:...`, where `+` marks a
-/// digit that was placed and not given, and `436` is candidate 4 in r3c6. Posts leave out what
-/// comes before the grid, and then only a `+` tells it from a puzzle.
-pub(super) fn hodoku(line: &str) -> Option<Content> {
-    let is_whole = line.starts_with(':');
-    let mut fields = line.split(':').skip(if is_whole { 3 } else { 0 });
-    let (grid, deleted) = (fields.next()?, fields.next().unwrap_or(""));
-    let has_placed = || {
-        grid.len() > 81
-            && grid.len() == 81 + grid.matches('+').count()
-            && grid.split('+').skip(1).all(|rest| rest.starts_with(|c| matches!(c, '1'..='9')))
-    };
-    if !is_whole && !has_placed() {
-        return None;
-    }
-    likeness(grid)?;
-    let placed = match givens(grid.replace('+', "").as_bytes()) {
-        Content::Puzzle(placed) => placed,
-        unreadable => return Some(unreadable),
-    };
-    let mut givens = placed;
-    let places = (0..grid.len()).filter(|&place| grid.as_bytes()[place] != b'+');
-    for (cell, place) in Cell::all().zip(places) {
-        if grid[..place].ends_with('+') {
-            givens.set(cell, None);
-        }
-    }
-    let mut position = Position::new(&placed);
-    for candidate in deleted.split_whitespace() {
-        let digits: Vec<_> = candidate.bytes().map(|byte| Digit::new(byte.wrapping_sub(b'0'))).collect();
-        let [Some(digit), Some(row), Some(column)] = digits[..] else {
-            let cause = "a deleted candidate is not three digits: candidate, row and column";
-            return Some(Content::Unreadable(cause.into()));
-        };
-        position.restrict(Cell::at(row.index(), column.index()), Digits::ALL.without(digit));
-    }
-    Some(Content::Position { position: Box::new(position), givens: Some(givens) })
 }

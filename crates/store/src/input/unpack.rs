@@ -11,7 +11,7 @@ use super::error::{Cause, Error};
 use super::lines::Lines;
 use super::parser::Parser;
 use super::sink::Sink;
-use super::{SPOOL_LIMIT, json, parquet};
+use super::{SPOOL_LIMIT, json, opensudoku, parquet};
 use crate::part::Part;
 
 /// Reads what allows seeking, and says whether it had any record.
@@ -158,6 +158,8 @@ fn text(name: &str, reader: Stream<'_>, sink: &mut Sink<'_>) -> Result<bool, Cau
     let (head, mut reader) = decode::peek(reader)?;
     if let Some(preface) = json::preface(&head) {
         return json::read(name, preface, reader, sink);
+    } else if opensudoku::begins(&head) {
+        return opensudoku::read(name, reader, sink);
     }
     let mut lines = Lines::default();
     let mut parser = Parser::new(sink.source(name));

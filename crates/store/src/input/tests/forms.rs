@@ -26,7 +26,7 @@ fn check(cases: &[(&str, &str)]) {
 }
 
 /// Each record as `line:ok`, `line:position` or `line:cause`.
-fn outcomes(text: &str) -> Vec<String> {
+pub(super) fn outcomes(text: &str) -> Vec<String> {
     let outcome = |record: &Record| match &record.content {
         Content::Unreadable(cause) => format!("{}:{cause}", record.line),
         Content::Position { .. } => format!("{}:position", record.line),
@@ -39,14 +39,20 @@ fn rows() -> Vec<&'static str> {
     (0..9).map(|row| &P[row * 9..][..9]).collect()
 }
 
-fn spread(text: &str, size: usize, gap: &str) -> String {
+pub(super) fn spread(text: &str, size: usize, gap: &str) -> String {
     (0..text.len() / size).map(|index| &text[index * size..][..size]).collect::<Vec<_>>().join(gap)
 }
 
 #[test]
 fn empty_cells_and_gaps() {
     let blanks = ["0", "_", "*", "-", "x"].map(|blank| P.replace('.', blank));
-    let gaps = [spread(P, 9, " "), spread(P, 9, "/"), spread(P, 1, ","), spread(P, 3, " ")];
+    let gaps = [
+        spread(P, 9, " "),
+        spread(P, 9, "/"),
+        spread(P, 1, ","),
+        spread(P, 3, " "),
+        spread(P, 1, ", ").replace('.', "-1"),
+    ];
     let wrapped = ["  @  ", "\"@\"", "'@", "=\"@\"", "@;;;", "\u{a0}@\u{a0}", "@\u{1a}"].map(String::from);
     for line in blanks.iter().chain(&gaps).chain(&wrapped) {
         check(&[(line, "- - - - - -")]);
@@ -155,6 +161,9 @@ fn titles_counts_and_comments_make_no_row() {
         "Grid 01",
         "See example.org/t6539-600.html",
         "11.9/11.9/11.3",
+        "123456780 puzzles",
+        "123456789 987654321",
+        "9x9: the hardest of 2020",
     ];
     for line in around {
         assert_eq!(outcomes(&format!("{line}\n@")), ["2:ok"], "{line}");
@@ -185,6 +194,8 @@ fn a_damaged_puzzle_makes_a_row() {
         spread(P, 9, " ") + " Golden",
         ":0000:1:@:99::".into(),
         "1".repeat(728),
+        spread(&format!("{P}{Q}"), 1, ","),
+        spread(P, 1, " ").replace('.', "-1") + " Golden",
     ];
     for line in lines {
         let records = read(&format!("@\n{line}\n@"));
@@ -218,6 +229,13 @@ fn grids_over_nine_lines() {
         draw(&|row| spread(row, 3, " "), "---------\n"),
         draw(&|row| format!("│ {} │", spread(row, 3, " │ ")), "├─────┼─────┼─────┤\n"),
         draw(&|row| spread(row, 1, ",").replace('.', ""), ""),
+        draw(&|row| spread(row, 1, " ").replace('.', "-1"), ""),
+        draw(&|row| spread(row, 1, ";").replace('.', "-1"), ""),
+        draw(&|row| format!(" [{}],", spread(row, 1, ", ").replace('.', "−1")), ""),
+        draw(&|row| spread(row, 1, " ").replace('.', "–"), "——————+——————+——————\n"),
+        draw(&|row| spread(row, 3, "¦"), "―――+―――+―――\n"),
+        draw(&|row| spread(row, 3, "|"), "---+---+---  a band\n"),
+        draw(&|row| format!("{row} # a row"), ""),
     ];
     for grid in grids {
         let height = grid.lines().count();
@@ -245,6 +263,26 @@ fn a_damaged_grid_does_not_spoil_the_next() {
 }
 
 #[test]
+fn a_note_may_follow_any_row() {
+    let notes = ["SE=7.1", "7.1", "# 12", "<- here", "(21 clues)", "21 clues", "SE 10.4 10.4 9.6", "Noël"];
+    for (size, gap) in [(1, " "), (3, "|"), (9, "")] {
+        for (place, note) in [0, 4, 8].into_iter().flat_map(|place| notes.map(|note| (place, note))) {
+            let mut rows: Vec<_> = rows().iter().map(|row| spread(row, size, gap)).collect();
+            rows[place] += &format!("   {note}");
+            let records = read(&rows.join("\n"));
+            let found: Vec<_> = records.iter().map(|own| (&own.content, own.extra.as_deref())).collect();
+            assert_eq!(found, [(&puzzle(), Some(note))], "{rows:?}");
+        }
+    }
+    let grid = rows().iter().map(|row| spread(row, 1, " ")).collect::<Vec<_>>().join("\n");
+    assert_eq!(outcomes(&format!("{grid} 7\n@")), ["1:10 cells in line 9 where a row has 9", "10:ok"]);
+    assert_eq!(outcomes("@\n. . . . . . . . .  top 10\n. . . . . . . . .  of 20"), ["1:ok"]);
+    for title in ["123456780 puzzles", "********* Part 2", "112233445 one\n112233446 two"] {
+        assert_eq!(outcomes(&format!("{title}\n{grid}")), [format!("{}:ok", title.lines().count() + 1)]);
+    }
+}
+
+#[test]
 fn positions() {
     let position = Position::new(&P.parse().unwrap());
     let cells: Vec<_> = Cell::all().map(|cell| format!("{:7}", position.digits(cell))).collect();
@@ -255,7 +293,14 @@ fn positions() {
     let rule = ".-------------------------.------------------------.-------------------------.\n";
     let grid = format!("[code]\n{rule}{}{rule}[/code]", bands.join(rule));
     let expected = Content::Position { position: Box::new(position.clone()), givens: None };
-    for text in [position.to_string(), format!("case-1 {position}"), grid.replacen("| 2", "|*2", 1), grid] {
+    for text in [
+        position.to_string(),
+        format!("case-1 {position}"),
+        grid.replacen("| 2", "|*2", 1),
+        grid.replacen(" 1 ", "-1 ", 1),
+        grid.replacen("|\n", "| <- r1\n", 1),
+        grid,
+    ] {
         assert_eq!(
             read(&text).iter().map(|record| &record.content).collect::<Vec<_>>(),
             [&expected],

@@ -1,5 +1,7 @@
+mod codes;
 mod files;
 mod forms;
+mod neighbours;
 mod properties;
 
 use std::io::Write;
@@ -12,6 +14,9 @@ use super::{Content, Inputs, Record, read_bytes};
 /// Golden Nugget, by tarek.
 const P: &str = ".......39.....1..5..3.5.8....8.9...6.7...2...1..4.......9.8..5..2....6..4..7.....";
 const SOLVED: &str = "123456789457189236689237145214573698376918452598624371731892564842365917965741823";
+const SOLUTION: &str = "751846239892371465643259871238197546974562318165438927319684752527913684486725193";
+/// Easter Monster, by JPF.
+const Q: &str = "1.......2.9.4...5...6...7...5.9.3.......7.......85..4.7.....6...3...9.8...2.....1";
 
 fn puzzle() -> Content {
     Content::Puzzle(P.parse::<Puzzle>().unwrap())

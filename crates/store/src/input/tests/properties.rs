@@ -1,5 +1,7 @@
 //! Seeded properties of the reader.
 
+use std::collections::HashSet;
+
 use csv_core::{QuoteStyle, Writer, WriterBuilder};
 use fastrand::Rng;
 use trawl_engine::grid::Morph;
@@ -97,6 +99,7 @@ fn a_list_reads_the_same_however_it_is_saved() {
 /// Lines of every form in any order, with some characters changed.
 fn jumble(rng: &mut Rng) -> String {
     let grid = (0..9).map(|row| format!("{}\n", &P[row * 9..][..9])).collect::<String>();
+    let solved = forms::spread(SOLUTION, 9, "\n");
     let lines = [
         "@",
         "@",
@@ -118,6 +121,8 @@ fn jumble(rng: &mut Rng) -> String {
         ":0000:1:+7@:212::",
         &grid,
         "12 3 4 5 6 7 8 9 12",
+        SOLUTION,
+        &solved,
     ];
     let text: String = (0..rng.usize(..25)).map(|_| expand(pick(rng, &lines)) + "\n").collect();
     let mut chars: Vec<char> = text.chars().collect();
@@ -134,10 +139,15 @@ fn no_puzzle_is_lost_and_no_line_is_used_twice() {
     for seed in 0..3000 {
         let text = jumble(&mut Rng::with_seed(seed)) + &expand("\npuzzle,er\n@,9");
         let records = read(&text);
-        assert!(records.is_sorted_by(|a, b| a.line < b.line), "seed {seed}");
+        assert!(records.is_sorted_by(|a, b| (a.line, &a.source) < (b.line, &b.source)), "seed {seed}");
         for (line, number) in text.lines().zip(1..).filter(|(line, _)| line.starts_with(P)) {
-            let holds =
-                |record: &Record| record.text.split('\n').zip(record.line..).any(|own| own == (line, number));
+            // Where two lines were joined, the second puzzle has taken the end of the line.
+            let second = records.iter().find(|record| record.line == number && &*record.source == "list#2");
+            let is_own =
+                |own: &str| own == line || second.is_some() && own.starts_with(P) && line.starts_with(own);
+            let holds = |record: &Record| {
+                record.text.split('\n').zip(record.line..).any(|(own, place)| place == number && is_own(own))
+            };
             assert_eq!(
                 records.iter().filter(|record| holds(record)).count(),
                 1,
@@ -150,6 +160,18 @@ fn no_puzzle_is_lost_and_no_line_is_used_twice() {
     }
 }
 
+/// Puzzles beside and above other puzzles and their solutions.
+fn crowd(rng: &mut Rng) -> String {
+    let cells = |rng: &mut Rng| pick(rng, &[P, P, Q, SOLUTION, SOLUTION, SOLVED, &P[1..]]);
+    let part = |rng: &mut Rng| match rng.u8(..8) {
+        0 => neighbours::side_by_side(&[pick(rng, &[P, Q]), pick(rng, &[P, SOLUTION])], 1, " ", "   "),
+        1 => pick(rng, &["puzzle,note\n", "Solution:\n", "\n"]).into(),
+        2 => forms::spread(cells(rng), 9, pick(rng, &[" ", "\n"])) + "\n",
+        _ => (0..rng.usize(1..4)).map(|_| cells(rng)).collect::<Vec<_>>().join(pick(rng, &[" ", ","])) + "\n",
+    };
+    (0..rng.usize(..20)).map(|_| part(rng)).collect()
+}
+
 #[test]
 fn shares_add_up_to_the_whole() {
     for seed in 0..500 {
@@ -157,12 +179,15 @@ fn shares_add_up_to_the_whole() {
         let files = [
             file((expand("@\n") + &jumble(rng)).as_bytes()),
             file(&gzip((expand("@\n") + &jumble(rng)).as_bytes())),
+            file((expand("@\n") + &crowd(rng)).as_bytes()),
         ];
         let inputs = Arc::new(Inputs::new(&files).unwrap());
         let share = |wanted| inputs.share(wanted).map(Result::unwrap);
         let whole: Vec<_> = share(0..u64::MAX).collect();
         let census = inputs.census().unwrap();
         assert_eq!(census.records, whole.len() as u64, "seed {seed}");
+        let keys: HashSet<_> = whole.iter().map(Record::place).collect();
+        assert_eq!(keys.len(), whole.len(), "seed {seed}");
         let mut names = whole.iter().flat_map(|record| &record.fields.columns).map(|(name, _)| name);
         assert!(names.all(|name| census.columns.contains(name)), "seed {seed}");
         let mut cuts = [0, rng.u64(..=census.records), rng.u64(..=census.records), census.records];
