@@ -34,3 +34,9 @@ pub fn unnumbered(name: &str) -> &str {
         _ => name,
     }
 }
+
+/// The source of a list, and what follows it for the second and later puzzles of a line, such as `#2`.
+pub fn list_and_place(source: &str) -> (&str, &str) {
+    let is_place = |&start: &usize| source[start + 1..].parse::<u32>().is_ok();
+    source.split_at(source.rfind('#').filter(is_place).unwrap_or(source.len()))
+}

@@ -38,3 +38,42 @@ pub(super) fn of(entry: &str) -> u32 {
     let corrections = || Family::DEFAULT.iter().map(|family| of(family.name()) - 1).sum();
     own + if name == "any_pattern" { corrections() } else { 0 }
 }
+
+#[cfg(test)]
+mod tests {
+    use sha2::{Digest, Sha256};
+
+    use super::*;
+    use crate::Control;
+    use crate::catalogue::{Catalogue, Extra, Job};
+    use crate::testing::{examples, unsolved_puzzles};
+
+    /// For each entry, its version and a hash of the values that this version gives.
+    const KNOWN: &str = "PINNED";
+
+    #[test]
+    fn no_value_changes_without_a_new_version() {
+        let catalogue = Catalogue::new(Family::DEFAULT, &Vec::from_iter(Extra::all()), Default::default());
+        let mut hashes = vec![Sha256::new(); catalogue.entries().len()];
+        let (hard, easy) =
+            (examples(0).map(|puzzle| (puzzle, 15)), unsolved_puzzles(3).map(|puzzle| (puzzle, u32::MAX)));
+        for (puzzle, most_cost) in hard.chain(easy) {
+            let (control, mut values) = (Control::default(), catalogue.blank());
+            let job = Job::new(&puzzle, puzzle.position(), &control);
+            for (index, entry) in
+                catalogue.entries().iter().enumerate().filter(|(_, entry)| entry.cost <= most_cost)
+            {
+                catalogue.fill(index, &job, &mut values);
+                let own = catalogue.starts[index]..catalogue.starts[index] + entry.columns.len();
+                own.for_each(|place| hashes[index].update(format!("{:?}", values.get(place))));
+            }
+        }
+        let now = catalogue.entries().iter().zip(hashes);
+        let now: Vec<_> = now
+            .map(|(entry, hash)| {
+                format!("{} {} {}", entry.name, entry.version, hex::encode(&hash.finalize()[..4]))
+            })
+            .collect();
+        assert_eq!(now.join(", "), KNOWN, "if the values of an entry have changed, raise its version");
+    }
+}

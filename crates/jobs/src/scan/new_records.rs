@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use anyhow::Result;
 use trawl_store::input::{Inputs, Record, Records};
-use trawl_store::names::{numbered, unnumbered};
+use trawl_store::names::{list_and_place, numbered, unnumbered};
 use trawl_store::table::Row;
 use trawl_work::{Observer, unheard};
 
@@ -73,6 +73,7 @@ impl Supply {
             source: None,
             names,
             taken,
+            last: None,
             count: self.repeats.clone(),
             observer,
         })
@@ -88,6 +89,8 @@ struct NewRecords {
     /// The one that each list's rows get, unless they go on from earlier rows.
     names: HashMap<Arc<str>, Arc<str>>,
     taken: HashSet<Arc<str>>,
+    /// The list of the last record that was passed on, and the source that it got.
+    last: Option<(Arc<str>, Arc<str>)>,
     /// The repeats so far.
     count: Arc<AtomicU64>,
     observer: Observer,
@@ -95,6 +98,13 @@ struct NewRecords {
 
 impl NewRecords {
     fn sift(&mut self, record: Option<Record>) -> Result<()> {
+        let record = match record {
+            Some(record) if self.is_further(&record) => {
+                self.repeats.push_along(record);
+                return Ok(());
+            }
+            record => record,
+        };
         let source = record.as_ref().map(|record| record.source.clone());
         if source != self.source {
             let count = self.repeats.end();
@@ -110,8 +120,18 @@ impl NewRecords {
         self.repeats.push(line, record)
     }
 
+    /// Whether it is the second or a later puzzle of a line of the list being read.
+    fn is_further(&self, record: &Record) -> bool {
+        let (list, place) = list_and_place(&record.source);
+        !place.is_empty() && self.source.as_deref() == Some(list)
+    }
+
     /// A source is settled only when a record is known to be new.
     fn named(&mut self, record: Record) -> Record {
+        let (list, place) = list_and_place(&record.source);
+        if let Some((_, name)) = self.last.as_ref().filter(|(own, _)| !place.is_empty() && **own == *list) {
+            return Record { source: format!("{name}{place}").into(), ..record };
+        }
         let continued =
             self.repeats.continued(record.line).filter(|_| self.source.as_ref() == Some(&record.source));
         let source = continued.or_else(|| self.names.get(&record.source)).cloned().unwrap_or_else(|| {
@@ -127,6 +147,7 @@ impl NewRecords {
             self.names.insert(own.clone(), name.clone());
             name
         });
+        self.last = Some((record.source.clone(), source.clone()));
         Record { source, ..record }
     }
 }

@@ -13,6 +13,7 @@ use trawl_engine::catalogue::{Catalogue, Entry};
 use trawl_engine::patterns::{Defined, Family};
 use trawl_engine::techniques::Rating;
 use trawl_store::input::{Fingerprint, Inputs, Stored};
+use trawl_store::names::list_and_place;
 use trawl_store::part::{Mending, Part};
 use trawl_store::table::{self, Metadata, Shard, SourceNames, Status};
 use trawl_work::{Observer, message};
@@ -290,7 +291,10 @@ impl Old {
             let (mut last, mut rows, mut count) = (String::new(), 0.., 0);
             for group in groups(&table.stored) {
                 each_line(&group, |source, line| {
-                    if last != source {
+                    if list_and_place(source).0 == last && last != source {
+                        repeats.push_along(rows.next());
+                        return Ok(());
+                    } else if last != source {
                         (last, count) = (source.into(), count + repeats.end());
                     }
                     repeats.push(line, rows.next())

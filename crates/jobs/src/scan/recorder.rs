@@ -9,6 +9,7 @@ use anyhow::Result;
 use sha2::{Digest, Sha256};
 use trawl_engine::catalogue::Values;
 use trawl_store::input::{self, Record};
+use trawl_store::names::list_and_place;
 use trawl_store::output::Draft;
 use trawl_store::saved::SavedWork;
 use trawl_store::table::{self, Column, FindingRow, Kind, Row, Writer};
@@ -152,7 +153,8 @@ impl<'a> Recorder<'a> {
     fn begin(&mut self, record: &Record) -> Result<()> {
         // Should this file turn out damaged, the rows of the earlier ones can be kept without its own.
         let is_next_file = !Arc::ptr_eq(&self.source, &record.source)
-            && *mem::replace(&mut self.source, record.source.clone()) != *record.source
+            && list_and_place(&mem::replace(&mut self.source, record.source.clone())).0
+                != list_and_place(&record.source).0
             && (self.state.segments < QUICK_SEGMENTS || self.work.since_save().as_secs() > 0);
         if is_next_file || self.mark.records == 0 {
             self.save()?;

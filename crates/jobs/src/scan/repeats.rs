@@ -100,6 +100,8 @@ pub(super) struct Repeats<T> {
     held: Vec<(T, bool)>,
     pub new: VecDeque<T>,
     repeats: u64,
+    /// Of the last line, once that is settled.
+    was_repeat: Option<bool>,
 }
 
 impl<T> Repeats<T> {
@@ -149,6 +151,7 @@ impl<T> Repeats<T> {
             held,
             new,
             repeats: 0,
+            was_repeat: None,
         })
     }
 
@@ -204,9 +207,10 @@ impl<T> Repeats<T> {
 
     pub fn push(&mut self, line: Line, item: T) -> Result<()> {
         if self.is_of_namesake(line) {
-            self.repeats += 1;
+            (self.repeats, self.was_repeat) = (self.repeats + 1, Some(true));
             return Ok(());
         }
+        self.was_repeat = None;
         let next = |lists: &[List], &(place, at): &(usize, usize)| lists[place].lines[at];
         // A table may have left out some rows of a list.
         let is_in_gap = self.followed.iter().all(|own| line.number < next(&self.lists, own).number);
@@ -239,9 +243,18 @@ impl<T> Repeats<T> {
         Ok(())
     }
 
+    /// Takes one more item of the last line.
+    pub fn push_along(&mut self, item: T) {
+        match (self.was_repeat, self.held.last()) {
+            (None, Some(&(_, is_theirs))) => self.held.push((item, is_theirs)),
+            (Some(true), _) => self.repeats += 1,
+            _ => self.new.push_back(item),
+        }
+    }
+
     fn settle(&mut self, is_earlier_list: bool) {
         for (item, is_theirs) in self.held.drain(..) {
-            match is_theirs && is_earlier_list {
+            match *self.was_repeat.insert(is_theirs && is_earlier_list) {
                 true => self.repeats += 1,
                 false => self.new.push_back(item),
             }

@@ -6,6 +6,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use super::encoding::UNDECODED;
 use crate::csv;
 
 /// The delimiters, those least likely to occur within a value first.
@@ -25,7 +26,7 @@ pub(super) struct Value<'a> {
 }
 
 pub(super) fn split(line: &str, delimiter: char) -> impl Iterator<Item = Value<'_>> {
-    let ends = move |c: char| c == delimiter || delimiter == SPACES && c.is_whitespace();
+    let ends = move |c: char| c == delimiter || delimiter == SPACES && (c.is_whitespace() || c == UNDECODED);
     let mut next = Some(0);
     let values = std::iter::from_fn(move || {
         let start = next?;

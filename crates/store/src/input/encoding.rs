@@ -13,6 +13,9 @@ pub(super) const PIECE: usize = 64 << 10;
 
 pub(super) type Stream<'a> = Box<dyn BufRead + Send + 'a>;
 
+/// What stands for bytes that do not decode. They may have been a space or a bar, so it parts cells and numbers.
+pub(super) const UNDECODED: char = '\u{fffd}';
+
 /// That of a file without a byte order mark. The default is UTF-8.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Encoding(&'static encoding_rs::Encoding);
@@ -64,7 +67,7 @@ impl Undecoded {
     pub fn note(&self) -> Message {
         let name = &self.name;
         let words = message!(
-            "{name}: some bytes do not decode, and are read as \u{fffd}; name the file's encoding with ",
+            "{name}: some bytes do not decode, and are read as {UNDECODED}; name the file's encoding with ",
             [encoding]
         );
         words.text(", such as windows-1252 or cp1251")
@@ -96,8 +99,8 @@ impl Read for Decoding<'_> {
     }
 }
 
-pub(super) const MISREAD: &str = "this line is in another encoding: the file mixes UTF-16 with UTF-8, as `>>` \
-                                  in PowerShell 5 does, or it is UTF-16 without a byte order mark and needs its encoding named";
+pub(super) const MISREAD: &str = "this line is in another encoding: the file mixes encodings, as `>>` in \
+    PowerShell 5 adds UTF-16 to UTF-8, or it is UTF-16 without a byte order mark and needs --encoding utf-16le";
 
 /// Whether a text has cells that were UTF-16 and are read as bytes, or the other way round.
 pub(super) fn is_misread(text: &[u8]) -> bool {

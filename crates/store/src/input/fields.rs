@@ -6,6 +6,7 @@ use trawl_engine::record::is_rating;
 
 use super::Fields;
 use super::delimited::{self, DELIMITERS, SPACES};
+use super::encoding::UNDECODED;
 
 /// What is said of a line that may hold a rating, but not for certain.
 const DOUBT: &str = "a number here may be a rating, but nothing says so, and it is kept in `extra` \
@@ -77,7 +78,7 @@ fn spaced(text: &str) -> Option<[f64; 3]> {
 }
 
 fn is_name(text: &str) -> bool {
-    text.contains(char::is_alphabetic) && !text.contains(['#', '='])
+    text.contains(|c: char| c.is_alphabetic() || c == UNDECODED) && !text.contains(['#', '='])
 }
 
 /// serate's marks leave what the line has said before.
@@ -102,6 +103,20 @@ pub(super) fn read(before: &str, after: &str, clues: impl Fn() -> usize) -> (Fie
     if before.is_empty() && after.is_empty() {
         return (Fields::default(), None);
     }
+    let (fields, doubt) = read_decoded(before, after, &clues);
+    if !before.contains(UNDECODED) && !after.contains(UNDECODED) {
+        return (fields, doubt);
+    }
+    let [before, after] = [before, after].map(|text| text.replace(UNDECODED, " "));
+    let (spaced, doubt) = read_decoded(before.trim(), after.trim(), &clues);
+    // A name keeps the marks of what is missing from it.
+    let (author, label) = (fields.author.or(spaced.author), fields.label.or(spaced.label));
+    let (er, ep, ed) = (spaced.er.or(fields.er), spaced.ep.or(fields.ep), spaced.ed.or(fields.ed));
+    let sequence = fields.sequence.or(spaced.sequence);
+    (Fields { er, ep, ed, author, label, sequence, columns: Vec::new() }, doubt.filter(|_| er.is_none()))
+}
+
+fn read_decoded(before: &str, after: &str, clues: &impl Fn() -> usize) -> (Fields, Option<&'static str>) {
     // serate appends its ratings to the line that it was given, whatever that holds.
     let (mut after, mut named) = (after, Vec::new());
     while let Some((rest, ratings)) = appended(after) {
@@ -109,7 +124,7 @@ pub(super) fn read(before: &str, after: &str, clues: impl Fn() -> usize) -> (Fie
         named.push(ratings);
     }
     let mut delimiters = DELIMITERS.into_iter().filter(|&delimiter| after.contains(delimiter));
-    let mut fields = delimiters.find_map(|d| database(after, d, &clues)).unwrap_or_default();
+    let mut fields = delimiters.find_map(|d| database(after, d, clues)).unwrap_or_default();
     let unnamed = slashed(after.trim_start_matches(['(', '[', '"'])).filter(descending);
     for ratings in unnamed.or_else(|| spaced(after)).into_iter().chain(named.into_iter().rev()) {
         set_ratings(&mut fields, ratings.map(Some));

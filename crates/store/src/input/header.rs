@@ -6,6 +6,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::delimited::{self, DELIMITERS, SPACES, Value};
+use super::encoding::UNDECODED;
 use super::fields::{integer, number, set_ratings, slashed};
 use super::{Content, Fields, Record, token};
 
@@ -68,13 +69,15 @@ fn names(line: &str, delimiter: char) -> Vec<String> {
 
 /// The text of a puzzle's column, less the apostrophe that keeps it text in a spreadsheet.
 fn cells<'a>(value: &'a Value<'_>) -> &'a str {
-    value.text.trim_matches('\'')
+    value.text.trim_matches(['\'', UNDECODED])
 }
 
 #[derive(Debug)]
 pub(super) struct Header {
     pub text: Arc<str>,
     pub delimiter: char,
+    /// Whether a name tells the puzzle's column, or only its place.
+    pub is_puzzle_named: bool,
     roles: Vec<Role>,
     puzzle: usize,
 }
@@ -152,7 +155,8 @@ impl Header {
                 Role::Other(name.into())
             }));
         }
-        Self { text: text.into(), delimiter, roles, puzzle }
+        let is_puzzle_named = names.get(puzzle).is_some_and(|name| names_puzzle(name));
+        Self { text: text.into(), delimiter, is_puzzle_named, roles, puzzle }
     }
 
     /// The columns that we have no name for.
@@ -225,6 +229,7 @@ fn set(fields: &mut Fields, role: &Role, text: Option<&str>) -> bool {
             return fields.sequence.is_some();
         }
         (Role::Er | Role::Ep | Role::Ed, Some(text)) => {
+            let text = text.trim_matches(UNDECODED);
             let all = slashed(text).filter(|_| *role != Role::Ep).map(|ratings| ratings.map(Some));
             let own = || [Role::Er, Role::Ep, Role::Ed].map(|own| number(text).filter(|_| own == *role));
             let ratings = all.unwrap_or_else(own);

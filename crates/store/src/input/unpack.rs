@@ -13,7 +13,7 @@ use super::lines::Lines;
 use super::parser::Parser;
 use super::sink::Sink;
 use super::source::{Fingerprint, begins_with};
-use super::{SPOOL_LIMIT, json, parquet};
+use super::{SPOOL_LIMIT, json, opensudoku, parquet};
 use crate::part::{PARQUET, Part};
 
 /// Reads what allows seeking, and says whether it had any record.
@@ -177,8 +177,9 @@ fn text(name: &str, reader: Stream<'_>, sink: &mut Sink<'_>) -> Result<bool, Cau
     sink.undecoded = Some(undecoded);
     let (head, mut reader) = decode::peek(reader)?;
     if let Some(preface) = json::preface(&head) {
-        let has_record = json::read(name, preface, reader, sink)?;
-        return sink.flush().map(|()| has_record);
+        return json::read(name, preface, reader, sink).and_then(|any| sink.flush().map(|()| any));
+    } else if opensudoku::begins(&head) {
+        return opensudoku::read(name, reader, sink).and_then(|any| sink.flush().map(|()| any));
     }
     let mut lines = Lines::default();
     let mut parser = Parser::new(sink.source(name));

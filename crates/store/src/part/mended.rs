@@ -43,13 +43,13 @@ impl Mending {
         })
     }
 
-    /// After a file's name may come its number, or the name of a member.
+    /// After a file's name may come its number, a member's name, or the place of a puzzle on its line.
     fn renamed(&self, old: &StringArray) -> StringArray {
         let (mut new, mut last) = (StringBuilder::new(), (None, None));
         for source in old {
             if source != last.0 {
                 let name = source.map(|source| {
-                    let ends = source.rmatch_indices(['/', ' ']).map(|(end, _)| end);
+                    let ends = source.rmatch_indices(['/', ' ', '#']).map(|(end, _)| end);
                     let cut = |end| Some(self.sources.get(&source[..end])?.clone() + &source[end..]);
                     [source.len()].into_iter().chain(ends).find_map(cut).unwrap_or_else(|| source.into())
                 });

@@ -3,7 +3,7 @@
 use std::fs;
 
 use super::*;
-use crate::input::{COLUMN_LIMIT, LINE_LIMIT, NESTING_LIMIT, Text};
+use crate::input::{COLUMN_LIMIT, Encoding, Input, LINE_LIMIT, NESTING_LIMIT, Reading, Text};
 
 #[track_caller]
 fn refused(bytes: &[u8], words: &str) {
@@ -19,11 +19,8 @@ fn encodings_and_packings_give_the_same_records() {
     assert_eq!(expected[1].fields.label.as_deref(), Some("œ"));
     let files = [
         marked.clone().into(),
-        encoding_rs::WINDOWS_1252.encode(&text).0.into(),
         utf16(&marked, u16::to_le_bytes),
         utf16(&marked, u16::to_be_bytes),
-        utf16(&text, u16::to_le_bytes),
-        utf16(&text, u16::to_be_bytes),
         gzip(bytes),
         [gzip(&bytes[..50]), gzip(&bytes[50..])].concat(),
         [zstd(&bytes[..50]), zstd(&bytes[50..])].concat(),
@@ -31,13 +28,83 @@ fn encodings_and_packings_give_the_same_records() {
     ];
     for (index, file) in files.iter().enumerate() {
         assert_eq!(read_bytes("list", file).unwrap(), expected, "{index}");
-        assert_eq!(Text::new("list", &file[..]).unwrap().whole(1).unwrap(), format!("{text}\n"), "{index}");
+        // A byte order mark counts for more than the encoding that is named.
+        let encoding = if index < 3 { "cp1251".parse().unwrap() } else { Encoding::default() };
+        let (whole, undecoded) = Text::new("list", &file[..], encoding).unwrap().whole(1).unwrap();
+        assert_eq!((whole, undecoded.is_none()), (format!("{text}\n"), true), "{index}");
+    }
+    for (name, file) in [
+        ("windows-1252", encoding_rs::WINDOWS_1252.encode(&text).0.into()),
+        ("utf-16le", utf16(&text, u16::to_le_bytes)),
+        ("UTF-16BE", gzip(&utf16(&text, u16::to_be_bytes))),
+    ] {
+        assert_eq!(read_in(name, file), (expected.clone(), Vec::new()), "{name}");
+    }
+}
+
+fn read_in(encoding: &str, bytes: Vec<u8>) -> (Vec<Record>, Vec<String>) {
+    let (input, encoding) =
+        (Input::Bytes { name: "list".into(), bytes: bytes.into() }, encoding.parse().unwrap());
+    read_all(Inputs::list(&[input], Reading { encoding, ..Reading::default() }, &[], None).unwrap())
+}
+
+#[test]
+fn bytes_that_do_not_decode_cost_no_puzzle_and_no_rating_and_get_one_note() {
+    let row = |row: usize, gap: &str| {
+        P[9 * row..][..9].chars().map(|cell| format!("{cell}{gap}")).collect::<String>()
+    };
+    let grid = |gap: &str, rule: &str| {
+        (0..9).map(|at| row(at, gap) + if at % 3 == 2 { rule } else { "\n" }).collect::<String>()
+    };
+    for text in [
+        "@;11.9;11.9;9.9;ÿÿÿ;ÿ\n@;11;11;9;ÿÿ;ÿ;7;21".into(),
+        "@\u{a0}11.9\u{a0}11.9\u{a0}9.9\n\u{a0}@ é\u{a0}ED=11.9/11.9/9.9é".into(),
+        "@;\u{a0}11.9;11.9\u{a0};9.9".into(),
+        "Noël\u{a0}@\u{a0}3.4".into(),
+        "puzzle;er;auteur é\n@\u{a0};11.9\u{a0};é".into(),
+        "puzzle er\n@\u{a0}11.9".into(),
+        r#"[{"name": "Noël", "er": 11.9, "puzzle": "@"}]"#.into(),
+        grid("\u{a0}", "\n"),
+        grid(" ", "\n———————————\n"),
+        (0..9).map(|at| row(at, "\u{a0}")).collect(),
+    ] {
+        let bytes = encoding_rs::WINDOWS_1252.encode(&expand(&text)).0.into_owned();
+        let (records, notes) = read_in("utf-8", bytes);
+        let kept =
+            |record: &Record| (record.content.clone(), record.fields.er, record.fields.ep, record.fields.ed);
+        let clean = read(&text.replace('\u{a0}', " "));
+        assert!(clean.iter().all(|record| record.content == puzzle()), "{text}");
+        assert_eq!(
+            Vec::from_iter(records.iter().map(kept)),
+            Vec::from_iter(clean.iter().map(kept)),
+            "{text}"
+        );
+        assert!(matches!(&notes[..], [note] if note.contains("--encoding")), "{notes:?}");
     }
 }
 
 #[test]
+fn lines_in_another_encoding_are_unreadable_and_say_so() {
+    let grid: String = (0..9).map(|row| format!("{}\r\n", &P[9 * row..][..9])).collect();
+    for text in [expand("@\r\n@\r\n"), expand("@ x\n"), expand("@\n").replace('.', "0"), grid] {
+        let [plain, wide, marked] = [
+            text.clone().into(),
+            utf16(&text, u16::to_le_bytes),
+            utf16(&format!("\u{feff}{text}"), u16::to_le_bytes),
+        ];
+        for file in [[&plain[..], &wide], [&plain, &marked], [&marked, &plain]] {
+            let records = read_bytes("list", &file.concat()).unwrap();
+            let is_named = |record: &Record| matches!(&record.content, Content::Unreadable(cause) if cause.contains("mixes"));
+            assert!(records[0].content == puzzle() && records.iter().any(is_named), "{text} {records:?}");
+        }
+        refused(&wide, "--encoding");
+    }
+    assert_eq!(read("@;1;Иванов;数独 … … ※ ††††").len(), 1);
+}
+
+#[test]
 fn a_text_is_read_whole_up_to_its_limit() {
-    let whole = |bytes: &[u8]| Text::new("text", bytes)?.whole(1);
+    let whole = |bytes: &[u8]| Text::new("text", bytes, Encoding::default())?.whole(1).map(|(text, _)| text);
     let long = "x".repeat((1 << 20) - 5);
     assert_eq!(whole(format!("a\r\nb\r{long}").as_bytes()).unwrap(), format!("a\nb\n{long}\n"));
     let packed = gzip(format!("a\r\nb\r{long}x").as_bytes());
@@ -61,15 +128,20 @@ fn folders_and_archives_name_their_members_and_what_they_skip() {
     {
         fs::write(folder.path().join(name), bytes).unwrap();
     }
-    let short = |text: &str| text[folder.path().as_os_str().len() + 1..].replace('\\', "/");
-    for map in [true, false] {
-        let (records, notes) = read_all(Inputs::new([folder.path()]).unwrap().mmap(map));
+    let name = folder.path().file_name().unwrap().to_str().unwrap();
+    let short = |text: &str| text.split_once(name).unwrap().1[1..].replace('\\', "/");
+    for no_mmap in [true, false] {
+        let (inputs, reading) =
+            ([Input::Path(folder.path().into())], Reading { no_mmap, ..Reading::default() });
+        let (records, notes) = read_all(Inputs::list(&inputs, reading, &[], None).unwrap());
+        assert!(records.iter().all(|record| record.source.starts_with(name)));
         let sources: Vec<_> = records.iter().map(|record| short(&record.source)).collect();
         assert_eq!(sources, ["a.txt", "b.zip/z/1.txt", "b.zip/inner.zip/deep.txt.gz", "sub/c.txt"]);
         let skipped = [
             "b.zip/README: skipped: no puzzle found",
             "b.zip/a.pdf: skipped: not a text file but a PDF",
             "empty: skipped: no puzzle found",
+            "old.parquet: skipped: no puzzle found",
         ];
         assert_eq!(notes.iter().map(|note| short(note)).collect::<Vec<_>>(), skipped);
     }
