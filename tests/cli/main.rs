@@ -12,16 +12,21 @@ mod dedupe;
 mod exocets;
 mod extras;
 mod faults;
+mod folders;
 mod forms;
 mod generate;
 mod grow;
 mod manual;
 mod mine;
+mod outputs;
+#[cfg(target_os = "linux")]
+mod owners;
 mod patterns;
 mod pictures;
 mod print;
 mod rate;
 mod released;
+mod repeats;
 mod resume;
 mod scan;
 #[cfg(feature = "analysis")]
@@ -31,4 +36,5 @@ mod solve;
 mod steps;
 mod stopped;
 mod table_input;
+mod values;
 mod verify;

@@ -70,18 +70,19 @@ fn a_pipe_resumes_if_it_brings_the_same_lines() {
 }
 
 #[test]
-fn without_resume_little_work_is_dropped_and_much_is_kept() {
+fn the_same_job_goes_on_by_itself_and_only_force_drops_the_work_of_another() {
     let folder = Folder::new();
-    kill(start(&folder, "-", &morphs(10), 10));
-    let name = "out.parquet.partial/state.json";
-    let short = folder.read(name);
-    let mut long: Value = serde_json::from_slice(&short).unwrap();
-    long["seconds"] = 7200.into();
-    folder.write(name, long.to_string());
-    folder.pipe(SCAN, morphs(3)).says(1, "120 minutes");
-    folder.write(name, short);
-    folder.pipe(SCAN, morphs(3)).says(0, "starting again");
-    assert_eq!((folder.rows("out.parquet").len(), folder.names().len()), (3, 1));
+    folder.write("list.txt", morphs(3));
+    kill(start(&folder, "-", &morphs(1), 1));
+    folder.run(&format!("{SCAN} list.txt")).says(1, "unfinished work of another job").says(1, "--force");
+    kill(start(&folder, "-", &morphs(2), 2));
+    folder.pipe(SCAN, morphs(3)).says(0, "resuming after 2 rows");
+    for other in ["list.txt", "- --with minlex", "-"] {
+        kill(start(&folder, "-", &morphs(10), 10));
+        folder.pipe(&format!("{SCAN} {other}"), morphs(3)).says(1, "it was begun with other");
+        folder.pipe(&format!("{SCAN} {other} --force"), morphs(3)).ok();
+        assert_eq!((folder.rows("out.parquet").len(), folder.names().len()), (3, 2));
+    }
 
     folder.write("out.parquet.partial/notes.txt", "someone's own");
     folder.pipe(SCAN, morphs(3)).says(1, "in the way");
@@ -94,10 +95,10 @@ fn the_work_of_another_job_or_version_is_refused_and_left_as_it_is() {
     let name = "out.parquet.partial/state.json";
     let mut state: Value = serde_json::from_slice(&folder.read(name)).unwrap();
     let mine = "mine --format text -o out.parquet";
-    folder.pipe(mine, morphs(3)).says(1, "is in the way");
+    folder.pipe(mine, morphs(3)).says(1, "it was begun by a scan");
     state["version"] = "0.0.1".into();
     folder.write(name, state.to_string());
-    for command in [SCAN.into(), format!("{SCAN} --resume"), mine.into()] {
+    for command in [SCAN.into(), format!("{SCAN} --resume --force"), mine.into()] {
         folder.pipe(&command, morphs(3)).says(1, "another version of trawl");
         assert_eq!((folder.read(name), folder.segments("out.parquet")), (state.to_string().into(), 3));
     }

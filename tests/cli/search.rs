@@ -168,8 +168,8 @@ fn spread_finds_do_not_change_with_threads_or_a_stop() {
 
     search(&folder, "exocet", "--feed-back -o out.parquet --resume").says(1, "other options (--per-parent");
     run("--with minlex -o out.parquet --resume").says(1, "other options (--with");
-    run("--count 5 -o whole.parquet").ok();
-    folder.write("out.parquet", folder.read("whole.parquet"));
+    run("--count 5 -o short.parquet").ok();
+    folder.write("out.parquet", folder.read("short.parquet"));
     run("-o out.parquet --resume").says(1, "has been changed");
 }
 

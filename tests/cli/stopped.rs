@@ -24,7 +24,7 @@ fn rate_resumes_to_the_lines_of_an_unbroken_run() {
     folder.pipe(rate, list.clone()).ok();
     let whole = folder.read("out.txt");
     kill(folder.start(rate, &list[..5 * 82], || lines(&folder, "out.txt.partial") == 10));
-    let resume = format!("{rate} --resume");
+    let resume = rate.to_owned();
     folder.pipe(&format!("{resume} --pearl"), list.clone()).says(1, "other options");
     folder.pipe(&resume, &list[82..]).says(1, "other input, from puzzle 1 on");
     // As after a power cut.
@@ -64,7 +64,19 @@ fn generate_keeps_its_puzzles_at_ctrl_c() {
     folder.shell(&format!("kill -INT {}", child.id())).ok();
     crate::common::Run::from(child.wait_with_output().unwrap()).says(130, "out.txt.partial");
     let kept = String::from_utf8(folder.read("out.txt.partial")).unwrap();
-    assert_eq!(kept, folder.run(&format!("generate --count {} --seed 1", kept.len() / 82)).ok().stdout);
+    let (count, generate) = (kept.len() / 82, |more: &str| folder.run(&format!("generate {more}")));
+    assert_eq!(kept, generate(&format!("--count {count} --seed 1")).ok().stdout);
+    for other in ["--count 1000000000 --seed 2", "--count 2 --seed 1", "--count 1000000000 --seed 1 --logic"]
+    {
+        generate(&format!("{other} -o out.txt")).says(1, "unfinished work of another job");
+    }
+    generate(&format!("--count {} -o out.txt", count + 3))
+        .says(0, &format!("resuming after {count} puzzles"));
+    assert_eq!(
+        folder.read("out.txt"),
+        generate(&format!("--count {} --seed 1", count + 3)).ok().stdout.as_bytes()
+    );
+    assert_eq!(folder.names(), ["out.txt"]);
 }
 
 #[test]

@@ -57,8 +57,60 @@ fn claims_are_checked_however_they_are_written() {
     folder
         .pipe("verify", format!("{H1521}\n{SETS}\n--> r4c2<>x\n"))
         .says(1, "standard input:4: \"r4c2<>x\" is not");
-    let later = format!("{H1521}\n{SETS}\n\nThen a chain:\n(1)r1c3 = (1)r2c2 => r4c2<>1\n");
-    folder.pipe("verify", later).says(0, "standard input:6: not checked");
+}
+
+#[test]
+fn a_claim_without_an_argument_is_false_or_not_checked_and_fails_either_way() {
+    let folder = Folder::copy_of("faults");
+    let post = format!("{FATA_MORGANA}\nbase r5c46 target r4c2 r6c8 => r4c2<>24\n\nAnd then:\n");
+    for (line, verdict) in [
+        ("(1)r1c3 = (1)r2c2 => r1c1<>2", "not checked"),
+        ("r1c9<>3", "false: the only solution has 3r1c9"),
+        ("so r1c1=1, r5c5<>5", "false: the only solution has 5r5c5, and does not have 1r1c1"),
+        ("if r1c1=1, all fails", "not checked"),
+        ("r1c1=1 => r1c2<>5", "not checked"),
+        ("a chain => r1c1 is 4", "not checked"),
+    ] {
+        let run = folder.pipe("verify", format!("{post}{line}\n")).says(1, "error");
+        assert!(run.stdout.contains(&format!("input:5: {verdict}")), "{run:?}");
+    }
+    folder.pipe("verify", format!("{post}As shown, r4c2<>4 and r1c1<>3\n")).ok();
+    assert!(folder.run("verify post-false.txt").says(1, "rejected: 1 of 2").stdout.contains(":5: false"));
+    folder.write("logic.txt", "base r5c46 target r4c2 r6c8\n\nand so r1c1<>2\n");
+    let run = folder.run(&format!("verify {FATA_MORGANA} --logic logic.txt --format json"));
+    assert!(run.says(1, "could not be checked: 1").stdout.contains(r#""checked":false"#));
+}
+
+#[test]
+fn a_false_step_is_found_among_basics_in_a_grid_and_in_a_path() {
+    let folder = Folder::new();
+    let easy = "....7.96...2...7.......8...48.....5.9...2....5...6..4..74..5...8.3.........39.6..";
+    let shown = |format| folder.run(&format!("show {easy} --format {format}")).ok().stdout;
+    folder.pipe("verify", shown("text")).ok();
+    assert!(
+        folder
+            .pipe("verify", shown("text").replace("r8c2=9", "r8c2=5"))
+            .says(1, "rejected")
+            .stdout
+            .contains(":4: false")
+    );
+    folder
+        .pipe("verify", shown("json").replace("\"placed\":\"9r8c2", "\"placed\":\"5r8c2"))
+        .says(1, "rejected");
+
+    let post = folder.run(&format!("show {FATA_MORGANA} --pattern junior_exocet")).ok().stdout;
+    let run = folder.pipe("verify", post.replacen("| 2458 ", "| 248  ", 1));
+    assert!(run.says(1, "rejected").stdout.contains("this grid is false: the only solution has 5r1c1"));
+
+    let path = folder.run(&format!("solve {easy}")).ok().stdout;
+    assert!(!folder.pipe("verify", path.clone()).says(1, "could not be checked").stdout.contains("false"));
+    assert!(
+        folder
+            .pipe("verify", path.replace("r8c2=9", "r8c2=5"))
+            .says(1, "rejected: 1 of")
+            .stdout
+            .contains("false")
+    );
 }
 
 #[test]
@@ -84,7 +136,7 @@ fn no_false_claim_passes_in_silence() {
     run("EXOCET\ndigits 1234").says(1, "rejected");
     run("base r7c56\ntarget r8c3r9c9\ndigits 3489").ok();
     assert_eq!(run("EXOCET, so -6r8c3.").ok().stderr, "");
-    run("EXOCET\nThen a chain:\n=> -4r8c3").says(0, "standard input:4: not checked");
+    assert!(run("EXOCET\nThen a chain:\n=> -4r8c3").says(1, "error").stdout.contains("standard input:4: "));
 }
 
 #[test]
@@ -157,7 +209,7 @@ fn every_printed_finding_is_read_back_and_a_false_elimination_in_it_is_caught() 
         }
         // Every cell of row 5 has a true digit.
         let wrong =
-            text.replace("=> no elimination", "=> r5c5<>1").replace("=> r", "=> r5c123456789<>123456789, r");
+            text.replace("=> no elimination", "=> r1c1<>2").replace("=> r", "=> r5c123456789<>123456789, r");
         let rejected = folder.pipe("verify", wrong).says(1, "rejected").stdout;
         assert!(!rejected.contains(": holds. "), "{rejected}");
     }

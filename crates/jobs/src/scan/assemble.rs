@@ -102,7 +102,10 @@ impl Assembly<'_> {
         for index in 0..self.recorder.state.segments {
             joiner.add_all(&self.segment(Kind::Findings, index)?, None)?;
         }
-        joiner.finish(&Metadata { table: Kind::Findings, ..self.metadata.clone() }, self.minutes())?;
+        joiner.finish(
+            &Metadata { table: Kind::Findings, ..self.metadata.clone() },
+            Some(self.recorder.work.minutes()),
+        )?;
         draft.finish()
     }
 }

@@ -14,9 +14,9 @@ impl Step {
 
 impl Metadata {
     /// Whether rows or columns were added to an earlier table to make it. Some rows that are only picked
-    /// from a table have not grown.
+    /// from a table have not grown, and findings are always worked out anew.
     pub fn has_grown(&self) -> bool {
-        let Some(last) = self.steps.last() else { return false };
+        let Some(last) = self.steps.last().filter(|_| self.table == Kind::Puzzles) else { return false };
         last.adds() || last.condition.is_none() && self.steps.iter().any(Step::adds)
     }
 

@@ -149,7 +149,7 @@ fn a_patch_fills_and_adds_columns_whether_the_rest_is_copied_or_not() {
         let path = folder.path().join("table");
         let mut joiner = Joiner::new(File::create(&path).unwrap(), schema(&whole)).unwrap();
         joiner.add_all(&part, Some(&mut patch)).unwrap();
-        joiner.finish(&Metadata::new(Default::default(), None, Vec::new())).unwrap();
+        joiner.finish(&Metadata::new(Default::default(), None, Vec::new()), None).unwrap();
         let read = Part::open(&path).unwrap().read(0, &["line", "added", "filled", "lacking"], None).unwrap();
         assert!(read[0].columns() == batch(&whole, &all).unwrap().columns());
     }
