@@ -64,7 +64,6 @@ fn no_output_has_the_folders_above_an_absolute_path() {
     let folder = Folder::new();
     folder.write("secret/one/list.txt", format!("{FATA_MORGANA} 10.6/1.2/1.2\n"));
     folder.write("secret/two/list.txt", format!("{GOLDEN_NUGGET} 11.9/11.9/11.3\n"));
-    folder.write("secret/marks.txt", "123456789".repeat(81));
     folder.write("secret/values.txt", "10.5\n11.8\n");
     folder.write("secret/own.toml", include_str!("../../examples/frames.toml"));
     folder.write("secret/post.txt", format!("{FATA_MORGANA}\nbase r5c46 target r4c2 r6c8\n"));
@@ -74,8 +73,8 @@ fn no_output_has_the_folders_above_an_absolute_path() {
             assert!(!shown.is_empty() && !shown.contains("secret"), "{command} {format}");
         }
     };
-    let scan = "scan @/one/list.txt @/two/list.txt @/one/ --patterns @/own.toml --findings @/f.parquet -o @/t.parquet";
-    run_absolute(&folder, &scan.replace(" @/one/ ", " ")).says(0, "these have `list.txt (2)`");
+    let scan = "scan @/one/list.txt @/two/list.txt --patterns @/own.toml --findings @/f.parquet -o @/t.parquet";
+    run_absolute(&folder, scan).says(0, "these have `list.txt (2)`");
     assert_eq!(column(&folder.rows("secret/t.parquet"), "source"), json!(["list.txt", "list.txt (2)"]));
     run_absolute(&folder, "scan @/one/ @/two -o @/folders.parquet").ok();
     assert_eq!(
@@ -84,7 +83,7 @@ fn no_output_has_the_folders_above_an_absolute_path() {
     );
     check("show @/one/list.txt @/t.parquet --pattern exocet", "text json svg html");
     check("solve @/one/list.txt --next", "text json html");
-    check("floors @/one/list.txt --digits 136", "text json");
+    check("floors @/one/list.txt 136", "text json");
     check("mine @/one/list.txt --against @/two --digits 3", "text json toml post html svg");
     check("patterns @/own.toml", "text json toml svg");
     check("verify @/post.txt", "text json html svg");

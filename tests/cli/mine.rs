@@ -135,11 +135,11 @@ fn a_run_that_is_killed_in_each_pass_resumes_to_the_same_result() {
         child.kill().and_then(|()| child.wait()).unwrap();
         if pass == "searched" {
             folder.run(&format!("{command} --seed 1")).says(1, "was begun with other --seed");
-            let keys = folder.read("found.json.partial/shapes");
-            folder.write("found.json.partial/shapes", vec![0; keys.len()]);
-            folder.run(&command).says(1, "found.json.partial is damaged");
+            let keys = folder.read("found.json.partial/shapes.log");
+            folder.write("found.json.partial/shapes.log", vec![0; keys.len()]);
+            folder.run(&command).says(1, "it is damaged");
             // A kill may leave more than was saved.
-            folder.write("found.json.partial/shapes", [keys, vec![7; 21]].concat());
+            folder.write("found.json.partial/shapes.log", [keys, vec![7; 21]].concat());
         }
     }
     folder.run(&command).ok();

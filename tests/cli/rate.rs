@@ -122,7 +122,7 @@ fn a_run_that_is_killed_keeps_its_lines_and_the_earlier_file() {
     }
     run.kill().unwrap();
     run.wait().unwrap();
-    folder.pipe("rate -o out.txt", SOLVED).says(1, "out.txt.partial is in the way");
+    folder.pipe("rate -o out.txt", SOLVED).says(1, "out.txt.partial holds the unfinished work of another job");
     assert_eq!((folder.read("out.txt"), folder.read("out.txt.partial")), (b"earlier".into(), lines.into()));
 
     fs::remove_file(folder.path("out.txt.partial")).unwrap();
@@ -163,7 +163,7 @@ fn scan_puts_our_ratings_beside_the_file_s() {
         [("own_er", "%r"), ("own_ep", "%p"), ("own_ed", "%d"), ("exotic_er", "%r --enable exotic")]
     {
         let rated = numbers(&folder, &format!("rate in.txt -f {options}"));
-        assert_eq!(column(&rows, name), json!([5.2, rated[1], 0.0, null]), "{name}");
+        assert_eq!(column(&rows, name), json!([5.2, rated[1], null, null]), "{name}");
     }
     assert!(rows[1]["exotic_er"].as_f64() < rows[1]["own_er"].as_f64());
 }

@@ -27,10 +27,9 @@ fn update(folder: &Folder, arguments: &str, piped: &str) -> Vec<Value> {
 #[test]
 fn a_list_that_has_grown_gives_the_rows_of_a_fresh_scan() {
     let folder = begun();
-    for (end, name) in [(50, "list.txt".into()), (51, "./list.txt".into()), (60, folder.path("list.txt"))] {
+    for (end, name) in [(50, "list.txt"), (51, "./list.txt"), (60, folder.path("list.txt").to_str().unwrap())] {
         folder.write("list.txt", lines(0..end).trim_end().replace('\n', "\r\n"));
-        let name: std::path::PathBuf = name;
-        update(&folder, name.to_str().unwrap(), "");
+        update(&folder, name, "");
         folder.run(&format!("{SCAN} list.txt -o fresh.parquet")).ok();
         assert_eq!(folder.rows("db.parquet"), folder.rows("fresh.parquet"));
     }
@@ -146,7 +145,7 @@ fn a_list_of_values_may_be_for_the_rows_before_they_are_picked_or_shared_out() {
         "db.parquet --where line>37 --attach x=some",
         "list.txt --shard 2/3 --attach x=all",
     ] {
-        folder.run(&format!("{SCAN} {arguments} -o out.parquet")).ok();
+        folder.run(&format!("{SCAN} {arguments} -o out.parquet --force")).ok();
         let rows = folder.rows("out.parquet");
         assert_eq!(column(&rows, "x"), column(&rows, "line"));
     }

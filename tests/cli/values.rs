@@ -35,8 +35,9 @@ fn the_marks_of_serate_are_no_ratings_and_override_none() {
         assert_eq!(fields(&folder, "list", &["er", "ep", "ed"])[0], ratings, "{line}");
     }
     folder.run("generate --count 5 --logic --seed 1 -o easy.txt").ok();
-    let rated = folder.run("rate easy.txt --diamond -f %g;%r;%p;%d").ok().stdout;
-    assert!(rated.contains(";20.0"));
+    folder.run("rate easy.txt --diamond -f %g;%r;%p;%d -o rated.txt").ok();
+    let rows = fields(&folder, "rated.txt", &["er", "extra"]);
+    assert!(rows[0][0].is_null() && rows[0][1].as_str().unwrap().starts_with("20.0;"), "{rows}");
     let solved = "123456789457189236689237145214573698376918452598624371731892564842365917965741823";
     assert_eq!(
         fields(&folder, &format!("{solved} --with rating"), &["own_er", "own_ed"]),

@@ -92,7 +92,9 @@ fn columns_of_one_table_or_two() {
 fn a_plain_list_is_decoded_as_puzzles_are() {
     let folder = scanned();
     folder.write("who.txt", crate::common::gzip(b"No\xebl\rNo\xe9l\rNo\xebl\r-\r-\r-\x1a"));
-    let rows = json(folder.run("export t.parquet --attach who=who.txt --format json --columns who"));
+    let export = "export t.parquet --attach who=who.txt --format json --columns who";
+    folder.run(export).says(0, "who.txt: some bytes do not decode");
+    let rows = json(folder.run(&format!("{export} --encoding latin1")));
     assert_eq!(column(rows.as_array().unwrap(), "who"), json!(["Noël", "Noél", "Noël", null, null, null]));
 }
 

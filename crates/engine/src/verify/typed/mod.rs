@@ -52,7 +52,7 @@ pub struct Loose {
 
 impl Loose {
     /// Of a line that removes or places candidates, or has an arrow that points at cells.
-    fn of(line: &str) -> Option<Self> {
+    fn of(line: &str, is_argument: bool) -> Option<Self> {
         let (sentence, conclusion) = split_at_arrow(line);
         if !(has_claim(line) && names_cells(line) || names_cells(conclusion)) {
             return None;
@@ -61,8 +61,8 @@ impl Loose {
         let is_read = asserted.add_among_words(sentence).and(asserted.add(conclusion)).is_ok();
         let all = is_read.then(|| asserted.clone());
         let _ = asserted.add_among_words(conclusion);
-        let is_assumption = |word: &str| ["if", "assum", "suppos"].iter().any(|own| word.starts_with(own));
-        let assumes = has_claim(sentence) && !conclusion.is_empty()
+        let is_assumption = |word: &str| ["if", "assum", "suppos", "+"].iter().any(|own| word.starts_with(own));
+        let assumes = is_argument || has_claim(sentence) && !conclusion.is_empty()
             || line.to_lowercase().split(GAPS).any(is_assumption);
         Some(Self { all, asserted: if assumes { Claims::default() } else { asserted } })
     }

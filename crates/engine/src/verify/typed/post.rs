@@ -16,6 +16,8 @@ pub struct Post {
     pub loose: Vec<(u64, Loose)>,
     /// Whether `show` or `export` says in it that a puzzle has nothing to check.
     pub says_none: bool,
+    /// How far the last loose line with an arrow is indented, while the lines are under it.
+    step: Option<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -132,7 +134,10 @@ impl Post {
 
     fn leave(&mut self, line: &str, number: u64) {
         self.says_none |= line.starts_with("No pattern ") || line.starts_with("Not searched:");
-        self.loose.extend(Loose::of(line).map(|loose| (number, loose)));
+        let has_arrow = !split_at_arrow(line).1.is_empty();
+        self.step = if has_arrow { Some(indent(line)) } else { self.step.filter(|&step| indent(line) > step) };
+        // What stands indented under a step is its argument, and may be said only of one case.
+        self.loose.extend(Loose::of(line, self.step.is_some() && !has_arrow).map(|loose| (number, loose)));
         self.rest.push_str(line);
     }
 
@@ -147,7 +152,7 @@ impl Post {
         let (text, (before_arrow, from_arrow)) = (line.trim(), split_at_arrow(line.trim()));
         let is_arrow = before_arrow.is_empty() && !text.is_empty();
         if text == "Basics:" || (open == Open::Basics && indent(line) > 0) {
-            self.loose.extend(Loose::of(line).map(|loose| (number, loose)));
+            self.loose.extend(Loose::of(line, false).map(|loose| (number, loose)));
             return Ok(Some(Open::Basics));
         }
         if let (Open::Body(depth), Some((_, Statement { argument: Argument::Printed(printed), claims }))) =
