@@ -153,3 +153,21 @@ def test_nothing_is_printed_and_no_file_is_left(capfd, monkeypatch):
     with pytest.raises(ValueError, match="<list>:2: multiple_solutions"):
         trawl.scan([FATA_MORGANA, MANY_SOLUTIONS], strict=True)
     assert os.listdir() == [] and capfd.readouterr() == ("", "")
+
+
+def test_a_table_that_has_grown_is_given_up_only_by_force(tmp_path):
+    table = tmp_path / "db.parquet"
+    trawl.scan(EXAMPLES, output=table)
+    trawl.scan([FATA_MORGANA], update=table)
+    with pytest.raises(ValueError, match="11 rows that has grown.*`force`"):
+        trawl.scan(EXAMPLES, output=table)
+    assert trawl.read(table)["source"].unique().sort().to_list() == ["<list>", "examples.csv"]
+    assert trawl.scan(EXAMPLES, output=table, force=True).height == 10
+
+
+def test_a_file_is_read_in_the_encoding_that_is_named(tmp_path):
+    path = tmp_path / "list.csv"
+    path.write_text(f"puzzle;author\n{FATA_MORGANA};Иванов\n", encoding="cp1251")
+    with pytest.warns(match="`encoding`"):
+        assert trawl.scan(path)["status"].item() == "ok"
+    assert trawl.scan(path, encoding="cp1251")["author"].item() == "Иванов"

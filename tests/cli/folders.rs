@@ -73,7 +73,8 @@ fn no_output_has_the_folders_above_an_absolute_path() {
             assert!(!shown.is_empty() && !shown.contains("secret"), "{command} {format}");
         }
     };
-    let scan = "scan @/one/list.txt @/two/list.txt --patterns @/own.toml --findings @/f.parquet -o @/t.parquet";
+    let scan =
+        "scan @/one/list.txt @/two/list.txt --patterns @/own.toml --findings @/f.parquet -o @/t.parquet";
     run_absolute(&folder, scan).says(0, "these have `list.txt (2)`");
     assert_eq!(column(&folder.rows("secret/t.parquet"), "source"), json!(["list.txt", "list.txt (2)"]));
     run_absolute(&folder, "scan @/one/ @/two -o @/folders.parquet").ok();

@@ -122,7 +122,9 @@ fn a_run_that_is_killed_keeps_its_lines_and_the_earlier_file() {
     }
     run.kill().unwrap();
     run.wait().unwrap();
-    folder.pipe("rate -o out.txt", SOLVED).says(1, "out.txt.partial holds the unfinished work of another job");
+    folder
+        .pipe("rate -o out.txt", SOLVED)
+        .says(1, "out.txt.partial holds the unfinished work of another job");
     assert_eq!((folder.read("out.txt"), folder.read("out.txt.partial")), (b"earlier".into(), lines.into()));
 
     fs::remove_file(folder.path("out.txt.partial")).unwrap();

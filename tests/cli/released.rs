@@ -93,7 +93,9 @@ mod ca5d880 {
             let mut earlier = folder.rows(table);
             for row in earlier.iter_mut().filter_map(|row| row.as_object_mut()) {
                 // They are serate's marks, and no ratings.
-                row.values_mut().filter(|value| value.is_f64() && (**value == 0.0 || **value == 20.0)).for_each(|value| drop(value.take()));
+                row.values_mut()
+                    .filter(|value| value.is_f64() && (**value == 0.0 || **value == 20.0))
+                    .for_each(|value| drop(value.take()));
             }
             folder.run(&format!("scan --update {table} new.txt --with minimal {detectors}")).ok();
             let mut rows = folder.rows(table);

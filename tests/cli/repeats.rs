@@ -27,7 +27,8 @@ fn update(folder: &Folder, arguments: &str, piped: &str) -> Vec<Value> {
 #[test]
 fn a_list_that_has_grown_gives_the_rows_of_a_fresh_scan() {
     let folder = begun();
-    for (end, name) in [(50, "list.txt"), (51, "./list.txt"), (60, folder.path("list.txt").to_str().unwrap())] {
+    for (end, name) in [(50, "list.txt"), (51, "./list.txt"), (60, folder.path("list.txt").to_str().unwrap())]
+    {
         folder.write("list.txt", lines(0..end).trim_end().replace('\n', "\r\n"));
         update(&folder, name, "");
         folder.run(&format!("{SCAN} list.txt -o fresh.parquet")).ok();

@@ -39,6 +39,8 @@ fn short_names_are_sukaku_explainers() {
     let puzzle = "1.......2.3..4..5...25.67....89.15......7......74.52....16.79...6..9..1.9.......8";
     let line = Folder::new().run(&format!("rate {puzzle} -t 0 -f %R/%S/%D/%U")).ok().stdout;
     assert_eq!(line, "Jellyfish/JF/Jellyfish/JF\n");
+    let unsolved = Folder::new().run(&format!("rate {GOLDEN_NUGGET} --disable nested,dynamic -f %r/%S"));
+    assert_eq!(unsolved.ok().stdout, "20.0/xx\n");
 }
 
 #[cfg(unix)]

@@ -142,14 +142,8 @@ fn show_searches_the_position_that_the_scan_did() {
     let shown = folder.run("show t.parquet --format json").ok().stdout;
     let objects: Vec<Value> = shown.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     assert_eq!(column(&objects, "position"), column(&folder.rows("t.parquet"), "position"));
-    assert_ne!(
-        shown,
-        folder
-            .run("show list.txt --format json")
-            .ok()
-            .stdout
-            .replace("\"basics\"", "\"after\":4.0,\"basics\"")
-    );
+    folder.run("scan list.txt --with position -o basics.parquet").ok();
+    assert_ne!(column(&objects, "position"), column(&folder.rows("basics.parquet"), "position"));
     folder.pipe("verify", shown).says(0, "taken on trust");
     assert!(
         folder.run("show t.parquet").ok().stdout.contains("In the position that the steps up to 4.0 leave")

@@ -123,11 +123,16 @@ def test_a_kill_in_mid_run(binary, write_list, killed):
 
 def test_the_slurm_example(binary, write_list):
     write_list(30)
-    for task in range(1, 12):
-        variables = {"SLURM_ARRAY_TASK_ID": str(task), "SLURM_ARRAY_TASK_COUNT": "11"}
+
+    def submit(task, count):
+        variables = {"SLURM_ARRAY_TASK_ID": str(task), "SLURM_ARRAY_TASK_COUNT": str(count)}
         variables["PATH"] = f"{Path(binary).parent}{os.pathsep}{os.environ['PATH']}"
         words = [SCRIPTS / "scan.slurm", "my parts", "list.csv", "--findings", "found", *OPTIONS]
-        subprocess.run(words, env=variables, check=True)
+        return subprocess.run(words, env=variables, check=False).returncode
+
+    # The first two are submitted again by themselves, and an array that is too large is refused.
+    assert [submit(task, 11) for task in range(3, 12)] == [0] * 9
+    assert [submit(1, 2), submit(2, 2), submit(1, 12)] == [0, 0, 1]
     assert parts("my parts").equals(unbroken(binary, "--findings", "all.parquet"))
     assert parts("found").equals(pq.read_table("all.parquet"))
 

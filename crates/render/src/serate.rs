@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use trawl_engine::rate::Ratings;
 use trawl_engine::record::{Content, Record};
-use trawl_engine::techniques::Technique;
+use trawl_engine::techniques::{Rating, Technique};
 
 /// What a code stands for on Sudoku Explainer's scale.
 pub fn code(ratings: &Ratings, code: char) -> Option<String> {
@@ -16,6 +16,7 @@ pub fn code(ratings: &Ratings, code: char) -> Option<String> {
         'R' => name(ratings.er_technique),
         'P' => name(ratings.ep_technique),
         'D' => name(ratings.ed_technique),
+        'S' if ratings.er == Rating::MAX => "xx".into(),
         'S' => short_name(ratings.er_technique).into(),
         'T' => short_name(ratings.ep_technique).into(),
         'U' => short_name(ratings.ed_technique).into(),

@@ -61,8 +61,10 @@ impl Loose {
         let is_read = asserted.add_among_words(sentence).and(asserted.add(conclusion)).is_ok();
         let all = is_read.then(|| asserted.clone());
         let _ = asserted.add_among_words(conclusion);
-        let is_assumption = |word: &str| ["if", "assum", "suppos", "+"].iter().any(|own| word.starts_with(own));
-        let assumes = is_argument || has_claim(sentence) && !conclusion.is_empty()
+        let is_assumption =
+            |word: &str| ["if", "assum", "suppos", "+"].iter().any(|own| word.starts_with(own));
+        let assumes = is_argument
+            || has_claim(sentence) && !conclusion.is_empty()
             || line.to_lowercase().split(GAPS).any(is_assumption);
         Some(Self { all, asserted: if assumes { Claims::default() } else { asserted } })
     }

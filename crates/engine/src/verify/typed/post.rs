@@ -135,7 +135,8 @@ impl Post {
     fn leave(&mut self, line: &str, number: u64) {
         self.says_none |= line.starts_with("No pattern ") || line.starts_with("Not searched:");
         let has_arrow = !split_at_arrow(line).1.is_empty();
-        self.step = if has_arrow { Some(indent(line)) } else { self.step.filter(|&step| indent(line) > step) };
+        self.step =
+            if has_arrow { Some(indent(line)) } else { self.step.filter(|&step| indent(line) > step) };
         // What stands indented under a step is its argument, and may be said only of one case.
         self.loose.extend(Loose::of(line, self.step.is_some() && !has_arrow).map(|loose| (number, loose)));
         self.rest.push_str(line);
