@@ -41,7 +41,7 @@ impl Call {
     }
 
     pub fn json(&self) -> Destination {
-        Destination { place: self.place(), format: Some(Format::Json) }
+        Destination { place: self.place(), format: Some(Format::Json), force: false }
     }
 
     pub fn run<T: Send + 'static>(
