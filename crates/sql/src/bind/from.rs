@@ -42,8 +42,9 @@ fn called(
 }
 
 fn refuse_same_name(one: &[Field], other: &[Field]) -> Result<()> {
-    let is_in_other =
-        |name: &&String| other.iter().flat_map(|field| &field.table).any(|own| is_called(own, name));
+    let mut others: Vec<_> = other.iter().flat_map(|field| &field.table).collect();
+    others.dedup();
+    let is_in_other = |name: &&String| others.iter().any(|own| is_called(own, name));
     if let Some(name) = one.iter().flat_map(|field| &field.table).find(is_in_other) {
         refuse!("two tables are called `{name}`: give one another name, as in `{name} AS other`");
     }
@@ -136,8 +137,12 @@ impl<'a> Binder<'a> {
         match constraint {
             JoinConstraint::None => {}
             JoinConstraint::On(condition) => {
-                let scope = Scope::of([&left[..], &right].concat());
-                let (condition, _) = self.within(scope, |binder| binder.of_one_row("ON", condition))?;
+                let count = left.len();
+                left.append(&mut right);
+                let (condition, scope) =
+                    self.within(Scope::of(left), |binder| binder.of_one_row("ON", condition))?;
+                left = scope.fields;
+                right = left.split_off(count);
                 terms = expect("ON", &condition, Type::Flag)?.terms();
             }
             JoinConstraint::Using(names) => {
@@ -181,7 +186,10 @@ impl<'a> Binder<'a> {
         }
         let plan = Plan::join(if is_turned { [other, one] } else { [one, other] }, keeps, terms);
         let fields = match (gives_pairs, is_turned) {
-            (true, _) => [left, right].concat(),
+            (true, _) => {
+                left.append(&mut right);
+                left
+            }
             (false, false) => left,
             (false, true) => right,
         };

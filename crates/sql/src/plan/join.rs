@@ -46,12 +46,14 @@ fn key_numbers(
 impl Join {
     /// The two sides of each term that equates a value of the left with one of the right, and the other terms.
     fn keys(&self) -> ([Vec<Expr>; 2], Vec<Expr>) {
-        let ids = self.sides.each_ref().map(Plan::ids);
-        let is_of = |side: usize, expr: &Expr| expr::ids([expr]).is_subset(&ids[side]);
+        let of_right = self.sides[1].ids_in(&self.terms);
+        let are_sides = |[left, right]: &[&Expr; 2]| {
+            expr::ids([*left]).is_disjoint(&of_right) && expr::ids([*right]).is_subset(&of_right)
+        };
         let (mut keys, mut rest) = ([Vec::new(), Vec::new()], Vec::new());
         for term in &self.terms {
             let ways = term.sides().into_iter().flat_map(|[one, other]| [[one, other], [other, one]]);
-            match ways.into_iter().find(|[left, right]| is_of(0, left) && is_of(1, right)) {
+            match ways.into_iter().find(are_sides) {
                 Some(pair) => keys.iter_mut().zip(pair).for_each(|(keys, key)| keys.push(key.clone())),
                 None => rest.push(term.clone()),
             }

@@ -2,32 +2,41 @@
 
 use super::Plan;
 use super::join::{Join, Keeps};
-use crate::expr::{self, Cost, Expr, Ids};
+use crate::expr::{self, Cost, Expr, Id, Ids};
+
+/// The terms that may go to an earlier step and whose columns pass the test, and the others.
+fn split(terms: Vec<Expr>, test: impl Fn(&Ids) -> bool) -> (Vec<Expr>, Vec<Expr>) {
+    terms.into_iter().partition(|term| term.cost < Cost::EachCall && test(&expr::ids([term])))
+}
 
 impl Plan {
-    /// The columns that it has.
-    pub(super) fn ids(&self) -> Ids {
-        let more = |input: &Self, added: &mut dyn Iterator<Item = &expr::Id>| {
-            input.ids().into_iter().chain(added.cloned()).collect()
-        };
+    fn each_id(&self, found: &mut dyn FnMut(&Id)) {
         match self {
-            Self::Table { columns, .. } => columns.iter().map(|(id, _)| id.clone()).collect(),
-            Self::Constant(rows) => rows.get_column_names_owned().into_iter().collect(),
-            Self::Outer(ids) | Self::Sets { columns: ids, .. } => ids.iter().cloned().collect(),
-            Self::Filter(input, _) | Self::Sort { input, .. } | Self::Limit { input, .. } => input.ids(),
-            Self::Compute(input, added) | Self::Unnest(input, added) => {
-                more(input, &mut added.iter().map(|(id, _)| id))
+            Self::Table { columns, .. } => columns.iter().for_each(|(id, _)| found(id)),
+            Self::Constant(rows) => rows.columns().iter().for_each(|column| found(column.name())),
+            Self::Outer(ids) | Self::Sets { columns: ids, .. } => ids.iter().for_each(found),
+            Self::Filter(input, _) | Self::Sort { input, .. } | Self::Limit { input, .. } => {
+                input.each_id(found)
             }
-            Self::Window(input, added) => more(input, &mut added.iter().map(|(id, _)| id)),
-            Self::Join(join) => &join.sides[0].ids() | &join.sides[1].ids(),
-            Self::Group(_, grouping) => grouping.ids(),
+            Self::Compute(input, added) | Self::Unnest(input, added) => {
+                input.each_id(found);
+                added.iter().for_each(|(id, _)| found(id));
+            }
+            Self::Window(input, added) => {
+                input.each_id(found);
+                added.iter().for_each(|(id, _)| found(id));
+            }
+            Self::Join(join) => join.sides.iter().for_each(|side| side.each_id(found)),
+            Self::Group(_, grouping) => grouping.ids().iter().for_each(found),
         }
     }
 
-    /// The terms that read nothing but this plan's columns, and the others.
-    fn own(&self, terms: Vec<Expr>) -> (Vec<Expr>, Vec<Expr>) {
-        let ids = self.ids();
-        terms.into_iter().partition(|term| term.cost < Cost::EachCall && expr::ids([term]).is_subset(&ids))
+    /// Those of the terms' columns that it has. Ask the right side of a join, and take the other columns
+    /// to be the left's: the left side grows with every table, so asking it takes a time that grows as a square.
+    pub(super) fn ids_in(&self, terms: &[Expr]) -> Ids {
+        let (read, mut own) = (expr::ids(terms), Ids::new());
+        self.each_id(&mut |id| own.extend(read.get(id).cloned()));
+        own
     }
 
     /// Its rows for which all the terms are true.
@@ -35,13 +44,13 @@ impl Plan {
         if terms.is_empty() {
             return self;
         }
-        let (own, rest) = self.own(terms);
+        let (own, rest) = split(terms, |_| true);
         let (plan, mut above) = match self {
             Self::Table { rows, columns, terms } => {
                 (Self::Table { rows, columns, terms: [terms, own].concat() }, Vec::new())
             }
             Self::Compute(input, added) => {
-                let (below, above) = input.own(own);
+                let (below, above) = split(own, |ids| added.iter().all(|(id, _)| !ids.contains(id)));
                 (Self::Compute(Box::new(input.filter(below)), added), above)
             }
             Self::Join(join) if join.keeps == Keeps::Pairs => {
@@ -49,7 +58,8 @@ impl Plan {
             }
             Self::Join(join) if join.keeps != Keeps::Both => {
                 let Join { sides: [left, right], keeps, terms } = *join;
-                let (below, above) = left.own(own);
+                let of_right = right.ids_in(&own);
+                let (below, above) = split(own, |ids| ids.is_disjoint(&of_right));
                 (Self::Join(Box::new(Join { sides: [left.filter(below), right], keeps, terms })), above)
             }
             other => (other, own),
@@ -60,14 +70,15 @@ impl Plan {
 
     /// A side is filtered first, unless its rows are kept whether they match or not.
     pub fn join([mut left, mut right]: [Self; 2], keeps: Keeps, mut terms: Vec<Expr>) -> Self {
+        let of_right = right.ids_in(&terms);
         if matches!(keeps, Keeps::Pairs | Keeps::Matched) {
             let own;
-            (own, terms) = left.own(terms);
+            (own, terms) = split(terms, |ids| ids.is_disjoint(&of_right));
             left = left.filter(own);
         }
         if keeps != Keeps::Both {
             let own;
-            (own, terms) = right.own(terms);
+            (own, terms) = split(terms, |ids| ids.is_subset(&of_right));
             right = right.filter(own);
         }
         Self::Join(Box::new(Join { sides: [left, right], keeps, terms }))
