@@ -72,9 +72,16 @@ pub(super) fn to_series(array: &dyn Array, wanted: &DataType) -> Result<Series> 
             numbers::<stored::Decimal128Type, Float64Type>(array, |number| number as f64 / unit)
         }
         Stored::Utf8 => {
-            let mut texts = StringChunkedBuilder::new(PlSmallStr::EMPTY, array.len());
-            array.as_string::<i32>().iter().for_each(|text| texts.append_option(text));
-            texts.finish().into_series()
+            // A run of equal texts is stored once: each finding repeats its puzzle and its source.
+            let mut texts = polars_arrow::array::MutablePlString::with_capacity(array.len());
+            let mut all = array.as_string::<i32>().iter().peekable();
+            while let Some(text) = all.next() {
+                match std::iter::from_fn(|| all.next_if(|next| text.is_some() && *next == text)).count() {
+                    0 => texts.push(text),
+                    repeats => texts.extend_constant(1 + repeats, text),
+                }
+            }
+            StringChunked::with_chunk(PlSmallStr::EMPTY, texts.freeze()).into_series()
         }
         Stored::List(_) => {
             let array = array.as_list::<i32>();
