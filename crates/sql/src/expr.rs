@@ -8,6 +8,8 @@ use polars::prelude::*;
 
 use super::types::Type;
 use crate::frame;
+use crate::limits::sized::{self, Held, Pile};
+use crate::limits::{self, Room};
 use crate::value::{Value, Values, series, values};
 
 /// How many operators and functions may stand one within another. A run of `AND` or `OR` is one.
@@ -15,6 +17,13 @@ pub(super) const DEPTH: usize = 1000;
 
 /// The most parts of an expression, with its aliases written out.
 const SIZE: usize = 1_000_000;
+
+/// The bytes of a part, with its place in the plan.
+const NODE: usize = 320;
+
+/// The rows that go through an expression together, if it works row by row. What its inner parts
+/// give is then never held for all rows.
+const SLICE: usize = 1 << 13;
 
 /// What a column is called in the frames. No two columns of a query have the same.
 pub(super) type Id = PlSmallStr;
@@ -68,6 +77,7 @@ pub(super) struct Node {
     pub kind: Type,
     pub operator: Operator,
     pub arguments: Vec<Expr>,
+    room: Room,
 }
 
 #[derive(Clone, PartialEq)]
@@ -93,7 +103,17 @@ pub(super) fn ids<'a>(exprs: impl IntoIterator<Item = &'a Expr>) -> Ids {
 
 impl Expr {
     fn leaf(operator: Operator, kind: Type) -> Self {
-        Self(Arc::new(Node { size: 1, depth: 0, cost: Cost::Little, kind, operator, arguments: Vec::new() }))
+        let room =
+            Room::taken(NODE + if let Operator::Constant(value) = &operator { value.bytes() } else { 0 });
+        Self(Arc::new(Node {
+            size: 1,
+            depth: 0,
+            cost: Cost::Little,
+            kind,
+            operator,
+            arguments: Vec::new(),
+            room,
+        }))
     }
 
     pub(crate) fn of_column(id: Id, kind: Type) -> Self {
@@ -117,12 +137,17 @@ impl Expr {
         } else if size > SIZE {
             refuse!("an expression may have {SIZE} parts at most, with its aliases written out");
         }
-        let own = if let Operator::Call(function) = &operator { function.cost } else { Cost::Little };
+        // A function's name spells the constants that its kernel keeps.
+        let (own, name) = match &operator {
+            Operator::Call(function) => (function.cost, function.name.len()),
+            _ => (Cost::Little, 0),
+        };
+        let room = Room::new(NODE + size_of_val(&arguments[..]) + 4 * name)?;
         let cost = arguments
             .iter()
             .fold(own, |cost, argument| if argument.cost > cost { argument.cost } else { cost });
         let is_constant = arguments.iter().all(|argument| argument.value().is_some());
-        let expr = Self(Arc::new(Node { size, depth, cost, kind, operator, arguments }));
+        let expr = Self(Arc::new(Node { size, depth, cost, kind, operator, arguments, room }));
         let folded = is_constant.then(|| expr.only_value().ok()).flatten();
         Ok(folded.map_or(expr.clone(), |value| Self::constant(value, expr.kind.clone())))
     }
@@ -176,38 +201,60 @@ impl Expr {
         if rows.height() == 0 {
             return Ok(Series::new_empty(PlSmallStr::EMPTY, &self.kind.stored()));
         }
-        spread(self.evaluate(rows)?, rows.height())
+        sized::spread(self.evaluate(rows)?, rows.height())
     }
 
     /// Its value in the rows for which the mask is true, and null in the others.
     pub(crate) fn column_where(&self, rows: &DataFrame, mask: &BooleanChunked) -> Result<Series> {
         match mask.num_trues() {
-            0 => return Ok(Series::full_null(PlSmallStr::EMPTY, rows.height(), &self.kind.stored())),
+            0 => return Self::constant(Value::Null, self.kind.clone()).column(rows),
             all if all == rows.height() => return self.column(rows),
             _ => {}
         }
-        let own = ids([self]);
-        let some = self.column(&frame::filter(&frame::keep(rows, |id| own.contains(id))?, mask)?)?;
+        let some = self.column(&*sized::filter(&self.inputs(rows)?, mask)?)?;
+        let _room = (Room::of([&some])?, Room::new(2 * rows.height() * size_of::<IdxSize>())?);
         let mut next = 0..;
         let places: IdxCa = mask.iter().map(|chosen| chosen?.then(|| next.next()).flatten()).collect();
-        Ok(some.take(&places)?)
+        sized::take_values(&some, &places)
+    }
+
+    /// The columns that it reads.
+    fn inputs(&self, rows: &DataFrame) -> Result<DataFrame> {
+        let own = ids([self]);
+        frame::keep(rows, |id| own.contains(id))
+    }
+
+    fn in_slices(&self, rows: &DataFrame) -> Result<Series> {
+        let (rows, mut pile) = (self.inputs(rows)?, Pile::default());
+        for start in (0..rows.height()).step_by(SLICE) {
+            pile.push(
+                &self.column(&frame::slice(&rows, start..rows.height().min(start + SLICE))?)?.into_frame(),
+            )?;
+        }
+        Ok(pile.finish()?[0].as_materialized_series().clone())
     }
 
     /// Its value in each row, of which there is at least one, or one value for all.
     fn evaluate(&self, rows: &DataFrame) -> Result<Series> {
         match &self.operator {
+            _ if self.cost == Cost::EachRow && rows.height() > SLICE => self.in_slices(rows),
             Operator::Column(id) => {
-                Ok(rows.column(id)?.as_materialized_series().cast(&self.kind.stored())?)
+                let (column, kind) = (rows.column(id)?.as_materialized_series(), self.kind.stored());
+                limits::fits(if *column.dtype() == kind { 0 } else { rows.height() * size_of::<i64>() })?;
+                Ok(column.cast(&kind)?)
             }
             Operator::Constant(value) => series(&self.kind.stored(), &mut iter::once(Ok(value.clone()))),
             Operator::And => logic(&self.arguments, rows, false, false).map(IntoSeries::into_series),
             Operator::Or => logic(&self.arguments, rows, true, false).map(IntoSeries::into_series),
             Operator::Case => self.case(rows),
             Operator::Call(function) => {
-                let mut arguments = Vec::with_capacity(self.arguments.len());
+                let (mut arguments, mut room) = (Vec::with_capacity(self.arguments.len()), Room::default());
                 for argument in &self.arguments {
-                    arguments.push(argument.evaluate(rows)?);
+                    let values = argument.evaluate(rows)?;
+                    room.keep(&values)?;
+                    arguments.push(values);
                 }
+                room.grow(sized::flat(&self.kind.stored(), rows.height()))?;
                 (function.kernel)(&arguments)
             }
         }
@@ -215,8 +262,8 @@ impl Expr {
 
     /// Each part sees only the rows that come to it.
     fn case(&self, rows: &DataFrame) -> Result<Series> {
-        let own = ids([self]);
-        let mut rest = frame::keep(rows, |id| own.contains(id))?;
+        let mut rest = Held::new(self.inputs(rows)?)?;
+        let mut room = Room::new(rows.height() * (size_of::<usize>() + size_of::<IdxSize>()))?;
         let mut waiting: Vec<_> = (0..rows.height()).collect();
         let mut places = vec![0; rows.height()];
         let mut results = Series::new_empty(PlSmallStr::EMPTY, &self.kind.stored());
@@ -228,23 +275,23 @@ impl Expr {
                 (places[row], next) = (next, next + IdxSize::from(is_chosen));
                 !is_chosen
             });
-            results.append_owned(branch[branch.len() - 1].column(&frame::filter(&rest, &mask)?)?)?;
+            let more = branch[branch.len() - 1].column(&*sized::filter(&rest, &mask)?)?;
+            room.keep(&more)?;
+            results.append_owned(more)?;
             if waiting.is_empty() {
                 break;
             }
-            rest = frame::filter(&rest, &!&mask)?;
+            rest = sized::filter(&rest, &!&mask)?;
         }
-        Ok(results.rechunk().take(&frame::indices(places))?)
+        let results = sized::in_one_piece(results)?;
+        let _room = Room::of([&results])?;
+        sized::take_values(&results, &frame::indices(places))
     }
-}
-
-/// The values, or the one value so many times.
-pub(super) fn spread(values: Series, height: usize) -> Result<Series> {
-    if values.len() == height { Ok(values) } else { Ok(values.take(&frame::indices(vec![0; height]))?) }
 }
 
 /// `AND`, which a false term settles, or `OR`, which a true one does.
 fn logic(terms: &[Expr], rows: &DataFrame, settling: bool, null_is_false: bool) -> Result<BooleanChunked> {
+    let _room = Room::new(rows.height() / 2)?;
     let mut result = BooleanChunked::full(PlSmallStr::EMPTY, !settling, rows.height());
     let (cheap, costly): (Vec<_>, Vec<_>) = terms.iter().partition(|term| term.cost == Cost::Little);
     for term in cheap.into_iter().chain(costly) {
@@ -280,6 +327,8 @@ pub(super) fn by_row(kind: &Type, each: Box<dyn Each>) -> Kernel {
     let stored = kind.stored();
     Arc::new(move |arguments: &[Series]| {
         let height = arguments.iter().map(|argument| argument.len()).max().unwrap_or(1);
+        // A function that makes more than a few copies of its arguments asks for that itself.
+        let _room = Room::new(4 * arguments.iter().map(sized::heaviest).sum::<usize>())?;
         let mut columns: Vec<Values<'_>> = arguments.iter().map(values).collect::<Result<_>>()?;
         let mut row = vec![Value::Null; columns.len()];
         let mut results = (0..height).map(|_| {

@@ -25,6 +25,12 @@ pub fn select(frame: &DataFrame, names: &[PlSmallStr]) -> Result<DataFrame> {
     Ok(DataFrame::new(frame.height(), columns.collect::<PolarsResult<_>>()?)?)
 }
 
+/// A run of the rows, which shares their memory.
+pub(crate) fn slice(frame: &DataFrame, rows: std::ops::Range<usize>) -> Result<DataFrame> {
+    let columns = frame.columns().iter().map(|column| column.slice(rows.start as i64, rows.len()));
+    Ok(DataFrame::new(rows.len(), columns.collect())?)
+}
+
 /// With more columns.
 pub fn widen(frame: DataFrame, more: impl IntoIterator<Item = Column>) -> Result<DataFrame> {
     Ok(DataFrame::new(frame.height(), frame.into_columns().into_iter().chain(more).collect())?)
@@ -59,21 +65,9 @@ pub fn stack(frames: Vec<DataFrame>) -> Result<DataFrame> {
 }
 
 /// Columns that need no names, as a frame.
-fn unnamed(columns: &[Series]) -> Result<DataFrame> {
+pub(crate) fn unnamed(columns: &[Series]) -> Result<DataFrame> {
     let named = |(index, series): (usize, &Series)| series.clone().with_name(index.to_string().into()).into();
     Ok(DataFrame::new_infer_height(columns.iter().enumerate().map(named).collect())?)
-}
-
-/// The rows that share the values of all keys, by their first row. Nulls are equal. With no key,
-/// there is one group, even of no rows.
-pub fn groups(keys: &[Series], height: usize) -> Result<GroupsType> {
-    if keys.is_empty() {
-        return Ok(GroupsType::new_slice(vec![[0, height as IdxSize]], false, true));
-    }
-    let frame = unnamed(keys)?;
-    // Keys that polars knows to be sorted come back as slices.
-    let groups = frame.group_by_stable(frame.get_column_names_owned())?.into_groups();
-    Ok(GroupsType::clone(&groups))
 }
 
 /// The rows of a group, in order.
@@ -83,15 +77,6 @@ pub fn members(group: GroupsIndicator<'_>) -> impl Iterator<Item = IdxSize> {
         GroupsIndicator::Slice([first, length]) => (&[][..], first..first + length),
     };
     listed.iter().copied().chain(run)
-}
-
-/// The number of each row's group.
-pub(crate) fn group_numbers(groups: &GroupsType, height: usize) -> Vec<IdxSize> {
-    let mut numbers = vec![0; height];
-    for (group, number) in groups.iter().zip(0..) {
-        members(group).for_each(|row| numbers[row as usize] = number);
-    }
-    numbers
 }
 
 /// How one key sorts.

@@ -19,6 +19,7 @@ mod bind;
 mod expr;
 pub mod frame;
 mod functions;
+mod limits;
 mod mistake;
 mod parse;
 mod plan;
@@ -27,12 +28,15 @@ mod types;
 pub mod value;
 
 use std::collections::BTreeSet;
+use std::sync::RwLock;
 
 use anyhow::Result;
 use polars::prelude::*;
 
-use self::bind::Binder;
+use self::bind::{Binder, Names};
 use self::expr::{Expr, Ids};
+use self::limits::Room;
+use self::limits::sized::{self, Held};
 pub use self::mistake::{Example, Mistake};
 use self::plan::Plan;
 pub use self::source::{Filter, RowSource};
@@ -41,6 +45,9 @@ pub use self::source::{Filter, RowSource};
 fn with_room<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     stacker::grow(512 << 20, || frame::guard(work))
 }
+
+/// A writer may keep a copy of so many rows, to lay out its columns by them.
+pub const FIRST_ROWS: usize = 2000;
 
 /// What a query may read.
 pub struct Catalog<'a> {
@@ -66,17 +73,13 @@ impl Query {
             let query = parse::query(text)?;
             let mut binder = Binder::new(tables);
             let result = binder.query(&query)?;
-            let mut headings = Vec::new();
-            for field in &result.fields {
-                let qualified = field.table.iter().map(|table| format!("{}:{table}", field.name));
-                let numbered = (1..).map(|number| format!("{}_{number}", field.name));
-                let is_free = |name: &String| {
-                    !headings.contains(name)
-                        && (*name == field.name || result.fields.iter().all(|other| other.name != *name))
-                };
-                let heading = [field.name.clone()].into_iter().chain(qualified).chain(numbered).find(is_free);
-                headings.extend(heading);
-            }
+            let (own, mut names) =
+                (BTreeSet::from_iter(result.fields.iter().map(|field| &*field.name)), Names::default());
+            let heading = |field: &bind::Field| {
+                let qualified = field.table.as_ref().map(|table| format!("{}:{table}", field.name));
+                names.free(&field.name, qualified, |name| !own.contains(name))
+            };
+            let headings = result.fields.iter().map(heading).collect();
             let columns = result.fields.into_iter().map(|field| functions::cast::for_output(field.value));
             Ok(Self {
                 plan: result.plan,
@@ -89,17 +92,18 @@ impl Query {
 
     /// Hands the rows to `take` in batches, of which there is at least one.
     pub fn run(&self, take: &mut dyn FnMut(DataFrame) -> Result<()>) -> Result<()> {
+        let (mut room, mut first) = (Room::default(), FIRST_ROWS);
         let mut give = |batch: DataFrame| {
-            let column = |(index, column): (usize, &Expr)| {
-                // A table's own column keeps its 32 bits.
-                let values = match column.id() {
-                    Some(id) => batch.column(id)?.clone(),
-                    None => column.column(&batch)?.into_column(),
-                };
-                Ok(values.with_name(index.to_string().into()))
+            let batch = Held::new(batch)?;
+            // A table's own column keeps its 32 bits.
+            let values = |column: &Expr| match column.id() {
+                Some(id) => Ok(batch.column(id)?.as_materialized_series().clone()),
+                None => column.column(&batch),
             };
-            let columns = self.columns.iter().enumerate().map(column).collect::<Result<_>>()?;
-            take(DataFrame::new(batch.height(), columns)?).map(|()| true)
+            let (columns, _room) = sized::kept(self.columns.iter().map(values))?;
+            room.grow(columns.iter().map(|column| sized::weight(&column.slice(0, first))).sum())?;
+            first = first.saturating_sub(batch.height());
+            sized::in_batches(frame::unnamed(&columns)?, take).map(|()| true)
         };
         with_room(|| self.plan.run(&expr::ids(&self.columns), &DataFrame::empty(), &mut give)).map(drop)
     }
@@ -131,10 +135,20 @@ impl Condition {
     pub fn filter(&self) -> Filter {
         let terms = self.0.terms();
         let columns: Ids = expr::ids(&terms);
-        Filter {
-            columns: columns.into_iter().collect(),
-            test: Arc::new(move |rows| expr::passing(&terms, rows)),
-        }
+        let (reads_table, turn) = (self.0.cost == expr::Cost::EachCall, RwLock::new(()));
+        let test = move |rows: &DataFrame| {
+            let shared = turn.read();
+            match expr::passing(&terms, rows) {
+                // Each thread runs the subquery, and there may be memory for only one at a time.
+                Err(_) if reads_table => {
+                    drop(shared);
+                    let _alone = turn.write();
+                    expr::passing(&terms, rows)
+                }
+                result => result,
+            }
+        };
+        Filter { columns: columns.into_iter().collect(), test: Arc::new(test) }
     }
 
     /// Whether a value that is true or false while some columns are null stays so whatever they

@@ -9,6 +9,8 @@ use polars_arrow::array::ListArray;
 use polars_arrow::bitmap::Bitmap;
 use polars_arrow::offset::Offsets;
 
+use crate::limits::{self, LITTLE, Room};
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value<'a> {
     Null,
@@ -37,6 +39,19 @@ impl Value<'_> {
     accessor!(real, Real(number) => *number, f64);
     accessor!(text, Text(text) => text, &str);
     accessor!(list, List(items) => items, &[Value<'static>]);
+
+    /// What a value takes besides its characters or items, with what the allocator adds.
+    pub(crate) const BYTES: usize = 40;
+
+    /// What a copy of it takes.
+    pub(crate) fn bytes(&self) -> usize {
+        Self::BYTES
+            + match self {
+                Self::Text(text) => text.len(),
+                Self::List(items) => items.iter().map(Value::bytes).sum(),
+                _ => 0,
+            }
+    }
 
     pub fn is_null(&self) -> bool {
         matches!(self, Self::Null)
@@ -130,11 +145,13 @@ pub fn values(series: &Series) -> Result<Values<'_>> {
         ),
         _ => {
             let lists = series.list()?;
-            let list = |row| match lists.get_as_series(row) {
-                Some(items) => Ok(Value::List(values(&items)?.map(Value::into_owned).collect())),
-                None => Ok(Value::Null),
+            // Only a type can fail, so no row will. Each is read when its turn comes.
+            drop(values(&Series::new_empty(PlSmallStr::EMPTY, lists.inner_dtype()))?);
+            let list = move |row| {
+                let items = lists.get_as_series(row)?;
+                Some(Value::List(values(&items).ok()?.map(Value::into_owned).collect()))
             };
-            Box::new((0..lists.len()).map(list).collect::<Result<Vec<_>>>()?.into_iter())
+            Box::new((0..lists.len()).map(move |row| list(row).unwrap_or(Value::Null)))
         }
     })
 }
@@ -142,7 +159,19 @@ pub fn values(series: &Series) -> Result<Values<'_>> {
 /// A column of these values, which are null or of that type.
 pub fn series<'a>(kind: &DataType, values: &mut dyn Iterator<Item = Result<Value<'a>>>) -> Result<Series> {
     let mut failure = None;
-    let known = values.map_while(|value| value.map_err(|error| failure = Some(error)).ok());
+    let (mut room, mut owed) = (Room::default(), 0);
+    // A column that is being built doubles whenever it is full.
+    let mut pay = |value: &Value<'_>| {
+        owed += match value {
+            Value::Text(text) => limits::text(text.len()).map(|()| Value::BYTES + 2 * text.len())?,
+            Value::List(_) => 2 * value.bytes(),
+            _ => 2 * size_of::<i64>(),
+        };
+        if owed > LITTLE { room.grow(std::mem::take(&mut owed)) } else { Ok(()) }
+    };
+    let known = values.map_while(|value| {
+        value.and_then(|value| pay(&value).map(|()| value)).map_err(|error| failure = Some(error)).ok()
+    });
     let known = known.map(|value| Some(value).filter(|value| !value.is_null()));
     let series = match kind {
         DataType::Boolean => known.map(|value| Some(value?.flag())).collect::<BooleanChunked>().into_series(),
@@ -151,8 +180,13 @@ pub fn series<'a>(kind: &DataType, values: &mut dyn Iterator<Item = Result<Value
         DataType::List(inner) => {
             let (mut items, mut lengths) = (Vec::new(), Vec::new());
             for list in known {
-                items.extend(list.iter().flat_map(Value::list).cloned());
-                lengths.push(list.map(|list| list.list().len()));
+                lengths.push(list.as_ref().map(|list| list.list().len()));
+                if let Some(Value::List(own)) = list {
+                    items.extend(own);
+                }
+            }
+            if let Some(failure) = failure {
+                return Err(failure);
             }
             lists(&series(inner, &mut items.into_iter().map(Ok))?, &lengths)?
         }

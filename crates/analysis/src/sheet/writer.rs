@@ -8,7 +8,7 @@ use unicode_width::UnicodeWidthStr;
 use super::{Cell, Format, escape};
 
 /// How many rows are held back to find the columns' widths. A wider value further on juts out.
-const MEASURED_ROWS: usize = 2000;
+const MEASURED_ROWS: usize = trawl_sql::FIRST_ROWS;
 
 pub(crate) struct RowWriter<'a> {
     format: Format,

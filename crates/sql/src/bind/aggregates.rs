@@ -6,7 +6,8 @@ use anyhow::Result;
 
 use crate::expr::Expr;
 use crate::functions::numbers::{fitting, number_type};
-use crate::functions::{cast, expect};
+use crate::functions::{cast, expect, texts};
+use crate::limits;
 use crate::plan::aggregate::{Method, Shortcut};
 use crate::types::Type;
 use crate::value::Value;
@@ -160,9 +161,10 @@ pub(super) fn method(name: &str, arguments: &[Expr]) -> Result<Typed> {
         "first" | "arbitrary" => typed("first", kind, own, |all| Ok(all[0][0].owned())),
         "any_value" => typed(name, kind, own, |all| Ok(all[0][0].owned())),
         "last" => typed(name, kind, own, |all| Ok(all[0][all[0].len() - 1].owned())),
-        "list" | "array_agg" => {
-            typed("list", kind.list(), own, |all| Ok(Value::List(all[0].iter().map(Value::owned).collect())))
-        }
+        "list" | "array_agg" => typed("list", kind.list(), own, |all| {
+            limits::fits(all[0].iter().map(Value::bytes).sum())?;
+            Ok(Value::List(all[0].iter().map(Value::owned).collect()))
+        }),
         "mode" => typed(name, kind, own, |all| {
             let sorted = sorted(&all[0]);
             // Of values that are as common, the one that comes first.
@@ -190,7 +192,7 @@ pub(super) fn method(name: &str, arguments: &[Expr]) -> Result<Typed> {
                 &format!("string_agg {between}"),
                 Type::Text,
                 vec![cast::to(value, &Type::Text)?],
-                move |all| Ok(all[0].iter().map(Value::text).collect::<Vec<_>>().join(&between).into()),
+                move |all| texts::joined(&all[0].iter().map(Value::text).collect::<Vec<_>>(), &between),
             )
         }
         "bit_and" | "bit_or" | "bit_xor" => {

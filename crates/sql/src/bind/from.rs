@@ -1,16 +1,18 @@
 //! `FROM`: tables, subqueries and joins.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use sqlparser::ast::{self, JoinConstraint, JoinOperator, TableFactor};
 
 use super::items::parts;
-use super::scope::{Scope, find, is_called};
+use super::scope::{Names, Scope, find, is_called};
 use super::{Binder, Field, Relation, unknown};
 use crate::expr::Expr;
 use crate::functions::compare::Comparison;
 use crate::functions::{expect, lists, logic};
+use crate::limits::Room;
 use crate::plan::Plan;
 use crate::plan::join::Keeps;
 use crate::types::Type;
@@ -22,6 +24,7 @@ fn called(
     Relation { plan, mut fields }: Relation,
     table: Option<&str>,
     alias: Option<&ast::TableAlias>,
+    room: &mut Room,
 ) -> Result<Relation> {
     let columns = alias.map_or(&[][..], |alias| &alias.columns);
     if let Some(alias) =
@@ -31,12 +34,12 @@ fn called(
     } else if columns.len() > fields.len() {
         refuse!("{} names are given for a table of {} columns", columns.len(), fields.len());
     }
-    for place in 0..fields.len() {
-        let name = columns.get(place).map_or(fields[place].name.clone(), |column| column.name.value.clone());
-        let names = [name.clone()].into_iter().chain((1..).map(|number| format!("{name}_{number}")));
-        let free = names.into_iter().find(|name| fields[..place].iter().all(|field| field.name != *name));
-        let table = alias.map(|alias| alias.name.value.as_str()).or(table).map(Into::into);
-        fields[place] = Field { table, ..Field::new(free.unwrap_or(name), fields[place].value.clone()) };
+    let (table, mut names) = (alias.map(|alias| alias.name.value.as_str()).or(table), Names::default());
+    for (place, field) in fields.iter_mut().enumerate() {
+        let name = columns.get(place).map_or(&field.name, |column| &column.name.value);
+        let name = names.free(name, None, |_| true);
+        *field = Field { table: table.map(Into::into), ..Field::new(name, field.value.clone()) };
+        room.grow(field.bytes())?;
     }
     Ok(Relation { plan, fields })
 }
@@ -116,7 +119,7 @@ impl<'a> Binder<'a> {
             added.push((id, list));
         }
         let items = Relation { plan: Plan::Unnest(Box::new(left.plan), added), fields };
-        let Relation { plan, fields } = called(items, None, alias.as_ref())?;
+        let Relation { plan, fields } = called(items, None, alias.as_ref(), &mut self.room)?;
         refuse_same_name(&earlier, &fields)?;
         Ok(Relation { plan, fields: [earlier, fields].concat() })
     }
@@ -223,7 +226,7 @@ impl<'a> Binder<'a> {
                     }
                     _ => return unknown(table),
                 };
-                called(relation, args.is_none().then_some(name), alias.as_ref())
+                called(relation, args.is_none().then_some(name), alias.as_ref(), &mut self.room)
             }
             TableFactor::Derived { lateral: false, subquery, alias, sample: None } => {
                 self.inner_table(subquery, alias.as_ref())
@@ -237,10 +240,11 @@ impl<'a> Binder<'a> {
     }
 
     fn inner_table(&mut self, query: &'a ast::Query, alias: Option<&ast::TableAlias>) -> Result<Relation> {
-        let table = called(self.query(query)?, None, alias)?;
-        for (place, Field { name, .. }) in table.fields.iter().enumerate() {
-            if let Some(other) = table.fields[..place].iter().find(|other| is_called(&other.name, name)) {
-                refuse!("a subquery has both `{}` and `{name}`: give one another name with AS", other.name);
+        let table = called(self.query(query)?, None, alias, &mut self.room)?;
+        let mut seen = HashMap::new();
+        for Field { name, .. } in &table.fields {
+            if let Some(other) = seen.insert(name.to_ascii_lowercase(), name) {
+                refuse!("a subquery has both `{other}` and `{name}`: give one another name with AS");
             }
         }
         Ok(table)

@@ -5,7 +5,7 @@ use sqlparser::ast::{self, SelectItem};
 
 use super::query::unbracketed;
 use super::scope::{find, is_called};
-use super::{Binder, Field, unknown};
+use super::{Binder, COLUMNS, Field, unknown};
 use crate::Mistake;
 use crate::expr::Expr;
 use crate::functions::{self, texts};
@@ -65,8 +65,13 @@ impl<'a> Binder<'a> {
                 },
                 other => return unknown(other),
             });
+            if outputs.len() > COLUMNS {
+                break;
+            }
         }
-        if outputs.is_empty() {
+        if outputs.len() > COLUMNS {
+            refuse!("a SELECT may have {COLUMNS} columns at most: name those that you need");
+        } else if outputs.is_empty() {
             refuse!("SELECT is left with no column");
         }
         Ok(outputs)

@@ -18,14 +18,19 @@ use anyhow::Result;
 use polars::prelude::{DataFrame, Schema};
 use sqlparser::ast;
 
+pub(super) use self::scope::Names;
 use self::scope::Scope;
 use super::Catalog;
 use super::expr::{Expr, Id};
+use super::limits::Room;
 use super::plan::Plan;
 use super::types::Type;
 
 /// The most tables and `SELECT`s of a query, with each `WITH` written out wherever it is named.
 const STEPS: usize = 2000;
+
+/// The most columns of a `SELECT`.
+const COLUMNS: usize = 10_000;
 
 /// A column, as a query knows it.
 #[derive(Clone)]
@@ -38,6 +43,11 @@ pub(super) struct Field {
 }
 
 impl Field {
+    /// What a copy of it takes, with what the allocator adds.
+    fn bytes(&self) -> usize {
+        2 * size_of::<Self>() + self.name.len() + self.table.as_ref().map_or(0, String::len)
+    }
+
     fn new(name: impl Into<String>, value: Expr) -> Self {
         Self { table: None, name: name.into(), value, is_merged: false }
     }
@@ -65,14 +75,16 @@ pub(super) struct Binder<'a> {
     around: Vec<Scope<'a>>,
     ids: usize,
     steps: usize,
+    /// For the fields of all the tables so far.
+    room: Room,
     /// The columns that have been named.
     pub named: BTreeSet<String>,
 }
 
 impl<'a> Binder<'a> {
     pub fn new(catalog: &'a Catalog<'a>) -> Self {
-        let (with, around, named) = Default::default();
-        Self { catalog, with, scope: Scope::default(), around, ids: 0, steps: 0, named }
+        let (with, around, room, named) = Default::default();
+        Self { catalog, with, scope: Scope::default(), around, ids: 0, steps: 0, room, named }
     }
 
     /// A condition on one row, whose columns have their own names as ids.

@@ -1,5 +1,6 @@
 //! What the names in one `SELECT` mean, and what it has gathered that spans rows.
 
+use std::collections::HashMap;
 use std::mem;
 
 use anyhow::Result;
@@ -32,6 +33,31 @@ pub(super) struct Scope<'a> {
 
 pub(super) fn is_called(name: &str, other: &str) -> bool {
     name.eq_ignore_ascii_case(other)
+}
+
+/// The names that columns have been given, each with the last number that was put after it.
+#[derive(Default)]
+pub(crate) struct Names(HashMap<String, usize>);
+
+impl Names {
+    /// The first that is not given yet: the name, or else `other`, `name_1`, `name_2`... if it is allowed.
+    pub fn free(
+        &mut self,
+        name: &str,
+        mut other: Option<String>,
+        is_allowed: impl Fn(&str) -> bool,
+    ) -> String {
+        let mut free = name.to_owned();
+        while self.0.contains_key(&free) || free != name && !is_allowed(&free) {
+            free = other.take().unwrap_or_else(|| {
+                let number = self.0.entry(name.into()).or_default();
+                *number += 1;
+                format!("{name}_{number}")
+            });
+        }
+        self.0.insert(free.clone(), 0);
+        free
+    }
 }
 
 /// The one of these that has the name. Case matters only if it tells them apart.

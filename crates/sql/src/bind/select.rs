@@ -230,6 +230,9 @@ impl<'a> Binder<'a> {
             plan = plan.distinct(keys);
         }
         if let Some(places) = clauses.places {
+            if apart.is_empty() && places.end < usize::MAX {
+                plan.cut();
+            }
             plan = Plan::Limit { input: Box::new(plan), each: apart, places };
         }
         Ok((self.relation(plan, clauses.outputs), captured))

@@ -8,10 +8,12 @@ use sqlparser::ast;
 use super::query::Captured;
 use super::{Binder, Relation};
 use crate::expr::{self, Cost, Expr, Function, Id, Kernel, Operator};
-use crate::frame;
 use crate::functions::cast;
 use crate::functions::compare::{Choices, Comparison};
+use crate::limits::Room;
+use crate::limits::sized::{self, Held};
 use crate::plan::Plan;
+use crate::plan::numbering::Numbering;
 use crate::types::Type;
 use crate::value::{Value, series, values};
 
@@ -26,43 +28,52 @@ struct Subquery {
 
 impl Subquery {
     /// The values that it gives for each row of `outer`.
-    fn run(&self, outer: &DataFrame) -> Result<Vec<Vec<Value<'static>>>> {
+    fn run(&self, outer: &DataFrame) -> Result<(Vec<Vec<Value<'static>>>, Room)> {
         let number = self.captured.first().map(|(id, value)| Expr::of_column(id.clone(), value.kind.clone()));
         let number = number.unwrap_or_else(|| Expr::constant(0i64, Type::Whole));
+        let mut room = Room::new(outer.height() * 2 * Value::BYTES)?;
         let (mut all, mut unsettled) = (vec![Vec::new(); outer.height()], outer.height());
         self.plan.run(&expr::ids([&number, &self.value]), outer, &mut |batch| {
+            let batch = Held::new(batch)?;
             let (numbers, found) = (number.column(&batch)?, self.value.column(&batch)?);
+            let _room = (Room::of([&numbers, &found])?, Room::new(sized::heaviest(&found))?);
             for (number, value) in numbers.i64()?.into_no_null_iter().zip(values(&found)?) {
                 let own = &mut all[number as usize];
                 if own.len() < self.most {
+                    if own.len() == own.capacity() {
+                        let more = own.len().max(1);
+                        room.grow(more * size_of::<Value<'_>>())?;
+                        own.reserve_exact(more);
+                    }
+                    if let Value::Text(_) | Value::List(_) = value {
+                        room.grow(value.bytes())?;
+                    }
                     own.push(value.into_owned());
                     unsettled -= usize::from(own.len() == self.most);
                 }
             }
             Ok(unsettled > 0)
         })?;
-        Ok(all)
+        Ok((all, room))
     }
 
     /// The different rows of the captured columns, numbered, and the number of each row.
-    fn outer(&self, columns: &[Series]) -> Result<(DataFrame, Vec<IdxSize>)> {
-        let height = columns[0].len();
-        let groups = frame::groups(columns, height)?;
-        let firsts = frame::indices(groups.iter().map(|group| group.first()).collect());
-        let mut different = vec![(0..groups.len() as i64).collect::<Series>()];
-        for column in columns {
-            different.push(column.take(&firsts)?);
-        }
+    fn outer(&self, columns: &[Series]) -> Result<(Held, Numbering)> {
+        let numbering = Numbering::new(columns, columns[0].len())?;
+        let firsts = numbering.firsts()?;
+        let numbers = (0..numbering.count as i64).collect::<Series>();
+        let different = columns.iter().map(|column| sized::take_values(column, &firsts));
+        let (different, _) = sized::kept([Ok(numbers)].into_iter().chain(different))?;
         let named = different
             .into_iter()
             .zip(&self.captured)
             .map(|(series, (id, _))| series.with_name(id.clone()).into_column());
-        Ok((DataFrame::new(groups.len(), named.collect())?, frame::group_numbers(&groups, height)))
+        Ok((Held::new(DataFrame::new(numbering.count, named.collect())?)?, numbering))
     }
 
     /// `sum_up` makes one thing of the values that it gives, and `answer` the result of that and `subject`.
     fn into_expr<T: Send + Sync + 'static>(
-        self,
+        mut self,
         name: Id,
         kind: Type,
         subject: Expr,
@@ -74,25 +85,30 @@ impl Subquery {
             .chain(self.captured.iter().skip(1).map(|(_, value)| value.clone()))
             .collect();
         let (cost, kernel): (_, Kernel) = if self.captured.is_empty() {
-            let only = sum_up(self.run(&DataFrame::new(1, Vec::new())?)?.concat())?;
-            (
-                Cost::EachRow,
-                expr::by_row(&kind, Box::new(move |row: &[Value<'_>]| Ok(answer(&only, &row[0])))),
-            )
+            if self.most < usize::MAX {
+                self.plan.cut();
+            }
+            let (mut all, room) = self.run(&DataFrame::new(1, Vec::new())?)?;
+            let only = (sum_up(all.pop().unwrap_or_default())?, room);
+            // The room goes with the values.
+            let each = move |row: &[Value<'_>]| {
+                let (only, _room) = &only;
+                Ok(answer(only, &row[0]))
+            };
+            (Cost::EachRow, expr::by_row(&kind, Box::new(each)))
         } else {
             let stored = kind.stored();
             let kernel = move |arguments: &[Series]| {
                 let height = arguments.iter().map(|argument| argument.len()).max().unwrap_or(1);
-                let all = arguments
-                    .iter()
-                    .map(|argument| expr::spread(argument.clone(), height))
-                    .collect::<Result<Vec<_>>>()?;
-                let (outer, numbers) = self.outer(&all[1..])?;
-                let sums = self.run(&outer)?.into_iter().map(sum_up).collect::<Result<Vec<_>>>()?;
+                let (all, _room) =
+                    sized::kept(arguments.iter().map(|argument| sized::spread(argument.clone(), height)))?;
+                let (outer, numbering) = self.outer(&all[1..])?;
+                let (found, _room) = self.run(&outer)?;
+                let sums = found.into_iter().map(sum_up).collect::<Result<Vec<_>>>()?;
                 series(
                     &stored,
                     &mut values(&all[0])?
-                        .zip(numbers)
+                        .zip(numbering.numbers.iter().copied())
                         .map(|(subject, number)| Ok(answer(&sums[number as usize], &subject))),
                 )
             };

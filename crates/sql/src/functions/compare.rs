@@ -8,6 +8,7 @@ use polars::prelude::{ChunkCompareEq, ChunkCompareIneq, IntoSeries};
 use super::cast::unify;
 use super::{lenient, logic, strict, whole_columns};
 use crate::expr::Expr;
+use crate::limits;
 use crate::types::Type;
 use crate::value::Value;
 
@@ -78,7 +79,7 @@ impl Choices {
     pub fn new(mut sorted: Vec<Value<'static>>) -> Self {
         let has_null = sorted.iter().any(Value::is_null);
         sorted.retain(|value| !value.is_null());
-        sorted.sort_by(|one, other| one.order(other));
+        sorted.sort_unstable_by(|one, other| one.order(other));
         Self { sorted, has_null }
     }
 
@@ -104,6 +105,8 @@ impl Choices {
 pub(crate) fn is_in(value: &Expr, list: &[Expr]) -> Result<Expr> {
     let (mut list, _) = unify("IN", &[list, std::slice::from_ref(value)].concat())?;
     let value = list.pop().unwrap_or_else(Expr::null);
+    // Each is copied, and spelled out with escapes in the name.
+    limits::fits(8 * list.iter().filter_map(Expr::value).map(Value::bytes).sum::<usize>())?;
     let constants: Option<Vec<_>> = list.iter().map(|item| item.value().cloned()).collect();
     match constants.filter(|constants| constants.len() > SHORT_LIST) {
         Some(constants) => {

@@ -165,7 +165,7 @@ pub(super) fn call(name: &str, arguments: &[Expr]) -> Result<Option<Expr>> {
             strict(name, Type::Text, arguments, |row| {
                 match known(&row[0]).map(Value::text).collect::<Vec<_>>() {
                     texts if texts.is_empty() && !row[0].list().is_empty() => Ok(Value::Null),
-                    texts => Ok(texts.join(row[1].text()).into()),
+                    parts => texts::joined(&parts, row[1].text()),
                 }
             })
         }

@@ -8,6 +8,7 @@ use regex::Regex;
 
 use super::{Each, cast, expect, lenient, strict};
 use crate::expr::Expr;
+use crate::limits::{self, LITTLE};
 use crate::types::Type;
 use crate::value::Value;
 
@@ -26,6 +27,51 @@ pub(super) fn part(text: &str, places: Range<i64>) -> Value<'static> {
 
 pub(super) fn length(text: &str) -> i64 {
     text.chars().count() as i64
+}
+
+pub(crate) fn joined(parts: &[&str], between: &str) -> Result<Value<'static>> {
+    let gaps = parts.len().saturating_sub(1) * between.len();
+    limits::text(gaps + parts.iter().map(|part| part.len()).sum::<usize>())?;
+    Ok(parts.join(between).into())
+}
+
+fn replaced(text: &str, old: &str, new: &str) -> Result<Value<'static>> {
+    if new.len() > old.len() && text.len() * new.len() > LITTLE {
+        // One byte is counted many times faster than it is searched for.
+        let count = match old.as_bytes() {
+            &[byte] => text.bytes().filter(|&own| own == byte).count(),
+            _ => text.matches(old).count(),
+        };
+        limits::text(text.len() + count * (new.len() - old.len()))?;
+    }
+    Ok(text.replace(old, new).into())
+}
+
+/// With the first `most` matches replaced. In `new`, `\1` stands for a group.
+fn replaced_by_regex(text: &str, regex: &Regex, new: &str, most: usize) -> Result<Value<'static>> {
+    let (mut result, mut done) = (String::new(), 0);
+    let mut add = |more: &str| {
+        if result.len() + more.len() > result.capacity() {
+            limits::text(result.len() + more.len())?;
+        }
+        result.push_str(more);
+        anyhow::Ok(())
+    };
+    for groups in regex.captures_iter(text).take(most) {
+        let found = groups.get(0).map_or(done..done, |found| found.range());
+        add(&text[done..found.start])?;
+        done = found.end;
+        let mut rest = new.chars();
+        while let Some(c) = rest.next() {
+            let next = if c == '\\' { rest.next() } else { None };
+            match next.and_then(|digit| digit.to_digit(10)) {
+                Some(group) => add(groups.get(group as usize).map_or("", |part| part.as_str()))?,
+                None => add(next.unwrap_or(c).encode_utf8(&mut [0; 4]))?,
+            }
+        }
+    }
+    add(&text[done..])?;
+    Ok(result.into())
 }
 
 /// An element of a pattern of `LIKE`.
@@ -59,6 +105,7 @@ fn is_like(mut text: std::str::Chars<'_>, mut marks: &[Mark]) -> bool {
 }
 
 fn marks(pattern: &str, escape: Option<char>) -> Result<Vec<Mark>> {
+    limits::fits(2 * pattern.len() * size_of::<Mark>())?;
     let (mut marks, mut rest) = (Vec::new(), pattern.chars());
     while let Some(c) = rest.next() {
         marks.push(match c {
@@ -116,6 +163,8 @@ fn regex(pattern: &str, options: &str, whole: bool) -> Result<Regex> {
     if let Some(option) = options.chars().find(|&option| !"cigs".contains(option)) {
         refuse!("`{option}` is no option of a regular expression here: the options are c, i, s and g");
     }
+    // The regex crate bounds what it compiles to 10 MB, but not the syntax tree.
+    limits::fits((10 << 20) + 512 * pattern.len())?;
     let build = |pattern: &str| {
         let any_case = options.rfind('i') > options.rfind('c');
         regex::RegexBuilder::new(pattern)
@@ -159,7 +208,7 @@ fn by_regex(name: &str, arguments: &[Expr], count: usize) -> Result<Expr> {
     let arguments =
         arguments.iter().take(count).enumerate().map(|(index, own)| expect(name, own, kind(index)));
     let (arguments, own) = (arguments.collect::<Result<_>>()?, format!("{name} {options}"));
-    let (whole, limit) = (name == "regexp_full_match", usize::from(!options.contains('g')));
+    let (whole, most) = (name == "regexp_full_match", if options.contains('g') { usize::MAX } else { 1 });
     let compile = move |pattern: &str| regex(pattern, &options, whole);
     match name {
         "regexp_extract" => with_pattern(&own, Type::Text, arguments, compile, |regex, row| {
@@ -171,18 +220,7 @@ fn by_regex(name: &str, arguments: &[Expr], count: usize) -> Result<Expr> {
                 .into())
         }),
         "regexp_replace" => with_pattern(&own, Type::Text, arguments, compile, move |regex, row| {
-            let replacement = |groups: &regex::Captures<'_>| {
-                let (mut text, mut rest) = (String::new(), row[2].text().chars());
-                while let Some(c) = rest.next() {
-                    let next = if c == '\\' { rest.next() } else { None };
-                    match next.and_then(|digit| digit.to_digit(10)) {
-                        Some(group) => text += groups.get(group as usize).map_or("", |part| part.as_str()),
-                        None => text.push(next.unwrap_or(c)),
-                    }
-                }
-                text
-            };
-            Ok(regex.replacen(row[0].text(), limit, replacement).into_owned().into())
+            replaced_by_regex(row[0].text(), regex, row[2].text(), most)
         }),
         _ => with_pattern(&own, Type::Flag, arguments, compile, |regex, row| {
             Ok(regex.is_match(row[0].text()).into())
@@ -190,8 +228,11 @@ fn by_regex(name: &str, arguments: &[Expr], count: usize) -> Result<Expr> {
     }
 }
 
-fn split<'a>(text: &'a str, mark: &str) -> Vec<&'a str> {
-    if mark.is_empty() { text.split_inclusive(|_| true).collect() } else { text.split(mark).collect() }
+fn split<'a>(text: &'a str, mark: &str) -> Result<Vec<&'a str>> {
+    if text.len() > LITTLE {
+        limits::fits(text.matches(mark).count() * 2 * Value::BYTES)?;
+    }
+    Ok(if mark.is_empty() { text.split_inclusive(|_| true).collect() } else { text.split(mark).collect() })
 }
 
 fn padded(row: &[Value<'_>], on_the_left: bool) -> Result<Value<'static>> {
@@ -224,16 +265,16 @@ pub(super) fn call(name: &str, all: &[Expr]) -> Result<Option<Expr>> {
     use Type::{Flag, Text, Whole};
     let as_texts = || all.iter().map(|argument| cast::to(argument, &Text)).collect::<Result<Vec<_>>>();
     let known = |row: &[Value<'_>], between: &str| {
-        row.iter().filter(|value| !value.is_null()).map(Value::text).collect::<Vec<_>>().join(between).into()
+        joined(&row.iter().filter(|value| !value.is_null()).map(Value::text).collect::<Vec<_>>(), between)
     };
     Ok(Some(match (name, all.len()) {
-        ("||", 2) => strict(name, Text, as_texts()?, move |row| Ok(known(row, ""))),
+        ("||", 2) => strict(name, Text, as_texts()?, move |row| known(row, "")),
         ("concat", _) if all.iter().any(|argument| matches!(argument.kind, Type::List(_))) => {
             refuse!("concat takes no list: join lists with ||, or make one text with ::TEXT")
         }
-        ("concat", 1..) => lenient(name, Text, as_texts()?, move |row| Ok(known(row, ""))),
+        ("concat", 1..) => lenient(name, Text, as_texts()?, move |row| known(row, "")),
         ("concat_ws", 2..) => lenient(name, Text, as_texts()?, move |row| {
-            Ok(if row[0].is_null() { Value::Null } else { known(&row[1..], row[0].text()) })
+            if row[0].is_null() { Ok(Value::Null) } else { known(&row[1..], row[0].text()) }
         }),
         ("length" | "len" | "char_length" | "character_length", 1) => {
             typed("length", all, "t", Whole, |row| Ok(length(row[0].text()).into()))
@@ -281,7 +322,7 @@ pub(super) fn call(name: &str, all: &[Expr]) -> Result<Option<Expr>> {
         }),
         ("replace", 3) => typed(name, all, "ttt", Text, |row| match row[1].text() {
             "" => Ok(row[0].owned()),
-            old => Ok(row[0].text().replace(old, row[2].text()).into()),
+            old => replaced(row[0].text(), old, row[2].text()),
         }),
         ("starts_with" | "prefix", 2) => {
             typed(name, all, "tt", Flag, |row| Ok(row[0].text().starts_with(row[1].text()).into()))
@@ -297,7 +338,7 @@ pub(super) fn call(name: &str, all: &[Expr]) -> Result<Option<Expr>> {
             Ok(text.find(row[1].text()).map_or(0, |place| length(&text[..place]) + 1).into())
         }),
         ("split_part", 3) => typed(name, all, "ttw", Text, |row| {
-            let (parts, place) = (split(row[0].text(), row[1].text()), row[2].whole());
+            let (parts, place) = (split(row[0].text(), row[1].text())?, row[2].whole());
             let index = if place < 0 { parts.len() as i64 + place } else { place - 1 };
             Ok(parts.get(index as usize).copied().unwrap_or("").into())
         }),
@@ -307,7 +348,7 @@ pub(super) fn call(name: &str, all: &[Expr]) -> Result<Option<Expr>> {
                 [Value::Null, _] => Ok(Value::Null),
                 [text, Value::Null] => Ok(Value::List(vec![text.owned()])),
                 _ => Ok(Value::List(
-                    split(row[0].text(), row[1].text()).into_iter().map(Value::from).collect(),
+                    split(row[0].text(), row[1].text())?.into_iter().map(Value::from).collect(),
                 )),
             })
         }

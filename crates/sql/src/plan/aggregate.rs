@@ -3,11 +3,14 @@
 use anyhow::Result;
 use polars::prelude::*;
 
+use super::numbering::{Members, Numbering};
 use super::sort::{self, SortKey};
 use super::{columns, named};
 use crate::expr::{self, Expr, Id, Ids};
 use crate::frame;
 use crate::functions::numbers::fitting;
+use crate::limits::Room;
+use crate::limits::sized::{self, Held};
 use crate::types::Type;
 use crate::value::{Value, series, values};
 
@@ -78,8 +81,8 @@ impl Aggregate {
     /// The groups must be of these rows.
     pub(super) fn run(&self, rows: &DataFrame, groups: &GroupsType) -> Result<Series> {
         let mask = expr::passing(self.filter.as_slice(), rows)?;
-        let argument = |argument: &Expr| Ok(argument.column_where(rows, &mask)?.rechunk());
-        let arguments = self.arguments.iter().map(argument).collect::<Result<Vec<_>>>()?;
+        let argument = |argument: &Expr| sized::in_one_piece(argument.column_where(rows, &mask)?);
+        let (arguments, _room) = sized::kept(self.arguments.iter().map(argument))?;
         match self.shortcut(&arguments[0], groups)? {
             Some(results) => Ok(results),
             None => self.fold(&arguments, &mask, rows, groups),
@@ -106,11 +109,24 @@ impl Aggregate {
             DataType::String => !groups.is_overlapping(),
             _ => false,
         };
-        let (values, known) =
-            (values.clone().into_column(), values.is_not_null().cast(&DataType::Int64)?.into_column());
+        let of_row =
+            if self.distinct { Value::BYTES } else { size_of::<i64>() * usize::from(values.has_nulls()) };
+        let copied = matches!(shortcut, Shortcut::Min | Shortcut::Max) && is_plain;
+        let results =
+            if copied { sized::weight(values).min(groups.len() * sized::heaviest(values)) } else { 0 };
+        let _room = Room::new(values.len() * of_row + groups.len() * Value::BYTES + 2 * results)?;
+        let values = values.clone().into_column();
         // SAFETY: the groups are of these rows, so every index is in range.
         let results = unsafe {
-            let counts = known.agg_sum(groups).take_materialized_series();
+            let counts = match values.has_nulls() {
+                true => values
+                    .is_not_null()
+                    .cast(&DataType::Int64)?
+                    .into_column()
+                    .agg_sum(groups)
+                    .take_materialized_series(),
+                false => groups.iter().map(|group| group.len() as i64).collect(),
+            };
             let results = match (shortcut, self.distinct) {
                 (Shortcut::Count, false) => {
                     return Ok(Some(counts.i64()?.iter().map(|count| count.unwrap_or(0)).collect()));
@@ -134,9 +150,9 @@ impl Aggregate {
             // The sum of no value is null, and not 0.
             let places =
                 counts.i64()?.iter().zip(0..).map(|(count, place)| (count > Some(0)).then_some(place));
-            frame::take(&results.into_frame(), &places.collect())?
+            sized::take_values(results.as_materialized_series(), &places.collect())?
         };
-        Ok(Some(results[0].as_materialized_series().clone()))
+        Ok(Some(results))
     }
 
     fn fold(
@@ -152,20 +168,30 @@ impl Aggregate {
                 self.method.name
             );
         }
-        let all = arguments
-            .iter()
-            .map(|argument| Ok(values(argument)?.collect::<Vec<_>>()))
-            .collect::<Result<Vec<_>>>()?;
+        // Texts are borrowed and lists are copied: once for all rows, and once more for a group's.
+        let largest = groups.iter().map(|group| group.len()).max().unwrap_or(0);
+        let copies = |argument: &Series| match argument.dtype().is_list() {
+            true => 2 * sized::weight(argument),
+            false => (rows.height() + largest) * size_of::<Value<'_>>() + sized::heaviest(argument),
+        };
+        let places = rows.height() * (1 + size_of::<IdxSize>()) + largest * 4 * size_of::<usize>();
+        let _room = Room::new(places + arguments.iter().map(copies).sum::<usize>())?;
+        let listed = |argument| {
+            let mut all = Vec::with_capacity(rows.height());
+            all.extend(values(argument)?);
+            Ok(all)
+        };
+        let all = arguments.iter().map(listed).collect::<Result<Vec<_>>>()?;
         let is_shown = |(row, passes): (usize, Option<bool>)| {
             passes == Some(true)
                 && (self.method.sees_nulls || all.iter().all(|values| !values[row].is_null()))
         };
         let shown: Vec<_> = mask.iter().enumerate().map(is_shown).collect();
-        let mut ranks = vec![0; rows.height()];
+        let mut ranks: Vec<IdxSize> = vec![0; rows.height()];
         sort::order(&self.order, rows)?
             .into_iter()
-            .enumerate()
-            .for_each(|(rank, row)| ranks[row as usize] = rank);
+            .zip(0..)
+            .for_each(|(row, rank)| ranks[row as usize] = rank);
         let compare = |one: usize, other: usize| {
             let mut orders = all.iter().map(|values| values[one].order(&values[other]));
             orders.find(|order| order.is_ne()).unwrap_or(std::cmp::Ordering::Equal)
@@ -178,8 +204,8 @@ impl Aggregate {
                 own.dedup_by(|one, other| compare(*one, *other).is_eq());
             }
             own.sort_by_key(|&row| ranks[row]);
-            let of_argument = |values: &Vec<Value<'_>>| own.iter().map(|&row| values[row].owned()).collect();
-            (self.method.fold)(&all.iter().map(of_argument).collect::<Vec<_>>())
+            let of_arguments = all.iter().map(|values| own.iter().map(|&row| values[row].clone()).collect());
+            (self.method.fold)(&of_arguments.collect::<Vec<_>>())
         });
         series(&self.kind.stored(), &mut results)
     }
@@ -211,25 +237,35 @@ impl Grouping {
     }
 
     pub(super) fn run(&self, rows: &DataFrame, wanted: &Ids, outer: &DataFrame) -> Result<DataFrame> {
-        let (groups, keys) = if let Some(number) = self.outer.first() {
-            let mut members = vec![Vec::new(); outer.height()];
-            for (number, row) in rows.column(number)?.i64()?.into_no_null_iter().zip(0..) {
-                members[number as usize].push(row);
-            }
-            let group = |rows: Vec<IdxSize>| (rows.first().copied().unwrap_or(0), rows.into());
-            (GroupsType::Idx(members.into_iter().map(group).collect()), outer.clone())
-        } else {
-            let (ids, keys): (Vec<_>, Vec<_>) = self.keys.iter().cloned().unzip();
-            let keys = columns(&keys, rows)?;
-            let groups = frame::groups(&keys, rows.height())?;
-            let keys = DataFrame::new(
-                rows.height(),
-                ids.iter().zip(keys).map(|(id, key)| named(id, key)).collect(),
-            )?;
-            let firsts = frame::indices(groups.iter().map(|group| group.first()).collect());
-            (groups, frame::take(&keys, &firsts)?)
-        };
-        let results = self.wanted(wanted).map(|(id, aggregate)| Ok(named(id, aggregate.run(rows, &groups)?)));
-        frame::widen(keys, results.collect::<Result<Vec<_>>>()?)
+        let ((groups, _room), keys) = self.groups(rows, outer)?;
+        let (results, _) =
+            sized::kept(self.wanted(wanted).map(|(_, aggregate)| aggregate.run(rows, &groups)))?;
+        frame::widen(
+            keys.release(),
+            self.wanted(wanted).zip(results).map(|((id, _), series)| named(id, series)),
+        )
+    }
+
+    /// The rows of each group, and its keys.
+    fn groups(&self, rows: &DataFrame, outer: &DataFrame) -> Result<((GroupsType, Room), Held)> {
+        if let Some(number) = self.outer.first() {
+            let numbers = rows.column(number)?.i64()?.rechunk();
+            let numbers = numbers.downcast_as_array().values().iter().map(|&number| number as IdxSize);
+            let members = Members::new((0..).zip(numbers), outer.height())?;
+            return Ok((members.into_groups()?, Held::new(outer.clone())?));
+        } else if self.keys.is_empty() {
+            // There is one group, even of no rows.
+            let all = GroupsType::new_slice(vec![[0, rows.height() as IdxSize]], false, true);
+            return Ok(((all, Room::default()), Held::new(DataFrame::new(1, Vec::new())?)?));
+        }
+        let (ids, keys): (Vec<_>, Vec<_>) = self.keys.iter().cloned().unzip();
+        let (keys, _room) = columns(&keys, rows)?;
+        let numbering = Numbering::new(&keys, rows.height())?;
+        let keys =
+            DataFrame::new(rows.height(), ids.iter().zip(keys).map(|(id, key)| named(id, key)).collect())?;
+        let keys = sized::take(&keys, &numbering.firsts()?)?;
+        let members = Members::new((0..).zip(numbering.numbers.iter().copied()), numbering.count)?;
+        drop(numbering);
+        Ok((members.into_groups()?, keys))
     }
 }

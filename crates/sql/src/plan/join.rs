@@ -1,14 +1,14 @@
-//! Joins, and `UNION`, `INTERSECT` and `EXCEPT`. Rows match where polars puts them in one group.
+//! Joins, and `UNION`, `INTERSECT` and `EXCEPT`. Rows match where they get the same number.
 
 use anyhow::Result;
 use polars::prelude::*;
 
-use super::{Plan, Take, and, columns};
+use super::numbering::{Members, Numbering};
+use super::{Plan, Take, and, columns, then};
 use crate::expr::{self, Expr, Id, Ids};
 use crate::frame;
-
-/// The most pairs of rows that are held at once.
-const PAIRS: usize = 1 << 18;
+use crate::limits::sized::{self, Held};
+use crate::limits::{self, Room};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Keeps {
@@ -27,20 +27,32 @@ pub(crate) struct Join {
     pub keeps: Keeps,
     /// What must be true of a pair.
     pub terms: Vec<Expr>,
+    /// A `LIMIT` may end it early, so it is refused only once it has tried too many pairs.
+    pub is_cut: bool,
 }
 
-/// For the rows of each side, a number that those with equal keys share; and how many numbers there are.
-fn key_numbers(
-    [mut keys, right]: [Vec<Series>; 2],
-    heights: [usize; 2],
-) -> Result<([Vec<IdxSize>; 2], usize)> {
+/// Numbers the rows of the left, and after them those of the right.
+fn number_both([mut keys, right]: [Vec<Series>; 2], heights: [usize; 2]) -> Result<Numbering> {
     for (key, more) in keys.iter_mut().zip(right) {
         key.append_owned(more)?;
     }
-    let groups = frame::groups(&keys, heights[0] + heights[1])?;
-    let mut left = frame::group_numbers(&groups, heights[0] + heights[1]);
-    let right = left.split_off(heights[0]);
-    Ok(([left, right], groups.len()))
+    Numbering::new(&keys, heights[0] + heights[1])
+}
+
+/// The numbering, and the rows of the right that have each number.
+fn partners(keys: &[Vec<Expr>; 2], sides: &[Held; 2]) -> Result<(Numbering, Members)> {
+    let heights = sides.each_ref().map(|side| side.height());
+    let ((left, _left), (right, _right)) = (columns(&keys[0], &sides[0])?, columns(&keys[1], &sides[1])?);
+    // A null key equals nothing.
+    let known = right
+        .iter()
+        .fold(BooleanChunked::full("".into(), true, heights[1]), |known, key| known & key.is_not_null());
+    let known = known.rechunk();
+    let known = known.downcast_as_array().values();
+    let numbering = number_both([left, right], heights)?;
+    let numbered = (0..).zip(numbering.numbers[heights[0]..].iter().copied());
+    let partners = Members::new(numbered.filter(|&(row, _)| known.get_bit(row as usize)), numbering.count)?;
+    Ok((numbering, partners))
 }
 
 impl Join {
@@ -64,38 +76,47 @@ impl Join {
     pub(super) fn run(&self, wanted: &Ids, outer: &DataFrame, take: Take<'_>) -> Result<bool> {
         let ((keys, rest), needed) = (self.keys(), and(wanted, &self.terms));
         let sides = [self.sides[0].collect(&needed, outer)?, self.sides[1].collect(&needed, outer)?];
-        let heights = sides.each_ref().map(DataFrame::height);
-        let keys = [columns(&keys[0], &sides[0])?, columns(&keys[1], &sides[1])?];
-        let known = keys[1]
-            .iter()
-            .fold(BooleanChunked::full("".into(), true, heights[1]), |known, key| known & key.is_not_null());
-        let (numbers, count) = key_numbers(keys, heights)?;
-        // A null key equals nothing.
-        let mut partners = vec![Vec::new(); count];
-        for ((&number, known), row) in numbers[1].iter().zip(known.iter()).zip(0..) {
-            partners[number as usize].extend((known == Some(true)).then_some(row));
-        }
+        let heights = sides.each_ref().map(|side| side.height());
+        let (numbering, partners) = partners(&keys, &sides)?;
+        // The keys are done with, and are often most of the bytes.
+        let needed = and(wanted, &rest);
+        let [left, right] =
+            sides.map(|side| Held::new(frame::keep(&side.release(), |id| needed.contains(id))?));
+        let sides = [left?, right?];
 
         let paired = |rows: [IdxCa; 2], ids: &Ids| {
             let side =
-                |side: usize| frame::take(&frame::keep(&sides[side], |id| ids.contains(id))?, &rows[side]);
-            frame::widen(side(0)?, side(1)?.into_columns())
+                |side: usize| sized::take(&frame::keep(&sides[side], |id| ids.contains(id))?, &rows[side]);
+            let (left, right) = (side(0)?, side(1)?);
+            frame::widen(left.release(), right.release().into_columns())
         };
         let (gives_pairs, tested) =
             (!matches!(self.keeps, Keeps::Matched | Keeps::Unmatched), expr::ids(&rest));
         // One partner settles whether a row has any.
         let most = if gives_pairs || !rest.is_empty() { usize::MAX } else { 1 };
-        let of_row = |(&number, left): (&IdxSize, IdxSize)| {
-            partners[number as usize].iter().take(most).map(move |&right| (left, right))
-        };
-        let mut pairs = numbers[0].iter().zip(0..).flat_map(of_row).peekable();
-        let mut matched = heights.map(|height| vec![false; height]);
+        let of_row = |&number: &IdxSize| partners.of(number).iter().take(most);
+        let of_rows = || numbering.numbers[..heights[0]].iter().map(of_row);
+        let check = |pairs| limits::rows("a join would pair", pairs);
+        if !self.is_cut || !gives_pairs {
+            check(of_rows().map(|partners| partners.len()).sum())?;
+        }
+        let mut pairs = of_rows()
+            .zip(0..)
+            .flat_map(|(partners, left)| partners.map(move |&right| (left, right)))
+            .peekable();
+        let step = sized::batch_rows(sides.iter().flat_map(|side| side.materialized_column_iter()));
+        let _room = Room::new(heights[0] + heights[1])?;
+        let (mut matched, mut tried) = (heights.map(|height| vec![false; height]), 0);
         while pairs.peek().is_some() {
-            let (left, right): (Vec<IdxSize>, Vec<IdxSize>) = pairs.by_ref().take(PAIRS).unzip();
-            let rows = [left, right].map(frame::indices);
-            let mask = expr::passing(&rest, &paired(rows.clone(), &tested)?)?;
-            let rows = [rows[0].filter(&mask)?, rows[1].filter(&mask)?];
-            for (matched, rows) in matched.iter_mut().zip(&rows) {
+            let (left, right): (Vec<IdxSize>, Vec<IdxSize>) = pairs.by_ref().take(step).unzip();
+            tried += left.len();
+            check(tried)?;
+            let mut rows = [left, right].map(frame::indices);
+            if !rest.is_empty() {
+                let mask = expr::passing(&rest, &*Held::new(paired(rows.clone(), &tested)?)?)?;
+                rows = [rows[0].filter(&mask)?, rows[1].filter(&mask)?];
+            }
+            for (matched, rows) in matched.iter_mut().zip(&rows).filter(|_| self.keeps != Keeps::Pairs) {
                 rows.into_no_null_iter().for_each(|row| matched[row as usize] = true);
             }
             if gives_pairs && !take(paired(rows, wanted)?)? {
@@ -112,9 +133,15 @@ impl Join {
         };
         let left = with(0, self.keeps == Keeps::Matched).filter(|_| self.keeps != Keeps::Pairs);
         let right = with(1, false).filter(|_| self.keeps == Keeps::Both);
-        let lone: (Vec<Option<IdxSize>>, Vec<_>) =
-            left.map(|row| (row, None)).chain(right.map(|row| (None, row))).unzip();
-        take(paired([lone.0, lone.1].map(|rows| rows.into_iter().collect()), wanted)?)
+        let mut lone = left.map(|row| (row, None)).chain(right.map(|row| (None, row)));
+        loop {
+            let (left, right): (Vec<Option<IdxSize>>, Vec<_>) = lone.by_ref().take(step).unzip();
+            let is_last = left.len() < step;
+            let goes_on = take(paired([left, right].map(|rows| rows.into_iter().collect()), wanted)?)?;
+            if !goes_on || is_last {
+                return Ok(goes_on);
+            }
+        }
     }
 }
 
@@ -137,20 +164,27 @@ impl Sets {
     ) -> Result<bool> {
         let (Self::Intersect { all } | Self::Except { all }) = self else {
             let own: Vec<_> = ids.iter().filter(|id| wanted.contains(*id)).cloned().collect();
-            let take = &mut |batch: DataFrame| take(frame::select(&batch, &own)?);
+            let take =
+                &mut |batch: DataFrame| then(Held::new(batch)?, |rows| frame::select(rows, &own), take);
             return Ok(sides[0].run(wanted, outer, take)? && sides[1].run(wanted, outer, take)?);
         };
-        let side = |side: &Plan| frame::select(&side.collect(&ids.iter().cloned().collect(), outer)?, ids);
-        let rows = [side(&sides[0])?, side(&sides[1])?];
-        let keys = rows.each_ref().map(|rows| rows.materialized_column_iter().cloned().collect());
-        let ([left, right], count) = key_numbers(keys, rows.each_ref().map(DataFrame::height))?;
-        let mut spare = vec![0usize; count];
-        right.into_iter().for_each(|number| spare[number as usize] += 1);
-        let is_kept = |number: IdxSize| {
-            let is_matched = spare[number as usize] > 0;
-            spare[number as usize] -= usize::from(is_matched && all);
-            Some(is_matched == matches!(self, Self::Intersect { .. }))
+        let side = |side: &Plan| side.collect(&ids.iter().cloned().collect(), outer);
+        let step = |left: &DataFrame| {
+            let right = side(&sides[1])?;
+            let rows = [frame::select(left, ids)?, frame::select(&right, ids)?];
+            let keys = rows.each_ref().map(|rows| rows.materialized_column_iter().cloned().collect());
+            let numbering = number_both(keys, rows.each_ref().map(DataFrame::height))?;
+            let (left, right) = numbering.numbers.split_at(left.height());
+            let _room = Room::new(numbering.count * size_of::<usize>())?;
+            let mut spare = vec![0usize; numbering.count];
+            right.iter().for_each(|&number| spare[number as usize] += 1);
+            let is_kept = |&number: &IdxSize| {
+                let is_matched = spare[number as usize] > 0;
+                spare[number as usize] -= usize::from(is_matched && all);
+                Some(is_matched == matches!(self, Self::Intersect { .. }))
+            };
+            Ok(sized::filter(&rows[0], &left.iter().map(is_kept).collect())?.release())
         };
-        take(frame::filter(&rows[0], &left.into_iter().map(is_kept).collect())?)
+        then(side(&sides[0])?, step, take)
     }
 }

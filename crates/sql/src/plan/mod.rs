@@ -2,6 +2,7 @@
 
 pub(super) mod aggregate;
 pub(super) mod join;
+pub(super) mod numbering;
 mod pushdown;
 pub(super) mod sort;
 pub(super) mod window;
@@ -14,7 +15,10 @@ use self::join::{Join, Sets};
 use self::sort::SortKey;
 use self::window::Window;
 use super::expr::{self, Cost, Expr, Id, Ids};
-use crate::value::{Value, series, values};
+use crate::limits::sized::{self, Held, Lists, Pile};
+use crate::limits::{self, Room};
+use crate::types::Type;
+use crate::value::Value;
 use crate::{Filter, RowSource, frame};
 
 /// Takes a batch, and says whether to go on.
@@ -63,8 +67,15 @@ fn and<'a>(wanted: &Ids, exprs: impl IntoIterator<Item = &'a Expr>) -> Ids {
     wanted | &expr::ids(exprs)
 }
 
-fn columns(exprs: &[Expr], rows: &DataFrame) -> Result<Vec<Series>> {
-    exprs.iter().map(|expr| expr.column(rows)).collect()
+fn columns(exprs: &[Expr], rows: &DataFrame) -> Result<(Vec<Series>, Room)> {
+    sized::kept(exprs.iter().map(|expr| expr.column(rows)))
+}
+
+/// Frees the rows, and what else the step holds, before the next step is given what it made of them.
+fn then(rows: Held, step: impl FnOnce(&DataFrame) -> Result<DataFrame>, take: Take<'_>) -> Result<bool> {
+    let made = step(&rows)?;
+    drop(rows);
+    take(made)
 }
 
 fn named(id: &Id, series: Series) -> Column {
@@ -75,40 +86,56 @@ impl Plan {
     /// Hands `take` the rows, with those of the wanted columns that this plan has. There is a first
     /// batch even if there is no row. Returns whether to go on.
     pub fn run(&self, wanted: &Ids, outer: &DataFrame, take: Take<'_>) -> Result<bool> {
-        let take = &mut |batch: DataFrame| take(frame::keep(&batch, |id| wanted.contains(id))?);
+        let mut count = 0;
+        let take = &mut |batch: DataFrame| {
+            count += batch.height();
+            limits::rows("a step of this query would make", count)?;
+            let height = batch.height();
+            let columns = batch.into_columns().into_iter().filter(|column| wanted.contains(column.name()));
+            take(DataFrame::new(height, columns.collect())?)
+        };
         match self {
             Self::Table { rows, columns, terms } => read(&**rows, columns, terms, wanted, take),
             Self::Constant(rows) => take(rows.clone()),
             Self::Outer(_) => take(outer.clone()),
             Self::Filter(input, terms) => input.feed(terms, wanted, outer, &mut |batch| {
-                take(frame::filter(
-                    &frame::keep(&batch, |id| wanted.contains(id))?,
-                    &expr::passing(terms, &batch)?,
-                )?)
+                let step = |rows: &DataFrame| {
+                    let mask = expr::passing(terms, rows)?;
+                    Ok(sized::filter(&frame::keep(rows, |id| wanted.contains(id))?, &mask)?.release())
+                };
+                then(batch, step, take)
             }),
             Self::Compute(input, added) => {
                 let (ids, exprs): (Vec<_>, Vec<_>) =
                     added.iter().filter(|(id, _)| wanted.contains(id)).cloned().unzip();
-                input.feed(&exprs, wanted, outer, &mut |batch| {
-                    let added = columns(&exprs, &batch)?;
-                    take(frame::widen(batch, ids.iter().zip(added).map(|(id, series)| named(id, series)))?)
-                })
+                let step = |rows: &DataFrame| {
+                    let (added, _) = columns(&exprs, rows)?;
+                    frame::widen(rows.clone(), ids.iter().zip(added).map(|(id, series)| named(id, series)))
+                };
+                input.feed(&exprs, wanted, outer, &mut |batch| then(batch, step, take))
             }
             Self::Unnest(input, lists) => {
                 let exprs: Vec<_> = lists.iter().map(|(_, list)| list.clone()).collect();
-                input.feed(&exprs, wanted, outer, &mut |batch| take(unnest(&batch, lists, wanted)?))
+                input.feed(&exprs, wanted, outer, &mut |batch| unnest(&batch, lists, wanted, take))
             }
             Self::Join(join) => join.run(wanted, outer, take),
-            Self::Group(input, grouping) => {
-                take(grouping.run(&input.collect(&grouping.needs(wanted), outer)?, wanted, outer)?)
-            }
+            Self::Group(input, grouping) => then(
+                input.collect(&grouping.needs(wanted), outer)?,
+                |rows| grouping.run(rows, wanted, outer),
+                take,
+            ),
             Self::Window(input, windows) => {
                 let windows: Vec<_> = windows.iter().filter(|(id, _)| wanted.contains(id)).collect();
                 let rows = input
                     .collect(&and(wanted, windows.iter().flat_map(|(_, window)| window.exprs())), outer)?;
-                let added = windows.iter().map(|(id, window)| Ok(named(id, window.run(&rows)?)));
-                let added = added.collect::<Result<Vec<_>>>()?;
-                take(frame::widen(rows, added)?)
+                let step = |rows: &DataFrame| {
+                    let (added, _) = sized::kept(windows.iter().map(|(_, window)| window.run(rows)))?;
+                    frame::widen(
+                        rows.clone(),
+                        windows.iter().zip(added).map(|((id, _), series)| named(id, series)),
+                    )
+                };
+                then(rows, step, take)
             }
             Self::Sort { input, keys, first } => take(sort::sorted(input, keys, *first, wanted, outer)?),
             Self::Limit { input, each, places } => sort::limit(input, each, places, wanted, outer, take),
@@ -121,21 +148,24 @@ impl Plan {
         Self::Limit { input: Box::new(self), each, places: 0..1 }
     }
 
-    pub fn collect(&self, wanted: &Ids, outer: &DataFrame) -> Result<DataFrame> {
-        let mut batches = Vec::new();
-        self.run(wanted, outer, &mut |batch| {
-            batches.push(batch);
-            Ok(true)
-        })?;
-        frame::stack(batches)
+    fn collect(&self, wanted: &Ids, outer: &DataFrame) -> Result<Held> {
+        let mut pile = Pile::default();
+        self.run(wanted, outer, &mut |batch| pile.push(&batch).map(|()| true))?;
+        pile.finish()
     }
 
     /// Runs for a step that works out these expressions.
-    fn feed(&self, exprs: &[Expr], wanted: &Ids, outer: &DataFrame, take: Take<'_>) -> Result<bool> {
+    fn feed(
+        &self,
+        exprs: &[Expr],
+        wanted: &Ids,
+        outer: &DataFrame,
+        take: &mut dyn FnMut(Held) -> Result<bool>,
+    ) -> Result<bool> {
         let wanted = and(wanted, exprs);
         match exprs.iter().any(|expr| expr.cost == Cost::EachCall) {
             true => take(self.collect(&wanted, outer)?),
-            false => self.run(&wanted, outer, take),
+            false => self.run(&wanted, outer, &mut |batch| take(Held::new(batch)?)),
         }
     }
 }
@@ -163,19 +193,32 @@ fn read(
     rows.read(&names, filter, &mut |batch| take(renamed(&batch, &ids)?))
 }
 
-fn unnest(rows: &DataFrame, lists: &[(Id, Expr)], wanted: &Ids) -> Result<DataFrame> {
-    let items = |(_, list): &(Id, Expr)| {
-        let own = |list: Value<'_>| if let Value::List(items) = list { items } else { Vec::new() };
-        Ok(values(&list.column(rows)?)?.map(own).collect::<Vec<_>>())
+fn unnest(rows: &DataFrame, lists: &[(Id, Expr)], wanted: &Ids, take: Take<'_>) -> Result<bool> {
+    let as_list = |list: &Expr| match list.kind {
+        Type::Null => Expr::constant(Value::Null, Type::Null.list()),
+        _ => list.clone(),
     };
-    let all = lists.iter().map(items).collect::<Result<Vec<_>>>()?;
-    let length = |row: usize| all.iter().map(|lists| lists[row].len()).max().unwrap_or(0);
-    let places = || (0..rows.height()).flat_map(|row| (0..length(row)).map(move |place| (row, place)));
-    let column = |((id, list), own): (&(Id, Expr), &Vec<Vec<Value<'static>>>)| {
-        let mut items = places().map(|(row, place)| Ok(own[row].get(place).cloned().unwrap_or(Value::Null)));
-        Ok(named(id, series(list.kind.stored().inner_dtype().unwrap_or(&DataType::Boolean), &mut items)?))
-    };
-    let repeats = frame::indices(places().map(|(row, _)| row as IdxSize).collect());
-    let repeated = frame::take(&frame::keep(rows, |id| wanted.contains(id))?, &repeats)?;
-    frame::widen(repeated, lists.iter().zip(&all).map(column).collect::<Result<Vec<_>>>()?)
+    let (columns, _room) =
+        sized::kept(lists.iter().map(|(_, list)| sized::in_one_piece(as_list(list).column(rows)?)))?;
+    let all = columns.iter().map(Lists::new).collect::<Result<Vec<_>>>()?;
+    let rows = frame::keep(rows, |id| wanted.contains(id))?;
+    let step = sized::batch_rows(rows.materialized_column_iter().chain(all.iter().map(|lists| &lists.items)));
+    let length = |row| all.iter().filter_map(|lists| Some(lists.places(row)?.len())).max().unwrap_or(0);
+    let mut places = (0..rows.height()).flat_map(|row| (0..length(row)).map(move |place| (row, place)));
+    loop {
+        let _room = Room::new(step * size_of::<(usize, usize)>())?;
+        let some: Vec<_> = places.by_ref().take(step).collect();
+        let items = |lists: &Lists| {
+            let place = |&(row, place): &(usize, usize)| Some(lists.places(row)?.nth(place)? as IdxSize);
+            sized::take_values(&lists.items, &some.iter().map(place).collect())
+        };
+        let repeated =
+            sized::take(&rows, &frame::indices(some.iter().map(|&(row, _)| row as IdxSize).collect()))?;
+        let (items, _) = sized::kept(all.iter().map(items))?;
+        let items = lists.iter().zip(items).map(|((id, _), items)| named(id, items));
+        let goes_on = take(frame::widen(repeated.release(), items)?)?;
+        if !goes_on || some.len() < step {
+            return Ok(goes_on);
+        }
+    }
 }

@@ -1,7 +1,7 @@
 //! Testing each term of a `WHERE` as early as it can be: in a join, or as a table is read.
 
 use super::Plan;
-use super::join::{Join, Keeps};
+use super::join::{Join, Keeps, Sets};
 use crate::expr::{self, Cost, Expr, Id, Ids};
 
 /// The terms that may go to an earlier step and whose columns pass the test, and the others.
@@ -57,10 +57,13 @@ impl Plan {
                 (Self::join(join.sides, Keeps::Pairs, [join.terms, own].concat()), Vec::new())
             }
             Self::Join(join) if join.keeps != Keeps::Both => {
-                let Join { sides: [left, right], keeps, terms } = *join;
+                let Join { sides: [left, right], keeps, terms, is_cut } = *join;
                 let of_right = right.ids_in(&own);
                 let (below, above) = split(own, |ids| ids.is_disjoint(&of_right));
-                (Self::Join(Box::new(Join { sides: [left.filter(below), right], keeps, terms })), above)
+                (
+                    Self::Join(Box::new(Join { sides: [left.filter(below), right], keeps, terms, is_cut })),
+                    above,
+                )
             }
             other => (other, own),
         };
@@ -81,6 +84,17 @@ impl Plan {
             (own, terms) = split(terms, |ids| ids.is_subset(&of_right));
             right = right.filter(own);
         }
-        Self::Join(Box::new(Join { sides: [left, right], keeps, terms }))
+        Self::Join(Box::new(Join { sides: [left, right], keeps, terms, is_cut: false }))
+    }
+
+    /// Tells the joins that hand their rows straight on that only the first may be taken.
+    pub fn cut(&mut self) {
+        match self {
+            Self::Join(join) => join.is_cut = true,
+            Self::Filter(input, _) | Self::Compute(input, _) | Self::Unnest(input, _) => input.cut(),
+            Self::Limit { input, each, .. } if each.is_empty() => input.cut(),
+            Self::Sets { sides, kind: Sets::Union, .. } => sides.iter_mut().for_each(Self::cut),
+            _ => {}
+        }
     }
 }

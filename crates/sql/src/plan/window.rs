@@ -8,10 +8,10 @@ use anyhow::Result;
 use polars::prelude::*;
 
 use super::aggregate::Aggregate;
-use super::columns;
 use super::sort::{self, SortKey};
 use crate::expr::{self, Expr};
 use crate::frame::{self, Direction};
+use crate::limits::{Room, sized};
 use crate::value::{Value, values};
 
 /// How many rows the spans must have on average before each result is made from the one before.
@@ -72,7 +72,9 @@ impl Place<'_> {
 /// Whether each row differs from the one before it in any of the keys.
 fn changes(keys: &[Expr], rows: &DataFrame) -> Result<Vec<bool>> {
     let mut changes = vec![false; rows.height()];
-    for key in columns(keys, rows)? {
+    for key in keys {
+        let key = key.column(rows)?;
+        let _room = (Room::of([&key])?, Room::new(2 * sized::heaviest(&key))?);
         let pairs = values(&key)?.zip(values(&key)?.skip(1));
         changes
             .iter_mut()
@@ -81,6 +83,12 @@ fn changes(keys: &[Expr], rows: &DataFrame) -> Result<Vec<bool>> {
             .for_each(|(change, (one, next))| *change |= one.order(&next).is_ne());
     }
     Ok(changes)
+}
+
+fn take(values: Series, rows: IdxCa) -> Result<Series> {
+    let values = sized::in_one_piece(values)?;
+    let _room = Room::of([&values])?;
+    sized::take_values(&values, &rows)
 }
 
 fn compare(one: &Value<'_>, other: &Value<'_>, direction: Direction) -> Ordering {
@@ -125,10 +133,12 @@ impl Window {
             .iter()
             .map(|value| SortKey { value: value.clone(), direction: Direction::default() });
         let order = sort::order(&partition.chain(self.order.iter().cloned()).collect::<Vec<_>>(), rows)?;
+        // Each row has a place, and some numbers and flags on the way to that.
+        let _room = Room::new(order.len() * (size_of::<Place<'_>>() + 4 * size_of::<usize>()))?;
         let mut back = vec![0; order.len()];
         order.iter().zip(0..).for_each(|(&row, place)| back[row as usize] = place);
         let needed = expr::ids(self.exprs());
-        let rows = frame::take(&frame::keep(rows, |id| needed.contains(id))?, &frame::indices(order))?;
+        let rows = sized::take(&frame::keep(rows, |id| needed.contains(id))?, &frame::indices(order))?;
 
         let keys: Vec<_> = self.order.iter().map(|key| key.value.clone()).collect();
         let (new_partition, new_run) = (changes(&self.partition, &rows)?, changes(&keys, &rows)?);
@@ -141,7 +151,7 @@ impl Window {
                 places.extend((ends[0]..ends[1]).map(|row| Place { row, runs, run }));
             }
         }
-        Ok(self.in_order(&rows, &places)?.rechunk().take(&frame::indices(back))?)
+        take(self.in_order(&rows, &places)?, frame::indices(back))
     }
 
     fn in_order(&self, rows: &DataFrame, places: &[Place<'_>]) -> Result<Series> {
@@ -153,9 +163,6 @@ impl Window {
                 .map(|&place| each(place))
                 .map(|(part, all)| part as f64 / all.max(1) as f64)
                 .collect()
-        };
-        let take = |values: Series, rows: IdxCa| {
-            Ok(frame::take(&values.into_frame(), &rows)?[0].as_materialized_series().clone())
         };
         match &self.function {
             Function::RowNumber => Ok(whole(&|place| place.row - place.runs[0] + 1)),
@@ -175,6 +182,7 @@ impl Window {
             })),
             Function::Lead([value, step, default]) => {
                 let mut both = value.column(rows)?;
+                let _room = Room::of([&both])?;
                 both.append_owned(default.column(rows)?)?;
                 let source = |(place, step): (&Place<'_>, Option<i64>)| {
                     let row = place
@@ -186,10 +194,12 @@ impl Window {
                 take(both, places.iter().zip(step.column(rows)?.i64()?.iter()).map(source).collect())
             }
             Function::Nth(value, place) => {
+                let values = value.column(rows)?;
+                let _room = Room::of([&values])?;
                 let source =
                     |mut span: Range<usize>| place.map_or(span.clone().next_back(), |place| span.nth(place));
                 take(
-                    value.column(rows)?,
+                    values,
                     self.spans(rows, places)?
                         .into_iter()
                         .map(|span| Some(source(span)? as IdxSize))
@@ -219,6 +229,7 @@ impl Window {
     }
 
     fn spans(&self, rows: &DataFrame, places: &[Place<'_>]) -> Result<Vec<Range<usize>>> {
+        let _room = Room::new(places.len() * 2 * size_of::<Range<usize>>())?;
         let (starts, ends) = (self.edges(rows, places, false)?, self.edges(rows, places, true)?);
         Ok(starts.into_iter().zip(ends).map(|(start, end)| start.min(end)..end).collect())
     }
@@ -240,6 +251,7 @@ impl Window {
             }
             Bound::Value([key, limit]) => {
                 let (keys, limits) = (key.column(rows)?, limit.column(rows)?);
+                let _room = Room::new(2 * sized::weight(&keys))?;
                 let keys: Vec<_> = values(&keys)?.collect();
                 let edge = |(place, limit): (&Place<'_>, Value<'_>)| {
                     let is_before = |key: &Value<'_>| {
