@@ -8,8 +8,8 @@ use polars::prelude::*;
 
 use super::types::Type;
 use crate::frame;
-use crate::limits::sized::{self, Held, Pile};
-use crate::limits::{self, Room};
+use crate::limits::sized::{self, Held};
+use crate::limits::{self, Pile, Room};
 use crate::value::{Value, Values, series, values};
 
 /// How many operators and functions may stand one within another. A run of `AND` or `OR` is one.
@@ -23,7 +23,7 @@ const NODE: usize = 320;
 
 /// The rows that go through an expression together, if it works row by row. What its inner parts
 /// give is then never held for all rows.
-const SLICE: usize = 1 << 13;
+pub(super) const SLICE: usize = 1 << 13;
 
 /// What a column is called in the frames. No two columns of a query have the same.
 pub(super) type Id = PlSmallStr;
@@ -251,7 +251,10 @@ impl Expr {
                 let (mut arguments, mut room) = (Vec::with_capacity(self.arguments.len()), Room::default());
                 for argument in &self.arguments {
                     let values = argument.evaluate(rows)?;
-                    room.keep(&values)?;
+                    // A column of text is counted with its rows, and may have thousands of blocks.
+                    if argument.id().is_none() || argument.kind != Type::Text {
+                        room.keep(&values)?;
+                    }
                     arguments.push(values);
                 }
                 room.grow(sized::flat(&self.kind.stored(), rows.height()))?;

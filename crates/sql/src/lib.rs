@@ -42,7 +42,7 @@ use self::plan::Plan;
 pub use self::source::{Filter, RowSource};
 
 /// A syntax tree is as deep as its longest chain of operators, and is walked by recursion.
-fn with_room<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+fn with_deep_stack<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     stacker::grow(512 << 20, || frame::guard(work))
 }
 
@@ -69,7 +69,7 @@ pub struct Query {
 
 impl Query {
     pub fn new(text: &str, tables: &Catalog<'_>) -> Result<Self> {
-        with_room(|| {
+        with_deep_stack(|| {
             let query = parse::query(text)?;
             let mut binder = Binder::new(tables);
             let result = binder.query(&query)?;
@@ -105,7 +105,7 @@ impl Query {
             first = first.saturating_sub(batch.height());
             sized::in_batches(frame::unnamed(&columns)?, take).map(|()| true)
         };
-        with_room(|| self.plan.run(&expr::ids(&self.columns), &DataFrame::empty(), &mut give)).map(drop)
+        frame::guard(|| self.plan.run(&expr::ids(&self.columns), &DataFrame::empty(), &mut give)).map(drop)
     }
 }
 
@@ -115,7 +115,7 @@ pub struct Condition(Expr);
 impl Condition {
     /// The columns may be named with `table` before them.
     pub fn new(text: &str, table: &str, columns: &Schema, tables: &Catalog<'_>) -> Result<Self> {
-        with_room(|| {
+        with_deep_stack(|| {
             let condition = parse::condition(text)?;
             Binder::new(tables).condition(&condition, table, columns).map(Self)
         })

@@ -1,10 +1,12 @@
 //! The limits on rows and bytes. Whatever grows with the data asks here before it allocates.
 
+mod pile;
 mod room;
 pub(crate) mod sized;
 
 use anyhow::Result;
 
+pub(crate) use self::pile::Pile;
 pub(crate) use self::room::{Room, fits};
 
 /// The most rows that one step may make, and the most pairs that one join may try.

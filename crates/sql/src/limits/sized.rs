@@ -99,7 +99,20 @@ pub(crate) fn flat(kind: &DataType, count: usize) -> usize {
 
 /// The most bytes that it takes to copy so many different rows of the column.
 fn copy_of(column: &Series, count: usize) -> usize {
-    if column.dtype().is_list() { weight(column) } else { flat(column.dtype(), count) }
+    match column.dtype().is_list() {
+        true => column.chunks().iter().map(|array| innermost(&**array).2 * VIEW).sum(),
+        false => flat(column.dtype(), count),
+    }
+}
+
+/// The array within all its lists, how many of those values it uses, and how many it has at all levels.
+fn innermost(mut array: &dyn Array) -> (&dyn Array, usize, usize) {
+    let (mut rows, mut all) = (0..array.len(), array.len());
+    while let Some(lists) = as_list(array) {
+        (array, rows) = (&**lists.values(), items(lists, rows));
+        all += rows.len();
+    }
+    (array, rows.len(), all)
 }
 
 /// How many rows of these columns make a batch, whichever rows they are.
@@ -141,7 +154,9 @@ impl Lists {
 
 /// The values at these places, which may repeat. Null gives null.
 pub(crate) fn take_values(column: &Series, rows: &IdxCa) -> Result<Series> {
-    let mut room = Room::new(flat(column.dtype(), rows.len()))?;
+    // polars may first copy a column into one piece.
+    let copied = if column.n_chunks() > 1 { column.len() } else { 0 };
+    let mut room = Room::new(flat(column.dtype(), rows.len() + copied))?;
     if rows.null_count() == rows.len() {
         return Ok(Series::full_null(column.name().clone(), rows.len(), column.dtype()));
     } else if !column.dtype().is_list() {
@@ -177,10 +192,13 @@ pub(crate) fn filter(frame: &DataFrame, mask: &BooleanChunked) -> Result<Held> {
 
 pub(crate) fn in_one_piece(column: Series) -> Result<Series> {
     if column.n_chunks() > 1 {
-        let buffers =
-            column.chunks().iter().filter_map(|array| Some(as_texts(&**array)?.data_buffers().len()));
+        let (mut texts, mut buffers) = (0, 0);
+        for (array, count, _) in column.chunks().iter().map(|array| innermost(&**array)) {
+            texts += count;
+            buffers += as_texts(array).map_or(0, |texts| texts.data_buffers().len());
+        }
         // polars copies the characters too, if there are fewer texts than blocks of them.
-        let is_sparse = buffers.sum::<usize>() >= column.len();
+        let is_sparse = buffers >= texts;
         fits(if is_sparse { weight(&column) } else { copy_of(&column, column.len()) })?;
     }
     Ok(column.rechunk())
@@ -231,35 +249,5 @@ impl Deref for Held {
 
     fn deref(&self) -> &DataFrame {
         &self.rows
-    }
-}
-
-/// Batches with the same columns, one below the other.
-#[derive(Default)]
-pub(crate) struct Pile {
-    columns: Vec<(Series, Room)>,
-    height: usize,
-}
-
-impl Pile {
-    pub fn push(&mut self, batch: &DataFrame) -> Result<()> {
-        self.height += batch.height();
-        for (place, more) in batch.materialized_column_iter().enumerate() {
-            match self.columns.get_mut(place) {
-                Some((column, room)) => {
-                    room.keep(more)?;
-                    column.append_owned(more.clone())?;
-                }
-                None => self.columns.push((more.clone(), Room::of([more])?)),
-            }
-        }
-        Ok(())
-    }
-
-    /// Each column's pieces are freed before the next is copied.
-    pub fn finish(self) -> Result<Held> {
-        let (columns, room) = kept(self.columns.into_iter().map(|(column, _room)| in_one_piece(column)))?;
-        let columns = columns.into_iter().map(Column::from).collect();
-        Ok(Held { rows: DataFrame::new(self.height, columns)?, _room: room })
     }
 }

@@ -2,15 +2,16 @@
 
 use anyhow::Result;
 use polars::prelude::*;
+use trawl_work::parallel;
 
 use super::numbering::{Members, Numbering};
 use super::sort::{self, SortKey};
 use super::{columns, named};
-use crate::expr::{self, Expr, Id, Ids};
+use crate::expr::{self, Expr, Id, Ids, SLICE};
 use crate::frame;
 use crate::functions::numbers::fitting;
-use crate::limits::Room;
 use crate::limits::sized::{self, Held};
+use crate::limits::{Pile, Room};
 use crate::types::Type;
 use crate::value::{Value, series, values};
 
@@ -109,12 +110,15 @@ impl Aggregate {
             DataType::String => !groups.is_overlapping(),
             _ => false,
         };
-        let of_row =
-            if self.distinct { Value::BYTES } else { size_of::<i64>() * usize::from(values.has_nulls()) };
+        // polars looks for the different values of one group on each core.
+        let largest = || groups.iter().map(|group| group.len()).max().unwrap_or(0);
+        let searched = if self.distinct { values.len().min(largest() * parallel::cores().get()) } else { 0 };
+        let known = if values.has_nulls() { values.len() * size_of::<i64>() } else { 0 };
+        let working = known + sized::flat(values.dtype(), 3 * searched);
         let copied = matches!(shortcut, Shortcut::Min | Shortcut::Max) && is_plain;
         let results =
             if copied { sized::weight(values).min(groups.len() * sized::heaviest(values)) } else { 0 };
-        let _room = Room::new(values.len() * of_row + groups.len() * Value::BYTES + 2 * results)?;
+        let _room = Room::new(working + groups.len() * Value::BYTES + 2 * results)?;
         let values = values.clone().into_column();
         // SAFETY: the groups are of these rows, so every index is in range.
         let results = unsafe {
@@ -168,44 +172,84 @@ impl Aggregate {
                 self.method.name
             );
         }
-        // Texts are borrowed and lists are copied: once for all rows, and once more for a group's.
-        let largest = groups.iter().map(|group| group.len()).max().unwrap_or(0);
-        let copies = |argument: &Series| match argument.dtype().is_list() {
-            true => 2 * sized::weight(argument),
-            false => (rows.height() + largest) * size_of::<Value<'_>>() + sized::heaviest(argument),
-        };
-        let places = rows.height() * (1 + size_of::<IdxSize>()) + largest * 4 * size_of::<usize>();
-        let _room = Room::new(places + arguments.iter().map(copies).sum::<usize>())?;
-        let listed = |argument| {
-            let mut all = Vec::with_capacity(rows.height());
-            all.extend(values(argument)?);
-            Ok(all)
-        };
-        let all = arguments.iter().map(listed).collect::<Result<Vec<_>>>()?;
-        let is_shown = |(row, passes): (usize, Option<bool>)| {
-            passes == Some(true)
-                && (self.method.sees_nulls || all.iter().all(|values| !values[row].is_null()))
-        };
-        let shown: Vec<_> = mask.iter().enumerate().map(is_shown).collect();
-        let mut ranks: Vec<IdxSize> = vec![0; rows.height()];
-        sort::order(&self.order, rows)?
-            .into_iter()
-            .zip(0..)
-            .for_each(|(row, rank)| ranks[row as usize] = rank);
-        let compare = |one: usize, other: usize| {
-            let mut orders = all.iter().map(|values| values[one].order(&values[other]));
-            orders.find(|order| order.is_ne()).unwrap_or(std::cmp::Ordering::Equal)
-        };
-        let mut results = groups.iter().map(|group| {
-            let mut own: Vec<_> =
-                frame::members(group).map(|row| row as usize).filter(|&row| shown[row]).collect();
-            if self.distinct {
-                own.sort_by(|&one, &other| compare(one, other));
-                own.dedup_by(|one, other| compare(*one, *other).is_eq());
+        let mut shown = mask.clone();
+        for argument in arguments.iter().filter(|_| !self.method.sees_nulls) {
+            shown = shown & argument.is_not_null();
+        }
+        let shown = shown.rechunk();
+        let shown = shown.downcast_as_array().values();
+        let ranked = if self.order.is_empty() { 0 } else { rows.height() };
+        let _room = Room::new(ranked * size_of::<IdxSize>())?;
+        let mut ranks: Vec<IdxSize> = vec![0; ranked];
+        if ranked > 0 {
+            sort::order(&self.order, rows)?
+                .into_iter()
+                .zip(0..)
+                .for_each(|(row, rank)| ranks[row as usize] = rank);
+        }
+        // A few groups at a time, because values take far more room one by one than in a column.
+        let (mut groups, mut pile) = (groups.iter().peekable(), Pile::default());
+        loop {
+            let (mut members, mut counts, mut room) = (Vec::new(), Vec::new(), Room::default());
+            while let Some(group) = groups.next_if(|_| members.len() + counts.len() < SLICE) {
+                let before = members.len();
+                room.grow(2 * group.len() * size_of::<IdxSize>())?;
+                members.extend(frame::members(group).filter(|&row| shown.get_bit(row as usize)));
+                counts.push(members.len() - before);
             }
-            own.sort_by_key(|&row| ranks[row]);
-            let of_arguments = all.iter().map(|values| own.iter().map(|&row| values[row].clone()).collect());
-            (self.method.fold)(&of_arguments.collect::<Vec<_>>())
+            pile.push(&self.fold_some(arguments, &frame::indices(members), &counts, &ranks)?.into_frame())?;
+            if groups.peek().is_none() {
+                return Ok(pile.finish()?[0].as_materialized_series().clone());
+            }
+        }
+    }
+
+    /// Of groups that have so many of the members each. `ranks` has each row's place, if there is an order.
+    fn fold_some(
+        &self,
+        arguments: &[Series],
+        members: &IdxCa,
+        counts: &[usize],
+        ranks: &[IdxSize],
+    ) -> Result<Series> {
+        let is_sorted = self.distinct || !ranks.is_empty();
+        let (mut taken, mut room) = (Vec::new(), Room::new(members.len() * 2 * size_of::<usize>())?);
+        for argument in arguments {
+            let own = sized::take_values(argument, members)?;
+            // Texts are borrowed, and lists are copied.
+            let copy = match own.dtype().is_list() {
+                true => 2 * sized::weight(&own),
+                false => own.len() * size_of::<Value<'_>>() + sized::heaviest(&own),
+            };
+            room.grow(sized::flat(own.dtype(), own.len()) + copy * (1 + usize::from(is_sorted)))?;
+            taken.push(own);
+        }
+        let mut columns = taken.iter().map(values).collect::<Result<Vec<_>>>()?;
+        let mut members = members.cont_slice()?;
+        let mut results = counts.iter().map(|&count| {
+            let rows;
+            (rows, members) = members.split_at(count);
+            let mut all: Vec<Vec<_>> = columns
+                .iter_mut()
+                .map(|column| (0..count).map(|_| column.next().unwrap_or(Value::Null)).collect())
+                .collect();
+            if is_sorted {
+                let compare = |one: usize, other: usize| {
+                    let mut orders = all.iter().map(|values| values[one].order(&values[other]));
+                    orders.find(|order| order.is_ne()).unwrap_or(std::cmp::Ordering::Equal)
+                };
+                let mut own: Vec<_> = (0..count).collect();
+                if self.distinct {
+                    own.sort_by(|&one, &other| compare(one, other));
+                    own.dedup_by(|one, other| compare(*one, *other).is_eq());
+                }
+                own.sort_by_key(|&place| (ranks.get(rows[place] as usize), place));
+                all = all
+                    .iter()
+                    .map(|values| own.iter().map(|&place| values[place].clone()).collect())
+                    .collect();
+            }
+            (self.method.fold)(&all)
         });
         series(&self.kind.stored(), &mut results)
     }

@@ -76,13 +76,12 @@ impl Join {
     pub(super) fn run(&self, wanted: &Ids, outer: &DataFrame, take: Take<'_>) -> Result<bool> {
         let ((keys, rest), needed) = (self.keys(), and(wanted, &self.terms));
         let sides = [self.sides[0].collect(&needed, outer)?, self.sides[1].collect(&needed, outer)?];
-        let heights = sides.each_ref().map(|side| side.height());
-        let (numbering, partners) = partners(&keys, &sides)?;
+        let (numbering, partners) = partners(&keys, &[sides[0].in_pieces()?, sides[1].in_pieces()?])?;
         // The keys are done with, and are often most of the bytes.
         let needed = and(wanted, &rest);
-        let [left, right] =
-            sides.map(|side| Held::new(frame::keep(&side.release(), |id| needed.contains(id))?));
-        let sides = [left?, right?];
+        let [left, right] = sides.map(|side| side.keep(|id| needed.contains(id)));
+        let sides = [left.finish()?, right.finish()?];
+        let heights = sides.each_ref().map(|side| side.height());
 
         let paired = |rows: [IdxCa; 2], ids: &Ids| {
             let side =
@@ -168,7 +167,7 @@ impl Sets {
                 &mut |batch: DataFrame| then(Held::new(batch)?, |rows| frame::select(rows, &own), take);
             return Ok(sides[0].run(wanted, outer, take)? && sides[1].run(wanted, outer, take)?);
         };
-        let side = |side: &Plan| side.collect(&ids.iter().cloned().collect(), outer);
+        let side = |side: &Plan| side.collect(&ids.iter().cloned().collect(), outer)?.in_pieces();
         let step = |left: &DataFrame| {
             let right = side(&sides[1])?;
             let rows = [frame::select(left, ids)?, frame::select(&right, ids)?];

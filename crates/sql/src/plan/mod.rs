@@ -9,14 +9,15 @@ pub(super) mod window;
 
 use anyhow::Result;
 use polars::prelude::*;
+use trawl_work::parallel;
 
 use self::aggregate::Grouping;
 use self::join::{Join, Sets};
 use self::sort::SortKey;
 use self::window::Window;
 use super::expr::{self, Cost, Expr, Id, Ids};
-use crate::limits::sized::{self, Held, Lists, Pile};
-use crate::limits::{self, Room};
+use crate::limits::sized::{self, Held, Lists};
+use crate::limits::{self, Pile, Room};
 use crate::types::Type;
 use crate::value::Value;
 use crate::{Filter, RowSource, frame};
@@ -78,6 +79,11 @@ fn then(rows: Held, step: impl FnOnce(&DataFrame) -> Result<DataFrame>, take: Ta
     take(made)
 }
 
+/// Steps call one another as deep as the plan is. Each gets the stack that the deepest expression needs.
+fn with_stack<T>(work: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(parallel::STACK, 4 * parallel::STACK, work)
+}
+
 fn named(id: &Id, series: Series) -> Column {
     series.with_name(id.clone()).into_column()
 }
@@ -92,8 +98,12 @@ impl Plan {
             limits::rows("a step of this query would make", count)?;
             let height = batch.height();
             let columns = batch.into_columns().into_iter().filter(|column| wanted.contains(column.name()));
-            take(DataFrame::new(height, columns.collect())?)
+            with_stack(|| take(DataFrame::new(height, columns.collect())?))
         };
+        with_stack(|| self.step(wanted, outer, take))
+    }
+
+    fn step(&self, wanted: &Ids, outer: &DataFrame, take: Take<'_>) -> Result<bool> {
         match self {
             Self::Table { rows, columns, terms } => read(&**rows, columns, terms, wanted, take),
             Self::Constant(rows) => take(rows.clone()),
@@ -119,15 +129,15 @@ impl Plan {
                 input.feed(&exprs, wanted, outer, &mut |batch| unnest(&batch, lists, wanted, take))
             }
             Self::Join(join) => join.run(wanted, outer, take),
-            Self::Group(input, grouping) => then(
-                input.collect(&grouping.needs(wanted), outer)?,
-                |rows| grouping.run(rows, wanted, outer),
-                take,
-            ),
+            Self::Group(input, grouping) => {
+                let rows = input.collect(&grouping.needs(wanted), outer)?.in_pieces()?;
+                then(rows, |rows| grouping.run(rows, wanted, outer), take)
+            }
             Self::Window(input, windows) => {
                 let windows: Vec<_> = windows.iter().filter(|(id, _)| wanted.contains(id)).collect();
                 let rows = input
-                    .collect(&and(wanted, windows.iter().flat_map(|(_, window)| window.exprs())), outer)?;
+                    .collect(&and(wanted, windows.iter().flat_map(|(_, window)| window.exprs())), outer)?
+                    .finish()?;
                 let step = |rows: &DataFrame| {
                     let (added, _) = sized::kept(windows.iter().map(|(_, window)| window.run(rows)))?;
                     frame::widen(
@@ -148,10 +158,10 @@ impl Plan {
         Self::Limit { input: Box::new(self), each, places: 0..1 }
     }
 
-    fn collect(&self, wanted: &Ids, outer: &DataFrame) -> Result<Held> {
+    fn collect(&self, wanted: &Ids, outer: &DataFrame) -> Result<Pile> {
         let mut pile = Pile::default();
         self.run(wanted, outer, &mut |batch| pile.push(&batch).map(|()| true))?;
-        pile.finish()
+        Ok(pile)
     }
 
     /// Runs for a step that works out these expressions.
@@ -164,7 +174,7 @@ impl Plan {
     ) -> Result<bool> {
         let wanted = and(wanted, exprs);
         match exprs.iter().any(|expr| expr.cost == Cost::EachCall) {
-            true => take(self.collect(&wanted, outer)?),
+            true => take(self.collect(&wanted, outer)?.finish()?),
             false => self.run(&wanted, outer, &mut |batch| take(Held::new(batch)?)),
         }
     }

@@ -9,8 +9,8 @@ use super::numbering::Numbering;
 use super::{Plan, Take, and, columns, then};
 use crate::expr::{Expr, Ids};
 use crate::frame::{self, Direction};
-use crate::limits::Room;
-use crate::limits::sized::{self, Held, Pile};
+use crate::limits::sized::{self, Held};
+use crate::limits::{Pile, Room};
 use crate::value::{self, Value};
 
 /// What polars takes to sort a row, besides a copy of its keys.
@@ -91,7 +91,8 @@ pub(super) fn limit(
             let mask = numbering.numbers.iter().map(is_kept).collect();
             Ok(sized::filter(&frame::keep(rows, |id| wanted.contains(id))?, &mask)?.release())
         };
-        return then(input.collect(&and(wanted, each), outer)?, step, take);
+        let rows = input.collect(&and(wanted, each), outer)?.in_pieces()?;
+        return then(rows, step, take);
     }
     let (mut seen, mut goes_on) = (0, true);
     input.run(wanted, outer, &mut |batch| {

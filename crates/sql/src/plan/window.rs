@@ -133,8 +133,8 @@ impl Window {
             .iter()
             .map(|value| SortKey { value: value.clone(), direction: Direction::default() });
         let order = sort::order(&partition.chain(self.order.iter().cloned()).collect::<Vec<_>>(), rows)?;
-        // Each row has a place, and some numbers and flags on the way to that.
-        let _room = Room::new(order.len() * (size_of::<Place<'_>>() + 4 * size_of::<usize>()))?;
+        // The order and its inverse, and two flags for each row.
+        let mut room = Room::new(order.len() * (2 * size_of::<IdxSize>() + 2))?;
         let mut back = vec![0; order.len()];
         order.iter().zip(0..).for_each(|(&row, place)| back[row as usize] = place);
         let needed = expr::ids(self.exprs());
@@ -143,15 +143,20 @@ impl Window {
         let keys: Vec<_> = self.order.iter().map(|key| key.value.clone()).collect();
         let (new_partition, new_run) = (changes(&self.partition, &rows)?, changes(&keys, &rows)?);
         let is_start = |row: usize| row == 0 || row == rows.height() || new_partition[row];
-        let starts: Vec<_> = (0..=rows.height()).filter(|&row| is_start(row) || new_run[row]).collect();
+        let starts = (0..=rows.height()).filter(|&row| is_start(row) || new_run[row]);
+        room.grow(starts.clone().count() * 3 * size_of::<usize>())?;
+        let starts: Vec<_> = starts.collect();
         let partitions: Vec<_> = (0..starts.len()).filter(|&run| is_start(starts[run])).collect();
+        room.grow(rows.height() * (size_of::<Place<'_>>() + size_of::<i64>()))?;
         let mut places = Vec::with_capacity(rows.height());
         for runs in partitions.windows(2).map(|ends| &starts[ends[0]..=ends[1]]) {
             for (run, ends) in runs.windows(2).enumerate() {
                 places.extend((ends[0]..ends[1]).map(|row| Place { row, runs, run }));
             }
         }
-        take(self.in_order(&rows, &places)?, frame::indices(back))
+        let values = self.in_order(&rows, &places)?;
+        drop(places);
+        take(values, frame::indices(back))
     }
 
     fn in_order(&self, rows: &DataFrame, places: &[Place<'_>]) -> Result<Series> {
