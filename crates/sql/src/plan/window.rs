@@ -147,13 +147,14 @@ impl Window {
         room.grow(starts.clone().count() * 3 * size_of::<usize>())?;
         let starts: Vec<_> = starts.collect();
         let partitions: Vec<_> = (0..starts.len()).filter(|&run| is_start(starts[run])).collect();
-        room.grow(rows.height() * (size_of::<Place<'_>>() + size_of::<i64>()))?;
+        room.grow(rows.height() * size_of::<Place<'_>>())?;
         let mut places = Vec::with_capacity(rows.height());
         for runs in partitions.windows(2).map(|ends| &starts[ends[0]..=ends[1]]) {
             for (run, ends) in runs.windows(2).enumerate() {
                 places.extend((ends[0]..ends[1]).map(|row| Place { row, runs, run }));
             }
         }
+        room.grow(rows.height() * size_of::<i64>())?;
         let values = self.in_order(&rows, &places)?;
         drop(places);
         take(values, frame::indices(back))
