@@ -37,6 +37,21 @@ fn the_lists_and_the_tables_of_a_folder_or_a_zip_are_read_and_no_puzzle_twice() 
 }
 
 #[test]
+fn a_folder_of_whole_tables_is_read_and_one_of_shards_may_hold_the_output() {
+    let folder = Folder::copy_of("released");
+    for _ in 0..2 {
+        assert!(folder.run("scan parts -o parts/all.parquet").ok().stdout.contains("10 rows"));
+    }
+    std::fs::remove_file(folder.path("parts/2.parquet")).unwrap();
+    folder.run("canonical parts").says(1, "parts");
+    std::fs::create_dir(folder.path("tables")).unwrap();
+    for (name, puzzle) in [("a", FATA_MORGANA), ("b", GOLDEN_NUGGET)] {
+        folder.run(&format!("scan {puzzle} -o tables/{name}.parquet")).ok();
+    }
+    assert_eq!(folder.run("canonical tables").ok().stdout.lines().count(), 2);
+}
+
+#[test]
 fn strict_refuses_a_file_that_may_hold_puzzles_and_cannot_be_read() {
     let folder = Folder::new();
     folder.write("in/a.txt", FATA_MORGANA);

@@ -128,6 +128,7 @@ fn a_costly_table_is_replaced_only_by_one_that_has_all_its_rows_and_columns() {
         "a.txt",
         "a.txt --with minlex --skip rank0",
         "a.txt --with minlex --shard 1/2",
+        "a.txt --with minlex --timeout 1",
     ] {
         refused(&folder, &format!("scan {less} -o db.parquet"), "db.parquet", "took 120 minutes");
     }
@@ -231,6 +232,21 @@ fn a_search_leaves_an_earlier_file_until_its_first_find() {
     folder.run("search a.txt --where false -o none.parquet").ok();
     std::fs::remove_file(folder.path("none.parquet.search")).unwrap();
     folder.run("search a.txt --count 1 -o none.parquet --resume").ok();
+}
+
+#[cfg(all(unix, feature = "analysis"))]
+#[test]
+fn a_running_search_keeps_its_finds_from_an_update_and_from_a_link() {
+    let folder = folder();
+    folder.run("search a.txt --remove 2 --add 2 --count 1 -o f.parquet").ok();
+    let is_running = || folder.path("f.parquet.partial/lock").metadata().is_ok_and(|lock| lock.len() > 0);
+    let mut child = folder.start("search a.txt --remove 2 --add 2 -o f.parquet", "", is_running);
+    folder.run("scan --update f.parquet b.txt").says(1, "is writing f.parquet");
+    child.kill().unwrap();
+    child.wait().unwrap();
+    folder.run("search a.txt --count 1 -o f.txt").ok();
+    folder.shell("ln -s f.txt link.txt").ok();
+    refused(&folder, "dedupe a.txt -o link.txt", "f.txt", "the finds of a search");
 }
 
 #[test]

@@ -69,6 +69,20 @@ fn where_a_lock_does_not_hold_the_run_that_has_lost_its_work_ends() {
 }
 
 #[test]
+fn a_run_whose_saved_work_is_deleted_writes_its_own_lines_or_none() {
+    for (deleted, status, lines) in [("out.txt.partial", 0, "1\n2\n"), ("out.txt.*partial", 1, "earlier")] {
+        let folder = Folder::new();
+        folder.write("out.txt", "earlier");
+        let has_lines =
+            || std::fs::read(folder.path("out.txt.partial")).is_ok_and(|lines| lines == b"1\n2\n");
+        let child = folder.start("rate -f %n --timeout 1e-9 -o out.txt", &morphs(2), has_lines);
+        folder.shell(&format!("rm -r {deleted}")).ok();
+        Run::from(child.wait_with_output().unwrap()).says(status, "");
+        assert_eq!(folder.read("out.txt"), lines.as_bytes());
+    }
+}
+
+#[test]
 fn ctrl_c_kills_as_the_signal_does_unless_it_is_ignored() {
     use std::os::unix::process::ExitStatusExt;
     let folder = Folder::new();

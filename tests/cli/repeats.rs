@@ -85,7 +85,25 @@ fn another_list_keeps_the_puzzles_that_it_shares() {
     let folder = begun();
     folder.write("overlap.txt", lines(30..45));
     folder.write("same-start.txt", lines(0..3) + &lines(50..52));
-    assert_eq!(update(&folder, "overlap.txt same-start.txt", "").len(), 20);
+    folder.write("other/list.txt", lines(35..39));
+    assert_eq!(update(&folder, "overlap.txt same-start.txt other/list.txt", "").len(), 24);
+}
+
+#[test]
+fn two_states_of_a_list_in_one_update_give_its_lines_once() {
+    let folder = begun();
+    folder.write("new.txt", lines(40..45));
+    folder.write("new.gz", gzip(lines(40..45)));
+    assert_eq!(update(&folder, "new.txt new.gz -", &lines(40..48)).len(), 8);
+}
+
+#[test]
+fn a_merge_keeps_the_rows_of_both_tables_and_says_what_counts_twice() {
+    let folder = begun();
+    folder.write("copy.txt", lines(0..40));
+    folder.run(&format!("{SCAN} copy.txt -o copy.parquet")).ok();
+    folder.run(&format!("{SCAN} db.parquet copy.parquet -o both.parquet")).says(0, "40 of its lines");
+    assert_eq!(folder.rows("both.parquet").len(), 80);
 }
 
 #[test]

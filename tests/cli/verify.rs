@@ -65,6 +65,8 @@ fn a_claim_without_an_argument_is_false_or_not_checked_and_fails_either_way() {
     let post = format!("{FATA_MORGANA}\nbase r5c46 target r4c2 r6c8 => r4c2<>24\n\nAnd then:\n");
     for (line, verdict) in [
         ("(1)r1c3 = (1)r2c2 => r1c1<>2", "not checked"),
+        ("[u]So -3 r1c9![/u]", "false: the only solution has 3r1c9"),
+        ("b1p1<>2", "not checked"),
         ("r1c9<>3", "false: the only solution has 3r1c9"),
         ("so r1c1=1, r5c5<>5", "false: the only solution has 5r5c5, and does not have 1r1c1"),
         ("if r1c1=1, all fails", "not checked"),
@@ -101,6 +103,10 @@ fn a_false_step_is_found_among_basics_in_a_grid_and_in_a_path() {
     let post = folder.run(&format!("show {FATA_MORGANA} --pattern junior_exocet")).ok().stdout;
     let run = folder.pipe("verify", post.replacen("| 2458 ", "| 248  ", 1));
     assert!(run.says(1, "rejected").stdout.contains("this grid is false: the only solution has 5r1c1"));
+
+    let later = post.replacen("| 2458 ", "| 458  ", 1);
+    folder.pipe("verify", later.clone()).says(0, "taken on trust");
+    folder.pipe("verify", later + "A chain gives r1c1<>2\n").says(1, "could not be checked: 1");
 
     let path = folder.run(&format!("solve {easy}")).ok().stdout;
     assert!(!folder.pipe("verify", path.clone()).says(1, "could not be checked").stdout.contains("false"));

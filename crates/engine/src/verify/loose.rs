@@ -14,7 +14,14 @@ pub enum Doubt {
 impl Verifier {
     /// Accepts the claims if they follow by basics, once the `proven` candidates are gone.
     pub fn judge_loose(&self, loose: &Loose, proven: Candidates) -> Result<(), Doubt> {
-        if loose.all.as_ref().is_some_and(|claims| self.follow_by_basics(claims, proven)) {
+        // What a grid only takes for granted is not proved by it.
+        let is_own = |claims: &Claims| {
+            let (trusted, placed) =
+                (self.taken_on_trust().removed, claims.placed - self.position.candidates());
+            (claims.removed & trusted).is_empty()
+                && placed.iter().all(|claim| trusted.iter().all(|own| own.cell != claim.cell))
+        };
+        if loose.all.as_ref().is_some_and(|claims| self.follow_by_basics(claims, proven) && is_own(claims)) {
             return Ok(());
         }
         Err(self.refute(&loose.asserted).map_or(Doubt::Unchecked, Doubt::False))
@@ -55,8 +62,10 @@ impl Verifier {
     pub fn taken_on_trust(&self) -> Claims {
         let all =
             |position: &Position| position.candidates() | position.placed().givens().collect::<Candidates>();
-        let start = self.givens.as_ref().and_then(|givens| plain::basics(&Position::new(givens)));
-        let removed = start.map(|start| all(&start) - all(&self.position)).unwrap_or_default();
+        let removed = *self.trusted.get_or_init(|| {
+            let start = self.givens.as_ref().and_then(|givens| plain::basics(&Position::new(givens)));
+            start.map(|start| all(&start) - all(&self.position)).unwrap_or_default()
+        });
         Claims { removed, placed: Candidates::default() }
     }
 }

@@ -87,6 +87,8 @@ pub struct Verifier {
     is_unique: OnceCell<bool>,
     /// The digits of the only solution, by which a claim that is not proven may be seen to be false.
     solution: OnceCell<Option<Candidates>>,
+    /// The candidates that the position lacks, though basics leave them in its puzzle.
+    trusted: OnceCell<Candidates>,
     templates: [OnceCell<Vec<Cells>>; 9],
     scenarios: RefCell<HashMap<Candidate, Option<Candidates>>>,
 }
@@ -97,7 +99,11 @@ impl Verifier {
         let position = plain::basics(&Position::new(puzzle));
         let position =
             position.ok_or_else(|| Rejection("basics show that the puzzle has no solution".into()))?;
-        Ok(Self { givens: Some(*puzzle), ..Self::of_position(&position) })
+        Ok(Self {
+            givens: Some(*puzzle),
+            trusted: Candidates::default().into(),
+            ..Self::of_position(&position)
+        })
     }
 
     /// For pencil marks as they stand.
@@ -107,6 +113,7 @@ impl Verifier {
             givens: None,
             is_unique: OnceCell::new(),
             solution: OnceCell::new(),
+            trusted: OnceCell::new(),
             templates: Default::default(),
             scenarios: Default::default(),
         }

@@ -16,7 +16,7 @@ use trawl_store::input::{Fingerprint, Inputs, Stored};
 use trawl_store::names::list_and_place;
 use trawl_store::part::{Mending, Part};
 use trawl_store::table::{self, Metadata, Shard, SourceNames, Status};
-use trawl_work::{Observer, message};
+use trawl_work::{Message, Observer, message};
 
 use super::Options;
 use super::repeats::{Repeats, each_line, groups, note_repeats};
@@ -276,9 +276,9 @@ impl Old {
         self.tables.iter().flat_map(|table| &table.stored.parts).map(|part| part.minutes()).sum()
     }
 
-    /// Leaves out the rows that an earlier table has from the same list, and says how many they are.
-    pub fn leave_out_repeats(&mut self, observer: &Observer) -> Result<u64> {
-        let before = self.rows();
+    /// Finds the rows that an earlier table has from the same list. An update leaves them out. A merge keeps
+    /// them, for they may have values of their own.
+    pub fn sift_repeats(&mut self, is_update: bool, observer: &Observer) -> Result<()> {
         for index in 1..self.tables.len() {
             let (earlier, [table, ..]) = self.tables.split_at_mut(index) else { break };
             let is_sibling = |other: &OldTable| {
@@ -301,6 +301,14 @@ impl Old {
                 })?;
             }
             if let count @ 1.. = count + repeats.end() {
+                if !is_update {
+                    let twice = format!(
+                        "{}: {count} of its lines are in an earlier table too, and will count twice; ",
+                        table.name()
+                    );
+                    observer.note(Message::from(twice).option("update").text(" would leave them out"));
+                    continue;
+                }
                 note_repeats(table.name(), count, observer);
                 let mut rows = 0..;
                 table.retain(|| {
@@ -309,7 +317,7 @@ impl Old {
                 });
             }
         }
-        Ok(before - self.rows())
+        Ok(())
     }
 
     /// Fails if two tables have a row with the same key.

@@ -72,8 +72,9 @@ impl Scan<'_> {
                 Metadata { table: kind, ..metadata.clone() },
                 output.place.file().map(|path| Table::open(path, kind)),
             );
+            let is_complete = self.request.timeout.is_none();
             let is_made_again = matches!(earlier, Some(Ok(earlier))
-                if earlier.parts[0].is_original() && own.makes_again(&earlier.metadata, |input| inputs.has(input)));
+                if is_complete && earlier.parts[0].is_original() && own.makes_again(&earlier.metadata, |input| inputs.has(input)));
             let advice = message!("; ", [update], " in place of -o adds to it");
             ensure!(
                 is_made_again,

@@ -91,6 +91,8 @@ pub(super) struct Repeats<T> {
     is_read: bool,
     /// The lists that begin with each line.
     starts: HashMap<Line, Vec<usize>>,
+    /// The lines so far of the list that is coming.
+    present: Vec<Line>,
     /// The lists that have the name of the present one.
     namesakes: Vec<(Arc<str>, usize)>,
     /// The lists that the last lines have followed, each with the place of its next line.
@@ -138,13 +140,14 @@ impl<T> Repeats<T> {
                 })?;
             }
         }
-        let (namesakes, followed, held, new) = Default::default();
+        let (present, namesakes, followed, held, new) = Default::default();
         Ok(Self {
             groups,
             places: by_source,
             lists,
             is_read: false,
             starts,
+            present,
             namesakes,
             followed,
             is_certain: false,
@@ -163,7 +166,7 @@ impl<T> Repeats<T> {
                     Ok(())
                 })?;
             }
-            self.lists.iter_mut().for_each(|list| list.lines.sort_unstable());
+            self.lists[..self.places.len()].iter_mut().for_each(|list| list.lines.sort_unstable());
         }
         Ok(())
     }
@@ -172,11 +175,10 @@ impl<T> Repeats<T> {
         self.places.contains_key(source)
     }
 
-    /// The list that begins now is taken for the earlier ones of this name, however its path is spelled.
+    /// The list that begins now is taken for the earlier ones of this name.
     pub fn begin_named(&mut self, name: &str) -> Result<()> {
         let path = |name| Path::new(unnumbered(name).trim_start_matches("./"));
-        let is_alike = |source| path(source).ends_with(path(name)) || path(name).ends_with(path(source));
-        let alike = self.places.iter().filter(|(source, _)| is_alike(source));
+        let alike = self.places.iter().filter(|(source, _)| path(source) == path(name));
         self.namesakes = alike.map(|(source, &place)| (source.clone(), place)).collect();
         self.namesakes.sort_by_key(|&(_, place)| place);
         if !self.namesakes.is_empty() {
@@ -206,6 +208,7 @@ impl<T> Repeats<T> {
     }
 
     pub fn push(&mut self, line: Line, item: T) -> Result<()> {
+        self.present.push(line);
         if self.is_of_namesake(line) {
             (self.repeats, self.was_repeat) = (self.repeats + 1, Some(true));
             return Ok(());
@@ -261,10 +264,14 @@ impl<T> Repeats<T> {
         }
     }
 
-    /// Ends a list, and says how many of its lines were repeats.
+    /// Ends a list, which is an earlier one from now on, and says how many of its lines were repeats.
     pub fn end(&mut self) -> u64 {
         self.followed.clear();
         self.settle(true);
+        if let Some(&first) = self.present.first() {
+            self.starts.entry(first).or_default().push(self.lists.len());
+            self.lists.push(List { lines: mem::take(&mut self.present), ..List::default() });
+        }
         mem::take(&mut self.repeats)
     }
 }

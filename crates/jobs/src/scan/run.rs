@@ -207,14 +207,8 @@ impl Scan<'_> {
         self.check_old(&old)?;
         let known = self.request.skip_known.then(|| Known::leave_out_rows(&mut old, update, self.workers));
         let known = known.transpose()?.unwrap_or(0);
-        // Of two tables that are merged, neither is the one whose values are to stand.
-        if !update {
-            old.check_keys()?;
-        }
-        old.leave_out_repeats(self.observer)?;
-        if update {
-            old.check_keys()?;
-        }
+        old.sift_repeats(update, self.observer)?;
+        old.check_keys()?;
         Ok((old, known))
     }
 

@@ -38,8 +38,8 @@ pub struct Stored {
     files: Vec<Source>,
 }
 
-/// Gives the files of a table, in order.
-pub type OpenTable = fn(&Path) -> anyhow::Result<Vec<Arc<Part>>>;
+/// Gives the files of a table, in order. Those of a folder that are named second are no part of it.
+pub type OpenTable = fn(&Path, &[&Path]) -> anyhow::Result<Vec<Arc<Part>>>;
 
 /// The files below a folder that are wanted.
 fn list(folder: &Path, is_wanted: impl Fn(&Path) -> bool) -> Result<Vec<Source>, Error> {
@@ -68,8 +68,8 @@ fn has_table(folder: &Path) -> bool {
 }
 
 impl Stored {
-    pub(super) fn open(path: &Path, open: OpenTable) -> Result<Self, Error> {
-        let parts = open(path).map_err(|error| Error::new(name_of(path), Cause::Table(error)))?;
+    pub(super) fn open(path: &Path, outputs: &[&Path], open: OpenTable) -> Result<Self, Error> {
+        let parts = open(path, outputs).map_err(|error| Error::new(name_of(path), Cause::Table(error)))?;
         let file = |part: &Arc<Part>| match fs::metadata(&part.path) {
             Ok(metadata) => Ok(Source::at(&part.path, &metadata, path)),
             Err(error) => Err(Error::new(name_of(&part.path), error)),
@@ -121,7 +121,8 @@ pub(super) fn fingerprints<'a>(
 }
 
 impl Argument {
-    /// With `open`, a folder that has tables and no list is one table. The `outputs` of the run are no part of it.
+    /// With `open`, a folder that has the parts of a table and no list is that table.
+    /// The `outputs` of the run are no part of it.
     pub(super) fn folder(
         path: &Path,
         outputs: &[&Path],
@@ -130,13 +131,19 @@ impl Argument {
     ) -> Result<Self, Error> {
         let folder = |files| Self::Folder { name: name_of(path), files, scans: Vec::new() };
         let is_table = |file: &Path| file.extension().is_some_and(|ending| ending == "parquet");
+        let is_output = |file: &Path| outputs.iter().any(|own| is_same_file(own, file).unwrap_or(false));
+        let files = list(path, |file| !((is_table(file) || is_parquet(file)) && is_output(file)))?;
         if let Some(open) = open.filter(|_| has_table(path))
             && folder(list(path, |file| !is_table(file))?).lacks_puzzles(reading)
         {
-            return Ok(Self::Table(Stored::open(path, open)?));
+            // Whole tables are read one after another, but shards only all together.
+            let is_whole = |table: Result<Part, Error>| table.is_ok_and(|table| !parquet::is_shard(&table));
+            match Stored::open(path, outputs, open) {
+                Err(_) if files.iter().filter_map(Source::table).all(is_whole) => {}
+                table => return table.map(Self::Table),
+            }
         }
-        let is_output = |file: &Path| outputs.iter().any(|own| is_same_file(own, file).unwrap_or(false));
-        Ok(folder(list(path, |file| !((is_table(file) || is_parquet(file)) && is_output(file)))?))
+        Ok(folder(files))
     }
 
     pub(super) fn read(&self, sink: &mut Sink<'_>) -> Result<(), Error> {

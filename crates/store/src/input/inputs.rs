@@ -68,8 +68,8 @@ impl Inputs {
                 _ if text == "-" => Argument::One(Source::standard_input()),
                 Ok(metadata) if metadata.is_dir() => Argument::folder(path, outputs, reading, open)?,
                 Ok(_) if is_parquet(path) => {
-                    let by_itself: OpenTable = |path| Ok(vec![Arc::new(Part::open(path)?)]);
-                    Argument::Table(Stored::open(path, open.unwrap_or(by_itself))?)
+                    let by_itself: OpenTable = |path, _| Ok(vec![Arc::new(Part::open(path)?)]);
+                    Argument::Table(Stored::open(path, &[], open.unwrap_or(by_itself))?)
                 }
                 Ok(metadata) => Argument::One(Source::at(path, &metadata, path)),
                 Err(_) if open.is_some() && is_puzzle() => Argument::One(Source::bytes(

@@ -89,7 +89,7 @@ fn described<T: DeserializeOwned>(part: &Part, pointer: &str) -> Option<T> {
 pub(super) fn is_scan_of(part: &Part, is_read: impl FnMut(&Fingerprint) -> bool) -> bool {
     let inputs: Vec<Fingerprint> = described(part, "/inputs").unwrap_or_default();
     // Rows that have a parent are the finds of a search, and come from no file.
-    !inputs.is_empty() && !part.has("parent") && inputs.iter().all(is_read)
+    part.is_original() && !inputs.is_empty() && !part.has("parent") && inputs.iter().all(is_read)
 }
 
 /// Reads a table that is one file, or the first of its files.
@@ -98,9 +98,13 @@ pub(super) fn read_file(name: &str, part: &Part, sink: &mut Sink<'_>) -> Result<
     read(name, part, None, sink)
 }
 
+pub(super) fn is_shard(part: &Part) -> bool {
+    described::<u32>(part, "/shard/index").is_some()
+}
+
 /// Another table's sources are other files, unless the two are shards.
 pub(super) fn begin_table(first: &Part, sink: &mut Sink<'_>) {
-    if described::<u32>(first, "/shard/index").is_none() {
+    if !is_shard(first) {
         sink.stored_sources.clear();
     }
 }

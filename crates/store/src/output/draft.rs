@@ -123,9 +123,9 @@ impl Write for Draft {
             Sink::Memory(buffer) => &mut *buffer.bytes(),
             Sink::Device(file) | Sink::File { file, .. } => file,
         };
-        let written = match self.is_made_harmless {
-            true => sink.write_all(harmless(&String::from_utf8_lossy(bytes)).as_bytes()),
-            false => sink.write_all(bytes),
+        let written = match self.is_made_harmless.then(|| str::from_utf8(bytes)) {
+            Some(Ok(text)) => sink.write_all(harmless(text).as_bytes()),
+            _ => sink.write_all(bytes),
         };
         written.map(|()| bytes.len()).map_err(|error| Self::named(&self.failed, error))
     }

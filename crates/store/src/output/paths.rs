@@ -59,5 +59,6 @@ pub(crate) fn partial(output: &Path) -> PathBuf {
 
 /// Where the state is of the search whose finds an output has.
 pub(crate) fn search_state(output: &Path) -> PathBuf {
-    output.with_added_extension(SEARCH)
+    let (own, of_target) = (output.with_added_extension(SEARCH), target(output).with_added_extension(SEARCH));
+    if !own.exists() && of_target.exists() { of_target } else { own }
 }

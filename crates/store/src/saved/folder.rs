@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{Keeping, LOCK, Layout, Lock, SavedWork, VERSION, beside};
-use crate::output::paths::STATE;
+use super::{Keeping, LOCK, Layout, Lock, SavedWork, VERSION, beside, read_json};
+use crate::output::paths::{STATE, partial};
 use crate::output::{Buffer, Draft, Unfinished, cannot_write, is_filled};
 use crate::part::Part;
 
@@ -21,12 +21,13 @@ fn in_the_way(path: &Path) -> String {
 
 impl SavedWork {
     /// `OUT.partial` is a folder for some jobs and a file for others.
-    pub(super) fn clear_the_way(&self, root: &Path) -> Result<()> {
+    pub(super) fn clear_the_way(&self) -> Result<()> {
+        let Some(root) = &self.output.place.file().map(partial) else { return Ok(()) };
         let has_index = beside(root, "index").join(STATE).exists();
         let layout = match self.keeping.layout {
-            Layout::Folder if root.is_file() && has_index => Layout::Lines,
+            Layout::Folder | Layout::Finds if root.is_file() && has_index => Layout::Lines,
             Layout::Lines if root.is_dir() => Layout::Folder,
-            Layout::Folder if root.is_file() => bail!(in_the_way(root)),
+            Layout::Folder | Layout::Finds if root.is_file() => bail!(in_the_way(root)),
             Layout::Lines if is_filled(root) && !has_index => bail!(in_the_way(root)),
             _ => return Ok(()),
         };
@@ -41,7 +42,7 @@ impl SavedWork {
             made => return made.with_context(|| cannot_write(folder)),
         }
         ensure!(
-            self.read_state().ok().flatten().is_none_or(|state| state["version"] == VERSION),
+            read_json(&folder.join(STATE)).ok().flatten().is_none_or(|state| state["version"] == VERSION),
             "{} holds the unfinished work of another version of trawl: finish it with that version, \
              or delete that folder to start again",
             folder.display()
@@ -107,7 +108,9 @@ impl Drop for SavedWork {
     fn drop(&mut self) {
         if !self.lock.as_ref().is_some_and(Lock::is_held) {
             self.unfinished.drain(..).for_each(Unfinished::keep);
-        } else if let Some(folder) = self.folder.as_ref().filter(|_| !self.is_kept) {
+        } else if let Some(folder) =
+            self.folder.as_ref().filter(|_| !self.is_kept || self.keeping.layout == Layout::Finds)
+        {
             self.clear();
             let _ = fs::remove_file(folder.join(LOCK));
             let _ = fs::remove_dir(folder);

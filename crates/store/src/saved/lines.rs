@@ -11,7 +11,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use trawl_work::{Observer, harmless};
 
-use super::{Keeping, LOCK, Layout, Log, SavedWork};
+use super::{Keeping, LOCK, Layout, Lock, Log, SavedWork};
 use crate::output::{Draft, Output, Unfinished};
 
 type Entry = [[u8; 8]; 3];
@@ -86,7 +86,9 @@ impl Lines {
             To::File(kept) => &mut **kept,
         };
         let ([lines, index], text) = (logs.as_mut().expect("the job has begun"), harmless(text));
-        work.check_held()?;
+        if !work.lock.as_ref().is_some_and(Lock::is_signed) {
+            work.check_held()?;
+        }
         if !work.is_kept {
             work.is_kept = true;
             work.unfinished.drain(..).for_each(Unfinished::keep);
@@ -104,13 +106,13 @@ impl Lines {
             To::Stream(draft) => return ended.and_then(|()| draft.finish()),
             To::File(kept) => *kept,
         };
-        drop(logs);
         // Unlike a renaming, this keeps the permissions of an earlier file.
         let copied = ended.and_then(|()| {
             let mut draft = work.begin_output()?;
             // They are so already, and a copy may split a character.
             draft.is_made_harmless = false;
-            io::copy(&mut work.own_log()?.read()?, &mut draft)?;
+            let [lines, _] = logs.expect("the job has begun");
+            io::copy(&mut lines.read()?, &mut draft)?;
             draft.finish()
         });
         match copied {

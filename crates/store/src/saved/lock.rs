@@ -6,7 +6,7 @@
 
 use std::fs::{File, TryLockError};
 use std::io::{self, Read, Seek, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::{Duration, Instant, SystemTime};
@@ -23,6 +23,7 @@ const SILENCE: Duration = Duration::from_secs(10);
 const TURN: Duration = Duration::from_millis(200);
 
 pub(super) struct Lock {
+    path: PathBuf,
     file: File,
     number: [u8; 16],
     /// The touching ends when this is dropped.
@@ -47,18 +48,14 @@ impl Lock {
             busy()?;
             while has_live_holder(&file).with_context(failed)? {}
         }
-        let own = file.try_clone().and_then(Handle::from_file).with_context(failed)?;
-        if !Handle::from_path(path).is_ok_and(|current| current == own) {
-            return Ok(None);
-        }
-        let lock = Self::sign(file).with_context(failed)?;
+        let lock = Self::sign(path, file).with_context(failed)?;
         if !is_locked {
             thread::sleep(TURN);
         }
         Ok(Some(lock).filter(Self::is_held))
     }
 
-    fn sign(mut file: File) -> io::Result<Self> {
+    fn sign(path: &Path, mut file: File) -> io::Result<Self> {
         let (number, (alive, ended)) = (fastrand::u128(..).to_le_bytes(), mpsc::channel());
         file.write_all(&number)?;
         let touched = file.try_clone()?;
@@ -67,10 +64,17 @@ impl Lock {
                 let _ = touched.set_modified(SystemTime::now());
             }
         })?;
-        Ok(Self { file, number, _alive: alive })
+        Ok(Self { path: path.into(), file, number, _alive: alive })
     }
 
     pub fn is_held(&self) -> bool {
+        let own = self.file.try_clone().and_then(Handle::from_file);
+        self.is_signed()
+            && Handle::from_path(&self.path).is_ok_and(|current| own.is_ok_and(|own| current == own))
+    }
+
+    /// The quick half of that, which is enough before a write to a file that is open already.
+    pub fn is_signed(&self) -> bool {
         let (mut file, mut number) = (&self.file, [0; 16]);
         file.rewind().and_then(|()| file.read_exact(&mut number)).is_ok() && number == self.number
     }
@@ -78,7 +82,7 @@ impl Lock {
 
 impl Drop for Lock {
     fn drop(&mut self) {
-        if self.is_held() {
+        if self.is_signed() {
             let _ = self.file.set_len(0);
             let _ = self.file.unlock();
         }

@@ -39,6 +39,7 @@ pub enum Layout {
     /// In the file `OUT.partial`, which has the lines so far, and in such a folder `OUT.index.partial`.
     Lines,
     /// In `OUT` itself, with the state in `OUT.search`. Both stay, and later versions go on with them.
+    /// The folder `OUT.partial` has only the lock, which so keeps a scan away too.
     Finds,
 }
 
@@ -76,6 +77,13 @@ fn beside(partial: &Path, name: &str) -> PathBuf {
     partial.with_extension(format!("{name}.{PARTIAL}"))
 }
 
+fn read_json(path: &Path) -> Result<Option<Value>> {
+    match fs::read(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        bytes => Ok(serde_json::from_slice(&bytes?).map(Some)?),
+    }
+}
+
 impl SavedWork {
     /// Takes the work for this run alone.
     pub fn open(output: &Output, keeping: Keeping, observer: &Observer) -> Result<Self> {
@@ -91,7 +99,7 @@ impl SavedWork {
         let folder = match keeping.layout {
             Layout::Folder => root.clone(),
             Layout::Lines => root.as_ref().map(|root| beside(root, "index")),
-            Layout::Finds => None,
+            Layout::Finds => root.as_deref().map(partial),
         };
         let mut work = Self {
             keeping,
@@ -106,15 +114,16 @@ impl SavedWork {
             unfinished: Vec::new(),
             lock: None,
         };
-        work.root.clone().iter().try_for_each(|root| work.take(root))?;
+        if let Some((root, folder)) = work.root.clone().zip(work.folder.clone()) {
+            work.take(&root, &folder)?;
+        }
         Ok(work)
     }
 
-    fn take(&mut self, root: &Path) -> Result<()> {
+    fn take(&mut self, root: &Path, folder: &Path) -> Result<()> {
         let Keeping { layout, run, wait } = self.keeping;
-        self.clear_the_way(root)?;
-        // A table of finds is replaced at each save, so it cannot hold the lock itself.
-        let path = self.path(LOCK).unwrap_or_else(|| beside(&partial(root), LOCK));
+        self.clear_the_way()?;
+        let path = folder.join(LOCK);
         let busy = || {
             let busy = format!("another {run} is writing {}", self.name().display());
             ensure!(wait, busy);
@@ -122,7 +131,7 @@ impl SavedWork {
             Ok(())
         };
         self.lock = loop {
-            self.folder.iter().try_for_each(|folder| self.make_folder(folder))?;
+            self.make_folder(folder)?;
             if let Some(lock) = Lock::take(&path, &busy)? {
                 break Some(lock);
             }
@@ -136,7 +145,9 @@ impl SavedWork {
             Layout::Finds => has_state && root.is_file(),
         };
         if layout == Layout::Finds {
-            self.unfinished.push(Unfinished::new(path));
+            // The output has been spared, unless it is forced, if the folder has the work of another job.
+            self.clear();
+            self.unfinished = [folder.into(), path].map(Unfinished::new).into();
         }
         if self.output.place.file().is_some() && (self.is_kept || layout != Layout::Lines) {
             self.observer.keeps(self.what_is_kept().into());
@@ -173,14 +184,15 @@ impl SavedWork {
 
     /// Where the state is, if it is saved at all.
     pub fn state_path(&self) -> Option<PathBuf> {
-        self.path(STATE).or_else(|| self.root.as_deref().map(search_state))
+        if self.keeping.layout == Layout::Finds {
+            self.root.as_deref().map(search_state)
+        } else {
+            self.path(STATE)
+        }
     }
 
     fn read_state(&self) -> Result<Option<Value>> {
-        match self.state_path().map(fs::read) {
-            Some(Err(error)) if error.kind() == ErrorKind::NotFound => Ok(None),
-            bytes => bytes.map(|bytes| Ok(serde_json::from_slice(&bytes?)?)).transpose(),
-        }
+        self.state_path().map_or(Ok(None), |path| read_json(&path))
     }
 
     /// The state that an earlier run has saved. The caller sees whether that was the same job, and if not
@@ -232,7 +244,7 @@ impl SavedWork {
         let (run, name) = (self.keeping.run, self.name().display());
         ensure!(
             self.lock.as_ref().is_none_or(Lock::is_held),
-            "another {run} has taken over the writing of {name}"
+            "another {run} has taken over the writing of {name}, or its saved work was deleted"
         );
         Ok(())
     }

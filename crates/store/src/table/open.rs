@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use arrow_array::RecordBatch;
+use same_file::is_same_file;
 
 use super::{Kind, Metadata, SourceNames};
 use crate::part::Part;
@@ -32,7 +33,7 @@ impl Table {
     /// Its rows will stand beside those of the tables that have given these names.
     pub fn open_among(path: &Path, kind: Kind, names: &mut SourceNames) -> Result<Self> {
         let table = match path.is_dir() {
-            true => Self::folder(path, kind).with_context(|| path.display().to_string()),
+            true => Self::folder(path, kind, &[]).with_context(|| path.display().to_string()),
             false => Self::of_kind(Part::open(path)?, kind),
         };
         Ok(table?.named(names))
@@ -92,9 +93,11 @@ impl Table {
         })
     }
 
-    fn folder(path: &Path, kind: Kind) -> Result<Self> {
-        let mut paths = fs::read_dir(path)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
-        paths.retain(|path| is_table_file(path));
+    fn folder(path: &Path, kind: Kind, except: &[&Path]) -> Result<Self> {
+        let paths = fs::read_dir(path)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+        let is_excepted = |path| except.iter().any(|other| is_same_file(other, path).unwrap_or(false));
+        let mut paths: Vec<_> =
+            paths.iter().filter(|&path| is_table_file(path) && !is_excepted(path)).collect();
         paths.sort();
         let mut parts = paths
             .iter()
@@ -215,8 +218,12 @@ fn refuse_subfolders(folder: &Path) -> Result<()> {
 }
 
 /// The files of a table of puzzles, for [`Inputs`](crate::input::Inputs) to read.
-pub fn parts_of(path: &Path) -> Result<Vec<Arc<Part>>> {
-    Ok(Table::open(path, Kind::Puzzles)?.parts)
+pub fn parts_of(path: &Path, except: &[&Path]) -> Result<Vec<Arc<Part>>> {
+    if !path.is_dir() {
+        return Ok(Table::open(path, Kind::Puzzles)?.parts);
+    }
+    let table = Table::folder(path, Kind::Puzzles, except).with_context(|| path.display().to_string())?;
+    Ok(table.named(&mut SourceNames::default()).parts)
 }
 
 /// That the parts, sorted by shard, are each shard of one scan once.

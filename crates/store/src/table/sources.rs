@@ -1,9 +1,9 @@
 //! The `source` of rows that are read from tables: without folders, and different for different files.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::Metadata;
-use crate::names::{numbered, shared, unnumbered};
+use crate::names::{folders_above, numbered, shared, unnumbered};
 
 /// The names that the files behind some tables have got so far.
 #[derive(Clone, Debug, Default)]
@@ -19,6 +19,8 @@ impl SourceNames {
     /// Puts the names to be used into a table's metadata. Gives the new name of each input, if any has changed.
     pub fn settle(&mut self, metadata: &mut Metadata) -> HashMap<String, String> {
         let (mut names, mut own) = (HashMap::<String, String>::new(), HashSet::new());
+        let folders = metadata.inputs.iter().map(|input| folders_above(&input.name).to_owned());
+        let folders: BTreeSet<_> = folders.filter(|folders| folders.len() > 1).collect();
         for input in &mut metadata.inputs {
             let short = shared(&input.name).to_owned();
             let key = (unnumbered(&short).to_owned(), input.sha256.clone());
@@ -37,6 +39,9 @@ impl SourceNames {
             let tables = step.tables.iter_mut().map(|table| &mut table.name);
             for name in tables.chain(&mut step.inputs).chain(step.attached.values_mut()) {
                 *name = shared(name).into();
+            }
+            if let Some(condition) = &mut step.condition {
+                *condition = folders.iter().rev().fold(condition.clone(), |text, own| text.replace(own, ""));
             }
         }
         if names.iter().all(|(old, new)| old == new) { HashMap::new() } else { names }

@@ -31,7 +31,7 @@ impl Layout {
     /// Each base that has targets.
     pub(super) fn all_in(text: &str) -> Vec<Self> {
         let text = super::tidy(text);
-        let without_claims: Vec<_> = text.split([' ', ',']).filter(|word| !super::is_claim(word)).collect();
+        let without_claims: Vec<_> = text.split([' ', ',']).filter(|word| !super::has_claim(word)).collect();
         let (words, mut all, mut reading) =
             (words(&without_claims.join(" ")), vec![Self::default()], Reading::Nothing);
         for (place, word) in words.iter().enumerate() {

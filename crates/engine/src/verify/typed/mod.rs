@@ -4,14 +4,16 @@
 mod exocet;
 mod post;
 mod printed;
+mod sentence;
 pub(super) mod words;
 
 pub use exocet::Layout;
 pub use post::Post;
 pub(super) use printed::Printed;
+use sentence::{claims_in, has_claim};
 use words::{Word, words};
 
-use crate::grid::{Candidates, Cell, Constraint, Digit, NotationError};
+use crate::grid::{Candidates, Constraint, NotationError};
 
 /// Sets, each with how often it counts.
 pub type Sets = Vec<(Constraint, u64)>;
@@ -54,7 +56,7 @@ impl Loose {
     /// Of a line that removes or places candidates, or has an arrow that points at cells.
     fn of(line: &str, is_argument: bool) -> Option<Self> {
         let (sentence, conclusion) = split_at_arrow(line);
-        if !(has_claim(line) && names_cells(line) || names_cells(conclusion)) {
+        if !has_claim(line) && !names_cells(conclusion) {
             return None;
         }
         let mut asserted = Claims::default();
@@ -65,7 +67,7 @@ impl Loose {
             |word: &str| ["if", "assum", "suppos", "+"].iter().any(|own| word.starts_with(own));
         let assumes = is_argument
             || has_claim(sentence) && !conclusion.is_empty()
-            || line.to_lowercase().split(GAPS).any(is_assumption);
+            || line.to_lowercase().split_whitespace().any(is_assumption);
         Some(Self { all, asserted: if assumes { Claims::default() } else { asserted } })
     }
 }
@@ -113,27 +115,10 @@ fn tidy(text: &str) -> String {
     text.split("<>").map(str::trim).collect::<Vec<_>>().join("<>")
 }
 
-/// Whether a word of a sentence is `r4c2<>1`, `-1r4c2` or `r4c2=5`.
-fn is_claim(word: &str) -> bool {
-    let word = word.trim_matches(['(', '[', ')', ']', '.', ';', ':']);
-    let removes = |list: &str| list.parse::<Candidates>().is_ok_and(|removed| !removed.is_empty());
-    let places = |(cell, digit): (&str, &str)| cell.parse::<Cell>().is_ok() && digit.parse::<Digit>().is_ok();
-    word.contains("<>")
-        || word.strip_prefix('-').is_some_and(removes)
-        || word.split_once('=').is_some_and(places)
-}
-
-/// What stands between the words of a sentence.
-const GAPS: [char; 4] = [' ', ',', ';', ':'];
-
-fn has_claim(text: &str) -> bool {
-    tidy(text).split(GAPS).any(is_claim)
-}
-
 impl Claims {
     /// A list such as `r4c23<>7, (7r4) => r4c2<>1, -2r5c1, r1c1=5`. In brackets XSudo gives its reasons.
     fn add(&mut self, list: &str) -> Result<(), NotationError> {
-        let list = ARROWS.iter().fold(tidy(list), |list, arrow| list.replace(arrow, " "));
+        let list = ARROWS.iter().fold(tidy(&list.replace('#', "<>")), |list, arrow| list.replace(arrow, " "));
         let mut outside = String::new();
         for piece in list.split_inclusive(['(', '[', ')', ']']) {
             // Claims in brackets are claims all the same.
@@ -146,6 +131,7 @@ impl Claims {
             match word.split_once('=') {
                 Some((cells, digit)) => self.placed |= format!("{digit}{cells}").parse()?,
                 None if word == "and" => {}
+                None if word.starts_with('+') => self.placed |= word[1..].parse()?,
                 None => self.removed |= word.parse()?,
             }
         }
@@ -154,7 +140,7 @@ impl Claims {
 
     /// The claims that stand in a sentence.
     fn add_among_words(&mut self, text: &str) -> Result<(), NotationError> {
-        tidy(text).split(GAPS).filter(|word| is_claim(word)).try_for_each(|word| self.add(word))
+        claims_in(text).iter().try_for_each(|claim| self.add(claim))
     }
 }
 

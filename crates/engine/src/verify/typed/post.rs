@@ -95,10 +95,13 @@ impl Post {
     pub fn read(text: &str) -> Result<Self, (u64, NotationError)> {
         let untagged = |line: &str| TAGS.iter().fold(line.to_owned(), |line, tag| line.replace(tag, ""));
         let written: Vec<&str> = text.lines().collect();
-        // `export` puts a puzzle's name in bold above its code, and a name may say anything.
+        // `export` puts a puzzle's name in bold above its code, and a name may say anything but a claim.
         let is_name = |place: usize| match written[place..] {
             [line, "[code]", puzzle, ..] => {
-                line.starts_with("[b]") && puzzle.len() == 81 && Layout::all_in(line).is_empty()
+                line.starts_with("[b]")
+                    && puzzle.len() == 81
+                    && Layout::all_in(line).is_empty()
+                    && !has_claim(line)
             }
             _ => false,
         };
