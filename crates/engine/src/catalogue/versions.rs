@@ -46,17 +46,29 @@ mod tests {
     use super::*;
     use crate::Control;
     use crate::catalogue::{Catalogue, Extra, Job};
+    use crate::solve::unique;
     use crate::testing::{examples, unsolved_puzzles};
 
     /// For each entry, its version and a hash of the values that this version gives.
-    const KNOWN: &str = "PINNED";
+    const KNOWN: &str = "\
+        exocet 1 41dd1b67, loop 1 21c032e6, rank0 1 014f9603, symmetry 1 64db3a4d, \
+        tridagon 1 59242d57, any_pattern 1 168fff6a, minlex 1 239009ed, expanded 1 715082fa, \
+        solution_minlex 1 dff101bf, minimal 1 e5f71b70, te_depth 1 f1009434, braids 1 9847611a, \
+        rating 1 de04a535, exotic_rating 1 2533988a, floors 1 4c6d3b2e, floors-5 1 02aea2c4, \
+        impossible 1 475a253c, position 1 93bcbd92, more-exocets 1 873cb69a";
 
     #[test]
     fn no_value_changes_without_a_new_version() {
         let catalogue = Catalogue::new(Family::DEFAULT, &Vec::from_iter(Extra::all()), Default::default());
         let mut hashes = vec![Sha256::new(); catalogue.entries().len()];
+        let (symmetric, rare) = (
+            include_str!("../../../../datasets/symmetric.txt"),
+            include_str!("../../../../datasets/rare.txt"),
+        );
+        let listed = symmetric.lines().step_by(100).chain(rare.lines().step_by(25));
+        let hard = examples(0).chain(listed.map(|line| unique(&line.parse().unwrap()).unwrap()));
         let (hard, easy) =
-            (examples(0).map(|puzzle| (puzzle, 15)), unsolved_puzzles(3).map(|puzzle| (puzzle, u32::MAX)));
+            (hard.map(|puzzle| (puzzle, 15)), unsolved_puzzles(3).take(3).map(|puzzle| (puzzle, u32::MAX)));
         for (puzzle, most_cost) in hard.chain(easy) {
             let (control, mut values) = (Control::default(), catalogue.blank());
             let job = Job::new(&puzzle, puzzle.position(), &control);

@@ -104,11 +104,10 @@ pub(super) fn read(before: &str, after: &str, clues: impl Fn() -> usize) -> (Fie
         return (Fields::default(), None);
     }
     let (fields, doubt) = read_decoded(before, after, &clues);
-    if !before.contains(UNDECODED) && !after.contains(UNDECODED) {
+    if !after.contains(UNDECODED) {
         return (fields, doubt);
     }
-    let [before, after] = [before, after].map(|text| text.replace(UNDECODED, " "));
-    let (spaced, doubt) = read_decoded(before.trim(), after.trim(), &clues);
+    let (spaced, doubt) = read_decoded(before, after.replace(UNDECODED, " ").trim(), &clues);
     // A name keeps the marks of what is missing from it.
     let (author, label) = (fields.author.or(spaced.author), fields.label.or(spaced.label));
     let (er, ep, ed) = (spaced.er.or(fields.er), spaced.ep.or(fields.ep), spaced.ed.or(fields.ed));

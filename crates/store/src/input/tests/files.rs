@@ -3,7 +3,7 @@
 use std::fs;
 
 use super::*;
-use crate::input::{COLUMN_LIMIT, Encoding, Input, LINE_LIMIT, NESTING_LIMIT, Reading, Text};
+use crate::input::{COLUMN_LIMIT, Encoding, LINE_LIMIT, NESTING_LIMIT, Text};
 
 #[track_caller]
 fn refused(bytes: &[u8], words: &str) {
@@ -40,12 +40,6 @@ fn encodings_and_packings_give_the_same_records() {
     ] {
         assert_eq!(read_in(name, file), (expected.clone(), Vec::new()), "{name}");
     }
-}
-
-fn read_in(encoding: &str, bytes: Vec<u8>) -> (Vec<Record>, Vec<String>) {
-    let (input, encoding) =
-        (Input::Bytes { name: "list".into(), bytes: bytes.into() }, encoding.parse().unwrap());
-    read_all(Inputs::list(&[input], Reading { encoding, ..Reading::default() }, &[], None).unwrap())
 }
 
 #[test]

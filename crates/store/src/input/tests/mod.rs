@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex};
 
 use trawl_engine::grid::Puzzle;
 
-use super::{Content, Inputs, Record, read_bytes};
+use super::{Content, Input, Inputs, Reading, Record, read_bytes};
 
 /// Golden Nugget, by tarek.
 const P: &str = ".......39.....1..5..3.5.8....8.9...6.7...2...1..4.......9.8..5..2....6..4..7.....";
@@ -39,6 +39,12 @@ fn read_all(inputs: Inputs) -> (Vec<Record>, Vec<String>) {
     let inputs = inputs.on_note(move |note| kept.lock().unwrap().push(note.to_string()));
     let records = inputs.records().map(Result::unwrap).collect();
     (records, notes.lock().unwrap().clone())
+}
+
+fn read_in(encoding: &str, bytes: Vec<u8>) -> (Vec<Record>, Vec<String>) {
+    let (input, encoding) =
+        (Input::Bytes { name: "list".into(), bytes: bytes.into() }, encoding.parse().unwrap());
+    read_all(Inputs::list(&[input], Reading { encoding, ..Reading::default() }, &[], None).unwrap())
 }
 
 fn file(bytes: &[u8]) -> tempfile::NamedTempFile {

@@ -89,7 +89,14 @@ fn a_list_reads_the_same_however_it_is_saved() {
         let rng = &mut Rng::with_seed(seed);
         let list = list(rng);
         let bytes = save(&list, rng);
-        let records = read_bytes("list", &bytes).unwrap();
+        // Only a file that is neither marked nor UTF-8 needs its encoding named.
+        let (mut records, notes) = read_in("utf-8", bytes.clone());
+        if notes.iter().any(|note| note.contains("--encoding")) {
+            let ratings = |record: &Record| (record.content.clone(), record.fields.er, record.fields.ed);
+            let named = read_in("windows-1252", bytes.clone()).0;
+            assert!(records.iter().map(ratings).eq(named.iter().map(ratings)), "seed {seed}");
+            records = named;
+        }
         let found: Vec<_> = records.into_iter().map(|record| (record.content, record.fields)).collect();
         let expected: Vec<_> = list.into_iter().map(|(p, fields)| (Content::Puzzle(p), fields)).collect();
         assert_eq!(found, expected, "seed {seed}: {}", String::from_utf8_lossy(&bytes));
