@@ -140,7 +140,7 @@ def ours(trawl: Path, row: Row, listing: Path, count: int, threads: int = 1) -> 
     command: Command = [trawl, *words, f"--threads={threads}"]
     if not row.source:
         return [*command, f"--count={count}", "--seed=1"]
-    return [*command, listing, *(["-o", "table.parquet"] if words[0] == "scan" else [])]
+    return [*command, listing, *(["-o", "table.parquet", "--force"] if words[0] == "scan" else [])]
 
 
 def time_shc(jar: Path, rating: Command, listing: Path) -> float:

@@ -78,7 +78,7 @@ class Collection:
         if not puzzles:
             return []
         table, findings = self.work / "exocets.parquet", self.work / "findings.parquet"
-        options = ["--only", "exocet", "--max-findings", "100000"]
+        options = ["--only", "exocet", "--max-findings", "100000", "--force"]
         self.run("scan", "-", "-o", table, "--findings", findings, *options, stdin=puzzles)
         sql = "SELECT * FROM findings WHERE cut OR pattern IN ('junior_exocet', 'exocet', 'double_exocet')"
         by_line = defaultdict(list)

@@ -38,6 +38,10 @@ fn the_marks_of_serate_are_no_ratings_and_override_none() {
     folder.run("rate easy.txt --diamond -f %g;%r;%p;%d -o rated.txt").ok();
     let rows = fields(&folder, "rated.txt", &["er", "extra"]);
     assert!(rows[0][0].is_null() && rows[0][1].as_str().unwrap().starts_with("20.0;"), "{rows}");
+    if cfg!(feature = "analysis") {
+        folder.write("unrated.txt", format!("{GOLDEN_NUGGET} ED=20.0/20.0/20.0"));
+        assert_eq!(fields(&folder, "unrated.txt --attach x=unrated.txt", &["x"]), json!([[null]]));
+    }
     let solved = "123456789457189236689237145214573698376918452598624371731892564842365917965741823";
     assert_eq!(
         fields(&folder, &format!("{solved} --with rating"), &["own_er", "own_ed"]),

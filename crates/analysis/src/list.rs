@@ -237,9 +237,10 @@ fn of_puzzles(name: &str, records: impl Iterator<Item = Result<Record, input::Er
         is_named |= named.is_some();
         let is_raters = record.extra.as_ref().is_some_and(|extra| extra.contains("ED="));
         // serate's marks leave no field, but they are no other values either.
+        let unrated = if is_raters { Value::Real(0.0) } else { Value::None };
         is_rated |= fields.er.is_some() || fields.ed.is_some() || is_raters;
         has_rater_form |= is_raters;
-        ratings.push(record.line, fields.er.map_or(Value::None, Value::Real), [fields.ep, fields.ed]);
+        ratings.push(record.line, fields.er.map_or(unrated, Value::Real), [fields.ep, fields.ed]);
         let text = named.map_or(&record.extra, |(_, text)| text).as_deref().unwrap_or("");
         let text = text.trim_matches(|c: char| c.is_whitespace() || "();,\"".contains(c));
         let value = Value::read(text);

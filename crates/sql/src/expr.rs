@@ -201,6 +201,10 @@ impl Expr {
         if rows.height() == 0 {
             return Ok(Series::new_empty(PlSmallStr::EMPTY, &self.kind.stored()));
         }
+        // A text that grows at every step passes its limit in one row long before all the rows fill the memory.
+        if self.cost == Cost::EachRow && self.depth > 3 && rows.height() > 1 {
+            self.evaluate(&frame::slice(rows, 0..1)?)?;
+        }
         sized::spread(self.evaluate(rows)?, rows.height())
     }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use anyhow::Result;
-use trawl_store::input::{Inputs, Record, Records};
+use trawl_store::input::{Census, Inputs, Record, Records};
 use trawl_store::names::{list_and_place, numbered, unnumbered};
 use trawl_store::table::Row;
 use trawl_work::{Observer, unheard};
@@ -57,11 +57,13 @@ impl Supply {
     }
 
     /// Of all the shares. This uses up a pipe.
-    pub fn count(&self) -> Result<u64> {
-        if self.old.is_empty() {
-            return Ok(self.inputs.census()?.records);
+    pub fn census(&self) -> Result<Census> {
+        let mut census = self.inputs.census()?;
+        if !self.old.is_empty() {
+            let new = self.new_among(self.inputs.preview(), unheard())?;
+            census.records = new.map(|record| record.map(|_| 1)).sum::<Result<_>>()?;
         }
-        self.new_among(self.inputs.preview(), unheard())?.map(|record| record.map(|_| 1)).sum()
+        Ok(census)
     }
 
     fn new_among(&self, records: Records, observer: Observer) -> Result<NewRecords> {

@@ -109,16 +109,15 @@ impl Scan<'_> {
         let known = skip_known.then(|| Known::find(&old, &inputs, self.workers)).transpose()?;
 
         let mut supply = Supply::new(&inputs, &old, self.observer);
-        let (mut columns, mut total) = (old.input_columns(), None);
-        let patched_or_counted = patches && old.rows() > 0 || lists.has_plain() && !skip_known;
-        if shard.is_some() || patched_or_counted && !inputs.has_pipe() {
-            total = Some(supply.count()?);
-        }
+        let wants_count = patches && old.rows() > 0 || lists.has_plain() && !skip_known;
+        let new =
+            (shard.is_some() || wants_count && !inputs.has_pipe()).then(|| supply.census()).transpose()?;
+        let (mut columns, mut total) = (old.input_columns(), new.as_ref().map(|new| new.records));
         let all = total.unwrap_or(0);
-        if let Some(shard) = shard {
+        if let Some((shard, new)) = shard.zip(new) {
             // Every part gets the columns of the whole input, so that the parts read as one table.
             let (own, before) = (shard.of(old.rows() + all), old.rows());
-            let more = inputs.census()?.columns.into_iter().map(|name| name.to_string());
+            let more = new.columns.iter().map(ToString::to_string);
             columns.extend(more.filter(|name| !columns.contains(name)).collect::<Vec<_>>());
             old.keep(&own);
             supply.share = own.start.saturating_sub(before)..own.end.saturating_sub(before);

@@ -47,7 +47,7 @@ pub use argument::Stored;
 pub use encoding::Encoding;
 pub use error::Error;
 pub use given::{Attachment, Input, paths};
-pub use inputs::{Inputs, Records};
+pub use inputs::{Census, Inputs, Records};
 pub use sink::Reading;
 pub use source::{Fingerprint, hex};
 pub use text::Text;

@@ -65,7 +65,9 @@ pub struct SavedWork {
     in_memory: HashMap<String, Bytes>,
     /// Whether there is work, which then outlasts an error.
     is_kept: bool,
+    /// Those that earlier runs have worked.
     seconds: f64,
+    begun_at: Instant,
     saved_at: Instant,
     /// What goes even at a signal. It goes before the lock is let go.
     unfinished: Vec<Unfinished>,
@@ -110,6 +112,7 @@ impl SavedWork {
             in_memory: HashMap::new(),
             is_kept: false,
             seconds: 0.0,
+            begun_at: Instant::now(),
             saved_at: Instant::now(),
             unfinished: Vec::new(),
             lock: None,
@@ -136,6 +139,7 @@ impl SavedWork {
                 break Some(lock);
             }
         };
+        self.begun_at = Instant::now();
         let has_state =
             self.read_state().map_or(true, |state| state.is_some_and(|state| state["empty"] != true));
         // Whoever deletes the lines or the finds means to start again.
@@ -236,7 +240,11 @@ impl SavedWork {
 
     /// The whole minutes that this run and the earlier ones have worked.
     pub fn minutes(&self) -> u64 {
-        ((self.seconds + self.since_save().as_secs_f64()) / 60.0) as u64
+        (self.all_seconds() / 60.0) as u64
+    }
+
+    fn all_seconds(&self) -> f64 {
+        self.seconds + self.begun_at.elapsed().as_secs_f64()
     }
 
     /// Comes before every change to the work.
@@ -251,11 +259,11 @@ impl SavedWork {
 
     /// `has_work` says whether it is worth keeping if the run fails.
     pub fn save(&mut self, state: &impl Serialize, has_work: bool) -> Result<()> {
-        self.seconds += mem::replace(&mut self.saved_at, Instant::now()).elapsed().as_secs_f64();
+        self.saved_at = Instant::now();
         let Some(path) = self.state_path() else { return Ok(()) };
         let mut json = serde_json::to_value(state)?;
         (json["version"], json["run"], json["seconds"], json["empty"]) =
-            (VERSION.into(), self.keeping.run.into(), self.seconds.into(), (!has_work).into());
+            (VERSION.into(), self.keeping.run.into(), self.all_seconds().into(), (!has_work).into());
         let mut draft = Draft::of_file(&path, None, cannot_write(self.name()))?;
         draft.write_all(format!("{json:#}").as_bytes())?;
         self.check_held().and_then(|()| draft.finish())?;
