@@ -10,10 +10,10 @@ mod log;
 
 use std::collections::HashMap;
 use std::fmt::Display;
+use std::fs;
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
-use std::{fs, mem};
 
 use anyhow::{Context, Result, ensure};
 use bytes::Bytes;
