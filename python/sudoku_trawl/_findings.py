@@ -150,7 +150,7 @@ def show(
     output, _ = settle(_native.show(keywords))
     for shown in objects(output):
         chosen, notes = _native.digest(json.dumps(shown["findings"]), shown["cut"], all, names)
-        place = {name: shown.get(name) for name in ("puzzle", "source", "line", "after")}
+        place = {name: shown[name] for name in ("puzzle", "source", "line", "after") if name in shown}
         position = Position._of_line(shown["position"], shown["puzzle"])
         findings += [Finding(**finding, position=position, **place) for finding in json.loads(chosen)]
         for note in notes:
