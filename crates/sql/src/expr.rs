@@ -203,7 +203,7 @@ impl Expr {
         }
         // A text that grows at every step passes its limit in one row long before all the rows fill the memory.
         if self.cost == Cost::EachRow && self.depth > 3 && rows.height() > 1 {
-            self.evaluate(&frame::slice(rows, 0..1)?)?;
+            drop(self.evaluate(&frame::slice(rows, 0..1)?)?);
         }
         sized::spread(self.evaluate(rows)?, rows.height())
     }
