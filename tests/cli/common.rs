@@ -110,13 +110,18 @@ impl Folder {
 
     /// Starts `trawl` with this on its standard input, which stays open, and waits until `is_ready` or it ends.
     pub fn start(&self, arguments: &str, input: &str, is_ready: impl Fn() -> bool) -> Child {
-        let mut child = self
-            .command(arguments)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped())
-            .spawn()
-            .unwrap();
+        let mut command = self.command(arguments);
+        // Tests that are run in the background would pass on that Ctrl-C is to be ignored.
+        #[cfg(unix)]
+        // SAFETY: `signal` may be called between a fork and an exec.
+        unsafe {
+            std::os::unix::process::CommandExt::pre_exec(&mut command, || {
+                libc::signal(libc::SIGINT, libc::SIG_DFL);
+                Ok(())
+            });
+        }
+        let mut child =
+            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         child.stdin.as_mut().unwrap().write_all(input.as_bytes()).unwrap();
         let begun = Instant::now();
         while !is_ready() && child.try_wait().unwrap().is_none() {
