@@ -119,6 +119,36 @@ fn no_output_has_the_folders_above_an_absolute_path() {
 }
 
 #[test]
+fn pages_and_posts_have_only_the_folders_that_tell_two_files_apart() {
+    let folder = Folder::new();
+    for name in ["one/list.txt", "two/list.txt", "own.txt"] {
+        folder.write(&format!("secret/{name}"), FATA_MORGANA);
+    }
+    let lists = "secret/one/list.txt secret/two/list.txt secret/own.txt";
+    folder.run(&format!("scan {lists} -o secret/t.parquet")).ok();
+    let mut commands = vec![
+        format!("show {lists} --format html"),
+        "show secret --format html".into(),
+        "show secret/t.parquet --format html".into(),
+        format!("mine {lists} --digits 3 --format post"),
+        format!("mine {lists} --digits 3 --format html"),
+    ];
+    if cfg!(feature = "analysis") {
+        commands
+            .extend(["post", "gallery"].map(|format| format!("export secret/t.parquet --format {format}")));
+        commands.push("report secret/t.parquet -o -".into());
+    }
+    for command in commands {
+        let shown = folder.run(&command).ok().stdout;
+        assert!(
+            ["one/list.txt", "two/list.txt", "own.txt"].iter().all(|name| shown.contains(name)),
+            "{command}"
+        );
+        assert!(!shown.contains("secret"), "{command}");
+    }
+}
+
+#[test]
 fn files_of_one_name_stay_apart_when_their_tables_meet() {
     let folder = Folder::new();
     for (name, puzzle) in [("one", FATA_MORGANA), ("two", EASTER_MONSTER)] {

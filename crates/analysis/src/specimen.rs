@@ -19,6 +19,8 @@ pub(super) struct Specimen {
     pub row: IdxSize,
     /// Its place and fields.
     pub record: Record,
+    /// Its place as a page or a post gives it.
+    pub place: String,
     /// The flags of patterns that are true.
     pub flags: Vec<String>,
     /// Those of its table.
@@ -74,6 +76,7 @@ impl Specimen {
         let names = pattern_flags(tables)?;
         let column = |name| Some((name, batch.column(String::as_str(name)).ok()?.try_bool()?));
         let flags: Vec<_> = names.iter().filter_map(column).collect();
+        let files = tables.short_names();
         let specimen = |(row, fields)| {
             let (puzzle, member) = (puzzles.get(row)?.parse().ok()?, tables.member_with(rows.get(row)?)?);
             // A table that has lost the puzzles' places is their place itself.
@@ -85,6 +88,7 @@ impl Specimen {
             Some(Self {
                 puzzle,
                 row: rows.get(row)?,
+                place: files.place(&record),
                 record: Record { fields, ..record },
                 after: member.after(),
                 detectors: member.detectors().ok()?,
@@ -102,7 +106,7 @@ impl Specimen {
     /// Its label, author and rating, as far as they are known; or else its place.
     pub fn title(&self) -> String {
         let Fields { label, author, .. } = &self.record.fields;
-        let place = (label.is_none() && author.is_none()).then(|| self.record.place());
+        let place = (label.is_none() && author.is_none()).then(|| self.place.clone());
         place.into_iter().chain(title(&self.record)).collect::<Vec<_>>().join(", ")
     }
 }

@@ -9,6 +9,7 @@ use polars::prelude::*;
 use trawl_engine::grid::Puzzle;
 use trawl_engine::patterns::{Detectors, Family, Flag};
 use trawl_engine::techniques::Rating;
+use trawl_render::short_names::ShortNames;
 use trawl_sql::Condition;
 use trawl_store::names::{numbered, shared};
 use trawl_store::table::{Kind, Metadata, SourceNames, Table};
@@ -299,6 +300,20 @@ impl Tables {
     /// What to call all of them together.
     pub(super) fn name(&self) -> String {
         self.members.iter().map(|member| member.name.as_str()).collect::<Vec<_>>().join(" + ")
+    }
+
+    /// The same for a page.
+    pub(super) fn short_name(&self) -> String {
+        let names = self.short_names();
+        self.members.iter().map(|member| names.of(&member.name)).collect::<Vec<_>>().join(" + ")
+    }
+
+    /// What a page or a post calls the tables, and the files that went into them.
+    pub(super) fn short_names(&self) -> ShortNames {
+        let inputs = self.members.iter().flat_map(|member| &member.table.metadata.inputs);
+        let names = inputs.map(|input| &input.name).chain(self.members.iter().map(|member| &member.name));
+        let lists = self.lists.iter().map(|list| shared(&list.path.to_string_lossy()).to_owned());
+        ShortNames::new(names.cloned().chain(lists))
     }
 
     /// The positions that their flags are of, in words.

@@ -12,6 +12,7 @@ use trawl_engine::record::Record;
 use trawl_engine::techniques::Rating;
 use trawl_render::digest::{Detail, Digest};
 use trawl_render::pictures::{Illustration, Pictures};
+use trawl_render::short_names::ShortNames;
 use trawl_render::text;
 use trawl_render::title::title;
 use trawl_store::input::{Input, Inputs, paths};
@@ -71,9 +72,11 @@ pub fn run(request: &Request, control: &Control, observer: &Observer) -> Result<
     let (mut draft, mut drawing) = (output.begin()?, Drawing::of(&output)?);
     let (mut failures, mut gap) = (Failures::new(observer), "");
     let (format, detail) = (output.format, Detail::new(request.all, &request.names));
+    let names = ShortNames::new(inputs.names());
     let work = |(index, record): (usize, Result<Record, _>)| {
-        record
-            .map(|record| guarded(&record, || show(&record, index + 1, &selection, format, detail, control)))
+        record.map(|record| {
+            guarded(&record, || show(&record, index + 1, &names, &selection, format, detail, control))
+        })
     };
     workers.map(inputs.records().enumerate(), work, |shown| {
         match (failures.sift(shown?), &mut drawing) {
@@ -111,6 +114,7 @@ fn selection(request: &Request, inputs: &mut Inputs, observer: &Observer) -> Res
 fn show(
     record: &Record,
     number: usize,
+    names: &ShortNames,
     selection: &Selection,
     format: Format,
     detail: Detail,
@@ -159,7 +163,7 @@ fn show(
     let pictures = Pictures {
         number,
         name: title(record),
-        place: record.place(),
+        place: names.place(record),
         puzzle,
         givens: givens(record),
         position,

@@ -14,6 +14,7 @@ pub mod pictures;
 mod player;
 pub mod png;
 pub mod serate;
+pub mod short_names;
 pub mod svg;
 pub mod text;
 pub mod title;

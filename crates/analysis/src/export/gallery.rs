@@ -45,7 +45,7 @@ pub(super) fn write(tables: &Tables, rows: Rows, shown: &Wanted, output: &mut dy
         Ok(())
     })?;
     let (condition, positions) = (tables.condition(), tables.positions());
-    let content = &Gallery { tables: tables.name(), condition, positions, puzzles };
+    let content = &Gallery { tables: tables.short_name(), condition, positions, puzzles };
     let title = &format!("Puzzles from {}", content.tables);
     Page { title, style: include_str!("../../templates/gallery.css"), content }.write_into(output)?;
     Ok(tally)

@@ -11,6 +11,7 @@ use anyhow::{Context, Result, ensure};
 use askama::Template;
 use serde_json::Value;
 use trawl_render::page::{self, Page};
+use trawl_render::short_names::ShortNames;
 use trawl_store::names::shared;
 use trawl_work::usage;
 
@@ -55,6 +56,7 @@ struct Report<'a> {
     examples: Option<Vec<Example>>,
     members: &'a [Member],
     lists: Vec<(&'a str, String)>,
+    names: ShortNames,
 }
 
 /// The shares of the flags, split by one column.
@@ -116,14 +118,18 @@ pub fn write(tables: &Tables, options: &Options, output: &mut dyn Write) -> Resu
     if let Some(clues) = groups("clues", confidence)? {
         breakdowns.push(Breakdown::new("clues", "By clue count".into(), &clues, 1.0));
     }
-    if let Some(sources) =
+    if let Some(mut sources) =
         groups("source", confidence)?.filter(|own| (2..=SOURCES).contains(&own.groups.len()))
     {
+        let names = ShortNames::new(sources.groups.iter().flat_map(|group| &group.value));
+        for source in sources.groups.iter_mut().flat_map(|group| &mut group.value) {
+            *source = names.of(source).into();
+        }
         breakdowns.push(Breakdown::new("sources", "By input file".into(), &sources, 1.0));
     }
     let statuses = groups("status", None)?.into_iter().flat_map(|statuses| statuses.groups);
     let report = Report {
-        title: options.title.clone().unwrap_or_else(|| format!("Patterns in {}", tables.name())),
+        title: options.title.clone().unwrap_or_else(|| format!("Patterns in {}", tables.short_name())),
         condition: tables.condition(),
         positions: tables.positions(),
         rows: all.rows,
@@ -146,6 +152,7 @@ pub fn write(tables: &Tables, options: &Options, output: &mut dyn Write) -> Resu
             .iter()
             .map(|list| (list.name.as_str(), shared(&list.path.to_string_lossy()).to_owned()))
             .collect(),
+        names: tables.short_names(),
     };
     let style = include_str!("../../templates/report.css");
     Ok(Page { title: &report.title, style, content: &report }.write_into(output)?)

@@ -7,6 +7,7 @@ use std::io::{BufRead, BufReader, BufWriter, Seek, Write};
 use anyhow::{Context, Result};
 use sha2::{Digest, Sha256};
 use trawl_engine::mine::{Entry, Used};
+use trawl_render::short_names::ShortNames;
 use trawl_render::title::title;
 use trawl_store::input::{Content, Input, Record, hex};
 use trawl_store::names::shared;
@@ -16,9 +17,12 @@ use crate::Puzzles;
 
 const NO_ROOM: &str = "cannot keep the puzzles in a temporary file";
 
-/// What to call a collection. The results are made to be shared, so folders are left out.
-pub(super) fn name(Puzzles { inputs, condition, .. }: &Puzzles) -> String {
-    let one = |input: &Input| shared(&input.name()).to_owned();
+/// What to call a collection. The results are made to be shared, so folders are left out, but for
+/// those that tell its files from each other or from the rest of `all`.
+pub(super) fn name(Puzzles { inputs, condition, .. }: &Puzzles, all: [&Puzzles; 2]) -> String {
+    let path = |input: &Input| shared(&input.name()).to_owned();
+    let names = ShortNames::new(all.iter().flat_map(|puzzles| &puzzles.inputs).map(path));
+    let one = |input| names.of(&path(input)).to_owned();
     let name = match &inputs[..] {
         [first, _, _, _, ..] => format!("{} and {} more", one(first), inputs.len() - 1),
         _ => inputs.iter().map(one).collect::<Vec<_>>().join(", "),

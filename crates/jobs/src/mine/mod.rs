@@ -75,9 +75,8 @@ pub fn run(request: &Request, control: &Control, observer: &Observer) -> Result<
     let mut bad = BadLines::new("more are left out; `trawl scan` lists them all", observer);
     let mut read = |puzzles, inputs: trawl_store::input::Inputs, sample| {
         let records = inputs.records().map(|record| workers.check().and(Ok(record?)));
-        let collection = Collection::read(collection::name(puzzles), records, &mut |cause| {
-            bad.add(format!("left out: {cause}"))
-        })?;
+        let name = collection::name(puzzles, [&request.puzzles, &request.against]);
+        let collection = Collection::read(name, records, &mut |cause| bad.add(format!("left out: {cause}")))?;
         ensure!(collection.len() > 0, "{}: there is no puzzle to mine", collection.name);
         Ok(collection.sample(sample, request.seed))
     };

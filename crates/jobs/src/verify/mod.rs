@@ -10,6 +10,7 @@ use trawl_engine::Control;
 use trawl_engine::grid::Puzzle;
 use trawl_engine::patterns::Defined;
 use trawl_engine::verify::typed::{self, Argument, Loose, Statement};
+use trawl_render::short_names::ShortNames;
 use trawl_store::input::{Encoding, Input, Reading, Text, paths};
 use trawl_store::names::{numbered, shared};
 use trawl_store::output::{Destination, Draft, Format, Output, is_closed_pipe};
@@ -58,6 +59,8 @@ struct Report<'a> {
     /// The boards so far, in a format that draws.
     drawing: Option<Drawing>,
     positions: usize,
+    /// What the boards call the files.
+    names: ShortNames,
     defined: Option<Defined>,
     outcome: Outcome,
     workers: Workers<'a>,
@@ -80,6 +83,7 @@ pub fn run(request: &Request, control: &Control, observer: &Observer) -> Result<
         format: output.format,
         drawing: Drawing::of(&output)?,
         positions: 0,
+        names: ShortNames::new(request.inputs.iter().map(|input| shared(&input.name()).to_owned())),
         defined: Some(defined).filter(|defined| !defined.names().is_empty()),
         outcome: Outcome::default(),
         workers,
@@ -109,10 +113,10 @@ impl Report<'_> {
         if !given.is_empty() {
             let name = request.logic.as_ref().map(Input::name).unwrap_or_default();
             let reading = Reading { encoding: request.encoding, ..Reading::default() };
-            for record in (Puzzles { inputs: request.inputs.clone(), condition: None, reading })
-                .open(self.observer)?
-                .records()
-            {
+            let inputs =
+                Puzzles { inputs: request.inputs.clone(), condition: None, reading }.open(self.observer)?;
+            self.names = ShortNames::new(inputs.names());
+            for record in inputs.records() {
                 let record = record?;
                 let placed = given.iter().map(|statement| (record.place(), statement));
                 self.statements(

@@ -154,7 +154,7 @@ impl Report<'_> {
         let pictures = Pictures {
             number: self.positions,
             name: title(record),
-            place: record.place(),
+            place: self.names.place(record),
             puzzle: verifier.givens().filter(|_| matches!(record.content, Content::Puzzle(_))),
             givens: verifier.givens(),
             position: verifier.position(),

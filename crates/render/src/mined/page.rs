@@ -47,11 +47,11 @@ fn picture<'a>(shape: &MinedShape, example: &'a Example, position: &'a Position)
     board.figure(Figure::of_finding(&example.findings[0], position)).title(words::heading(shape))
 }
 
-fn drawn(shape: &MinedShape) -> Option<Drawn> {
+fn drawn(mined: &Mined, shape: &MinedShape) -> Option<Drawn> {
     let example = shape.example.as_ref()?;
     let position = words::position(example);
     Some(Drawn {
-        origin: words::origin(example),
+        origin: words::origin(mined, example),
         puzzle: example.entry.puzzle.to_string(),
         picture: picture(shape, example, &position).to_string(),
         proof: text::finding(&position, &example.findings[0], 0),
@@ -76,7 +76,7 @@ pub fn page(mined: &Mined) -> askama::Result<String> {
         table: words::table(mined),
         bars: mined.shapes.iter().zip(mined.explained()).map(bar).collect(),
         ceiling: height(mined.with_shape),
-        shapes: mined.shapes.iter().map(|shape| (shape, drawn(shape))).collect(),
+        shapes: mined.shapes.iter().map(|shape| (shape, drawn(mined, shape))).collect(),
     };
     Ok(page.render()? + "\n")
 }

@@ -36,7 +36,7 @@ fn details(mined: &Mined, shape: &MinedShape, escape: fn(&str) -> String) -> Str
     };
     let mut details: String = text::diagram(shape.outline()).lines().map(beside).collect();
     if let Some(example) = &shape.example {
-        let (position, origin) = (words::position(example), escape(&words::origin(example)));
+        let (position, origin) = (words::position(example), escape(&words::origin(mined, example)));
         details += &format!("\nClearest example, {origin}:\n{}\n", example.entry.puzzle);
         details += &(text::pencil_marks(&position) + &text::finding(&position, &example.findings[0], 0));
     }

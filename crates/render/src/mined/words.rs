@@ -10,6 +10,7 @@ use trawl_engine::patterns::Kind;
 use trawl_engine::solve::basics;
 
 use crate::percent::percent;
+use crate::short_names::ShortNames;
 use crate::{escape, text};
 
 /// So many flags, named patterns and other shapes are listed for a shape. The JSON has them all.
@@ -148,9 +149,11 @@ pub(super) fn facts(mined: &Mined, shape: &MinedShape) -> Vec<(&'static str, Str
 }
 
 /// Where an example comes from.
-pub(super) fn origin(example: &Example) -> String {
+pub(super) fn origin(mined: &Mined, example: &Example) -> String {
+    let names =
+        ShortNames::new(mined.shapes.iter().flat_map(|shape| &shape.example).map(|own| &own.entry.source));
     let title = example.entry.title.iter().cloned();
-    let place = format!("{}:{}", example.entry.source, example.entry.line);
+    let place = format!("{}:{}", names.of(&example.entry.source), example.entry.line);
     escape::line(&title.chain([place]).collect::<Vec<_>>().join(", ")).into()
 }
 

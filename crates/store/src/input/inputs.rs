@@ -13,6 +13,7 @@ use super::error::{Cause, Error};
 use super::sink::{Reading, Sink};
 use super::source::{Fingerprint, Source, name_of};
 use super::{Input, Record, parquet, read_bytes};
+use crate::names::shared;
 use crate::part::{Part, is_parquet};
 
 /// Files, folders and standard input, to be read in the order given.
@@ -217,6 +218,19 @@ impl Inputs {
     /// The files that are read, with `-` for standard input.
     pub fn paths(&self) -> Vec<PathBuf> {
         self.sources().filter_map(Source::path).chain(self.beside.clone()).collect()
+    }
+
+    /// The names of the files, and of those that the tables among them were made from. Sources begin with these.
+    pub fn names(&self) -> Vec<String> {
+        let mut names = Vec::new();
+        for source in self.sources() {
+            names.push(source.name.strip_prefix(&source.above).unwrap_or(&source.name).into());
+            let tables = source.table().into_iter().flatten();
+            names.extend(
+                tables.flat_map(|table| parquet::inputs(&table)).map(|input| shared(&input.name).into()),
+            );
+        }
+        names
     }
 
     /// Reads each argument but a pipe up to its first puzzle, so that a wrong one is refused before

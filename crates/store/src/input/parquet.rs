@@ -85,9 +85,14 @@ fn described<T: DeserializeOwned>(part: &Part, pointer: &str) -> Option<T> {
     serde_json::from_value(json.pointer_mut(pointer)?.take()).ok()
 }
 
+/// The files that a table was made from.
+pub(super) fn inputs(part: &Part) -> Vec<Fingerprint> {
+    described(part, "/inputs").unwrap_or_default()
+}
+
 /// Whether a table has no puzzle but those of files that pass, which would then count twice.
 pub(super) fn is_scan_of(part: &Part, is_read: impl FnMut(&Fingerprint) -> bool) -> bool {
-    let inputs: Vec<Fingerprint> = described(part, "/inputs").unwrap_or_default();
+    let inputs = inputs(part);
     // Rows that have a parent are the finds of a search, and come from no file.
     part.is_original() && !inputs.is_empty() && !part.has("parent") && inputs.iter().all(is_read)
 }
