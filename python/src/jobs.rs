@@ -88,6 +88,8 @@ pub fn solve(keywords: Keywords<'_>) -> PyResult<Ended> {
         technique: keywords.read("technique", str::parse)?,
         explainer: keywords.flag("explainer")?,
         braids: keywords.flag("braids")?,
+        scale: keywords.read("scale", variant)?,
+        level: keywords.level()?,
         techniques: keywords.techniques()?,
         timeout: keywords.timeout()?,
         output: call.json(),
@@ -101,7 +103,8 @@ pub fn rate(keywords: Keywords<'_>) -> PyResult<Ended> {
     let (call, pearl, diamond) = (Call::default(), keywords.flag("pearl")?, keywords.flag("diamond")?);
     let request = jobs::rate::Request {
         puzzles: keywords.puzzles("puzzles")?,
-        scale: keywords.read("scale", variant)?.unwrap_or(jobs::rate::Scale::Explainer),
+        scale: keywords.read("scale", variant)?.unwrap_or(jobs::Scale::Explainer),
+        level: keywords.level()?,
         line: keywords.get("line")?,
         max_length: keywords.get("max_length")?,
         demand: diamond.then_some(Demand::Diamond).or(pearl.then_some(Demand::Pearl)),

@@ -9,7 +9,7 @@ use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::PyDict;
 use strum::{EnumMessage, VariantArray};
 use trawl_engine::techniques::Group;
-use trawl_jobs::{Puzzles, Techniques};
+use trawl_jobs::{LevelOptions, Puzzles, Techniques};
 use trawl_store::input::{Encoding, Input, Reading};
 use trawl_store::output::Place;
 
@@ -110,6 +110,14 @@ impl<'py> Keywords<'py> {
 
     pub fn encoding(&self) -> PyResult<Encoding> {
         Ok(self.read("encoding", str::parse)?.unwrap_or_default())
+    }
+
+    pub fn level(&self) -> PyResult<LevelOptions> {
+        Ok(LevelOptions {
+            groups: self.flag("groups")?,
+            cyclic: self.flag("cyclic")?,
+            any_pattern: self.get("any_pattern")?,
+        })
     }
 
     pub fn techniques(&self) -> PyResult<Techniques> {

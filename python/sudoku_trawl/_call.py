@@ -103,6 +103,10 @@ def pattern_files(patterns: Patterns | None) -> list[Input]:
     return [*files, ("patterns", dicts)] if dicts else files
 
 
+def level_options(groups: bool, cyclic: bool, any_pattern: int | None) -> dict[str, Any]:
+    return {"groups": groups, "cyclic": cyclic, "any_pattern": any_pattern}
+
+
 def techniques(
     enable: Names, disable: Names, patterns: Patterns | None, ratings: Mapping[str, float] | None
 ) -> dict[str, object]:

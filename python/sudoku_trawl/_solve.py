@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from . import _native
-from ._call import File, Names, Patterns, inputs, objects, settle, techniques
+from ._call import File, Names, Patterns, inputs, level_options, objects, settle, techniques
 from ._native import Position
 
 
@@ -14,11 +14,11 @@ class Step:
     """One step of a path.
 
     Attributes:
-        technique: Its name, such as "x_wing"; with braids=True, "single" or "braid".
-        rating: On Sudoku Explainer's scale; or a braid's length, where a single counts as 0.
+        technique: Its name, such as "x_wing"; on a scale of Berthier's, such as "single" or "or-whip".
+        rating: On Sudoku Explainer's scale; or on Berthier's its length, where a single counts as 0.
         placements: The digits that it places, such as "5r4c2".
         eliminations: The candidates that it proves false.
-        reason: Why, in one sentence. A path by braids has only `details`.
+        reason: Why, in one sentence. A path on a scale of Berthier's has only `details`.
         details: All that `trawl solve --format json` says of it: cells, chains, a finding.
     """
 
@@ -44,7 +44,7 @@ class Answer:
         steps: The path, or else the steps that were asked for.
         solution: The only solution, as 81 digits, whether or not the steps reach it.
         solved: Whether the steps are a path that reaches it.
-        ratings: Of a path, "er", "ep" and "ed" with their techniques, or else "b_rating".
+        ratings: Of a path, "er", "ep" and "ed" with their techniques, or else one such as "b_rating".
         after: With `technique`, how many steps of the path lead to `position`.
         timed_out: Whether the path ends early because the time ran out.
     """
@@ -72,6 +72,10 @@ def solve(
     technique: str | None = None,
     explainer: bool = False,
     braids: bool = False,
+    scale: str | None = None,
+    groups: bool = False,
+    cyclic: bool = False,
+    any_pattern: int | None = None,
     enable: Names = (),
     disable: Names = (),
     patterns: Patterns | None = None,
@@ -91,6 +95,11 @@ def solve(
             first has any.
         explainer: Use only the techniques of Sudoku Explainer, for the path that `rate` follows.
         braids: Use only singles and Berthier's braids, for a path that attains the B rating.
+        scale: Give a path that attains the rating on this scale: "w", "gw", "gb", "tridagon-level" or
+            "impossible-level".
+        groups: For a level; see `rate`.
+        cyclic: For a level; see `rate`.
+        any_pattern: For a level; see `rate`.
         enable: Use these patterns as techniques; see `rate`.
         disable: Leave out these families of techniques.
         patterns: Use these as techniques too; see `scan`.
@@ -109,18 +118,21 @@ def solve(
         "technique": technique,
         "explainer": explainer,
         "braids": braids,
+        "scale": scale,
+        **level_options(groups, cyclic, any_pattern),
         **techniques(enable, disable, patterns, exotic_rating),
         "timeout": timeout,
     }
     [answer] = objects(settle(_native.solve(keywords), stands=_has_steps)[0])
     givens = puzzle.givens if isinstance(puzzle, Position) else answer["puzzle"]
     position = Position._of_line(answer["position"], givens)
+    column = answer.get("scale")
     return Answer(
         position=position,
-        steps=[_braid(step) if braids else _step(step) for step in answer["steps"]],
+        steps=[_of_berthier(step) if column else _step(step) for step in answer["steps"]],
         solution=position.solutions()[0],
-        solved=answer.get("solved", braids and not next),
-        ratings={"b_rating": answer["b_rating"]} if braids else answer.get("ratings", {}),
+        solved=answer.get("solved", False),
+        ratings={column: answer[column]} if column else answer.get("ratings", {}),
         after=answer.get("after", 0),
         timed_out=answer.get("timed_out", False),
     )
@@ -136,7 +148,7 @@ def _step(step: dict[str, Any]) -> Step:
     )
 
 
-def _braid(step: dict[str, Any]) -> Step:
-    if step["technique"] == "single":
-        return Step("single", 0, [step["candidate"]], [], "", step)
-    return Step("braid", step["length"], [], [step["target"]], "", step)
+def _of_berthier(step: dict[str, Any]) -> Step:
+    placements = [step["candidate"]] if step["technique"] == "single" else []
+    eliminations = [step["target"]] if "target" in step else step.get("eliminations", [])
+    return Step(step["technique"], step["length"], placements, eliminations, "", step)

@@ -13,6 +13,7 @@ from ._call import (
     Patterns,
     Puzzles,
     inputs,
+    level_options,
     objects,
     pattern_files,
     settle,
@@ -20,6 +21,17 @@ from ._call import (
     span,
     techniques,
 )
+
+# What `rate` gives on each of Berthier's scales but that of braids.
+_COLUMNS = {
+    "whips": ["w_rating", "gw_rating", "gb_rating"],
+    "w": ["w_rating"],
+    "gw": ["gw_rating"],
+    "gb": ["gb_rating"],
+    "levels": ["tridagon_level", "impossible_level"],
+    "tridagon-level": ["tridagon_level"],
+    "impossible-level": ["impossible_level"],
+}
 
 
 def scan(
@@ -58,7 +70,7 @@ def scan(
         skip: Leave out these detectors.
         with_: Add costly columns: "minlex", "expanded", "solution-minlex", "minimal", "te-depth",
             "braids", "rating", "exotic-rating", "floors", "floors-5", "impossible", "position",
-            "more-exocets", "kin".
+            "more-exocets", "whips", "levels", "g-levels", "cyclic-levels", "file-levels", "kin".
         patterns: Pattern files, or dicts with the fields of a pattern, such as
             {"name": "mine", "digits": 4, "houses": "R147", "cells": "r23c1"}.
         after: Look in the position left when no step up to this rating remains.
@@ -131,7 +143,12 @@ def read(table: File, columns: Names | None = None, *, findings: bool = False) -
 def rate(
     puzzles: Puzzles,
     *,
-    scale: Literal["explainer", "braids"] = "explainer",
+    scale: Literal[
+        "explainer", "braids", "whips", "w", "gw", "gb", "levels", "tridagon-level", "impossible-level"
+    ] = "explainer",
+    groups: bool = False,
+    cyclic: bool = False,
+    any_pattern: int | None = None,
     enable: Names = (),
     disable: Names = (),
     patterns: Patterns | None = None,
@@ -143,7 +160,7 @@ def rate(
     threads: int | None = None,
     encoding: str | None = None,
 ) -> pl.DataFrame:
-    """Rates puzzles as Sudoku Explainer 1.2.1 does, or by Berthier's braids. Each gets a row.
+    """Rates puzzles as Sudoku Explainer 1.2.1 does, or on Berthier's scales. Each gets a row.
 
     The columns are `puzzle`, `er`, `ep`, `ed`, `er_technique`, `ep_technique` and `ed_technique`.
     Where the command writes 0.0 (an error, or nothing to solve) or 20.0 (not solved, or turned down),
@@ -152,17 +169,25 @@ def rate(
     With scale="braids" they are `puzzle`, `te_depth`, `rating` (B at depth 0 or 1, BxB at 2, BxBB
     at 3) and `name`, which has both in one, such as "B7B".
 
+    With "whips" they are `puzzle`, `w_rating`, `gw_rating` and `gb_rating`, and with "levels" `puzzle`,
+    `tridagon_level` and `impossible_level`. The other scales each give one of these. A value is null if
+    the scale's chains do not solve the puzzle.
+
     Args:
         puzzles: Files, puzzles or positions.
         scale: Which ratings to give.
+        groups: For a level, let its whips have groups.
+        cyclic: For a level, use the guardians of cyclic tridagons too.
+        any_pattern: For a level, use the guardians of every minimal impossible pattern of three digits.
+            At most so many of a pattern's cells may lack one of the digits.
         enable: Use these patterns as techniques: "exocet", "loop", "rank0", "symmetry", "tridagon",
             "exotic" (those five) or "impossible".
         disable: Leave out these families of techniques, such as "fish" or "uniqueness".
-        patterns: Use these as techniques too; see `scan`.
+        patterns: Use these as techniques too, or for a level use their guardians; see `scan`.
         exotic_rating: Put exotic techniques at other ratings, as in {"junior_exocet": 9.4}.
         pearl: Turn a puzzle down as soon as ER is known to be above EP.
         diamond: Turn a puzzle down as soon as ER is known to be above ED.
-        max_length: For braids, leave a puzzle unrated if it needs longer ones. The default is 40.
+        max_length: For Berthier's scales, leave a puzzle unrated if it needs longer chains. The default is 40.
         timeout: Leave a puzzle unrated after so many seconds.
         threads: How many threads do the work. The default is one for each core.
         encoding: That of files without a byte order mark, such as "cp1251". The default is UTF-8.
@@ -171,6 +196,12 @@ def rate(
         codes = {"te_depth": "%d", "rating": "%r", "name": "%R"}
         columns = [pl.col("te_depth", "rating").replace("null", None).cast(pl.Int32)]
         columns.append(pl.col("name").replace("null", None))
+    elif scale in _COLUMNS:
+        codes, words = {"values": "%r"}, pl.col("values").str.split(" ").list
+        columns = [
+            words.get(at).replace("null", None).cast(pl.Int32).alias(name)
+            for at, name in enumerate(_COLUMNS[scale])
+        ]
     else:
         codes = {"er": "%r", "ep": "%p", "ed": "%d"}
         codes |= {f"{name}_technique": code.upper() for name, code in codes.items()}
@@ -183,6 +214,7 @@ def rate(
         "puzzles": inputs(puzzles),
         "line": "%t".join(codes.values()),
         "scale": scale,
+        **level_options(groups, cyclic, any_pattern),
         **techniques(enable, disable, patterns, exotic_rating),
         "pearl": pearl,
         "diamond": diamond,

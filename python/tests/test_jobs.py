@@ -41,6 +41,30 @@ def test_rate_by_braids(command, puzzles):
         assert trawl.rate(JELLYFISH, scale="braids", max_length=1).row(0) == (JELLYFISH, 1, None, None)
 
 
+@pytest.mark.parametrize(
+    ("scale", "options", "columns"),
+    [
+        ("whips", {}, ["w_rating", "gw_rating", "gb_rating"]),
+        ("gb", {}, ["gb_rating"]),
+        ("levels", {}, ["tridagon_level", "impossible_level"]),
+        ("tridagon-level", {"any_pattern": 1}, ["tridagon_level"]),
+    ],
+)
+def test_rate_by_whips_and_levels(command, puzzles, scale, options, columns):
+    arguments = [f"--{name.replace('_', '-')}={value}" for name, value in options.items()]
+    expected = command("rate", "list.txt", FATA_MORGANA, f"--scale={scale}", "--format=%i %r", *arguments)
+    table = trawl.rate([*puzzles, FATA_MORGANA], scale=scale, **options)
+    assert table.columns == ["puzzle", *columns]
+    lines = [" ".join(map(str, row)).replace("None", "null") for row in table.rows()]
+    assert lines == expected.splitlines()
+
+
+def test_a_path_attains_a_level():
+    answer = trawl.solve(JELLYFISH, scale="tridagon-level", groups=True)
+    assert answer.solved and answer.ratings == {"tridagon_g_level": max(step.rating for step in answer.steps)}
+    assert any(step.technique == "fish" and step.eliminations for step in answer.steps)
+
+
 def test_what_is_not_rated_is_null():
     with pytest.warns(UserWarning, match="<list>:1: the puzzle has multiple"):
         table = trawl.rate([MANY_SOLUTIONS, "a\tb\nc", JELLYFISH])
@@ -57,6 +81,7 @@ def test_what_is_not_rated_is_null():
         ({"all_steps": True, "explainer": True}, ["--all-steps", "--explainer"]),
         ({"technique": "full_house"}, ["--technique=full_house"]),
         ({"braids": True}, ["--braids"]),
+        ({"scale": "gw"}, ["--scale=gw"]),
     ],
 )
 def test_solve(command, options, arguments):

@@ -7,7 +7,7 @@ use trawl_jobs::Techniques;
 use super::arguments::PatternArgs;
 
 #[derive(clap::Args)]
-#[command(mut_arg("patterns", |arg| arg.help("Use the patterns of this file as techniques, of the family `file`")))]
+#[command(mut_arg("patterns", |arg| arg.help("Use the patterns of this file as techniques, of the family `file`. A level uses the guardians of its impossible patterns")))]
 pub(super) struct LadderArgs {
     /// Use these patterns as techniques: exocet, loop, rank0, symmetry, tridagon, exotic (those five), or impossible
     #[arg(long, value_name = "FAMILY", value_delimiter = ',', value_parser = Group::named)]

@@ -14,6 +14,7 @@ mod floors;
 mod format;
 mod generate;
 mod ladder;
+mod level;
 mod lists;
 mod manual;
 mod mine;

@@ -39,6 +39,7 @@ const AFTER_HELP: &str = r#"A pattern file, for the option --patterns of scan, s
   kind = "impossible"    # cells that this many digits cannot fill
   digits = 3
   max_guardians = 2      # the most other candidates that those cells may have; optional
+  max_missing = 1        # how many of the cells may lack one of the digits; optional
   cells = "r1c1234"      # or 81 characters, or a drawn grid, of X and .
 
 A puzzle has the first pattern if filling those houses and cells rules out a candidate.

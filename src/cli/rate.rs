@@ -1,4 +1,4 @@
-//! `trawl rate`: ER, EP and ED with the options of serate, or the ratings by braids.
+//! `trawl rate`: ER, EP and ED with the options of serate, or Berthier's ratings.
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -7,15 +7,16 @@ use anyhow::Result;
 use clap::ArgAction;
 use trawl_engine::Control;
 use trawl_engine::rate::Demand;
-use trawl_jobs::rate::{self, MAX_LENGTHS, Request, Scale};
-use trawl_jobs::seconds;
+use trawl_jobs::rate::{self, MAX_LENGTHS, Request};
+use trawl_jobs::{Scale, seconds};
 use trawl_work::Observer;
 
 use super::arguments::{InputArgs, count, variant};
 use super::format::ForceArg;
 use super::ladder::LadderArgs;
+use super::level::LevelArgs;
 
-/// Rate puzzles as Sudoku Explainer does, or by Berthier's B, BxB and BxBB
+/// Rate puzzles as Sudoku Explainer does, or by Berthier's braids, whips and levels
 ///
 /// The ratings are those of Sudoku Explainer 1.2.1, and the options of its command line, serate, work
 /// here too. `trawl solve` shows the steps behind a rating.
@@ -38,12 +39,18 @@ With --scale braids:
   %d the depth of trial and error    %r the rating: B at depth 0 or 1, BxB at 2, BxBB at 3
   %R both in one, such as B7B        %g %i %n %e %t %l %% as above
 
-A rating by braids that is not known is written as null, with the cause on standard error.
+With Berthier's other scales:
+  %r the values, such as 7 6 6       %R the same with their names, such as W7 gW6 gB6
+
+A value of Berthier's is null if the scale's chains do not solve the puzzle, or if its level is over 8.
+It is also null if it could not be worked out, and then the cause is on standard error.
 
 Example:
   trawl rate --format '%g ED=%r/%p/%d' --input puzzles.txt --output rated.txt
   trawl rate --enable exotic --timeout 60 puzzles.txt
-  trawl rate --scale braids --format '%g %R' puzzles.txt"
+  trawl rate --scale braids --format '%g %R' puzzles.txt
+  trawl rate --scale whips puzzles.txt
+  trawl rate --scale impossible-level --patterns mine.toml puzzles.txt"
 )]
 pub(super) struct Args {
     #[command(flatten)]
@@ -64,13 +71,16 @@ pub(super) struct Args {
     #[arg(long, default_value = "explainer", value_parser = variant::<Scale>())]
     scale: Scale,
 
-    /// What to write for each puzzle [default: %r/%p/%d, or for braids '%d %r']
+    /// What to write for each puzzle [default: %r/%p/%d, for braids '%d %r', and for the other scales %r]
     #[arg(short, long, allow_hyphen_values = true)]
     format: Option<String>,
 
-    /// For braids: leave a puzzle unrated if it needs longer braids than this [default: 40, which is the most]
+    /// For Berthier's scales: leave a puzzle unrated if it needs longer chains than this [default: 40, which is the most]
     #[arg(long, value_name = "N", value_parser = count(MAX_LENGTHS))]
     max_length: Option<usize>,
+
+    #[command(flatten)]
+    level: LevelArgs,
 
     /// Give 20.0 if a step after the first placement is harder than all before it (ER is above EP)
     #[arg(short, long, overrides_with = "diamond")]
@@ -105,6 +115,7 @@ pub(super) fn run(mut args: Args, control: &Control, observer: &Observer) -> Res
     let request = Request {
         puzzles: args.puzzles.get()?,
         scale: args.scale,
+        level: args.level.get(),
         line: args.format,
         max_length: args.max_length,
         demand: args.pearl.then_some(Demand::Pearl).or(args.diamond.then_some(Demand::Diamond)),

@@ -5,14 +5,15 @@ use std::time::Duration;
 use anyhow::Result;
 use trawl_engine::Control;
 use trawl_engine::techniques::Technique;
-use trawl_jobs::seconds;
 use trawl_jobs::solve::{self, Request};
+use trawl_jobs::{Scale, seconds};
 use trawl_store::output::Format;
 use trawl_work::Observer;
 
-use super::arguments::{InputArgs, ThreadArgs};
+use super::arguments::{InputArgs, ThreadArgs, variant};
 use super::format::{Formats, OutputArgs, formats};
 use super::ladder::LadderArgs;
+use super::level::LevelArgs;
 
 /// Solve a puzzle step by step, with the reason for each step
 ///
@@ -26,6 +27,7 @@ Example:
   trawl solve position.txt --all-steps --format json
   trawl solve puzzle.sdk --technique xy-wing
   trawl solve puzzle.sdk --braids
+  trawl solve puzzle.sdk --scale tridagon-level
   trawl solve puzzle.sdk --format html -o path.html")]
 #[command(mut_arg("format", formats(FORMATS)))]
 pub(super) struct Args {
@@ -51,6 +53,13 @@ pub(super) struct Args {
     /// Use only singles and Berthier's braids, the shortest first, for a path that attains the B rating
     #[arg(long, conflicts_with_all = ["all_steps", "technique", "explainer", "enable", "disable", "exotic_rating"])]
     braids: bool,
+
+    /// Give a path that attains the rating on this scale, with only the steps that the scale allows
+    #[arg(long, value_parser = variant::<Scale>())]
+    scale: Option<Scale>,
+
+    #[command(flatten)]
+    level: LevelArgs,
 
     /// Give up on a puzzle after this many seconds. The steps of its path so far are still given
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
@@ -80,6 +89,8 @@ pub(super) fn run(args: Args, control: &Control, observer: &Observer) -> Result<
         technique: args.technique,
         explainer: args.explainer,
         braids: args.braids,
+        scale: args.scale,
+        level: args.level.get(),
         techniques: args.ladder.get(),
         timeout: args.timeout,
         output: args.output.get(),

@@ -38,7 +38,7 @@ pub(super) fn holds(kind: &DataType) -> &'static str {
 /// The error for a name that is no column's, with the nearest of the names that there are.
 pub(super) fn no_column<'a>(name: &str, names: impl IntoIterator<Item = &'a str>) -> anyhow::Error {
     let wrong = name.to_lowercase();
-    let adds = |extra: &Extra| extra.entry().columns.iter().any(|column| column.name == wrong);
+    let adds = |extra: &Extra| extra.adds(&wrong);
     let option = Extra::all().find(adds).map(Extra::name);
     let names: Vec<_> = names.into_iter().collect();
     let option = option.filter(|_| !names.contains(&wrong.as_str()));

@@ -40,6 +40,7 @@ mod failures;
 mod forms;
 mod lists;
 mod puzzles;
+mod scales;
 mod sql;
 mod subject;
 #[cfg(feature = "analysis")]
@@ -52,6 +53,7 @@ pub use checks::seconds;
 pub use forms::Canonical;
 pub use lists::{List, Many};
 pub use puzzles::Puzzles;
+pub use scales::{LevelOptions, MOST_MISSING, Scale};
 pub use sql::Sql;
 pub use subject::only_record;
 #[cfg(feature = "analysis")]

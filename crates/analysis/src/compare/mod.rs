@@ -12,6 +12,7 @@ mod summary;
 
 use anyhow::{Result, ensure};
 use serde::Serialize;
+use trawl_engine::catalogue::Extra;
 use trawl_render::short_names::ShortNames;
 use trawl_store::names::shared;
 use trawl_work::usage;
@@ -78,7 +79,8 @@ impl Source {
             (Some(list), _) => list.has_rater_form.then(|| "serate, skfr or trawl, by its form".into()),
             // In a table that was saved anew, a column with one of our names may be anyone's.
             _ if tables.members.iter().any(|member| !member.table.has_metadata) => None,
-            (None, "own_er" | "own_ep" | "own_ed" | "te_depth" | "b_rating" | "bxb" | "bxbb") => Some(ours),
+            (None, "own_er" | "own_ep" | "own_ed" | "te_depth") => Some(ours),
+            _ if Extra::OF_CHAINS.iter().any(|extra| extra.adds(name)) => Some(ours),
             (None, "exotic_er") => Some(ours + " with the exotic patterns"),
             _ => None,
         };

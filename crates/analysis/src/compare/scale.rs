@@ -41,6 +41,8 @@ impl Scale {
         let unit = column.filter(is_ours).map(|column| match column {
             "clues" | "unsolved" => "cells",
             _ if column.ends_with("_eliminations") || column.starts_with("floors_") => "candidates",
+            "b_rating" | "w_rating" | "gw_rating" | "gb_rating" => "lengths",
+            _ if column.ends_with("_level") => "levels",
             other => other,
         });
         let is_real = tables.schema().get(name).is_some_and(DataType::is_float);

@@ -1,38 +1,59 @@
 //! Removing all that braids up to some length remove, alone or under nested assumptions.
 
+use std::ops::RangeInclusive;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
-use super::packing::{Bits, Fields, Index, Packing, State};
-use super::search::Search;
+use super::explain::Outline;
+use super::fields::{Fields, Index};
+use super::guardians::Guardians;
+use super::packing::{Bits, ByIndex, Packing, State, ones};
+use super::search::{Ground, Search};
 use super::sieve::Sieve;
-use super::{Limits, Unrated};
-use crate::grid::{Candidate, Position, Puzzle};
+use super::step::{Chain, Rules};
+use super::whip::Whips;
+use super::{LONGEST, Limits, Unrated};
+use crate::grid::{Candidates, Puzzle};
 use crate::solve::Contradiction;
 
 /// Lengths are tried in stages of so many. Short braids are cheap, and make the long ones easier.
 const STAGE: usize = 3;
 
+/// Where there is no braid there is no whip, and at these lengths a braid is ruled out sooner.
+const BRAID_FIRST: RangeInclusive<usize> = 4..=LONGEST;
+
 /// What can be asked of a position, however many words it is packed in.
+///
+/// If it was packed with groups, its braids are g-braids unless [`Rules`] say otherwise.
 pub(super) trait Engine {
     /// The least length of braids that solves it, under so many nested assumptions.
     fn least_length(&mut self, nesting: usize) -> Result<usize, Unrated>;
 
-    /// The assumption and the singles of one of its shortest braids.
-    fn shortest_braid(&mut self) -> Result<Vec<Candidate>, Unrated>;
+    /// Whether braids of any length solve it.
+    fn yields(&mut self) -> bool;
+
+    /// The chain of this length on the first candidate that has one, or for OR-whips on the first of
+    /// those whose relation is smallest. There must be no shorter one.
+    fn chain(&mut self, rules: Rules, length: usize) -> Option<Chain>;
+
+    /// Sets the relations that OR-whips may use, each with its number.
+    fn relate(&mut self, relations: &mut dyn Iterator<Item = (usize, Candidates)>);
+
+    /// Removes false candidates, places the singles, and says whether that has solved it.
+    fn remove(&mut self, candidates: &Candidates) -> bool;
 
     /// The open candidates that singles and braids up to `length` leave.
     #[cfg(test)]
-    fn left_by(&mut self, length: usize) -> crate::grid::Candidates;
+    fn left_by(&mut self, length: usize) -> Candidates;
 }
 
 /// The position has no single, and `solution` is its only one.
-pub(super) fn new(level: Level, position: &Position, solution: &Puzzle, limits: Limits) -> Box<dyn Engine> {
-    let fields = Fields::new(position);
+pub(super) fn new(level: Level, fields: Fields, solution: &Puzzle, limits: Limits) -> Box<dyn Engine> {
     match fields.words {
         ..=16 => Box::new(Packed::<16>::new(level, fields, solution, limits)),
         17..=24 => Box::new(Packed::<24>::new(level, fields, solution, limits)),
-        _ => Box::new(Packed::<48>::new(level, fields, solution, limits)),
+        _ => Box::new(Packed::<64>::new(level, fields, solution, limits)),
     }
 }
 
@@ -42,6 +63,10 @@ struct Packed<const WORDS: usize> {
     packing: Packing<WORDS>,
     search: Search<WORDS>,
     sieve: Sieve,
+    /// Whether the sieve's assumptions are made in `state`, and with the relations as they are.
+    is_sieving: bool,
+    guardians: Guardians,
+    state: State<WORDS>,
     /// The solution's candidates, which lead to no contradiction.
     solution: Bits<WORDS>,
 }
@@ -55,41 +80,62 @@ struct Trial<const WORDS: usize> {
 
 impl<const WORDS: usize> Engine for Packed<WORDS> {
     fn least_length(&mut self, nesting: usize) -> Result<usize, Unrated> {
-        let (mut state, solution) = (self.packing.start, self.solution);
-        let mut trials = vec![None; if nesting > 0 { self.packing.candidates.len() } else { 0 }];
+        let (mut state, solution) = (self.state, self.solution);
+        let mut trials = vec![None; if nesting > 0 { self.packing.fields.candidates.len() } else { 0 }];
         for length in 1..=self.longest {
             let exhausted = self.exhaust(&mut state, nesting, length, &solution, &mut trials);
             exhausted.expect("the position has a solution");
             if state.left == state.placed {
                 return Ok(length);
-            } else if self.search.is_late() {
+            } else if self.search.clock.is_late() {
                 return Err(Unrated::OutOfTime);
             }
         }
         Err(Unrated::TooLong(self.longest))
     }
 
-    fn shortest_braid(&mut self) -> Result<Vec<Candidate>, Unrated> {
-        let Self { level, packing, search, solution, longest, .. } = self;
-        for length in 1..=*longest {
-            let mut safe = *solution;
-            let mut has_braid = |&target: &Index| dispatch!(*level, simd => search.has_braid(simd, packing, &packing.start, target, length, &mut safe));
-            if let Some(target) = packing.indices().find(&mut has_braid) {
-                let braid = std::iter::once(target).chain(search.singles(length));
-                return Ok(braid.map(|index| packing.candidates[usize::from(index)]).collect());
-            } else if search.is_late() {
-                return Err(Unrated::OutOfTime);
+    fn yields(&mut self) -> bool {
+        let mut state = self.state;
+        while state.left != state.placed {
+            self.sieve.begin(self.level, &self.packing.by_index(&state.left));
+            let false_ones = self.sieve.suspects(self.level, &self.guardians, usize::MAX);
+            if false_ones == [0; 12] {
+                break;
             }
+            members(false_ones).for_each(|index| self.packing.remove(&mut state, index));
+            self.settle(&mut state);
         }
-        Err(Unrated::TooLong(*longest))
+        state.left == state.placed
+    }
+
+    fn chain(&mut self, rules: Rules, length: usize) -> Option<Chain> {
+        if !std::mem::replace(&mut self.is_sieving, true) {
+            self.sieve.begin(self.level, &self.packing.by_index(&self.state.left));
+        }
+        let suspects = self.sieve.suspects(self.level, &self.guardians, length - 1);
+        dispatch!(self.level, simd => self.first_chain(simd, suspects, rules, length))
+    }
+
+    fn relate(&mut self, relations: &mut dyn Iterator<Item = (usize, Candidates)>) {
+        (self.guardians, self.is_sieving) = (Guardians::new(&self.packing.fields, relations), false);
+    }
+
+    fn remove(&mut self, candidates: &Candidates) -> bool {
+        let mut state = self.state;
+        candidates
+            .iter()
+            .for_each(|candidate| self.packing.remove(&mut state, self.packing.fields.index(candidate)));
+        self.settle(&mut state);
+        (self.state, self.is_sieving) = (state, false);
+        state.left == state.placed
     }
 
     #[cfg(test)]
-    fn left_by(&mut self, length: usize) -> crate::grid::Candidates {
-        let mut state = self.packing.start;
+    fn left_by(&mut self, length: usize) -> Candidates {
+        let mut state = self.state;
         self.exhaust(&mut state, 0, length, &Bits::NONE, &mut []).unwrap();
         let open = self.packing.indices().filter(|&index| self.packing.is_open(&state, index));
-        open.map(|index| self.packing.candidates[usize::from(index)]).collect()
+        open.map(|index| self.packing.fields.candidates[usize::from(index)]).collect()
     }
 }
 
@@ -97,7 +143,67 @@ impl<const WORDS: usize> Packed<WORDS> {
     fn new(level: Level, fields: Fields, solution: &Puzzle, limits: Limits) -> Self {
         let (sieve, packing) = (Sieve::new(&fields), Packing::new(fields));
         let solution = packing.bits_of(|candidate| solution.get(candidate.cell) == Some(candidate.digit));
-        Self { level, longest: limits.longest, packing, search: Search::new(limits.control), sieve, solution }
+        let (search, state) = (Search::new(limits.control), packing.start);
+        let guardians = Guardians::default();
+        Self {
+            level,
+            longest: limits.longest,
+            packing,
+            search,
+            sieve,
+            is_sieving: false,
+            guardians,
+            state,
+            solution,
+        }
+    }
+
+    fn settle(&self, state: &mut State<WORDS>) {
+        dispatch!(self.level, simd => self.packing.settle(simd, state)).expect("the position has a solution");
+    }
+
+    #[inline(always)]
+    fn first_chain<S: Simd>(
+        &mut self,
+        simd: S,
+        suspects: ByIndex,
+        rules: Rules,
+        length: usize,
+    ) -> Option<Chain> {
+        let Self { packing, state, search, guardians, solution, .. } = self;
+        let groups = rules.groups.then(
+            #[inline(always)]
+            || packing.unused_groups(simd, state),
+        );
+        let (ground, mut safe) = (Ground { packing, state, groups: groups.as_ref() }, *solution);
+        let (mut best, mut relations) = (None, if rules.relation { guardians.len() } else { 0 });
+        for target in members(suspects) {
+            let may_have_one = if rules.relation {
+                relations > 0 && !packing.holds(solution, target)
+            } else {
+                let needs_braid = !rules.whip || BRAID_FIRST.contains(&length);
+                ground.is_suspect(simd, target, length, &mut safe)
+                    && (!needs_braid || search.has_braid(simd, ground, target, length))
+            };
+            if !may_have_one {
+                continue;
+            } else if !rules.whip {
+                return ground.explain(
+                    rules,
+                    Outline { objects: &search.braid(length), relation: None },
+                    length,
+                );
+            }
+            while let Some((chain, smaller)) =
+                Whips::new(ground, rules, (guardians, relations), length, &mut search.clock).on(simd, target)
+            {
+                if smaller == 0 {
+                    return Some(chain);
+                }
+                (best, relations) = (Some(chain), smaller);
+            }
+        }
+        best
     }
 
     /// Does all that can be done under so many assumptions, without trying the `spared` candidates.
@@ -128,7 +234,7 @@ impl<const WORDS: usize> Packed<WORDS> {
             for target in self.packing.indices() {
                 if !self.packing.is_open(state, target) || self.packing.holds(&safe, target) {
                     continue;
-                } else if self.search.is_late() {
+                } else if self.search.clock.is_late() {
                     return Ok(());
                 }
                 let mut trial = *state;
@@ -162,22 +268,28 @@ impl<const WORDS: usize> Packed<WORDS> {
         length: usize,
         spared: &Bits<WORDS>,
     ) -> Result<(), Contradiction> {
-        let Self { level, packing, search, sieve, .. } = self;
+        let Self { level, packing, search, sieve, guardians, .. } = self;
         packing.settle(simd, state)?;
         let first_stage = length.min(STAGE);
         let mut stage = first_stage;
         loop {
             let (mut safe, mut removed) = (*spared, false);
-            let suspects = sieve.suspects(*level, &packing.by_index(&state.left), stage - 1);
-            for (word, mut suspects) in (0..).zip(suspects) {
-                while suspects != 0 {
-                    let target = 64 * word + suspects.trailing_zeros() as Index;
-                    suspects &= suspects - 1;
-                    if search.has_braid(simd, packing, state, target, stage, &mut safe) {
-                        packing.remove(state, target);
-                        packing.settle(simd, state)?;
-                        (safe, removed) = (*spared, true);
-                    }
+            // A longer stage goes on with the rounds of the one before, which removed nothing.
+            if stage == first_stage {
+                sieve.begin(*level, &packing.by_index(&state.left));
+            }
+            let groups = (!packing.fields.groups.is_empty()).then(
+                #[inline(always)]
+                || packing.unused_groups(simd, state),
+            );
+            for target in members(sieve.suspects(*level, guardians, stage - 1)) {
+                let ground = Ground { packing, state, groups: groups.as_ref() };
+                if ground.is_suspect(simd, target, stage, &mut safe)
+                    && (stage == 1 || search.has_braid(simd, ground, target, stage))
+                {
+                    packing.remove(state, target);
+                    packing.settle(simd, state)?;
+                    (safe, removed) = (*spared, true);
                 }
             }
             if state.left == state.placed {
@@ -191,4 +303,9 @@ impl<const WORDS: usize> Packed<WORDS> {
             }
         }
     }
+}
+
+#[inline(always)]
+fn members(set: ByIndex) -> impl Iterator<Item = Index> {
+    (0..).zip(set).flat_map(|(word, bits)| ones(bits).map(move |bit| 64 * word + bit as Index))
 }

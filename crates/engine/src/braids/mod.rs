@@ -1,23 +1,44 @@
-//! Denis Berthier's braids, and his ratings B, BxB and BxBB. `docs/braids.md` defines them.
+//! Denis Berthier's chains and his scales. `docs/braids.md` defines them.
 //!
 //! A braid of length n assumes a candidate and places n - 1 singles, after which some variable has
 //! no candidate. When other candidates have gone it is still there, or a shorter one is. So the
-//! order of removals does not matter, which everything here relies on.
+//! order of removals does not matter to B, gB, BxB and BxBB. The other scales add rules to that search.
+//!
+//! ```text
+//! scale, path ─> walk ─> relations
+//!     │            │
+//!     └─> engine <─┘ ─> sieve ─> search (braids) or whip ─> explain ─> step
+//!                                all on fields, packing and guardians
+//! ```
 
+#[cfg(test)]
+mod check;
 mod engine;
+mod explain;
+mod fields;
+mod guardians;
 mod packing;
 mod path;
+mod relations;
+mod scale;
+#[cfg(test)]
+mod scale_tests;
 mod search;
 mod sieve;
+mod step;
 #[cfg(test)]
 mod tests;
+mod walk;
+mod whip;
 
 use fearless_simd::Level;
-pub use path::{Path, Single, Step, path};
+pub use path::Path;
+pub use scale::{HIGHEST_LEVEL, Rated, Scale};
+pub use step::{Chain, Link, Right, Rules, Single, Step, Variable};
 
 use crate::Control;
-use crate::grid::{Position, Puzzle};
-use crate::solve::{after_singles, te_depth_of};
+use crate::grid::{Morph, Position, Puzzle};
+use crate::solve::{GaveUp, after_singles, te_depth_of};
 
 /// The cap on a braid's length. The longest that a published puzzle needs is 30.
 pub const LONGEST: usize = 40;
@@ -43,12 +64,20 @@ impl Default for Limits {
 /// Why a puzzle has no rating.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Unrated {
-    #[error("it needs braids longer than {0}, which is the cap")]
+    #[error("it needs chains longer than {0}, which is the cap")]
     TooLong(usize),
     #[error("the time ran out")]
     OutOfTime,
     #[error("its depth of trial and error is {0}, and braids rate depths up to 3")]
     TooDeep(usize),
+    #[error("its impossible patterns are too many: {}", GaveUp::Work)]
+    TooManyPatterns,
+}
+
+impl From<GaveUp> for Unrated {
+    fn from(cause: GaveUp) -> Self {
+        if cause == GaveUp::Time { Self::OutOfTime } else { Self::TooManyPatterns }
+    }
 }
 
 /// A puzzle's depth of trial and error, and its rating on the scale of that depth.
@@ -92,5 +121,6 @@ fn least_length(
     limits: Limits,
 ) -> Result<usize, Unrated> {
     let position = after_singles(position).expect("the position has a solution");
-    engine::new(level, &position, solution, limits).least_length(nesting)
+    engine::new(level, fields::Fields::new(&position, &Morph::IDENTITY, false), solution, limits)
+        .least_length(nesting)
 }

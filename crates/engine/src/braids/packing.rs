@@ -11,17 +11,15 @@
 //!
 //! Placing a candidate is then one AND, and a subtraction finds the empty fields and the singles of
 //! all variables at once. The hardest puzzles fit in two or three 512-bit vectors.
+//!
+//! For groups a field is cut into its mini-lines, and the same arithmetic finds the fields that have
+//! candidates in just one of them.
 
-use std::cmp::Reverse;
-
-use arrayvec::ArrayVec;
 use fearless_simd::prelude::*;
 
-use crate::grid::{Candidate, Constraint, Position};
+use super::fields::{Fields, Index};
+use crate::grid::Candidate;
 use crate::solve::Contradiction;
-
-/// A candidate's place in [`Packing::candidates`].
-pub(super) type Index = u16;
 
 /// Some candidates, each as the bit of its index.
 pub(super) type ByIndex = [u64; 12];
@@ -57,7 +55,7 @@ impl<const WORDS: usize> Bits<WORDS> {
     }
 
     #[inline(always)]
-    fn remove(&mut self, other: &Self) {
+    pub fn remove(&mut self, other: &Self) {
         for word in 0..WORDS {
             self.0[word] &= !other.0[word];
         }
@@ -81,100 +79,101 @@ pub(super) struct State<const WORDS: usize> {
     pub placed: Bits<WORDS>,
 }
 
-/// The open variables of a position, each with its candidates and the bit at which its field begins.
-pub(super) struct Fields {
-    pub candidates: Vec<Candidate>,
-    fields: Vec<Field>,
-    pub words: usize,
-}
-
-struct Field {
-    members: ArrayVec<Index, 9>,
-    start: usize,
-}
-
-impl Fields {
-    /// Every open variable must have a candidate.
-    pub fn new(position: &Position) -> Self {
-        let mut candidates: Vec<Candidate> = position.candidates().iter().collect();
-        // Removing one of few is the likeliest to give a single, so those are tried first.
-        candidates.sort_by_key(|candidate| position.digits(candidate.cell).len());
-        let mut fields: Vec<Field> = (0..324).map(|_| Field { members: ArrayVec::new(), start: 0 }).collect();
-        for (index, &candidate) in (0..).zip(&candidates) {
-            for variable in Constraint::around(candidate) {
-                let number = match variable {
-                    Constraint::Cell(cell) => cell.index(),
-                    Constraint::House(house, digit) => 81 + 9 * house.index() + digit.index(),
-                };
-                fields[number].members.push(index);
-            }
-        }
-        fields.retain(|field| !field.members.is_empty());
-        // No field crosses a word. The small ones come last, and fill the gaps.
-        fields.sort_by_key(|field| Reverse(field.members.len()));
-        let mut used = [0; 48];
-        for field in &mut fields {
-            let word = used.iter().position(|used| used + field.members.len() <= 64);
-            let word = word.expect("a word holds seven fields, and there are 324");
-            field.start = 64 * word + used[word];
-            used[word] += field.members.len();
-        }
-        Self { candidates, fields, words: used.iter().filter(|&&used| used > 0).count() }
-    }
-
-    /// The candidates of each variable, those with the most first.
-    pub fn members(&self) -> impl Iterator<Item = &[Index]> {
-        self.fields.iter().map(|field| &field.members[..])
-    }
-}
-
 pub(super) struct Packing<const WORDS: usize> {
-    pub candidates: Vec<Candidate>,
-    /// Each candidate's four bits, and one of them.
+    pub fields: Fields,
+    /// The bits of each candidate and each group, and one of them. A group has only those of its
+    /// candidates' bits that are in its line and its box.
     own: Vec<Bits<WORDS>>,
     bit: Vec<u16>,
-    /// What placing each candidate leaves.
+    /// What placing each leaves.
     leaves: Vec<Bits<WORDS>>,
-    /// The candidate of each bit.
-    owner: Box<[[Index; 64]; WORDS]>,
+    /// The candidate of each bit, and the group if it has one.
+    owner: Box<[[[Index; 64]; WORDS]; 2]>,
     low: Bits<WORDS>,
     high: Bits<WORDS>,
+    /// The high bit of each mini-line.
+    cuts: Bits<WORDS>,
+    /// The bits of all groups.
+    grouped: Bits<WORDS>,
     pub start: State<WORDS>,
 }
 
+/// The high bit of each field that has one of these bits. No carry leaves a field.
+#[inline(always)]
+fn any<S: Simd>(bits: S::u64s, high: S::u64s) -> S::u64s {
+    (((bits & !high) + !high) | bits) & high
+}
+
+/// Takes the lowest bit from each field. No borrow leaves a field.
+#[inline(always)]
+fn but_one<S: Simd>(bits: S::u64s, low: S::u64s, high: S::u64s) -> S::u64s {
+    bits & ((bits | high) - low)
+}
+
 impl<const WORDS: usize> Packing<WORDS> {
-    pub fn new(Fields { candidates, fields, .. }: Fields) -> Self {
-        let none = Bits::NONE;
-        let (mut own, mut bit) = (vec![none; candidates.len()], vec![0; candidates.len()]);
-        let (mut low, mut high, mut all, mut owner) = (none, none, none, Box::new([[0; 64]; WORDS]));
-        for Field { members, start } in &fields {
-            low.insert(*start);
-            high.insert(start + members.len() - 1);
-            for (place, &member) in (*start..).zip(members) {
+    pub fn new(fields: Fields) -> Self {
+        let (none, count) = (Bits::NONE, fields.candidates.len() + fields.groups.len());
+        let (mut own, mut bit) = (vec![none; count], vec![0; count]);
+        let [mut low, mut high, mut cuts, mut all, mut grouped] = [none; 5];
+        let mut owner = Box::new([[[0; 64]; WORDS]; 2]);
+        let mut give = |place: usize, index: Index, kind: usize| {
+            own[usize::from(index)].insert(place);
+            bit[usize::from(index)] = place as u16;
+            owner[kind][place / 64][place % 64] = index;
+        };
+        for field in &fields.fields {
+            low.insert(field.start);
+            high.insert(field.start + field.members.len() - 1);
+            for (place, &member) in (field.start..).zip(&field.members) {
                 all.insert(place);
-                own[usize::from(member)].insert(place);
-                bit[usize::from(member)] = place as u16;
-                owner[place / 64][place % 64] = member;
+                give(place, member, 0);
+            }
+            let mut start = field.start;
+            for &(size, group) in &field.mini_lines {
+                for (place, group) in (start..start + usize::from(size)).zip(group.into_iter().cycle()) {
+                    grouped.insert(place);
+                    give(place, group, 1);
+                }
+                start += usize::from(size);
+                cuts.insert(start - 1);
             }
         }
-        let mut leaves = vec![all; candidates.len()];
-        for Field { members, .. } in &fields {
+        cuts.add(&high);
+        let mut leaves = vec![all; count];
+        for field in &fields.fields {
             let mut rivals = none;
-            members.iter().for_each(|&member| rivals.add(&own[usize::from(member)]));
-            members.iter().for_each(|&member| leaves[usize::from(member)].remove(&rivals));
+            field.members.iter().for_each(|&member| rivals.add(&own[usize::from(member)]));
+            field.members.iter().for_each(|&member| leaves[usize::from(member)].remove(&rivals));
         }
-        leaves.iter_mut().zip(&own).for_each(|(leaves, own)| leaves.add(own));
-        Self { candidates, own, bit, leaves, owner, low, high, start: State { left: all, placed: none } }
+        let (of_candidates, of_groups) = leaves.split_at_mut(fields.candidates.len());
+        of_candidates.iter_mut().zip(&own).for_each(|(leaves, own)| leaves.add(own));
+        for (leaves, group) in of_groups.iter_mut().zip(&fields.groups) {
+            group.rest.iter().flatten().for_each(|&rival| leaves.remove(&own[usize::from(rival)]));
+        }
+        Self {
+            fields,
+            own,
+            bit,
+            leaves,
+            owner,
+            low,
+            high,
+            cuts,
+            grouped,
+            start: State { left: all, placed: none },
+        }
     }
 
     pub fn indices(&self) -> std::ops::Range<Index> {
-        0..self.candidates.len() as Index
+        0..self.fields.candidates.len() as Index
     }
 
     /// The bits of the candidates that pass a test.
     pub(crate) fn bits_of(&self, test: impl Fn(Candidate) -> bool) -> Bits<WORDS> {
         let mut bits = Bits::NONE;
-        for (_, own) in self.candidates.iter().zip(&self.own).filter(|(candidate, _)| test(**candidate)) {
+        for (_, own) in
+            self.fields.candidates.iter().zip(&self.own).filter(|(candidate, _)| test(**candidate))
+        {
             bits.add(own);
         }
         bits
@@ -184,7 +183,7 @@ impl<const WORDS: usize> Packing<WORDS> {
     #[inline(always)]
     pub fn by_index(&self, bits: &Bits<WORDS>) -> ByIndex {
         let mut words = [0; 12];
-        for (word, own) in words.iter_mut().zip(self.bit.chunks(64)) {
+        for (word, own) in words.iter_mut().zip(self.bit[..self.fields.candidates.len()].chunks(64)) {
             *word = own.iter().rev().fold(0, |word, &bit| 2 * word + u64::from(bits.has(bit)));
         }
         words
@@ -232,19 +231,90 @@ impl<const WORDS: usize> Packing<WORDS> {
         empty.simd_ne(0).any_true()
     }
 
+    /// A candidate of each variable that is empty.
+    pub fn of_empty(&self, left: &Bits<WORDS>) -> impl Iterator<Item = Index> {
+        left.0.iter().zip(&self.high.0).zip(&self.owner[0]).flat_map(|((left, high), owner)| {
+            ones(high & !((left & !high).wrapping_add(!high) | left)).map(|bit| owner[bit])
+        })
+    }
+
     /// The singles that are not placed, each as often as it is one. No variable may be empty.
     #[inline(always)]
-    pub fn singles<S: Simd>(&self, simd: S, state: &State<WORDS>) -> Singles<'_, WORDS> {
-        let (mut flags, mut words) = (Bits::NONE, 0);
-        for index in 0..WORDS / S::u64s::LEN {
-            let (left, high) = (state.left.vector(simd, index), self.high.vector(simd, index));
-            // Taking the lowest bit from a field leaves it empty just if it is a single.
-            let more = (left & (left - self.low.vector(simd, index))) | state.placed.vector(simd, index);
-            let single = high & !(((more & !high) + !high) | more);
-            single.store_slice(&mut flags.0[index * S::u64s::LEN..][..S::u64s::LEN]);
-            words |= single.simd_ne(0).to_bitmask() << (index * S::u64s::LEN);
+    pub fn singles<S: Simd>(&self, simd: S, state: &State<WORDS>) -> Found<'_, WORDS> {
+        Found::new::<S>(
+            &self.owner[0],
+            &state.left,
+            #[inline(always)]
+            |index| {
+                let left = state.left.vector(simd, index);
+                // Taking the lowest bit from a field leaves it empty just if it is a single.
+                let more = (left & (left - self.low.vector(simd, index))) | state.placed.vector(simd, index);
+                let high = self.high.vector(simd, index);
+                high & !any::<S>(more, high)
+            },
+        )
+    }
+
+    /// The same among the variables that have one of the bits `linked`. Variables may be empty.
+    #[inline(always)]
+    pub fn singles_after<S: Simd>(
+        &self,
+        simd: S,
+        state: &State<WORDS>,
+        linked: &Bits<WORDS>,
+    ) -> Found<'_, WORDS> {
+        Found::new::<S>(
+            &self.owner[0],
+            &state.left,
+            #[inline(always)]
+            |index| {
+                let (left, placed) = (state.left.vector(simd, index), state.placed.vector(simd, index));
+                let (linked, low, high) =
+                    (linked.vector(simd, index), self.low.vector(simd, index), self.high.vector(simd, index));
+                any::<S>(linked, high)
+                    & any::<S>(left, high)
+                    & !any::<S>(but_one::<S>(left, low, high) | placed, high)
+            },
+        )
+    }
+
+    /// The groups among `unused` that are all that is left of some variable, each as often as it is.
+    /// Only variables with one of the bits `within` count.
+    #[inline(always)]
+    pub fn groups<S: Simd>(
+        &self,
+        simd: S,
+        left: &Bits<WORDS>,
+        unused: &Bits<WORDS>,
+        within: &Bits<WORDS>,
+    ) -> Found<'_, WORDS> {
+        Found::new::<S>(
+            &self.owner[1],
+            left,
+            #[inline(always)]
+            |index| {
+                let (left, unused, within) =
+                    (left.vector(simd, index), unused.vector(simd, index), within.vector(simd, index));
+                let (low, high, cuts) = (
+                    self.low.vector(simd, index),
+                    self.high.vector(simd, index),
+                    self.cuts.vector(simd, index),
+                );
+                let is_spread = any::<S>(but_one::<S>(any::<S>(left, cuts), low, high), high);
+                any::<S>(but_one::<S>(left, low, high) & unused, high) & any::<S>(within, high) & !is_spread
+            },
+        )
+    }
+
+    /// The groups that a chain may use. One that is all of a variable before anything is assumed
+    /// kills nothing, once chains of length 1 have been applied.
+    #[inline(always)]
+    pub fn unused_groups<S: Simd>(&self, simd: S, state: &State<WORDS>) -> Bits<WORDS> {
+        let mut unused = self.grouped;
+        for group in self.groups(simd, &state.left, &self.grouped, &state.left) {
+            unused.remove(self.own(group));
         }
-        Singles { owner: &self.owner, left: state.left, flags, words }
+        unused
     }
 
     /// Places singles until there are no more.
@@ -263,7 +333,8 @@ impl<const WORDS: usize> Packing<WORDS> {
     }
 }
 
-pub(super) struct Singles<'a, const WORDS: usize> {
+/// The singles or the groups of some fields.
+pub(super) struct Found<'a, const WORDS: usize> {
     owner: &'a [[Index; 64]; WORDS],
     left: Bits<WORDS>,
     /// The high bit of each field that is still to come, and the words that have one.
@@ -271,14 +342,30 @@ pub(super) struct Singles<'a, const WORDS: usize> {
     words: u64,
 }
 
-impl<const WORDS: usize> Singles<'_, WORDS> {
+impl<'a, const WORDS: usize> Found<'a, WORDS> {
+    /// `flagged` gives the flags of each vector.
+    #[inline(always)]
+    fn new<S: Simd>(
+        owner: &'a [[Index; 64]; WORDS],
+        left: &Bits<WORDS>,
+        flagged: impl Fn(usize) -> S::u64s,
+    ) -> Self {
+        let (mut flags, mut words) = (Bits::NONE, 0);
+        for index in 0..WORDS / S::u64s::LEN {
+            let vector = flagged(index);
+            vector.store_slice(&mut flags.0[index * S::u64s::LEN..][..S::u64s::LEN]);
+            words |= vector.simd_ne(0).to_bitmask() << (index * S::u64s::LEN);
+        }
+        Self { owner, left: *left, flags, words }
+    }
+
     #[inline(always)]
     pub fn is_empty(&self) -> bool {
         self.words == 0
     }
 }
 
-impl<const WORDS: usize> Iterator for Singles<'_, WORDS> {
+impl<const WORDS: usize> Iterator for Found<'_, WORDS> {
     type Item = Index;
 
     #[inline(always)]
@@ -294,4 +381,14 @@ impl<const WORDS: usize> Iterator for Singles<'_, WORDS> {
         let up_to_flag = self.left.0[word] & (flags ^ flags.wrapping_sub(1));
         Some(self.owner[word][(up_to_flag.leading_zeros() as usize ^ 63) % 64])
     }
+}
+
+/// The places of a word's ones.
+#[inline(always)]
+pub(super) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (word != 0).then(|| word.trailing_zeros() as usize)?;
+        word &= word - 1;
+        Some(lowest)
+    })
 }

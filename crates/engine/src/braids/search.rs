@@ -2,11 +2,14 @@
 //!
 //! What a braid leaves depends on its set of singles and not on their order. So singles are queued
 //! as they appear, and a branch takes only those that stand behind its last one: each set is met
-//! once, and nothing is stored but the branch at hand.
+//! once, and nothing is stored but the branch at hand. Groups are queued like singles.
+//!
+//! Throughout, `groups` has the bits of those that are still to be used, or is `None` for a chain without.
 
 use fearless_simd::prelude::*;
 
-use super::packing::{Bits, Index, Packing, State};
+use super::fields::Index;
+use super::packing::{Bits, Packing, State};
 use crate::Control;
 
 /// The clock is read after so many branches.
@@ -15,10 +18,38 @@ const CLOCK_EVERY: u32 = 1 << 16;
 pub(super) struct Search<const WORDS: usize> {
     /// The branch at hand. In its states every queued single counts as placed.
     forks: Vec<Fork<WORDS>>,
-    /// The assumption, then the singles. No candidate is in it twice.
-    queue: [Index; 730],
+    /// For each fork, the groups that are not queued.
+    unused: Vec<Bits<WORDS>>,
+    /// The assumption, then the singles and groups. None is in it twice.
+    queue: [Index; QUEUE],
+    pub clock: Clock,
+}
+
+/// Room for each candidate and each mini-line of a digit, and one more.
+const QUEUE: usize = 729 + 9 * 54 + 1;
+
+pub(super) struct Clock {
     control: Control,
     branches: u32,
+}
+
+impl Clock {
+    /// If so, chains may have been missed.
+    pub fn is_late(&self) -> bool {
+        self.control.is_over()
+    }
+
+    /// Counts a branch, and says whether to give up.
+    #[inline(always)]
+    pub fn tick(&mut self) -> bool {
+        self.branches = self.branches.wrapping_add(1);
+        let is_late = self.branches.is_multiple_of(CLOCK_EVERY) && self.is_late();
+        if is_late {
+            // The next branch is to look at the clock at once.
+            self.branches = CLOCK_EVERY - 1;
+        }
+        is_late
+    }
 }
 
 /// A state, and the part of the queue that is yet to be tried in it.
@@ -30,7 +61,7 @@ struct Fork<const WORDS: usize> {
 }
 
 /// What comes of placing all the singles of each round at once.
-enum Reach {
+pub(super) enum Reach {
     Contradiction,
     /// None in the rounds allowed.
     NotYet,
@@ -39,19 +70,29 @@ enum Reach {
 }
 
 #[inline(always)]
-fn reach<S: Simd, const WORDS: usize>(
+pub(super) fn reach<S: Simd, const WORDS: usize>(
     simd: S,
     packing: &Packing<WORDS>,
     state: &mut State<WORDS>,
+    groups: Option<&Bits<WORDS>>,
     mut rounds: usize,
 ) -> Reach {
+    let mut unused = groups.copied();
     while !packing.has_empty(simd, &state.left) {
         if rounds == 0 {
             return Reach::NotYet;
         }
         rounds -= 1;
         let singles = packing.singles(simd, state);
-        if singles.is_empty() {
+        let mut is_stuck = singles.is_empty();
+        if let Some(unused) = &mut unused {
+            for group in packing.groups(simd, &state.left, unused, &state.left) {
+                state.left.keep(packing.leaves(group));
+                unused.remove(packing.own(group));
+                is_stuck = false;
+            }
+        }
+        if is_stuck {
             return Reach::Never;
         }
         for single in singles {
@@ -61,41 +102,28 @@ fn reach<S: Simd, const WORDS: usize>(
     Reach::Contradiction
 }
 
-impl<const WORDS: usize> Search<WORDS> {
-    pub fn new(control: Control) -> Self {
-        Self { forks: Vec::new(), queue: [0; 730], control, branches: 0 }
-    }
+/// Where chains are looked for.
+#[derive(Clone, Copy)]
+pub(super) struct Ground<'a, const WORDS: usize> {
+    pub packing: &'a Packing<WORDS>,
+    pub state: &'a State<WORDS>,
+    pub groups: Option<&'a Bits<WORDS>>,
+}
 
-    /// If so, braids may have been missed.
-    pub fn is_late(&self) -> bool {
-        self.control.is_over()
-    }
-
-    /// The singles of the braid that was just found, if it has exactly this length.
-    pub fn singles(&self, length: usize) -> impl Iterator<Item = Index> {
-        self.forks.iter().take(length).skip(1).map(|fork| self.queue[fork.next - 1])
-    }
-
-    /// Whether a braid of at most `length` removes `target`. `safe` holds candidates that are known
-    /// to have none of any length in this state, and gains those that turn out so.
+impl<const WORDS: usize> Ground<'_, WORDS> {
+    /// Whether the target may have a chain of at most `length`: no n singles do more than n rounds of
+    /// them. `safe` holds candidates that are known to have none of any length, and gains those that
+    /// turn out so.
     #[inline(always)]
-    pub(crate) fn has_braid<S: Simd>(
-        &mut self,
-        simd: S,
-        packing: &Packing<WORDS>,
-        state: &State<WORDS>,
-        target: Index,
-        length: usize,
-        safe: &mut Bits<WORDS>,
-    ) -> bool {
+    pub fn is_suspect<S: Simd>(self, simd: S, target: Index, length: usize, safe: &mut Bits<WORDS>) -> bool {
+        let Self { packing, state, groups } = self;
         if !packing.is_open(state, target) || packing.holds(safe, target) {
             return false;
         }
         let mut trial = *state;
         packing.place(&mut trial, target);
-        // No n singles do more than n rounds of them.
-        match reach(simd, packing, &mut trial, length - 1) {
-            Reach::Contradiction => length == 1 || self.find(simd, packing, state, target, length),
+        match reach(simd, packing, &mut trial, groups, length - 1) {
+            Reach::Contradiction => true,
             Reach::NotYet => false,
             Reach::Never => {
                 safe.add(&trial.placed);
@@ -103,20 +131,41 @@ impl<const WORDS: usize> Search<WORDS> {
             }
         }
     }
+}
 
+impl<const WORDS: usize> Search<WORDS> {
+    pub fn new(control: Control) -> Self {
+        Self {
+            forks: Vec::new(),
+            unused: Vec::new(),
+            queue: [0; QUEUE],
+            clock: Clock { control, branches: 0 },
+        }
+    }
+
+    /// The target and the right objects of the braid that was just found, if it has exactly this length.
+    pub fn braid(&self, length: usize) -> Vec<Index> {
+        self.forks[..length].iter().map(|fork| self.queue[fork.next - 1]).collect()
+    }
+
+    /// Whether a braid of at most `length` removes `target`.
     #[inline(always)]
-    fn find<S: Simd>(
+    pub(crate) fn has_braid<S: Simd>(
         &mut self,
         simd: S,
-        packing: &Packing<WORDS>,
-        state: &State<WORDS>,
+        ground: Ground<'_, WORDS>,
         target: Index,
         length: usize,
     ) -> bool {
+        let Ground { packing, state, groups } = ground;
         let mut root = Fork { state: *state, next: 0, end: 1 };
         root.state.placed.add(packing.own(target));
         if self.forks.len() < length {
             self.forks.resize(length, root);
+            self.unused.resize(length + 1, Bits::NONE);
+        }
+        if let Some(groups) = groups {
+            self.unused[0] = *groups;
         }
         (self.forks[0], self.queue[0]) = (root, target);
         let mut depth = 0;
@@ -145,11 +194,17 @@ impl<const WORDS: usize> Search<WORDS> {
                 end += usize::from(!packing.holds(&state.placed, single));
                 state.placed.add(packing.own(single));
             }
+            if groups.is_some() {
+                let mut unused = self.unused[depth];
+                for group in packing.groups(simd, &state.left, &unused, &state.left) {
+                    self.queue[end] = group;
+                    end += usize::from(packing.holds(&unused, group));
+                    unused.remove(packing.own(group));
+                }
+                self.unused[depth + 1] = unused;
+            }
             if to_place >= 2 && depth > 0 {
-                self.branches = self.branches.wrapping_add(1);
-                if self.branches.is_multiple_of(CLOCK_EVERY) && self.is_late() {
-                    // The next search is to look at the clock at once.
-                    self.branches = CLOCK_EVERY - 1;
+                if self.clock.tick() {
                     return false;
                 }
                 // The same bound, without the singles that this branch has passed over.
@@ -157,7 +212,8 @@ impl<const WORDS: usize> Search<WORDS> {
                 for &single in &self.queue[next..end] {
                     all.left.keep(packing.leaves(single));
                 }
-                if !matches!(reach(simd, packing, &mut all, to_place - 1), Reach::Contradiction) {
+                let unused = groups.and(self.unused.get(depth + 1));
+                if !matches!(reach(simd, packing, &mut all, unused, to_place - 1), Reach::Contradiction) {
                     continue;
                 }
             }

@@ -5,12 +5,14 @@ use std::ops::Range;
 use std::sync::LazyLock;
 use std::time::Duration;
 
+use super::fields::Fields;
+use super::guardians::Guardians;
 use super::*;
 use crate::grid::{Candidate, Candidates, Cell, Constraint, Digit, Digits, House, Morph};
 use crate::solve::{Unique, te_depth, unique};
 use crate::testing;
 
-static VARIABLES: LazyLock<Vec<Constraint>> = LazyLock::new(|| {
+pub(super) static VARIABLES: LazyLock<Vec<Constraint>> = LazyLock::new(|| {
     let of_houses =
         House::all().flat_map(|house| Digit::all().map(move |digit| Constraint::House(house, digit)));
     Cell::all().map(Constraint::Cell).chain(of_houses).collect()
@@ -176,9 +178,11 @@ fn braids_leave_what_the_definition_leaves_in_the_wider_packings() {
         }
         let position = after_singles(&Position::from_marks(&marks)).unwrap();
         let expected = plain(position.clone(), 0, 3).unwrap().candidates();
-        assert_eq!(engine::new(Level::new(), &position, &solution, Limits::default()).left_by(3), expected);
+        let fields = Fields::new(&position, &Morph::IDENTITY, false);
+        let words = fields.words;
+        assert_eq!(engine::new(Level::new(), fields, &solution, Limits::default()).left_by(3), expected);
         if expected != position.candidates() {
-            widths.insert(packing::Fields::new(&position).words.div_ceil(8).min(4));
+            widths.insert(words.div_ceil(8).min(4));
         }
     }
     // Puzzles, and so the other tests, fit in the narrowest, of two times eight words.
@@ -207,13 +211,19 @@ fn the_sieve_suspects_just_the_candidates_that_fail_in_so_many_rounds() {
         let mut puzzle = *unique.puzzle();
         puzzle.clues().iter().take(index % 3).for_each(|cell| puzzle.set(cell, None));
         let position = after_singles(&Position::new(&puzzle)).unwrap();
-        let fields = packing::Fields::new(&position);
+        let fields = Fields::new(&position, &Morph::IDENTITY, false);
         let mut sieve = sieve::Sieve::new(&fields);
+        let mut all = [0; 12];
+        (0..fields.candidates.len()).for_each(|index| all[index / 64] |= 1 << (index % 64));
         most = most.max(fields.candidates.len());
         for (rounds, level) in
             [0, 1, 2, 4, 30].into_iter().zip([Level::new(), Level::baseline()].into_iter().cycle())
         {
-            let suspects = sieve.suspects(level, &[!0; 12], rounds);
+            // The first rounds are made afresh, and the later go on from those before.
+            if rounds < 2 {
+                sieve.begin(level, &all);
+            }
+            let suspects = sieve.suspects(level, &Guardians::default(), rounds);
             for (index, &candidate) in fields.candidates.iter().enumerate() {
                 let fails = fails_in_rounds(with(&position, candidate), rounds);
                 assert_eq!(
@@ -226,39 +236,6 @@ fn the_sieve_suspects_just_the_candidates_that_fail_in_so_many_rounds() {
         }
     }
     assert!(suspected > 100 && most > 256, "{suspected} {most}");
-}
-
-/// Checks every step of a path, and returns the greatest length.
-fn replay(mut position: Position, path: &Path) -> usize {
-    let place = |position: &mut Position, single: &Single| {
-        assert_eq!(first(position, single.variable), Some((single.candidate, true)));
-        position.place(single.candidate);
-    };
-    let mut longest = 0;
-    for step in &path.steps {
-        match step {
-            Step::Single(single) => place(&mut position, single),
-            Step::Braid { length, target, singles, empty } => {
-                let mut trial = with(&position, *target);
-                singles.iter().for_each(|single| place(&mut trial, single));
-                assert_eq!((first(&trial, *empty), singles.len() + 1), (None, *length));
-                position.eliminate(&Candidates::from_iter([*target]));
-                longest = longest.max(*length);
-            }
-        }
-    }
-    assert!(position.open().is_empty() && longest == path.b_rating);
-    longest
-}
-
-#[test]
-fn a_path_is_sound_and_attains_the_rating() {
-    let mut random = fastrand::Rng::with_seed(2);
-    for unique in (0..20).map(|_| testing::puzzle(&mut random)) {
-        let position = Position::new(unique.puzzle());
-        let path = path(&position, unique.solution(), Limits::default()).unwrap();
-        assert_eq!(Ok(replay(position, &path)), rate(&unique, Limits::default()).length);
-    }
 }
 
 #[test]

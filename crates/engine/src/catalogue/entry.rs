@@ -164,6 +164,8 @@ pub struct Entry {
     pub hash: String,
     /// That of its definition, which the hash covers.
     pub version: u32,
+    /// Whether its values depend on a pattern file.
+    pub is_defined: bool,
     /// Whether its values depend on the other rows, so that no puzzle has them by itself.
     pub is_of_table: bool,
     /// `None` if the scan leaves its columns null.
@@ -187,6 +189,7 @@ impl Entry {
             cost,
             hash: String::new(),
             version: versions::of(name),
+            is_defined: false,
             is_of_table: false,
             work: Some(Box::new(work)),
             shortcut: None,
@@ -200,7 +203,7 @@ impl Entry {
         // Tables that have no versions have the hashes of the first.
         let version = if self.version == 1 { String::new() } else { format!("\nversion {}", self.version) };
         let hash = Sha256::digest(format!("{}\n{definition}{version}", names.join(" ")));
-        Self { hash: hex::encode(&hash[..8]), ..self }
+        Self { hash: hex::encode(&hash[..8]), is_defined: !definition.is_empty(), ..self }
     }
 
     pub(super) fn skipped_unless(self, is_run: bool) -> Self {

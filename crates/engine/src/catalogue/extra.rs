@@ -5,9 +5,9 @@ use std::str::FromStr;
 use serde::{Serialize, Serializer};
 
 use super::entry::{Entry, Heading, Job, Shortcut, Type, Value};
-use super::patterns;
+use super::{patterns, scales};
 use crate::braids::{self, BraidRating};
-use crate::patterns::Family;
+use crate::patterns::{Defined, Family, Sought};
 use crate::rate::{Ladder, Limits, Outcome, Ratings};
 use crate::solve::{self, GaveUp};
 use crate::techniques::Group;
@@ -24,6 +24,11 @@ pub enum Extra {
     Minimal,
     TeDepth,
     Braids,
+    Whips,
+    Levels,
+    GLevels,
+    CyclicLevels,
+    FileLevels,
     Rating,
     ExoticRating,
     Position,
@@ -33,13 +38,24 @@ pub enum Extra {
 }
 
 impl Extra {
+    /// Those of Berthier's scales.
+    pub const OF_CHAINS: [Self; 6] =
+        [Self::Braids, Self::Whips, Self::Levels, Self::GLevels, Self::CyclicLevels, Self::FileLevels];
+
     /// In the order of their columns.
     pub fn all() -> impl Iterator<Item = Self> {
         let first = [Self::Minlex, Self::Expanded, Self::SolutionMinlex, Self::Minimal, Self::TeDepth];
         let ratings = [Self::Braids, Self::Rating, Self::ExoticRating];
         let (before, after): (Vec<_>, _) = Family::costly().partition(|&family| family < Family::MoreExocets);
         let [before, after] = [before, after].map(|families| families.into_iter().map(Self::Family));
-        first.into_iter().chain(ratings).chain(before).chain([Self::Position]).chain(after).chain([Self::Kin])
+        first
+            .into_iter()
+            .chain(ratings)
+            .chain(before)
+            .chain([Self::Position])
+            .chain(after)
+            .chain(Self::OF_CHAINS[1..].iter().copied())
+            .chain([Self::Kin])
     }
 
     fn facts(self) -> (&'static str, &'static str) {
@@ -58,6 +74,26 @@ impl Extra {
             Self::Braids => {
                 ("braids", "`b_rating`, `bxb`, `bxbb`: Berthier's ratings by braids, for depths 1, 2 and 3")
             }
+            Self::Whips => (
+                "whips",
+                "`w_rating`, `gw_rating`, `gb_rating`: Berthier's ratings by whips, g-whips and g-braids",
+            ),
+            Self::Levels => (
+                "levels",
+                "`tridagon_level`, `impossible_level`: Berthier's levels by whips on the guardians of tridagons, and of eleven's 630 too; null if over 8",
+            ),
+            Self::GLevels => (
+                "g-levels",
+                "`tridagon_g_level`, `impossible_g_level`: the levels when whips may have groups",
+            ),
+            Self::CyclicLevels => (
+                "cyclic-levels",
+                "`tridagon_cyclic_level`, `impossible_cyclic_level`: the levels with cyclic tridagons too",
+            ),
+            Self::FileLevels => (
+                "file-levels",
+                "`tridagon_file_level`, `impossible_file_level`: the levels with the impossible patterns of --patterns too",
+            ),
             Self::Rating => {
                 ("rating", "`own_er`, `own_ep`, `own_ed`: the ratings on Sudoku Explainer's scale")
             }
@@ -90,8 +126,24 @@ impl Extra {
         if let Self::Family(family) = self { Some(family) } else { None }
     }
 
-    pub fn entry(self) -> Entry {
+    /// Whether it adds a column of this name.
+    pub fn adds(self, column: &str) -> bool {
+        self.entry(&Defined::default()).columns.iter().any(|own| own.name == column)
+    }
+
+    pub(super) fn entry(self, defined: &Defined) -> Entry {
         match self {
+            Self::Whips => scales::whips(self.name()),
+            Self::Levels => scales::levels(self.name(), false, Sought::default()),
+            Self::GLevels => scales::levels(self.name(), true, Sought::default()),
+            Self::CyclicLevels => {
+                scales::levels(self.name(), false, Sought { cyclic: true, ..Sought::default() })
+            }
+            Self::FileLevels => scales::levels(
+                self.name(),
+                false,
+                Sought { defined: Some(defined.clone()), ..Sought::default() },
+            ),
             Self::Family(Family::Floors) => patterns::floors(Family::Floors, 1..=4),
             Self::Family(Family::Floors5) => patterns::floors(Family::Floors5, 5..=5),
             Self::Family(Family::Impossible) => patterns::impossible(),

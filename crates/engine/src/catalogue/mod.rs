@@ -9,6 +9,7 @@
 mod entry;
 mod extra;
 mod patterns;
+mod scales;
 mod values;
 mod versions;
 
@@ -52,7 +53,7 @@ impl Catalogue {
         let mut entries: Vec<Entry> = Family::DEFAULT.iter().map(of_family).collect();
         // With a family left out it could only be true or null, and every share of it would be 100%.
         entries.push(patterns::any_pattern().skipped_unless(Family::DEFAULT.iter().all(is_run)));
-        entries.extend(with.iter().map(|extra| extra.entry()));
+        entries.extend(with.iter().map(|extra| extra.entry(&defined)));
         entries.extend((0..defined.names().len()).map(|index| patterns::defined(&defined, index)));
         let costly = with.iter().filter_map(|extra| extra.family());
         let detectors = Detectors { families: families.iter().copied().chain(costly).collect(), defined };

@@ -72,6 +72,14 @@ impl Position {
         digits.iter().fold(self.open, |cells, digit| cells & self.places(digit))
     }
 
+    /// The open cells on which a pattern of these digits may lie, if so many of its cells may lack one of them.
+    pub(crate) fn holding(&self, digits: Digits, missing: usize) -> Cells {
+        match missing {
+            0 => self.holding_all(digits),
+            _ => digits.iter().map(|digit| self.holding_all(digits.without(digit))).collect(),
+        }
+    }
+
     /// A cell's candidates, or its placed digit.
     #[inline]
     pub fn digits(&self, cell: Cell) -> Digits {

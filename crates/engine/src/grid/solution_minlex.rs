@@ -4,7 +4,9 @@
 //! three digits that the second has in one box, the first has two in one other box. So once those
 //! rows and the order of the first stack are chosen, only the order of the last stack is left.
 
-use super::{Cell, Digit, Puzzle};
+use std::collections::BTreeSet;
+
+use super::{Candidate, Cell, Digit, Morph, Order, Position, Puzzle};
 
 const ORDERS: [[usize; 3]; 6] = [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
 
@@ -15,20 +17,42 @@ impl Puzzle {
     /// The morph whose solution is least; of several, the least. `solution` is a valid full grid
     /// that has these givens.
     pub fn solution_minlex(&self, solution: &Self) -> Self {
-        let mut least = [[[u8::MAX; 9]; 9]; 2];
-        for transpose in [false, true] {
-            let grids = [solution, self].map(|grid| rows(grid, transpose));
-            for (band, order) in [0, 3, 6].into_iter().flat_map(|band| ORDERS.map(|order| (band, order))) {
-                let top = order.map(|row| band + row);
-                for columns in column_orders(&grids[0][top[0]], &grids[0][top[1]]) {
-                    offer(&grids, top, columns, &mut least);
-                }
+        least_morphs(solution).iter().map(|morph| morph.puzzle(self)).min().expect("some morph is least")
+    }
+}
+
+impl Position {
+    /// A morph that gives the same position for all morphs of this one, which has this solution.
+    pub(crate) fn standard_morph(&self, solution: &Puzzle) -> Morph {
+        let morphs = least_morphs(solution);
+        let marks = |morph: &Morph| {
+            let candidates = Digit::all().flat_map(|digit| {
+                self.places(digit).iter().map(move |cell| morph.candidate(Candidate { cell, digit }))
+            });
+            candidates.collect::<BTreeSet<_>>()
+        };
+        // Few grids have more than one.
+        if let [only] = morphs[..] {
+            only
+        } else {
+            morphs.into_iter().min_by_key(marks).expect("some morph is least")
+        }
+    }
+}
+
+/// The morphs that make a solution least.
+fn least_morphs(solution: &Puzzle) -> Vec<Morph> {
+    let mut least = Least { rows: [[u8::MAX; 9]; 9], morphs: Vec::new() };
+    for transpose in [false, true] {
+        let grid = rows(solution, transpose);
+        for (band, order) in [0, 3, 6].into_iter().flat_map(|band| ORDERS.map(|order| (band, order))) {
+            let top = order.map(|row| band + row);
+            for columns in column_orders(&grid[top[0]], &grid[top[1]]) {
+                least.offer(&grid, transpose, top, columns);
             }
         }
-        let mut puzzle = Self::EMPTY;
-        Cell::all().for_each(|cell| puzzle.set(cell, Digit::new(least[1][cell.row()][cell.column()])));
-        puzzle
     }
+    least.morphs
 }
 
 fn rows(grid: &Puzzle, transpose: bool) -> Rows {
@@ -53,28 +77,50 @@ fn column_orders(first: &[u8; 9], second: &[u8; 9]) -> impl Iterator<Item = [usi
     })
 }
 
-/// Keeps the solution and the puzzle with this top band and these columns, if they are the least yet.
-fn offer([solution, puzzle]: &[Rows; 2], top: [usize; 3], columns: [usize; 9], least: &mut [Rows; 2]) {
-    let mut labels = [0; 10];
-    (1..).zip(columns).for_each(|(label, column)| labels[usize::from(solution[top[0]][column])] = label);
-    let line = |grid: &Rows, row: usize| columns.map(|column| labels[usize::from(grid[row][column])]);
-    let second = line(solution, top[1]);
-    if second > least[0][1] || (second == least[0][1] && line(solution, top[2]) > least[0][2]) {
-        return;
+/// The least solution so far, and the morphs that give it.
+struct Least {
+    rows: Rows,
+    morphs: Vec<Morph>,
+}
+
+impl Least {
+    /// Tries the morph with this top band and these columns.
+    fn offer(&mut self, solution: &Rows, transpose: bool, top: [usize; 3], columns: [usize; 9]) {
+        let mut labels = [0; 10];
+        (1..).zip(columns).for_each(|(label, column)| labels[usize::from(solution[top[0]][column])] = label);
+        let line = |row: usize| columns.map(|column| labels[usize::from(solution[row][column])]);
+        let second = line(top[1]);
+        if second > self.rows[1] || (second == self.rows[1] && line(top[2]) > self.rows[2]) {
+            return;
+        }
+        let first_label = |&row: &usize| labels[usize::from(solution[row][columns[0]])];
+        let mut bands = [3, 6].map(|shift| top.map(|row| (row + shift) % 9));
+        bands.iter_mut().for_each(|band| band.sort_by_key(first_label));
+        bands.sort_by_key(|band| first_label(&band[0]));
+        let order: [usize; 9] = std::array::from_fn(|row| [top, bands[0], bands[1]][row / 3][row % 3]);
+        let rows = order.map(line);
+        if rows < self.rows {
+            self.rows = rows;
+            self.morphs.clear();
+        }
+        if rows == self.rows {
+            let digits = std::array::from_fn(|digit| labels[digit + 1] - 1);
+            self.morphs.push(Morph { transpose, rows: places(order), columns: places(columns), digits });
+        }
     }
-    let first_label = |&row: &usize| labels[usize::from(solution[row][columns[0]])];
-    let mut bands = [3, 6].map(|shift| top.map(|row| (row + shift) % 9));
-    bands.iter_mut().for_each(|band| band.sort_by_key(first_label));
-    bands.sort_by_key(|band| first_label(&band[0]));
-    let order = [top, bands[0], bands[1]];
-    let morph = |grid| std::array::from_fn(|row| line(grid, order[row / 3][row % 3]));
-    *least = [morph(solution), morph(puzzle)].min(*least);
+}
+
+/// Where each line goes, given the line that stands in each place.
+fn places(lines: [usize; 9]) -> Order {
+    let mut places = [0; 9];
+    (0..).zip(lines).for_each(|(place, line)| places[line] = place);
+    places
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::grid::{Cells, Morph};
+    use crate::grid::Cells;
 
     /// It has 648 automorphisms, the most of any grid.
     const MOST_CANONICAL: &str =

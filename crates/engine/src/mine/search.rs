@@ -77,7 +77,7 @@ impl Search {
         found: &mut dyn FnMut(Outline),
     ) -> Result<(), GaveUp> {
         let mut budget = context.budget();
-        for &(digits, _) in context.unfillable(size)? {
+        for &(digits, _) in context.unfillable(size, 0)? {
             let smallest = self.smallest_unfillable(context, digits, &mut budget)?;
             smallest.into_iter().map(Outline::of_cells).for_each(&mut *found);
         }

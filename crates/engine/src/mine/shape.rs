@@ -36,7 +36,7 @@ impl Shape {
 
     /// Patterns of one name share their columns. So the name follows from the shape and not from its
     /// rank, and the files of several runs can be used together.
-    fn name(self, kind: Kind) -> String {
+    pub(crate) fn name(self, kind: Kind) -> String {
         let Self { digits, outline } = self;
         let (cells, hash) = (outline.cells.len(), crc32fast::hash(&self.key().to_le_bytes()));
         let spelt = format!("frame{digits}_{outline}").replace(' ', "_").to_lowercase();

@@ -24,13 +24,16 @@ pub struct Context<'a> {
     by_size: [OfSize; MOST_DIGITS],
 }
 
+type Unfillable = OnceCell<Result<Vec<(Digits, Cells)>, GaveUp>>;
+
 /// What the costly detectors have worked out for the sets of one number of digits.
 #[derive(Debug, Default)]
 struct OfSize {
     /// With those of the smaller sets.
     potentials: OnceCell<Result<Vec<OwnPotential>, GaveUp>>,
     frames: OnceCell<RefCell<Vec<Frames>>>,
-    unfillable: OnceCell<Result<Vec<(Digits, Cells)>, GaveUp>>,
+    /// Without cells that lack a digit, and with them.
+    unfillable: [Unfillable; 2],
 }
 
 impl<'a> Context<'a> {
@@ -123,13 +126,13 @@ impl<'a> Context<'a> {
         Ok(self.by_size[size - 1].frames.get_or_init(new).borrow_mut())
     }
 
-    /// The sets of so many digits that cannot fill the cells that have them all, each with the
+    /// The sets of so many digits that cannot fill the cells [`holding`](Position::holding) them, each with the
     /// [`core`](solve::core) of those cells.
-    pub(crate) fn unfillable(&self, size: usize) -> Result<&[(Digits, Cells)], GaveUp> {
-        let found = self.by_size[size - 1].unfillable.get_or_init(|| {
+    pub(crate) fn unfillable(&self, size: usize, missing: usize) -> Result<&[(Digits, Cells)], GaveUp> {
+        let found = self.by_size[size - 1].unfillable[missing.min(1)].get_or_init(|| {
             let (mut found, mut budget) = (Vec::new(), self.budget());
             for digits in Digits::of_size(size) {
-                let core = solve::core(self.position.holding_all(digits), size);
+                let core = solve::core(self.position.holding(digits, missing), size);
                 let is_crowded = || core.houses().iter().any(|house| (house.cells() & core).len() > size);
                 if is_crowded() || Colouring::of(core, size, &mut budget)?.is_none() {
                     found.push((digits, core));

@@ -45,8 +45,8 @@ const SLOPES: [(u128, bool); 6] = [
 
 const TWO_OF_THREE: [[usize; 2]; 3] = [[0, 1], [0, 2], [1, 2]];
 
-pub(super) fn detect(context: &Context<'_>, sink: &mut Sink<'_>) -> ControlFlow<()> {
-    let position = context.position();
+/// All the tridagons of a position, those with the fewest guardians first.
+pub(super) fn all(position: &Position) -> Vec<Tridagon> {
     let candidates = position.candidates();
     let mut found = Vec::new();
     for [first, second] in Digits::ALL.pairs() {
@@ -72,8 +72,12 @@ pub(super) fn detect(context: &Context<'_>, sink: &mut Sink<'_>) -> ControlFlow<
         }
     }
     found.sort_by_key(|tridagon| tridagon.guardians.len());
-    let mut scenarios = Scenarios::new(position);
-    for tridagon @ Tridagon { digits, cells, guardians } in found {
+    found
+}
+
+pub(super) fn detect(context: &Context<'_>, sink: &mut Sink<'_>) -> ControlFlow<()> {
+    let mut scenarios = Scenarios::new(context.position());
+    for tridagon @ Tridagon { digits, cells, guardians } in all(context.position()) {
         let lone = guardians.cells().single().map(Cells::of);
         let direct = Candidates::product(digits, lone.unwrap_or_default());
         if lone.is_some() || sink.wants(Flag::Tridagon) {

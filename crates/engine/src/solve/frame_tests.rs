@@ -146,7 +146,7 @@ fn the_unfillable_sets_are_those_that_trying_every_subset_gives() {
         let _ = each_unfillable(
             &position,
             digits,
-            Scope { regions: &[region, region], fewest_cells },
+            Scope { regions: &[region, region], fewest_cells, missing: 0 },
             most,
             &mut budget(),
             &mut |cells, count| {
@@ -182,7 +182,7 @@ fn a_minimal_unfillable_set_of_four_digits_is_found() {
     };
     let unfillable = (0..2000).map(crowd).filter(|&cells| is_unfillable(cells));
     let smallest = unfillable.take(50).map(shrink).min_by_key(|cells| cells.len()).unwrap();
-    let (scope, mut found) = (Scope { regions: &[smallest], fewest_cells: 1 }, Vec::new());
+    let (scope, mut found) = (Scope { regions: &[smallest], ..Scope::ANYWHERE }, Vec::new());
     let mut keep = |cells, _| {
         found.push(cells);
         ControlFlow::Continue(999)

@@ -34,25 +34,28 @@ pub struct Scope<'a> {
     pub regions: &'a [Cells],
     /// No set there has fewer cells.
     pub fewest_cells: usize,
+    /// So many of its cells may lack one of the digits.
+    pub missing: usize,
 }
 
 impl Scope<'_> {
-    pub const ANYWHERE: Self = Self { regions: &[Cells::ALL], fewest_cells: 1 };
+    pub const ANYWHERE: Self = Self { regions: &[Cells::ALL], fewest_cells: 1, missing: 0 };
 }
 
-/// Hands to `found` each such set that lies in the scope, on open cells that have all the
+/// Hands to `found` each such set that lies in the scope, on open cells that have the
 /// digits, and that has at most `most` other candidates, its guardians.
 pub(crate) fn each_unfillable(
     position: &Position,
     digits: Digits,
-    Scope { regions, fewest_cells }: Scope<'_>,
+    Scope { regions, fewest_cells, missing }: Scope<'_>,
     most: usize,
     budget: &mut Budget,
     found: Found<'_>,
 ) -> Result<ControlFlow<()>, GaveUp> {
-    let (cells, within) = (position.holding_all(digits), Default::default());
+    let (cells, within) = (position.holding(digits, missing), Default::default());
+    let (lacking, digits) = (cells - position.holding_all(digits), digits.len());
     let mut search =
-        Search { position, digits: digits.len(), fewest_cells, within, done: &[], most, budget, found };
+        Search { position, digits, fewest_cells, lacking, missing, within, done: &[], most, budget, found };
     dispatch!(crate::simd::level(), simd => match search.digits {
     ..=3 => search.regions::<_, 3>(simd, cells, regions),
     _ => search.regions::<_, MOST_DIGITS>(simd, cells, regions),
@@ -63,6 +66,9 @@ struct Search<'a> {
     position: &'a Position,
     digits: usize,
     fewest_cells: usize,
+    /// The cells that lack a digit, and how many of them a set may have.
+    lacking: Cells,
+    missing: usize,
     /// The cells with at most so many guardians.
     within: [Cells; 9],
     /// The regions whose sets have been given.
@@ -84,9 +90,7 @@ impl<'a> Search<'a> {
         if cells.is_empty() {
             return Ok(ControlFlow::Continue(()));
         }
-        cells
-            .iter()
-            .for_each(|cell| self.within[self.position.digits(cell).len() - self.digits].insert(cell));
+        cells.iter().for_each(|cell| self.within[self.guardians(cell)].insert(cell));
         (1..9).for_each(|count| self.within[count] |= self.within[count - 1]);
         for (index, &region) in regions.iter().enumerate() {
             self.done = &regions[..index];
@@ -98,6 +102,11 @@ impl<'a> Search<'a> {
             }
         }
         Ok(ControlFlow::Continue(()))
+    }
+
+    #[inline(always)]
+    fn guardians(&self, cell: Cell) -> usize {
+        self.position.digits(cell).len() + usize::from(self.lacking.contains(cell)) - self.digits
     }
 
     /// In a minimal set each cell sees as many others as there are digits, or it could be filled last;
@@ -150,7 +159,7 @@ impl<'a> Search<'a> {
             let Some(cell) = needed.iter().max_by_key(|cell| (cell.peers() & reach).len()) else { break };
             others.remove(cell);
             let more = chosen.with(cell);
-            let guardians = guardians + self.position.digits(cell).len() - self.digits;
+            let guardians = guardians + self.guardians(cell);
             let filled = match colouring.complete(Cells::of(cell), self.budget)? {
                 None => Colouring::empty(self.digits).complete(more, self.budget)?,
                 filled => filled,
@@ -159,7 +168,9 @@ impl<'a> Search<'a> {
                 let houses = HOUSES[cell.index()];
                 let full: Cells =
                     houses.into_iter().filter(|&house| (house & more).len() == self.digits).collect();
-                if self.grow(simd, more, colouring, guardians, others - full, reach)?.is_break() {
+                let barred =
+                    if (more & self.lacking).len() == self.missing { full | self.lacking } else { full };
+                if self.grow(simd, more, colouring, guardians, others - barred, reach)?.is_break() {
                     return Ok(ControlFlow::Break(()));
                 }
             } else if !self.done.iter().any(|&region| more.is_subset(region))

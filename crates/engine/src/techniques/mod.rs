@@ -14,6 +14,7 @@ pub mod marked;
 mod rating;
 mod sets;
 pub mod singles;
+mod sized;
 mod step;
 pub mod subsets;
 mod technique;
@@ -21,5 +22,6 @@ pub mod uniqueness;
 pub mod wings;
 
 pub use rating::{BadRating, Rating};
+pub use sized::{Locked, LockedKind};
 pub use step::{Chain, Flow, Found, Hint, Inference, Step};
 pub use technique::{Group, Technique, UnknownName};

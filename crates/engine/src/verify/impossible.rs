@@ -110,12 +110,14 @@ impl Verifier {
         let listed = listed.ok_or_else(|| Rejection("none of the 630 has that name".into()))?;
         let is_it = is_morph(Outline::of_cells(listed.cells), Outline::of_cells(found.cells));
         require!(is_it && found.digits.len() == 3, "it is not {}", listed.name);
+        self.all_held(found.digits, found.cells)?;
         self.impossible(found)
     }
 
     fn impossible(&self, found: &Impossible) -> Proven {
         require!(found.name.is_some(), "the pattern has no name");
-        self.all_held(found.digits, found.cells)?;
+        let lacks_two = |cell| (found.digits - self.position.digits(cell)).len() > 1;
+        require!(!found.cells.iter().any(lacks_two), "a cell lacks more than one of {}", found.digits);
         self.guarded(found.digits, found.cells, found.guardians)?;
         self.guardian_scenarios(found)
     }

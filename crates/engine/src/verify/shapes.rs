@@ -1,7 +1,7 @@
 //! Checks that a finding has the shape that its name stands for.
 
 use super::Rejection;
-use crate::grid::{Cell, House, Morph, Outline};
+use crate::grid::{Cell, House, Morph, Outline, Position};
 use crate::patterns::{Defined, Evidence, Kind};
 
 /// Whether some morph makes one outline of the other: tries every order of the rows, and compares
@@ -32,7 +32,7 @@ pub(super) fn is_morph(one: Outline, other: Outline) -> bool {
 }
 
 /// Accepts a finding of a pattern from a file if it meets a definition of that name, and any other finding.
-pub fn as_defined(evidence: &Evidence, defined: &Defined) -> Result<(), Rejection> {
+pub fn as_defined(evidence: &Evidence, position: &Position, defined: &Defined) -> Result<(), Rejection> {
     let (kind, digits, outline, guardians) = match evidence {
         Evidence::FileFrame(named) => (Kind::Frame, named.frame.digits, named.frame.outline(), 0),
         Evidence::FileImpossible(found) => {
@@ -43,9 +43,11 @@ pub fn as_defined(evidence: &Evidence, defined: &Defined) -> Result<(), Rejectio
     let name = evidence.name().unwrap_or_default();
     let named = defined.names().iter().find(|named| named.name == name);
     let named = named.ok_or_else(|| Rejection(format!("no pattern is defined as {name:?}")))?;
+    let missing = outline.cells.filter(|cell| !digits.is_subset(position.digits(cell))).len();
     let is_met = named.of_kind(kind).any(|definition| {
         definition.written.digits == digits.len()
             && definition.written.max_guardians.is_none_or(|most| guardians <= most)
+            && (kind == Kind::Frame || missing <= definition.written.max_missing.unwrap_or(0))
             && is_morph(definition.outline, outline)
     });
     require!(is_met, "it does not meet the definition of {name}");

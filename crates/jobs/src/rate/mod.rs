@@ -1,4 +1,4 @@
-//! ER, EP and ED with the options of serate, or the ratings by braids.
+//! ER, EP and ED with the options of serate, or Berthier's ratings.
 
 mod saved;
 
@@ -7,7 +7,6 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow, ensure};
-use strum::{EnumMessage, IntoStaticStr, VariantArray};
 use trawl_engine::Control;
 use trawl_engine::braids::{self, BraidRating};
 use trawl_engine::rate::{Demand, Ladder, Limits, Outcome};
@@ -22,25 +21,17 @@ use crate::failures::guarded;
 use crate::puzzles::total_of;
 use crate::subject::start;
 use crate::workers::Workers;
-use crate::{Puzzles, Techniques};
+use crate::{LevelOptions, Puzzles, Scale, Techniques};
 
 pub const MAX_LENGTHS: RangeInclusive<u64> = 1..=braids::LONGEST as u64;
-
-#[derive(Clone, Copy, PartialEq, EnumMessage, IntoStaticStr, VariantArray)]
-#[strum(serialize_all = "kebab-case")]
-pub enum Scale {
-    /// Sudoku Explainer's ER, EP and ED
-    Explainer,
-    /// Berthier's depth of trial and error, and his B, BxB or BxBB
-    Braids,
-}
 
 pub struct Request {
     pub puzzles: Puzzles,
     pub scale: Scale,
+    pub level: LevelOptions,
     /// What to write for each puzzle, in serate's codes.
     pub line: Option<String>,
-    /// A puzzle that needs longer braids is left unrated.
+    /// A puzzle that needs longer chains is left unrated.
     pub max_length: Option<usize>,
     pub demand: Option<Demand>,
     pub techniques: Techniques,
@@ -59,20 +50,32 @@ struct Method<'a, R> {
     name: String,
     default_line: &'static str,
     rate: &'a (dyn Fn(&Record, Control) -> Result<Rated<R>> + Sync),
-    code: fn(&R, char) -> Option<String>,
+    code: &'a (dyn Fn(&R, char) -> Option<String> + Sync),
 }
 
 pub fn run(request: &Request, control: &Control, observer: &Observer) -> Result<()> {
     let workers = Workers::new(request.threads, control)?;
     within("max_length", request.max_length, MAX_LENGTHS)?;
+    let (scales, name) =
+        (request.scale.of_chains(request.level, &request.techniques, observer)?, request.scale.name());
+    if request.scale == Scale::Explainer {
+        return by_explainer(request, workers, observer);
+    }
+    ensure!(
+        request.demand.is_none(),
+        usage(message!([pearl], " and ", [diamond], " do not go with ", [scale], " {name}"))
+    );
+    let longest = request.max_length.unwrap_or(braids::LONGEST);
     match request.scale {
-        Scale::Explainer => by_explainer(request, workers, observer),
-        Scale::Braids => by_braids(request, workers, observer),
+        Scale::Braids => by_braids(request, longest, workers, observer),
+        _ => by_chains(request, (&scales, longest), workers, observer),
     }
 }
 
 fn by_explainer(request: &Request, workers: Workers<'_>, observer: &Observer) -> Result<()> {
-    ensure!(request.max_length.is_none(), usage(message!([max_length], " goes with ", [scale], " braids")));
+    let misplaced =
+        message!([max_length], " goes with ", [scale], " braids, or another of Berthier's scales");
+    ensure!(request.max_length.is_none(), usage(misplaced));
     let (ladder, demand) = (request.techniques.apply(Ladder::explainer(), observer)?, request.demand);
     let rate = &|record: &Record, control| match ladder
         .rate(&start(record)?, Limits { demand, control, ceiling: None })
@@ -80,37 +83,54 @@ fn by_explainer(request: &Request, workers: Workers<'_>, observer: &Observer) ->
         Outcome::TimedOut => Err(anyhow!("{}: not rated: the time ran out", record.place())),
         outcome => Ok((outcome.as_serate(), None)),
     };
-    let method =
-        Method { name: format!("{ladder:?} {demand:?}"), default_line: "%r/%p/%d", rate, code: serate::code };
+    let method = Method {
+        name: format!("{ladder:?} {demand:?}"),
+        default_line: "%r/%p/%d",
+        rate,
+        code: &serate::code,
+    };
     write_lines(request, &method, workers, observer)
 }
 
-fn by_braids(request: &Request, workers: Workers<'_>, observer: &Observer) -> Result<()> {
-    ensure!(
-        request.demand.is_none() && request.techniques.options().iter().all(|(_, is_given)| !is_given),
-        usage(message!(
-            [pearl],
-            ", ",
-            [diamond],
-            " and the choice of techniques do not go with ",
-            [scale],
-            " braids"
-        ))
-    );
-    let longest = request.max_length.unwrap_or(braids::LONGEST);
+fn by_braids(request: &Request, longest: usize, workers: Workers<'_>, observer: &Observer) -> Result<()> {
     let rate = &|record: &Record, control| {
         let start = start(record)?;
         let rating =
             BraidRating::new(start.position(), start.solution(), braids::Limits { longest, control });
         Ok((Some(rating), rating.length.err().map(|cause| anyhow!("{}: not rated: {cause}", record.place()))))
     };
-    let code = |rating: &Option<BraidRating>, code| trawl_render::braids::code(*rating, code);
+    let code = &|rating: &Option<BraidRating>, code| trawl_render::braids::code(*rating, code);
     write_lines(
         request,
         &Method { name: format!("braids {longest}"), default_line: "%d %r", rate, code },
         workers,
         observer,
     )
+}
+
+fn by_chains(
+    request: &Request,
+    (scales, longest): (&[braids::Scale], usize),
+    workers: Workers<'_>,
+    observer: &Observer,
+) -> Result<()> {
+    let rate = &|record: &Record, control| {
+        let start = start(record)?;
+        let all = braids::Scale::rate_all(
+            scales,
+            start.position(),
+            start.solution(),
+            &braids::Limits { longest, control },
+        );
+        let cause = all
+            .iter()
+            .find_map(|rated| rated.err())
+            .map(|cause| anyhow!("{}: not rated: {cause}", record.place()));
+        Ok((all.into_iter().map(|rated| rated.ok().flatten()).collect(), cause))
+    };
+    let code = &|values: &Vec<Option<usize>>, code| trawl_render::braids::code_on(scales, values, code);
+    let name = format!("{} {longest}", scales.iter().map(braids::Scale::essence).collect::<String>());
+    write_lines(request, &Method { name, default_line: "%r", rate, code }, workers, observer)
 }
 
 fn write_lines<R: Default + Send>(

@@ -21,6 +21,7 @@ use trawl_work::{Message, Observer, message};
 use super::examine::solvable;
 use super::repeats::{Repeats, each_line, groups, note_repeats};
 use super::{Options, stored};
+use crate::scales::has_patterns_for_levels;
 
 const BATCH_ROWS: usize = 4096;
 
@@ -171,7 +172,9 @@ impl Old {
 
     /// What is asked for now, together with all that the tables have.
     pub fn options(&self, asked: &Options) -> Result<Options> {
-        let Some(first) = self.tables.first() else { return Ok(asked.clone()) };
+        let Some(first) = self.tables.first() else {
+            return has_patterns_for_levels(&asked.catalogue).map(|()| asked.clone());
+        };
         let after = asked.after.or(first.metadata.after());
         let option = |after: Option<Rating>| match after {
             Some(rating) => message!("with ", [after], " {rating}"),
@@ -199,13 +202,22 @@ impl Old {
             .filter(|named| seen.insert(&named.name));
         let defined = Defined::new(named.flat_map(|named| named.definitions.clone()).collect());
         let catalogue = Catalogue::new(&families, &with, defined);
+        has_patterns_for_levels(&catalogue)?;
         let hashes: HashMap<_, _> =
             catalogue.entries().iter().map(|entry| (&entry.name, &entry.hash)).collect();
-        let mut each = all().flat_map(Catalogue::entries).map(|entry| (&entry.name, &entry.hash));
-        if let Some((name, _)) = each.find(|(name, hash)| hashes.get(name) != Some(hash)) {
-            bail!(
+        // The levels that are asked for now take the patterns of the tables too.
+        let is_levels = |entry: &&Entry| entry.name == Extra::FileLevels.name();
+        let stored = self.tables.iter().flat_map(|table| table.catalogue.entries());
+        let mut each = stored.chain(asked.catalogue.entries().iter().filter(|entry| !is_levels(entry)));
+        match each.find(|entry| hashes.get(&entry.name) != Some(&&entry.hash)) {
+            Some(entry) if is_levels(&entry) => bail!(
+                "a table's file levels rest on its own impossible patterns, so it can take no others: \
+                 `trawl export` gives its puzzles, to be scanned anew"
+            ),
+            Some(Entry { name, .. }) => bail!(
                 "`{name}` has two definitions among the tables and pattern files: give the new one another name"
-            );
+            ),
+            None => {}
         }
         Ok(Options { catalogue: catalogue.into(), after, ..asked.clone() })
     }

@@ -17,6 +17,7 @@ use trawl_store::table::{self, Analysis, Row};
 use trawl_work::{parallel, usage};
 
 use super::braids::{LONGER, longest_needed};
+use crate::scales::has_patterns_for_levels;
 
 /// The columns that come from a file, which a new puzzle is not in.
 const OF_THE_FILE: [&str; 9] = ["source", "line", "extra", "er", "ep", "ed", "author", "label", "sequence"];
@@ -48,10 +49,7 @@ impl Sieve {
     pub fn new(condition: &str, with: &[Extra], defined: Defined) -> Result<Self> {
         let every = Catalogue::new(Family::DEFAULT, &Extra::all().collect::<Vec<_>>(), defined.clone());
         let filter = RowFilter::new(condition, table::columns(&every, &[]))?;
-        let is_named = |extra: &Extra| {
-            filter.columns().any(|name| extra.entry().columns.iter().any(|own| own.name == name))
-        };
-        let named = Extra::all().filter(is_named);
+        let named = Extra::all().filter(|extra| filter.columns().any(|name| extra.adds(name)));
         let with: Vec<_> = named.chain(with.iter().copied()).collect();
         ensure!(
             !with.contains(&Extra::Kin),
@@ -61,6 +59,7 @@ impl Sieve {
             )
         );
         let catalogue = Arc::new(Catalogue::new(Family::DEFAULT, &with, defined));
+        has_patterns_for_levels(&catalogue)?;
         let filter = RowFilter::new(condition, table::columns(&catalogue, &[]))?;
         let decides_early = filter.treats_null_as_unknown();
         if let Some(name) = filter.columns().find(|name| OF_THE_FILE.contains(name)) {
@@ -84,8 +83,7 @@ impl Sieve {
         let is_used = move |index: &usize| whole_rows || self.steps.iter().any(|step| step.contains(index));
         let entries = self.catalogue.entries();
         let used = (0..entries.len()).filter(is_used).map(|index| &entries[index]);
-        used.filter(|entry| entry.name.starts_with("has_") || entry.version > 1)
-            .map(|entry| (&*entry.name, &*entry.hash))
+        used.filter(|entry| entry.is_defined || entry.version > 1).map(|entry| (&*entry.name, &*entry.hash))
     }
 
     /// Those of these puzzles, which have one solution, that pass; in order, each with as much of its

@@ -26,7 +26,7 @@ use crate::checks::excludes;
 use crate::failures::{Failures, guarded};
 use crate::subject::start;
 use crate::workers::Workers;
-use crate::{Puzzles, Techniques};
+use crate::{LevelOptions, Puzzles, Scale, Techniques};
 
 pub struct Request {
     pub puzzles: Puzzles,
@@ -40,11 +40,19 @@ pub struct Request {
     pub explainer: bool,
     /// Whether to use only singles and braids.
     pub braids: bool,
+    /// The one scale whose rating the path is to attain. `explainer` and `braids` each stand for theirs.
+    pub scale: Option<Scale>,
+    pub level: LevelOptions,
     pub techniques: Techniques,
     /// For one puzzle. Its path so far is still given.
     pub timeout: Option<Duration>,
     pub output: Destination,
     pub threads: Option<usize>,
+}
+
+enum Method {
+    Ladder(Ladder),
+    Chains(trawl_engine::braids::Scale),
 }
 
 #[derive(Serialize)]
@@ -58,22 +66,26 @@ struct Report<'a, A> {
 }
 
 pub fn run(request: &Request, control: &Control, observer: &Observer) -> Result<()> {
-    let (workers, ladder) = (Workers::new(request.threads, control)?, request.ladder(observer)?);
+    let (workers, method) = (Workers::new(request.threads, control)?, request.method(observer)?);
     let inputs = request.puzzles.open(observer)?;
     let reads = [inputs.paths(), paths(&request.techniques.patterns)].concat();
     let output = Output::new(&request.output, &[Format::Text, Format::Json, Format::Html], &reads)?;
     let format = output.format;
     ensure!(
-        !request.braids || format != Format::Html,
-        usage(message!([braids], " writes text or json, and no page"))
+        matches!(method, Method::Ladder(_)) || format != Format::Html,
+        usage("a path on one of Berthier's scales is written as text or json, and has no page")
     );
     let (mut failures, gap) = (Failures::new(observer), if format == Format::Text { "\n\n" } else { "" });
     let output = InTurn::new(output.begin()?, gap);
     let work = |(number, record): (usize, Result<Record, _>)| {
         let (write, control) =
             (|text: &str| output.add(number, text, false), control.within(request.timeout));
-        let outcome = record
-            .map(|record| guarded(&record, || request.report(&record, &ladder, format, &control, &write)));
+        let outcome = record.map(|record| {
+            guarded(&record, || match &method {
+                Method::Ladder(ladder) => request.report(&record, ladder, format, &control, &write),
+                Method::Chains(scale) => request.report_chains(&record, scale, format, &control, &write),
+            })
+        });
         output.add(number, "", true);
         outcome
     };
@@ -92,17 +104,32 @@ pub fn run(request: &Request, control: &Control, observer: &Observer) -> Result<
 }
 
 impl Request {
-    /// Asking for an exotic technique enables it.
-    fn ladder(&self, observer: &Observer) -> Result<Ladder> {
-        let (all_steps, [enable, disable, exotic_rating, _]) =
-            (("all_steps", self.all_steps), self.techniques.options());
+    fn method(&self, observer: &Observer) -> Result<Method> {
+        let [all_steps, explainer, braids] =
+            [("all_steps", self.all_steps), ("explainer", self.explainer), ("braids", self.braids)];
+        let (named, others) = (
+            ("scale", self.scale.is_some()),
+            [all_steps, ("technique", self.technique.is_some()), explainer],
+        );
         excludes(all_steps, &[("next", self.next)])?;
-        let (technique, explainer) = (("technique", self.technique.is_some()), ("explainer", self.explainer));
-        excludes(
-            ("braids", self.braids),
-            &[all_steps, technique, explainer, enable, disable, exotic_rating],
-        )?;
-        let ladder = if self.explainer { Ladder::explainer() } else { Ladder::extended() };
+        excludes(named, &[explainer, braids])?;
+        excludes(braids, &others)?;
+        let scale = self.scale.unwrap_or(if self.braids { Scale::Braids } else { Scale::Explainer });
+        let (scales, name) = (scale.of_chains(self.level, &self.techniques, observer)?, scale.name());
+        match &scales[..] {
+            [] => self.ladder(self.explainer || self.scale.is_some(), observer).map(Method::Ladder),
+            [scale] => excludes(named, &others).map(|()| Method::Chains(scale.clone())),
+            _ => {
+                let each =
+                    if scale == Scale::Whips { "w, gw or gb" } else { "tridagon-level or impossible-level" };
+                Err(usage(message!([scale], " {name} is several scales, and a path is for one: take {each}")))
+            }
+        }
+    }
+
+    /// Asking for an exotic technique enables it.
+    fn ladder(&self, is_explainer: bool, observer: &Observer) -> Result<Ladder> {
+        let ladder = if is_explainer { Ladder::explainer() } else { Ladder::extended() };
         let ladder =
             self.techniques.apply(ladder.with(self.technique.map(Technique::group).as_slice()), observer)?;
         let Some(missing) = self.technique.filter(|&technique| !ladder.finds(technique)) else {
@@ -135,12 +162,6 @@ impl Request {
             .filter(|_| self.technique.is_none())
             .and_then(|start| Advice::new(ladder, start));
         let (status, answer, outcome) = match start {
-            Ok(start) if self.braids => {
-                let answer =
-                    braids::Answer::new(&start, self.next, control).with_context(|| record.place())?;
-                write(&text_or_json(record, Status::Ok, &answer, || answer.text(), format)?);
-                return Ok(());
-            }
             Ok(start) if wants_path && format == Format::Text => {
                 write(&format!("{}\n\n", heading(puzzle, &record.place())));
                 let mut steps = Steps::new(start.position(), advice);
@@ -159,14 +180,10 @@ impl Request {
                 in_time(control.is_over())?;
                 (Status::Ok, Answer::Choices(choices), Ok(()))
             }
-            Err(error) => {
-                let (cause, position): (&NotUnique, _) = match (error.downcast_ref(), &record.content) {
-                    (Some(cause), Content::Puzzle(puzzle)) => (cause, Position::new(puzzle)),
-                    (Some(cause), Content::Position { position, .. }) => (cause, Position::clone(position)),
-                    _ => return Err(error),
-                };
-                (cause.into(), Answer::refusal(position, cause), Err(error))
-            }
+            Err(error) => match refusal(record, &error) {
+                Some((status, answer)) => (status, answer, Err(error)),
+                None => return Err(error),
+            },
         };
         write(&match format {
             Format::Html => {
@@ -176,6 +193,30 @@ impl Request {
             _ => text_or_json(record, status, &answer, || answer.text(self.technique, advice), format)?,
         });
         outcome
+    }
+
+    /// The same for a path on one of Berthier's scales.
+    fn report_chains(
+        &self,
+        record: &Record,
+        scale: &trawl_engine::braids::Scale,
+        format: Format,
+        control: &Control,
+        write: &dyn Fn(&str) -> bool,
+    ) -> Result<()> {
+        let start = match start(record) {
+            Ok(start) => start,
+            Err(error) => {
+                if let Some((status, answer)) = refusal(record, &error) {
+                    write(&text_or_json(record, status, &answer, || answer.text(None, None), format)?);
+                }
+                return Err(error);
+            }
+        };
+        let answer =
+            braids::Answer::new(scale, &start, self.next, control).with_context(|| record.place())?;
+        write(&text_or_json(record, Status::Ok, &answer, || answer.text(), format)?);
+        answer.cut_short.map_or(Ok(()), |cause| Err(anyhow!("{}: {cause}", record.place())))
     }
 
     fn choices(&self, start: &Start, ladder: &Ladder, control: &Control) -> Choices {
@@ -190,6 +231,17 @@ impl Request {
         }
         choices
     }
+}
+
+/// What is said of a puzzle without exactly one solution.
+fn refusal(record: &Record, error: &anyhow::Error) -> Option<(Status, Answer)> {
+    let cause: &NotUnique = error.downcast_ref()?;
+    let position = match &record.content {
+        Content::Puzzle(puzzle) => Position::new(puzzle),
+        Content::Position { position, .. } => Position::clone(position),
+        Content::Unreadable(_) => return None,
+    };
+    Some((cause.into(), Answer::refusal(position, cause)))
 }
 
 fn text_or_json(

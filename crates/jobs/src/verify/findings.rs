@@ -28,7 +28,7 @@ fn check(verifier: &Result<Verifier>, finding: Result<Finding>, defined: Option<
         let refuted = verifier.refute(&Claims { removed: finding.eliminations, ..Claims::default() });
         bail!("{reason}{}", refuted.map(|refuted| format!("; the claim is {refuted}")).unwrap_or_default());
     }
-    Ok(defined.map_or(Ok(()), |defined| as_defined(&finding.evidence, defined))?)
+    Ok(defined.map_or(Ok(()), |defined| as_defined(&finding.evidence, verifier.position(), defined))?)
 }
 
 /// For a position that sound steps are said to have reached from a puzzle.

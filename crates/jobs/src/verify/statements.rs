@@ -122,8 +122,10 @@ impl Report<'_> {
             let mut verdict = verifier.judge(statement, &earlier);
             if let Ok(Verdict::Finding(finding)) = &verdict {
                 earlier.push(finding.evidence.clone());
-                if let Some(Err(reason)) =
-                    self.defined.as_ref().map(|defined| as_defined(&finding.evidence, defined))
+                if let Some(Err(reason)) = self
+                    .defined
+                    .as_ref()
+                    .map(|defined| as_defined(&finding.evidence, verifier.position(), defined))
                 {
                     verdict = Err(reason);
                 }

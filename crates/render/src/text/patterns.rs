@@ -49,6 +49,9 @@ pub(crate) fn review_lines(review: &Review<'_>) -> Vec<String> {
             format!("It counts with at most {most} guardian{}.", if most == 1 { "" } else { "s" })
         }),
     );
+    lines.extend(
+        written.max_missing.map(|most| format!("At most {most} of its cells may lack one of the digits.")),
+    );
     lines.extend(review.minimal.map(|_| match review.spare_cell {
         None => "It is minimal: without any one cell it can be filled.".into(),
         Some(cell) => format!("It is not minimal: it cannot be filled without {cell} either."),

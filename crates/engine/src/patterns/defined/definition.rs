@@ -48,6 +48,9 @@ pub struct Written {
     pub digits: usize,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub max_guardians: Option<usize>,
+    /// So many of its cells may lack one of the digits.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub max_missing: Option<usize>,
     #[serde(default, deserialize_with = "joined", skip_serializing_if = "String::is_empty")]
     pub houses: String,
     #[serde(default, deserialize_with = "joined", skip_serializing_if = "String::is_empty")]
@@ -110,6 +113,11 @@ impl Definition {
                 "max_guardians",
                 "a frame has no guardians; is it of kind = \"impossible\"?".into(),
             ));
+        } else if kind == Kind::Frame && written.max_missing.is_some() {
+            return Err((
+                "max_missing",
+                "a frame's cells may always lack digits; is it of kind = \"impossible\"?".into(),
+            ));
         } else if max_guardians == Some(0) {
             return Err((
                 "max_guardians",
@@ -135,7 +143,10 @@ impl Definition {
     /// All that decides where it occurs.
     pub fn essence(&self) -> String {
         let Written { kind, digits, max_guardians, .. } = self.written;
+        let missing =
+            self.written.max_missing.filter(|&most| most > 0).map(|most| format!(" missing {most}"));
         serde_json::json!([kind, digits, max_guardians, self.outline.to_string()]).to_string()
+            + &missing.unwrap_or_default()
     }
 }
 

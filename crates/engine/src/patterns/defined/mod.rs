@@ -6,7 +6,7 @@ mod review;
 #[cfg(test)]
 mod tests;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
@@ -62,6 +62,12 @@ impl Defined {
 
     pub fn names(&self) -> &[Named] {
         &self.0
+    }
+
+    /// All that decides where the impossible ones occur. It is empty if there are none.
+    pub fn impossible_essence(&self) -> String {
+        let all = self.0.iter().flat_map(|named| named.of_kind(Kind::Impossible));
+        Vec::from_iter(all.map(Definition::essence).collect::<BTreeSet<_>>()).join("\n")
     }
 
     pub fn written(&self) -> impl Iterator<Item = &Written> {
@@ -190,10 +196,15 @@ impl Definition {
         let (position, size, mut budget) = (context.position(), self.written.digits, context.budget());
         let allowed = self.written.max_guardians.unwrap_or(usize::MAX);
         let mut most = most.min(allowed);
-        let guardians = |cell| position.digits(cell).len() - size;
-        for &(digits, core) in context.unfillable(size)? {
-            let cells = if self.is_core { core } else { position.holding_all(digits) };
-            let mut counts: Vec<usize> = cells.iter().map(guardians).collect();
+        let missing = self.written.max_missing.unwrap_or(0);
+        for &(digits, core) in context.unfillable(size, missing)? {
+            let (whole, guardians) =
+                (position.holding_all(digits), |cell| (position.digits(cell) - digits).len());
+            let cells = if self.is_core { core } else { position.holding(digits, missing) };
+            let mut counts: Vec<usize> = (cells - whole).iter().map(guardians).collect();
+            counts.sort_unstable();
+            counts.truncate(missing);
+            counts.extend((cells & whole).iter().map(guardians));
             counts.sort_unstable();
             if counts.get(..self.outline.cells.len()).is_none_or(|fewest| fewest.iter().sum::<usize>() > most)
             {
@@ -202,8 +213,11 @@ impl Definition {
             let within = Outline::of_cells(cells.filter(|cell| guardians(cell) <= most));
             let flow = self.placements.each(within, &mut budget, &mut |Outline { cells, .. }, _| {
                 let count = cells.iter().map(guardians).sum();
-                let next =
-                    if count <= most { found(digits, cells, count) } else { ControlFlow::Continue(most) };
+                let next = if count <= most && (cells - whole).len() <= missing {
+                    found(digits, cells, count)
+                } else {
+                    ControlFlow::Continue(most)
+                };
                 Ok(next.map_continue(|next| most = next.min(allowed)))
             })?;
             if flow.is_break() {

@@ -57,7 +57,10 @@ fn a_frame_is_found_just_where_the_verifier_accepts_it() {
             for finding in all(&unique, &[], &defined) {
                 let Evidence::FileFrame(NamedFrame { frame, .. }) = &finding.evidence else { panic!() };
                 assert!(expected.remove(&(frame.digits, frame.outline())), "{frame:?}");
-                assert_eq!(verifier.check(&finding).and(as_defined(&finding.evidence, &defined)), Ok(()));
+                assert_eq!(
+                    verifier.check(&finding).and(as_defined(&finding.evidence, unique.position(), &defined)),
+                    Ok(())
+                );
                 let mut more =
                     (unique.position().candidates() - finding.eliminations).iter().map(|candidate| Finding {
                         eliminations: finding.eliminations | Candidates::from_iter([candidate]),

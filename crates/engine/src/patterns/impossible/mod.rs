@@ -17,7 +17,7 @@ use crate::grid::{Cells, Digits, Set};
 use crate::solve::{GaveUp, Scope, each_unfillable};
 
 /// Every two bands, and every two stacks. None of the 630 has under ten cells.
-const TWO_CHUTES: Scope<'static> = {
+pub(super) const TWO_CHUTES: Scope<'static> = {
     const ALL: u128 = Cells::ALL.0;
     const BAND: u128 = (1 << 27) - 1;
     const STACK: u128 = 0o007_007_007_007_007_007_007_007_007;
@@ -29,7 +29,7 @@ const TWO_CHUTES: Scope<'static> = {
         Set(ALL ^ STACK << 3),
         Set(ALL ^ STACK << 6),
     ];
-    Scope { regions, fewest_cells: 10 }
+    Scope { regions, fewest_cells: 10, missing: 0 }
 };
 
 /// The fewest guardians that any of the 630 has.

@@ -1,0 +1,134 @@
+//! The scales on which one kind of chain solves a puzzle, with no nested assumption.
+
+use fearless_simd::Level;
+
+use super::fields::Fields;
+use super::walk::Walk;
+use super::{Limits, Unrated, engine};
+use crate::grid::{Morph, Position, Puzzle};
+use crate::patterns::{Defined, Sought};
+use crate::solve::after_singles;
+
+/// A puzzle that is unsolved at this level has none.
+pub const HIGHEST_LEVEL: usize = 8;
+
+/// A rating or a level, or `None` if the scale's steps do not solve the position.
+pub type Rated = Result<Option<usize>, Unrated>;
+
+#[derive(Clone, Debug)]
+pub enum Scale {
+    B,
+    W,
+    GW,
+    GB,
+    /// Subsets, fish, whips, and whips on the guardians of tridagons and of the patterns that are sought.
+    Level {
+        groups: bool,
+        sought: Sought,
+    },
+}
+
+impl Scale {
+    pub const WHIPS: [Self; 3] = [Self::W, Self::GW, Self::GB];
+
+    /// The level without eleven's 630 and the level with them, each with these other patterns.
+    pub fn levels(groups: bool, others: &Sought) -> [Self; 2] {
+        [false, true].map(|listed| Self::Level { groups, sought: Sought { listed, ..others.clone() } })
+    }
+
+    /// Its column in a table. Each option of a level adds a word, for it changes the values.
+    pub fn column(&self) -> String {
+        let Self::Level { groups, sought } = self else {
+            return format!("{}_rating", self.symbol().to_lowercase());
+        };
+        let Sought { listed, cyclic, defined, any } = sought;
+        let words =
+            [("cyclic_", *cyclic), ("file_", defined.is_some()), ("any_", any.is_some()), ("g_", *groups)];
+        let words: String = words.into_iter().filter_map(|(word, applies)| applies.then_some(word)).collect();
+        format!("{}_{words}level", if *listed { "impossible" } else { "tridagon" })
+    }
+
+    /// The chains of a rating. A level has several kinds.
+    pub fn chains(&self) -> Option<&'static str> {
+        match self {
+            Self::B => Some("braids"),
+            Self::W => Some("whips"),
+            Self::GW => Some("g-whips"),
+            Self::GB => Some("g-braids"),
+            Self::Level { .. } => None,
+        }
+    }
+
+    /// All that decides its values.
+    pub fn essence(&self) -> String {
+        let Self::Level { sought, .. } = self else { return self.column() };
+        format!(
+            "{} {:?} {:?}",
+            self.column(),
+            sought.any,
+            sought.defined.as_ref().map(Defined::impossible_essence)
+        )
+    }
+
+    /// What stands before a value, as in `gW5`.
+    pub fn symbol(&self) -> &'static str {
+        match self {
+            Self::B => "B",
+            Self::W => "W",
+            Self::GW => "gW",
+            Self::GB => "gB",
+            Self::Level { groups, sought } => [["Trid-OR5W", "Trid-OR5gW"], ["Imp630-OR5W", "Imp630-OR5gW"]]
+                [usize::from(sought.listed)][usize::from(*groups)],
+        }
+    }
+
+    /// Rates a position on each of the scales.
+    pub fn rate_all(scales: &[Self], position: &Position, solution: &Puzzle, limits: &Limits) -> Vec<Rated> {
+        let mut all: Vec<Rated> = Vec::new();
+        for (at, scale) in scales.iter().enumerate() {
+            let rate = |longest| scale.rate(position, solution, Limits { longest, ..limits.clone() });
+            all.push(match (&scales[..=at], all.last()) {
+                // gB is at most gW, so the last and costliest length need not be tried.
+                ([.., Self::GW, Self::GB], Some(&Ok(Some(gw @ 1..)))) => match rate(gw - 1) {
+                    Err(Unrated::TooLong(_)) => Ok(Some(gw)),
+                    rated => rated,
+                },
+                _ => rate(limits.longest),
+            });
+        }
+        all
+    }
+
+    pub(super) fn has_groups(&self) -> bool {
+        matches!(self, Self::GW | Self::GB | Self::Level { groups: true, .. })
+    }
+
+    /// The rating or the level of a position, whose only solution this is.
+    pub fn rate(&self, position: &Position, solution: &Puzzle, limits: Limits) -> Rated {
+        self.rate_at(crate::simd::level(), position, solution, limits)
+    }
+
+    pub(super) fn rate_at(
+        &self,
+        level: Level,
+        position: &Position,
+        solution: &Puzzle,
+        limits: Limits,
+    ) -> Rated {
+        let position = after_singles(position).expect("the position has a solution");
+        if position.open().is_empty() {
+            Ok(Some(0))
+        } else if matches!(self, Self::B | Self::GB) {
+            // The order of braids does not matter, so the quickest is taken.
+            let mut engine = engine::new(
+                level,
+                Fields::new(&position, &Morph::IDENTITY, self.has_groups()),
+                solution,
+                limits,
+            );
+            engine.yields().then(|| engine.least_length(0)).transpose()
+        } else {
+            Walk::new(level, self, position, solution, limits).run()
+        }
+    }
+}
