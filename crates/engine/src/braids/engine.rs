@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
+use super::dead_ends::DeadEnds;
 use super::explain::Outline;
 use super::fields::{Fields, Index};
 use super::guardians::Guardians;
@@ -13,7 +14,7 @@ use super::search::{Ground, Search};
 use super::sieve::Sieve;
 use super::step::{Chain, Rules};
 use super::whip::Whips;
-use super::{LONGEST, Limits, Unrated};
+use super::{Limits, Unrated};
 use crate::grid::{Candidates, Puzzle};
 use crate::solve::Contradiction;
 
@@ -21,7 +22,7 @@ use crate::solve::Contradiction;
 const STAGE: usize = 3;
 
 /// Where there is no braid there is no whip, and at these lengths a braid is ruled out sooner.
-const BRAID_FIRST: RangeInclusive<usize> = 4..=LONGEST;
+const BRAID_FIRST: RangeInclusive<usize> = 4..=8;
 
 /// What can be asked of a position, however many words it is packed in.
 ///
@@ -66,6 +67,7 @@ struct Packed<const WORDS: usize> {
     /// Whether the sieve's assumptions are made in `state`, and with the relations as they are.
     is_sieving: bool,
     guardians: Guardians,
+    dead_ends: DeadEnds,
     state: State<WORDS>,
     /// The solution's candidates, which lead to no contradiction.
     solution: Bits<WORDS>,
@@ -144,7 +146,7 @@ impl<const WORDS: usize> Packed<WORDS> {
         let (sieve, packing) = (Sieve::new(&fields), Packing::new(fields));
         let solution = packing.bits_of(|candidate| solution.get(candidate.cell) == Some(candidate.digit));
         let (search, state) = (Search::new(limits.control), packing.start);
-        let guardians = Guardians::default();
+        let (guardians, dead_ends) = Default::default();
         Self {
             level,
             longest: limits.longest,
@@ -153,6 +155,7 @@ impl<const WORDS: usize> Packed<WORDS> {
             sieve,
             is_sieving: false,
             guardians,
+            dead_ends,
             state,
             solution,
         }
@@ -170,7 +173,7 @@ impl<const WORDS: usize> Packed<WORDS> {
         rules: Rules,
         length: usize,
     ) -> Option<Chain> {
-        let Self { packing, state, search, guardians, solution, .. } = self;
+        let Self { packing, state, search, guardians, dead_ends, solution, .. } = self;
         let groups = rules.groups.then(
             #[inline(always)]
             || packing.unused_groups(simd, state),
@@ -188,14 +191,13 @@ impl<const WORDS: usize> Packed<WORDS> {
             if !may_have_one {
                 continue;
             } else if !rules.whip {
-                return ground.explain(
-                    rules,
-                    Outline { objects: &search.braid(length), relation: None },
-                    length,
-                );
+                return ground
+                    .explain(rules, Outline { objects: &search.braid(length), relation: None }, length)
+                    .ok();
             }
             while let Some((chain, smaller)) =
-                Whips::new(ground, rules, (guardians, relations), length, &mut search.clock).on(simd, target)
+                Whips::new(ground, rules, (guardians, relations), length, (&mut search.clock, dead_ends))
+                    .on(simd, target)
             {
                 if smaller == 0 {
                     return Some(chain);

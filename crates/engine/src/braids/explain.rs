@@ -1,5 +1,7 @@
 //! From the right objects that a search has found to a chain with its variables and left candidates.
 
+use std::ops::RangeInclusive;
+
 use super::fields::Index;
 use super::guardians::Members;
 use super::packing::State;
@@ -19,13 +21,14 @@ pub(super) struct Outline<'a> {
 type Way = (Variable, Option<Index>);
 
 impl<const WORDS: usize> Ground<'_, WORDS> {
-    /// `None` if it is to be a whip, and its left candidates cannot all differ.
+    /// If it is to be a whip and its left candidates cannot all differ, the error has the first steps,
+    /// counted from 1, that cannot each have their own.
     pub fn explain(
         self,
         rules: Rules,
         Outline { objects, relation }: Outline<'_>,
         length: usize,
-    ) -> Option<Chain> {
+    ) -> Result<Chain, RangeInclusive<usize>> {
         let (Self { packing, .. }, mut state) = (self, *self.state);
         let (mut ways, mut rights) = (Vec::new(), Vec::new());
         for (step, &last) in (1..).zip(objects) {
@@ -44,8 +47,10 @@ impl<const WORDS: usize> Ground<'_, WORDS> {
             }));
         }
         let mut chosen = vec![None; ways.len()];
-        if !(0..ways.len()).all(|step| choose(&ways, step, &mut chosen, &mut Vec::new())) {
-            return None;
+        if let Some(last) = (0..ways.len()).find(|&step| !choose(&ways, step, &mut chosen, &mut Vec::new())) {
+            chosen.fill(None);
+            let first = (0..=last).rev().find(|&step| !choose(&ways, step, &mut chosen, &mut Vec::new()));
+            return Err(first.unwrap_or(0) + 1..=last + 1);
         }
         let mut chosen = chosen
             .into_iter()
@@ -53,10 +58,10 @@ impl<const WORDS: usize> Ground<'_, WORDS> {
             .map(|(variable, left)| (variable, left.map(|left| packing.fields.candidate(left))));
         let link = |(right, (variable, left))| Link { variable, right, left };
         let links: Vec<Link> = rights.into_iter().zip(&mut chosen).map(link).collect();
-        let (empty, left) = chosen.next()?;
+        let (empty, left) = chosen.next().expect("the last step has no right object");
         let groups = links.iter().any(|link| matches!(link.right, Right::Group(_)));
         let target = packing.fields.candidate(objects[0]);
-        Some(Chain { rules: Rules { groups, ..rules }, length, target, links, empty, left })
+        Ok(Chain { rules: Rules { groups, ..rules }, length, target, links, empty, left })
     }
 
     /// The variables that have only `next` in this state, or nothing if there is no next. For a whip

@@ -13,6 +13,7 @@
 
 #[cfg(test)]
 mod check;
+mod dead_ends;
 mod engine;
 mod explain;
 mod fields;

@@ -1,6 +1,6 @@
 //! Whips, groups and relations against their definitions, and against the published values.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use fearless_simd::Level;
@@ -10,7 +10,7 @@ use super::fields::Fields;
 use super::tests::VARIABLES;
 use super::*;
 use crate::grid::{Candidate, Candidates, Outline};
-use crate::patterns::{Context, Defined, Family, Flag, Kind, Sought, Written, survey};
+use crate::patterns::{Defined, Kind, Sought, Written};
 use crate::solve::{Unique, unique};
 use crate::testing;
 
@@ -92,9 +92,57 @@ fn random_relations(position: &Position, solution: &Puzzle, random: &mut fastran
     sizes.map(relation).collect()
 }
 
+/// Takes shortest chains of up to `longest` while there are any, each of which must be the one that the
+/// definition gives, and returns their lengths.
+fn compare(unique: &Unique, rules: Rules, longest: usize, level: Level) -> BTreeSet<usize> {
+    let (mut position, mut random, mut lengths) =
+        (unique.position().clone(), fastrand::Rng::with_seed(5), BTreeSet::new());
+    let fields = Fields::new(&position, &Morph::IDENTITY, rules.groups);
+    let order = fields.candidates.clone();
+    let mut engine = engine::new(level, fields, unique.solution(), Limits::default());
+    while position.candidates().len() > 60 {
+        let relations = if rules.relation {
+            random_relations(&position, unique.solution(), &mut random)
+        } else {
+            Vec::new()
+        };
+        engine.relate(&mut relations.iter().copied().enumerate());
+        // Groups rely on there being no whip of length 1.
+        let first = engine.chain(Rules { whip: true, groups: false, relation: false }, 1);
+        let chain = first.clone().or_else(|| (1..=longest).find_map(|length| engine.chain(rules, length)));
+        let first_target = |most_guardians: usize, length| {
+            let relations =
+                Vec::from_iter(relations.iter().copied().filter(|each| each.len() <= most_guardians));
+            let plain = Plain::new(&position, rules, &relations);
+            let mut targets = order.iter().copied().filter(|&target| position.candidates().contains(target));
+            targets.find(|&target| plain.goes_on(&[vec![target]], &[], false, length))
+        };
+        let Some(mut step) = chain.map(Step::Chain) else { break };
+        let (length, target) = (step.length(), step.eliminations());
+        if first.is_none() {
+            let guardians = step.rests_on().map(|used| relations[*used].len());
+            assert_eq!(
+                first_target(guardians.unwrap_or(0), length),
+                target.iter().next(),
+                "{step:?} {position}"
+            );
+            assert_eq!(first_target(usize::MAX, length - 1), None, "{step:?} {position}");
+            assert_eq!(
+                guardians.and_then(|count| first_target(count - 1, length)),
+                None,
+                "{step:?} {position}"
+            );
+            lengths.insert(length);
+        }
+        engine.remove(&target);
+        position.eliminate(&target);
+        position = after_singles(&position).unwrap();
+    }
+    lengths
+}
+
 #[test]
 fn the_shortest_chain_of_each_kind_is_that_of_the_definition() {
-    let (mut random, mut lengths) = (fastrand::Rng::with_seed(5), BTreeMap::<String, BTreeSet<usize>>::new());
     let kinds = [
         (false, true, false),
         (true, false, false),
@@ -102,58 +150,38 @@ fn the_shortest_chain_of_each_kind_is_that_of_the_definition() {
         (true, false, true),
         (true, true, true),
     ];
-    for (unique, level) in
-        testing::unsolved_puzzles(6).take(5).zip([Level::new(), Level::baseline()].into_iter().cycle())
-    {
-        for rules in kinds.map(|(whip, groups, relation)| Rules { whip, groups, relation }) {
-            let mut position = unique.position().clone();
-            let fields = Fields::new(&position, &Morph::IDENTITY, rules.groups);
-            let mut engine = engine::new(level, fields, unique.solution(), Limits::default());
-            while position.candidates().len() > 60 {
-                let relations = random_relations(&position, unique.solution(), &mut random);
-                engine.relate(&mut relations.iter().copied().enumerate().take(if rules.relation {
-                    usize::MAX
-                } else {
-                    0
-                }));
-                // Groups rely on there being no whip of length 1.
-                let first = engine.chain(Rules { whip: true, groups: false, relation: false }, 1);
-                let chain = first.clone().or_else(|| (1..=4).find_map(|length| engine.chain(rules, length)));
-                let removes = |relations: &[Candidates], targets: Candidates, length| {
-                    let plain = Plain::new(&position, rules, relations);
-                    targets.iter().any(|target| plain.goes_on(&[vec![target]], &[], false, length))
-                };
-                let Some(mut step) = chain.map(Step::Chain) else { break };
-                let (length, target) = (step.length(), step.eliminations());
-                if first.is_none() {
-                    assert!(removes(&relations, target, length), "{step:?} {position}");
-                    assert!(!removes(&relations, position.candidates(), length - 1), "{step:?} {position}");
-                    lengths.entry(rules.to_string()).or_default().insert(length);
-                }
-                if let Some(&mut used) = step.rests_on() {
-                    let smaller = Vec::from_iter(
-                        relations.iter().copied().filter(|each| each.len() < relations[used].len()),
-                    );
-                    assert!(!removes(&smaller, position.candidates(), length), "{step:?} {position}");
-                }
-                engine.remove(&target);
-                position.eliminate(&target);
-                position = after_singles(&position).unwrap();
-            }
-        }
+    let hard = testing::examples(1).nth(4).unwrap();
+    let puzzles: Vec<Unique> = testing::unsolved_puzzles(6).take(4).chain([hard]).collect();
+    for rules in kinds.map(|(whip, groups, relation)| Rules { whip, groups, relation }) {
+        let longest = if rules.whip && !rules.relation { 7 } else { 4 };
+        let each = puzzles.iter().zip([Level::new(), Level::baseline()].into_iter().cycle());
+        let lengths: BTreeSet<usize> =
+            each.flat_map(|(unique, level)| compare(unique, rules, longest, level)).collect();
+        assert!(lengths.len() >= longest - 2, "{rules} {lengths:?}");
     }
-    assert!(lengths.len() == kinds.len() && lengths.values().all(|met| met.len() >= 3), "{lengths:?}");
 }
 
-/// By mith.
-const DEPTH_3: &str = "....96.8.8.94.5.7656.7..9...48....677.56.489.69..78....5...963...68.7159...5..72.";
+/// These are the puzzles in which the rules of whips matter most.
+#[test]
+#[ignore = "a long check"]
+fn the_whips_of_public_puzzles_are_those_of_the_definition() {
+    for (row, groups) in
+        public_rows("rated/whips-differ.tsv").iter().step_by(25).zip([false, true].into_iter().cycle())
+    {
+        compare(
+            &unique(&row[..81].parse().unwrap()).unwrap(),
+            Rules { whip: true, groups, relation: false },
+            7,
+            Level::new(),
+        );
+    }
+}
 
+/// Puzzles of our own whose tridagons do not solve them at once.
 fn with_tridagons() -> impl Iterator<Item = Unique> {
-    let lines = [DEPTH_3].into_iter().chain(include_str!("../../../../datasets/rare.txt").lines());
-    let has_one = |unique: &Unique| {
-        survey(&Context::new(unique), &[Family::Tridagon]).flag(Flag::Tridagon) == Some(true)
-    };
-    lines.map(|line| unique(&line.parse().unwrap()).unwrap()).filter(has_one)
+    include_str!("../../../../examples/tridagons.txt")
+        .lines()
+        .map(|line| unique(&line.parse().unwrap()).unwrap())
 }
 
 fn rate(scale: &Scale, unique: &Unique, morph: Morph) -> Rated {
@@ -184,9 +212,7 @@ fn every_path_passes_the_check_and_has_the_rating_of_any_morph() {
         others.iter().flat_map(|others| Scale::levels(false, others)).chain(Scale::levels(true, &others[0]));
     let scales: Vec<Scale> = levels.chain(Scale::WHIPS).chain([Scale::B]).collect();
     let mut met = BTreeSet::new();
-    for (seed, unique) in
-        (0..).zip(testing::unsolved_puzzles(2).take(12).chain(with_tridagons().step_by(3).take(14)))
-    {
+    for (seed, unique) in (0..).zip(testing::unsolved_puzzles(2).take(12).chain(with_tridagons())) {
         for step in scales.iter().flat_map(|scale| checked_path(scale, &unique, seed).steps) {
             met.insert(serde_json::to_value(step).unwrap()["technique"].as_str().unwrap().to_owned());
         }

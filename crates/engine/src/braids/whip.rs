@@ -7,6 +7,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
+use super::dead_ends::DeadEnds;
 use super::explain::Outline;
 use super::fields::Index;
 use super::guardians::Guardians;
@@ -17,6 +18,10 @@ use super::step::{Chain, Rules};
 /// With fewer variables to come, trying them is cheaper than a bound.
 const BOUND_FROM: usize = 4;
 
+/// With fewer to come, a branch is cheaper to try again than to remember. The tests remember more,
+/// for their plain twin is too slow for long whips.
+const REMEMBER_FROM: usize = if cfg!(test) { 2 } else { 6 };
+
 pub(super) struct Whips<'a, const WORDS: usize> {
     ground: Ground<'a, WORDS>,
     rules: Rules,
@@ -25,6 +30,11 @@ pub(super) struct Whips<'a, const WORDS: usize> {
     relations: usize,
     length: usize,
     clock: &'a mut Clock,
+    dead_ends: &'a mut DeadEnds,
+    /// The earliest step that has had part in a clash of left candidates, in the branch at hand.
+    clash_from: usize,
+    /// With more objects than this, the left candidates of the steps so far clash.
+    clash_to: usize,
     /// The target, and the right objects so far.
     objects: Vec<Index>,
     /// The step that takes a relation, counted from 1, and that relation's place.
@@ -38,8 +48,9 @@ impl<'a, const WORDS: usize> Whips<'a, WORDS> {
         rules: Rules,
         (guardians, relations): (&'a Guardians, usize),
         length: usize,
-        clock: &'a mut Clock,
+        (clock, dead_ends): (&'a mut Clock, &'a mut DeadEnds),
     ) -> Self {
+        dead_ends.forget();
         Self {
             ground,
             rules,
@@ -47,6 +58,9 @@ impl<'a, const WORDS: usize> Whips<'a, WORDS> {
             relations,
             length,
             clock,
+            dead_ends,
+            clash_from: usize::MAX,
+            clash_to: usize::MAX,
             objects: Vec::new(),
             relation: None,
             found: None,
@@ -69,6 +83,10 @@ impl<'a, const WORDS: usize> Whips<'a, WORDS> {
         groups: Option<&Bits<WORDS>>,
         object: Index,
     ) -> bool {
+        if self.objects.len() > self.clash_to {
+            return false;
+        }
+        self.clash_to = usize::MAX;
         let (packing, mut state) = (self.ground.packing, *before);
         state.left.keep(packing.leaves(object));
         self.objects.push(object);
@@ -87,19 +105,46 @@ impl<'a, const WORDS: usize> Whips<'a, WORDS> {
             if lacks_relation && self.take_relations(simd, &state, unused.as_ref(), to_come) {
                 return true;
             }
-            let is_hopeful = to_come > 1
-                && (lacks_relation
-                    || to_come < BOUND_FROM
-                    || matches!(
-                        reach(simd, packing, &mut state.clone(), unused.as_ref(), to_come - 1),
-                        Reach::Contradiction
-                    ));
-            if is_hopeful && (self.clock.tick() || self.take_variables(simd, &state, unused.as_ref(), object))
-            {
+            if to_come > 1 && self.go_on(simd, &state, unused.as_ref(), to_come) {
                 return true;
             }
         }
         self.objects.pop();
+        false
+    }
+
+    /// Takes the variables, unless that is known to fail.
+    #[inline(always)]
+    fn go_on<S: Simd>(
+        &mut self,
+        simd: S,
+        state: &State<WORDS>,
+        groups: Option<&Bits<WORDS>>,
+        to_come: usize,
+    ) -> bool {
+        let (last, step) = (self.objects[self.objects.len() - 1], self.objects.len());
+        // With under three right objects, the last fixes their order.
+        let is_kept = to_come >= REMEMBER_FROM && step > 3 && !self.rules.relation;
+        let hash = is_kept.then(|| self.dead_ends.hash(&self.objects));
+        if hash.is_some_and(|hash| self.dead_ends.has(hash)) {
+            return false;
+        }
+        let lacks_relation = self.rules.relation && self.relation.is_none();
+        let is_hopeful = lacks_relation
+            || to_come < BOUND_FROM
+            || matches!(
+                reach(simd, self.ground.packing, &mut state.clone(), groups, to_come - 1),
+                Reach::Contradiction
+            );
+        let earlier = std::mem::replace(&mut self.clash_from, usize::MAX);
+        if is_hopeful && (self.clock.tick() || self.take_variables(simd, state, groups, last)) {
+            return true;
+        }
+        // Another order has other left candidates in the steps before this one.
+        if let Some(hash) = hash.filter(|_| self.clash_from >= step) {
+            self.dead_ends.add(hash);
+        }
+        self.clash_from = self.clash_from.min(earlier);
         false
     }
 
@@ -180,7 +225,12 @@ impl<'a, const WORDS: usize> Whips<'a, WORDS> {
     #[inline(never)]
     fn finish(&mut self, length: usize) -> bool {
         let relation = self.relation.map(|(step, place)| (step, &self.guardians.relations[place]));
-        self.found = self.ground.explain(self.rules, Outline { objects: &self.objects, relation }, length);
+        match self.ground.explain(self.rules, Outline { objects: &self.objects, relation }, length) {
+            Ok(chain) => self.found = Some(chain),
+            Err(steps) => {
+                (self.clash_from, self.clash_to) = (self.clash_from.min(*steps.start()), *steps.end())
+            }
+        }
         self.found.is_some()
     }
 }

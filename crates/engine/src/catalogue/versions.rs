@@ -51,7 +51,7 @@ mod tests {
 
     use super::*;
     use crate::Control;
-    use crate::catalogue::{Catalogue, Extra, Job};
+    use crate::catalogue::{Catalogue, Entry, Extra, Job};
     use crate::solve::unique;
     use crate::testing::{examples, unsolved_puzzles};
 
@@ -75,11 +75,17 @@ mod tests {
         let hard = examples(0).chain(listed.map(|line| unique(&line.parse().unwrap()).unwrap()));
         let (hard, easy) =
             (hard.map(|puzzle| (puzzle, 15)), unsolved_puzzles(3).take(3).map(|puzzle| (puzzle, u32::MAX)));
-        for (puzzle, most_cost) in hard.chain(easy) {
+        let guarded = include_str!("../../../../examples/tridagons.txt").lines().take(5);
+        let guarded = guarded.map(|line| unique(&line.parse().unwrap()).unwrap());
+        let of_chains = |entry: &Entry| entry.name == "whips" || entry.name.ends_with("levels");
+        for (puzzle, most_cost) in hard.chain(easy).chain(guarded.map(|puzzle| (puzzle, 0))) {
             let (control, mut values) = (Control::default(), catalogue.blank());
             let job = Job::new(&puzzle, puzzle.position(), &control);
-            for (index, entry) in
-                catalogue.entries().iter().enumerate().filter(|(_, entry)| entry.cost <= most_cost)
+            for (index, entry) in catalogue
+                .entries()
+                .iter()
+                .enumerate()
+                .filter(|(_, entry)| entry.cost <= most_cost || (most_cost == 0 && of_chains(entry)))
             {
                 catalogue.fill(index, &job, &mut values);
                 let own = catalogue.starts[index]..catalogue.starts[index] + entry.columns.len();

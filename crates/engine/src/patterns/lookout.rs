@@ -136,8 +136,8 @@ mod tests {
 
     #[test]
     fn looking_again_finds_what_a_fresh_look_does_and_a_file_what_the_search_does() {
-        let puzzle = "....96.8.8.94.5.7656.7..9...48....677.56.489.69..78....5...963...68.7159...5..72.";
-        let unique = unique(&puzzle.parse().unwrap()).unwrap();
+        let unique =
+            unique(&include_str!("../../../../examples/tridagons.txt")[..81].parse().unwrap()).unwrap();
         let written = IMPOSSIBLE_PATTERNS.iter().map(|listed| Written {
             max_missing: Some(1),
             ..Written::new(&listed.name, Kind::Impossible, 3, Outline::of_cells(listed.cells))
