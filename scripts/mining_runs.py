@@ -1,4 +1,4 @@
-"""Runs trawl for report_mining.py, and keeps what it has worked out."""
+"""Runs trawl for report_mining.py and report_levels.py, and keeps what it has worked out."""
 
 import hashlib
 import json
@@ -19,6 +19,7 @@ NO_DETECTOR = ["--skip", "exocet,loop,rank0,symmetry,tridagon"]
 def entry(shape: Json, **more: str) -> str:
     """A mined shape as a pattern file has it."""
     fields = {"name": shape["name"], **more, "kind": shape["kind"], "digits": shape["digits"]}
+    fields |= {key: shape[key] for key in ["max_missing"] if key in shape}
     fields |= {key: " ".join(shape[key]) for key in ("houses", "cells") if shape[key]}
     return "[[pattern]]\n" + "".join(f"{key} = {json.dumps(value)}\n" for key, value in fields.items())
 
@@ -52,7 +53,7 @@ class Trawl:
             threads = [f"--threads={self.threads}"] * (arguments[0] != "patterns")
             command = [self.binary, *arguments, *threads, "-o", output]
             done = subprocess.run(command, capture_output=True, check=False)
-            if done.returncode != 0:
+            if done.returncode != 0 or b"not rated" in done.stderr:
                 raise SystemExit(done.stderr.decode())
         return output
 

@@ -171,7 +171,8 @@ def rate(
 
     With "whips" they are `puzzle`, `w_rating`, `gw_rating` and `gb_rating`, and with "levels" `puzzle`,
     `tridagon_level` and `impossible_level`. The other scales each give one of these. A value is null if
-    the scale's chains do not solve the puzzle.
+    the scale's chains do not solve the puzzle. Each option of a level adds a word to its column's name,
+    as in `tridagon_g_level`.
 
     Args:
         puzzles: Files, puzzles or positions.
@@ -197,9 +198,11 @@ def rate(
         columns = [pl.col("te_depth", "rating").replace("null", None).cast(pl.Int32)]
         columns.append(pl.col("name").replace("null", None))
     elif scale in _COLUMNS:
-        codes, words = {"values": "%r"}, pl.col("values").str.split(" ").list
+        codes, values = {"values": "%r"}, pl.col("values").str.split(" ").list
+        given = {"cyclic_": cyclic, "file_": patterns, "any_": any_pattern is not None, "g_": groups}
+        level = "".join(word for word, is_given in given.items() if is_given) + "level"
         columns = [
-            words.get(at).replace("null", None).cast(pl.Int32).alias(name)
+            values.get(at).replace("null", None).cast(pl.Int32).alias(name.replace("level", level))
             for at, name in enumerate(_COLUMNS[scale])
         ]
     else:

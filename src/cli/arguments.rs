@@ -102,7 +102,15 @@ pub(super) fn variant<T>() -> impl TypedValueParser<Value = T>
 where
     T: VariantArray + EnumMessage + Into<&'static str> + Copy + Send + Sync,
 {
-    one_of(T::VARIANTS.iter().map(|&variant| {
+    variant_if(|_| true)
+}
+
+/// The same for some of the variants.
+pub(super) fn variant_if<T>(is_taken: fn(T) -> bool) -> impl TypedValueParser<Value = T>
+where
+    T: VariantArray + EnumMessage + Into<&'static str> + Copy + Send + Sync,
+{
+    one_of(T::VARIANTS.iter().filter(move |&&variant| is_taken(variant)).map(|&variant| {
         let value = PossibleValue::new(variant.into()).aliases(variant.get_serializations());
         (variant.get_documentation().into_iter().fold(value, PossibleValue::help), variant)
     }))

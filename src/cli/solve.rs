@@ -10,7 +10,7 @@ use trawl_jobs::{Scale, seconds};
 use trawl_store::output::Format;
 use trawl_work::Observer;
 
-use super::arguments::{InputArgs, ThreadArgs, variant};
+use super::arguments::{InputArgs, ThreadArgs, variant_if};
 use super::format::{Formats, OutputArgs, formats};
 use super::ladder::LadderArgs;
 use super::level::LevelArgs;
@@ -55,7 +55,7 @@ pub(super) struct Args {
     braids: bool,
 
     /// Give a path that attains the rating on this scale, with only the steps that the scale allows
-    #[arg(long, value_parser = variant::<Scale>())]
+    #[arg(long, value_parser = variant_if(|scale: Scale| !scale.is_several()))]
     scale: Option<Scale>,
 
     #[command(flatten)]

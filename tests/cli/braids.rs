@@ -18,7 +18,7 @@ fn rate_gives_depth_and_rating_a_line_for_each_puzzle() {
         folder.pipe("rate --scale braids", list.as_str()).says(0, ":4: the puzzle has multiple solutions");
     assert_eq!(run.stdout, "0 0\n1 3\n2 3\nnull null\n2 6\n2 5\n");
     let run = folder.pipe("rate --scale braids --format %n:%R --max-length 5", list.as_str());
-    let run = run.says(0, ":5: not rated: it needs braids longer than 5");
+    let run = run.says(0, ":5: not rated: it needs chains longer than 5");
     assert_eq!(run.stdout, "1:B0\n2:B3\n3:B3B\n4:null\n5:null\n6:B5B\n");
     let run = folder.run(&format!("rate --scale braids --timeout 0.000001 {EASTER_MONSTER}"));
     assert_eq!(run.says(0, "the time ran out").stdout, "2 null\n");
@@ -41,7 +41,9 @@ fn a_table_has_a_column_for_each_depth() {
 fn options_of_the_other_scale_are_refused() {
     let folder = Folder::new();
     folder.pipe("rate --scale braids --pearl", B3).says(2, "do not go with --scale braids");
-    folder.pipe("rate --scale braids --disable fish", B3).says(2, "do not go with --scale braids");
+    folder
+        .pipe("rate --scale braids --disable fish", B3)
+        .says(2, "--disable does not go with --scale braids");
     folder.pipe("rate --max-length 5", B3).says(2, "goes with --scale braids");
     folder.pipe("rate --scale braids --max-length 41", B3).says(2, "1..=40");
     folder.pipe("solve --braids --format html", B3).says(2, "no page");
@@ -126,7 +128,7 @@ fn braids_of_length_1_solve_none_of_depth_3() {
     let list = shared("rated/te3-140-bxbb.txt");
     let run = Folder::new().pipe("rate --scale braids --max-length 1", std::fs::read(list).unwrap()).ok();
     assert_eq!(run.stdout, "3 null\n".repeat(140));
-    assert_eq!(run.stderr.matches("needs braids longer than 1").count(), 140);
+    assert_eq!(run.stderr.matches("needs chains longer than 1").count(), 140);
 }
 
 #[test]

@@ -40,3 +40,4 @@ mod stopped;
 mod table_input;
 mod values;
 mod verify;
+mod whips;

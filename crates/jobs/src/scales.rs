@@ -21,9 +21,9 @@ pub const MOST_MISSING: RangeInclusive<u64> = 0..=27;
 pub enum Scale {
     /// Sudoku Explainer's ER, EP and ED
     Explainer,
-    /// Berthier's depth of trial and error, and his B, BxB or BxBB
+    /// Berthier's ratings by braids
     Braids,
-    /// The next three together
+    /// W, gW and gB together
     Whips,
     /// W, by whips
     W,
@@ -31,7 +31,7 @@ pub enum Scale {
     Gw,
     /// gB, by braids with groups
     Gb,
-    /// The next two together
+    /// Both levels together
     Levels,
     /// The level by whips on the guardians of tridagons
     TridagonLevel,
@@ -51,6 +51,11 @@ pub struct LevelOptions {
 impl Scale {
     pub(crate) fn name(self) -> &'static str {
         self.into()
+    }
+
+    /// Whether it stands for several, and so has no one path.
+    pub fn is_several(self) -> bool {
+        matches!(self, Self::Whips | Self::Levels)
     }
 
     /// Those of Berthier's that it stands for. An option that it has no use for is refused.

@@ -25,7 +25,8 @@ pub fn code(rating: Option<BraidRating>, code: char) -> Option<String> {
 /// The same on other scales, with a value for each. A puzzle that could not be rated has none.
 pub fn code_on(scales: &[Scale], values: &[Option<usize>], code: char) -> Option<String> {
     let word = |(at, scale): (usize, &Scale)| match values.get(at).copied().flatten() {
-        Some(value) => format!("{}{value}", if code == 'R' { scale.symbol() } else { "" }),
+        Some(value) if code == 'R' => scale.named(value),
+        Some(value) => value.to_string(),
         None => "null".into(),
     };
     matches!(code, 'r' | 'R').then(|| spaced(scales.iter().enumerate().map(word)))
@@ -83,7 +84,7 @@ fn lines(step: &Step) -> Vec<String> {
             let fins = if fins.is_empty() { String::new() } else { format!(", but for the fins {fins}") };
             vec![
                 format!("{name} => {removes}"),
-                format!("{} lie within {}{fins}", spaced(base), spaced(cover)),
+                format!("the candidates of {} lie in {}{fins}", spaced(base), spaced(cover)),
             ]
         }
         Step::Pattern { relation, name, digits, cells, missing, guardians } => {

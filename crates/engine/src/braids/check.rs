@@ -123,7 +123,8 @@ impl Replay {
     fn chain(&self, chain @ Chain { rules, length, target, links, empty, left }: &Chain) {
         let rights = links.iter().map(|link| match &link.right {
             Right::Candidate(candidate) => (link.variable, link.left, vec![*candidate]),
-            Right::Group(group) => (link.variable, link.left, group.clone()),
+            Right::Group(group) if is_group(group) => (link.variable, link.left, group.clone()),
+            Right::Group(_) => panic!("{link:?} has no group"),
         });
         let (mut objects, mut variables, mut lefts) = (vec![vec![*target]], Vec::new(), Vec::new());
         let (mut counted, mut relations) = (0, 0);
@@ -138,10 +139,7 @@ impl Replay {
             let alive: Vec<Candidate> =
                 own.iter().copied().filter(|&each| is_alive(&objects, each)).collect();
             assert!(!own.is_empty() && alive == right, "{variable} in {chain:?}");
-            assert!(
-                right.len() < 2 || (rules.groups && is_group(&right) && !objects.contains(&right)),
-                "{chain:?}"
-            );
+            assert!(right.len() < 2 || (rules.groups && !objects.contains(&right)), "{chain:?}");
             assert!(!objects.iter().any(|object| object.len() == 1 && own.contains(&object[0])), "{chain:?}");
             // Only a variable that gave a group may come again, and not at once.
             let mut earlier = (1..).zip(&variables).filter(|(_, other)| **other == variable);

@@ -30,21 +30,30 @@ impl<const WORDS: usize> Ground<'_, WORDS> {
         length: usize,
     ) -> Result<Chain, RangeInclusive<usize>> {
         let (Self { packing, .. }, mut state) = (self, *self.state);
-        let (mut ways, mut rights) = (Vec::new(), Vec::new());
-        for (step, &last) in (1..).zip(objects) {
+        let (mut ways, mut rights, mut last) = (Vec::new(), Vec::new(), objects[0]);
+        for step in 1..=objects.len() {
             state.left.keep(packing.leaves(last));
-            let next = objects.get(step).copied();
+            let mut next = objects.get(step).copied();
+            let mut alive = next
+                .and_then(|next| packing.fields.group(next))
+                .map_or(next.as_slice(), |group| &group.members)
+                .to_vec();
+            alive.retain(|&member| packing.holds(&state.left, member));
+            // A braid may take a group that has shrunk since it was queued. The single does all that it does.
+            if let [single] = alive[..] {
+                next = Some(single);
+            }
             ways.push(match relation {
                 Some((at, &(number, _))) if at == step => vec![(Variable::Relation(number), None)],
                 _ => self.ways(&state, rules.whip.then_some(last), next),
             });
             rights.extend(next.map(|next| match packing.fields.group(next) {
                 None => Right::Candidate(packing.fields.candidate(next)),
-                Some(group) => {
-                    let alive = group.members.iter().filter(|&&member| packing.holds(&state.left, member));
-                    Right::Group(alive.map(|&member| packing.fields.candidate(member)).collect())
+                Some(_) => {
+                    Right::Group(alive.iter().map(|&member| packing.fields.candidate(member)).collect())
                 }
             }));
+            last = next.unwrap_or(last);
         }
         let mut chosen = vec![None; ways.len()];
         if let Some(last) = (0..ways.len()).find(|&step| !choose(&ways, step, &mut chosen, &mut Vec::new())) {

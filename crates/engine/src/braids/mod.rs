@@ -73,6 +73,8 @@ pub enum Unrated {
     TooDeep(usize),
     #[error("its impossible patterns are too many: {}", GaveUp::Work)]
     TooManyPatterns,
+    #[error("it has more than {} relations", relations::MOST_RELATIONS)]
+    TooManyRelations,
 }
 
 impl From<GaveUp> for Unrated {

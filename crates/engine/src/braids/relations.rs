@@ -2,10 +2,15 @@
 
 use std::collections::{HashSet, VecDeque};
 
+use super::Unrated;
 use super::guardians::MOST_GUARDIANS;
 use super::step::Step;
+use crate::Control;
 use crate::grid::{Candidate, Candidates, Constraint, Morph, Position};
 use crate::patterns::{Sighting, Source};
+
+/// Each split may double the relations, and strange pencil marks allow dozens.
+pub(super) const MOST_RELATIONS: usize = 100_000;
 
 /// Where a relation comes from.
 pub(super) enum Origin {
@@ -28,6 +33,8 @@ pub(super) struct Relations {
     pub records: Vec<Record>,
     /// Those that hold now, with the guardians that they have left. No two have the same.
     open: Vec<(usize, Vec<Candidate>)>,
+    /// Their guardians again, to tell what is new.
+    known: HashSet<Vec<Candidate>>,
     /// Whether those that an OR-whip may use have changed since they were last asked for.
     is_changed: bool,
 }
@@ -41,25 +48,25 @@ impl Relations {
     }
 
     /// Adds a relation for each pattern.
-    pub fn record(&mut self, sightings: Vec<Sighting>, position: &Position, after: usize) {
-        for sighting in sightings {
+    pub fn record(
+        &mut self,
+        sightings: Vec<Sighting>,
+        position: &Position,
+        after: usize,
+    ) -> Result<(), Unrated> {
+        sightings.into_iter().try_for_each(|sighting| {
             let guardians = position.candidates_among(!sighting.digits, sighting.cells).iter().collect();
-            self.add(Record { origin: Origin::Pattern(sighting), guardians, after });
+            self.add(Record { origin: Origin::Pattern(sighting), guardians, after })
+        })
+    }
+
+    fn add(&mut self, record: Record) -> Result<(), Unrated> {
+        if self.known.insert(record.guardians.clone()) {
+            self.is_changed |= record.guardians.len() <= MOST_GUARDIANS;
+            self.open.push((self.records.len(), record.guardians.clone()));
+            self.records.push(record);
         }
-        self.drop_repeats();
-    }
-
-    fn add(&mut self, record: Record) {
-        self.is_changed |= record.guardians.len() <= MOST_GUARDIANS;
-        self.open.push((self.records.len(), record.guardians.clone()));
-        self.records.push(record);
-    }
-
-    fn drop_repeats(&mut self) {
-        let mut seen = HashSet::new();
-        let is_first: Vec<bool> = self.open.iter().map(|(_, guardians)| seen.insert(guardians)).collect();
-        let mut is_first = is_first.into_iter();
-        self.open.retain(|_| is_first.next() == Some(true));
+        if self.records.len() > MOST_RELATIONS { Err(Unrated::TooManyRelations) } else { Ok(()) }
     }
 
     /// An eliminated guardian leaves its relations, and a placed one ends them.
@@ -74,7 +81,8 @@ impl Relations {
             !is_met
         });
         if has_shrunk {
-            self.drop_repeats();
+            self.known.clear();
+            self.open.retain(|(_, guardians)| self.known.insert(guardians.clone()));
         }
     }
 
@@ -101,7 +109,14 @@ impl Relations {
     }
 
     /// Splits each relation by all paths of at most so many variables, and says whether there was any.
-    pub fn split(&mut self, position: &Position, morph: &Morph, length: usize, after: usize) -> bool {
+    pub fn split(
+        &mut self,
+        position: &Position,
+        morph: &Morph,
+        length: usize,
+        after: usize,
+        control: &Control,
+    ) -> Result<bool, Unrated> {
         let guardians: Candidates = self.open.iter().flat_map(|(_, guardians)| guardians).copied().collect();
         let mut paths: Vec<Vec<Candidate>> = Vec::new();
         for guardian in guardians.iter() {
@@ -109,24 +124,24 @@ impl Relations {
             paths.extend(even_paths(position, guardian, length, is_wanted));
         }
         paths.sort_by_key(|path| [path[0], path[path.len() - 1]].map(|end| morph.candidate(end)));
-        let before = self.records.len();
-        for path in paths {
+        let mut is_split = false;
+        for path in paths.iter().take_while(|_| !control.is_over()) {
             let is_joined = |(_, guardians): &mut (usize, Vec<Candidate>)| {
                 guardians.contains(&path[0]) && guardians.contains(&path[path.len() - 1])
             };
             let joined: Vec<_> = self.open.extract_if(.., is_joined).collect();
             for (number, guardians) in &joined {
+                self.known.remove(guardians);
+                self.is_changed |= guardians.len() <= MOST_GUARDIANS;
+                is_split = true;
                 for path in [path.clone(), path.iter().rev().copied().collect()] {
                     let guardians =
                         guardians.iter().copied().filter(|&guardian| guardian != path[0]).collect();
-                    self.add(Record { origin: Origin::Split(*number, path), guardians, after });
+                    self.add(Record { origin: Origin::Split(*number, path), guardians, after })?;
                 }
             }
-            if !joined.is_empty() {
-                self.drop_repeats();
-            }
         }
-        self.records.len() > before
+        Ok(is_split)
     }
 }
 

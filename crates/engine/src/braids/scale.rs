@@ -70,15 +70,21 @@ impl Scale {
         )
     }
 
-    /// What stands before a value, as in `gW5`.
+    /// A value with Berthier's name for the scale, as in `gW5`. A level with other patterns than his has a plus.
+    pub fn named(&self, value: usize) -> String {
+        let Self::Level { groups, sought } = self else { return format!("{}{value}", self.symbol()) };
+        let plus = if sought.cyclic || sought.defined.is_some() || sought.any.is_some() { "+" } else { "" };
+        format!("{}{plus}-OR5{}W{value}", self.symbol(), if *groups { "g" } else { "" })
+    }
+
     pub fn symbol(&self) -> &'static str {
         match self {
             Self::B => "B",
             Self::W => "W",
             Self::GW => "gW",
             Self::GB => "gB",
-            Self::Level { groups, sought } => [["Trid-OR5W", "Trid-OR5gW"], ["Imp630-OR5W", "Imp630-OR5gW"]]
-                [usize::from(sought.listed)][usize::from(*groups)],
+            Self::Level { sought, .. } if sought.listed => "Imp630",
+            Self::Level { .. } => "Trid",
         }
     }
 

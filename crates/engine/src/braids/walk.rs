@@ -83,7 +83,9 @@ impl<'a> Walk<'a> {
                 Tried::Nothing if is_level && longest == HIGHEST_LEVEL => return Ok(None),
                 // Braids would solve it, but there may be no whip of any length.
                 Tried::Nothing
-                    if !is_level && longest == LONGEST && matches!(self.try_at(ENDLESS)?, Tried::Nothing) =>
+                    if matches!(self.scale, Scale::W | Scale::GW)
+                        && longest == LONGEST
+                        && matches!(self.try_at(ENDLESS)?, Tried::Nothing) =>
                 {
                     return self.in_time().map(|()| None);
                 }
@@ -137,13 +139,15 @@ impl<'a> Walk<'a> {
                     let context = Context::with(None, position, *self.solution).until(&self.limits.control);
                     let new = self.lookout.new_ones(sought, &context)?;
                     if !new.is_empty() {
-                        relations.record(new, position, self.steps.len());
+                        relations.record(new, position, self.steps.len())?;
                         return Ok(Tried::NewRelations);
                     }
                 }
                 if let Some(step) = chain(true, false, false) {
                     return Ok(Tried::Step(step));
-                } else if n.is_multiple_of(2) && relations.split(position, morph, n, self.steps.len()) {
+                } else if n.is_multiple_of(2)
+                    && relations.split(position, morph, n, self.steps.len(), &self.limits.control)?
+                {
                     return Ok(Tried::NewRelations);
                 }
                 chain(true, false, true).or_else(|| {

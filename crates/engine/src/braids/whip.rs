@@ -96,7 +96,7 @@ impl<'a, const WORDS: usize> Whips<'a, WORDS> {
         }
         // The variables still to come, the last among them.
         let to_come = self.length + 1 - self.objects.len();
-        if to_come > 1 || lacks_relation {
+        if (to_come > 1 || lacks_relation) && self.objects.len() <= self.clash_to {
             let mut unused = groups.copied();
             match (&mut unused, packing.fields.group(object)) {
                 (Some(unused), Some(_)) => unused.remove(packing.own(object)),

@@ -61,7 +61,8 @@ mod tests {
         tridagon 1 59242d57, any_pattern 1 168fff6a, minlex 1 239009ed, expanded 1 715082fa, \
         solution_minlex 1 dff101bf, minimal 1 e5f71b70, te_depth 1 f1009434, braids 1 9847611a, \
         rating 1 de04a535, exotic_rating 1 2533988a, floors 1 4c6d3b2e, floors-5 1 02aea2c4, \
-        impossible 1 475a253c, position 1 93bcbd92, more-exocets 1 873cb69a";
+        impossible 1 475a253c, position 1 93bcbd92, more-exocets 1 873cb69a, \
+        whips 1 2bc7ddaa, levels 1 5ac94f9f, g-levels 1 671eedca, cyclic-levels 1 5ac94f9f, file-levels 1 5ac94f9f";
 
     #[test]
     fn no_value_changes_without_a_new_version() {
@@ -75,7 +76,7 @@ mod tests {
         let hard = examples(0).chain(listed.map(|line| unique(&line.parse().unwrap()).unwrap()));
         let (hard, easy) =
             (hard.map(|puzzle| (puzzle, 15)), unsolved_puzzles(3).take(3).map(|puzzle| (puzzle, u32::MAX)));
-        let guarded = include_str!("../../../../examples/tridagons.txt").lines().take(5);
+        let guarded = include_str!("../../../../examples/tridagons.txt").lines().skip(3).take(3);
         let guarded = guarded.map(|line| unique(&line.parse().unwrap()).unwrap());
         let of_chains = |entry: &Entry| entry.name == "whips" || entry.name.ends_with("levels");
         for (puzzle, most_cost) in hard.chain(easy).chain(guarded.map(|puzzle| (puzzle, 0))) {

@@ -124,7 +124,7 @@ impl Lookout {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::grid::Outline;
+    use crate::grid::{Outline, Position};
     use crate::patterns::{IMPOSSIBLE_PATTERNS, Written, listed};
     use crate::solve::unique;
 
@@ -146,12 +146,15 @@ mod tests {
             defined: Some(Defined::of_written(&written.collect::<Vec<_>>()).unwrap()),
             ..Sought::default()
         };
-        let (any, mut position) = (Sought { any: Some(1), ..Sought::default() }, unique.position().clone());
+        // Without some clues there are more guardians to lose.
+        let mut fewer = *unique.puzzle();
+        fewer.clues().iter().step_by(9).for_each(|cell| fewer.set(cell, None));
+        let (any, mut position) = (Sought { any: Some(1), ..Sought::default() }, Position::new(&fewer));
         let (mut lookout, mut seen, mut random) =
             (Lookout::default(), HashSet::new(), fastrand::Rng::with_seed(1));
         let (mut later, mut lacking) = (0, 0);
         for look in 0..4 {
-            let context = Context::later(&unique, &position);
+            let context = Context::with(None, &position, *unique.solution());
             let (new, mut fresh) =
                 (all(&mut lookout, &any, &context), all(&mut Lookout::default(), &any, &context));
             assert_eq!(new, &fresh - &seen);
@@ -164,7 +167,7 @@ mod tests {
                 .filter(|&&(digits, cells)| !cells.is_subset(position.holding_all(digits)))
                 .count();
             let false_ones = position.candidates() - unique.solution().givens().collect();
-            position.eliminate(&random.choose_multiple(false_ones.iter(), 6).into_iter().collect());
+            position.eliminate(&random.choose_multiple(false_ones.iter(), 10).into_iter().collect());
         }
         assert!(later > 0 && lacking > 0, "{later} {lacking}");
     }

@@ -36,7 +36,7 @@ impl Answer {
             scale.path(&position, solution, Limits { control: control.clone(), ..Limits::default() });
         if let (Ok(None), Some(chains)) = (path.rating, scale.chains()) {
             let depth = te_depth_of(&position, solution, control);
-            let Some(own) = SCALES.get(depth - 1).filter(|_| depth > 1) else {
+            let Some(own) = SCALES.get(depth.max(1) - 1).filter(|_| depth > 1) else {
                 bail!("{chains} of any length do not solve it")
             };
             bail!(

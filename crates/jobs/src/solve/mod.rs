@@ -119,11 +119,10 @@ impl Request {
         match &scales[..] {
             [] => self.ladder(self.explainer || self.scale.is_some(), observer).map(Method::Ladder),
             [scale] => excludes(named, &others).map(|()| Method::Chains(scale.clone())),
-            _ => {
-                let each =
-                    if scale == Scale::Whips { "w, gw or gb" } else { "tridagon-level or impossible-level" };
-                Err(usage(message!([scale], " {name} is several scales, and a path is for one: take {each}")))
-            }
+            _ => Err(usage(message!(
+                [scale],
+                " {name} is several scales, and a path is for one, such as w or tridagon-level"
+            ))),
         }
     }
 
