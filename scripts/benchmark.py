@@ -76,7 +76,7 @@ ROWS = [
     Row("rate --scale tridagon-level --groups", MITH, 100),
     Row("rate --scale impossible-level", MITH, 100),
     Row("rate --scale impossible-level --patterns datasets/impossible.toml", MITH, 10),
-    Row("rate --scale impossible-level --any-pattern 1", MITH, 10),
+    Row("rate --scale impossible-level --all-impossible 1", MITH, 10),
     Row("canonical", HARDEST, 8000),
     Row("canonical --solution", ELEVEN, 3000),
     Row("generate", "", 1000, "sudoku"),
@@ -144,7 +144,9 @@ def sample(lists: list[list[str]], count: int, seed: int) -> list[str]:
 
 
 def ours(trawl: Path, row: Row, listing: Path, count: int, threads: int = 1) -> Command:
-    words = [ROOT / word if word.startswith(("examples/", "datasets/")) else word for word in row.work.split()]
+    words = [
+        ROOT / word if word.startswith(("examples/", "datasets/")) else word for word in row.work.split()
+    ]
     command: Command = [trawl, *words, f"--threads={threads}"]
     if not row.source:
         return [*command, f"--count={count}", "--seed=1"]

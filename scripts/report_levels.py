@@ -44,7 +44,7 @@ On puzzles that had no part in the choice:
 ## How many are left
 
 Each row counts the puzzles that are over 8. Tridagons and the 630 are always used. The patterns were chosen on the first
-column, which therefore flatters them. `--any-pattern N` uses every minimal pattern of three digits of which at most N cells
+column, which therefore flatters them. `--all-impossible N` uses every minimal pattern of three digits of which at most N cells
 lack a digit, so it shows about how far any list of such patterns can go.
 
 {methods}
@@ -63,7 +63,7 @@ The order is that of the first of them, so the second is a test of it.
 ## Method
 
 `trawl` leaves {chosen_on} of the 1,000 over 8, where Berthier has 97; [the manual](../docs/braids.md#why-some-values-are-lower) says why. Each of them was
-solved with `--any-pattern` 0 to {missing}. The paths that reach the solution use {mined} patterns that lie in three bands or lack a digit.
+solved with `--all-impossible` 0 to {missing}. The paths that reach the solution use {mined} patterns that lie in three bands or lack a digit.
 Each of those was then tried alone on all {chosen_on}. The file has those that bring a puzzle within 8, alone or together with the ones before them.
 
 The fresh puzzles are {sizes}. Of each list one puzzle of every [kin group](../docs/table.md#kin-groups) was taken, unless the
@@ -105,9 +105,10 @@ def left_by(trawl: Trawl, puzzles: Sequence[str], patterns: Sequence[Pattern], *
 
 def mine(trawl: Trawl, puzzles: Sequence[str]) -> list[Pattern]:
     """The patterns that the usual level lacks, and that are on a path that solves one of the puzzles."""
-    shapes, used = {}, set()
+    shapes: dict[str, Json] = {}
+    used = set()
     for missing in range(MISSING + 1):
-        options = [LEVEL, f"--any-pattern={missing}"]
+        options = [LEVEL, f"--all-impossible={missing}"]
         lines = trawl.run("json", "solve", trawl.listing(puzzles), *options).read_bytes().splitlines()
         for answer in (answer for answer in map(json.loads, lines) if answer["solved"]):
             for step in (step for step in answer["steps"] if step["technique"] == "pattern"):
@@ -178,10 +179,10 @@ def write(trawl: Trawl, sample: list[str], fresh: dict[str, list[str]]) -> None:
         row("and cyclic tridagons", "--cyclic"),
         *(row(f"and the first {count} of the file", *of(count)) for count in (1, 3, 10)),
         row(f"and all {len(kept)} of the file", *of(len(kept))),
-        *(row(f"and `--any-pattern {most}`", f"--any-pattern={most}") for most in range(MISSING + 1)),
+        *(row(f"and `--all-impossible {most}`", f"--all-impossible={most}") for most in range(MISSING + 1)),
         row("the 630, with `--groups`", "--groups"),
         row("and the file, with `--groups`", "--groups", *of(len(kept))),
-        row(f"and `--any-pattern {MISSING}`, with `--groups`", "--groups", f"--any-pattern={MISSING}"),
+        row(f"and `--all-impossible {MISSING}`, with `--groups`", "--groups", f"--all-impossible={MISSING}"),
     ]
     ranking = [
         [

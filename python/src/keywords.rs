@@ -116,7 +116,7 @@ impl<'py> Keywords<'py> {
         Ok(LevelOptions {
             groups: self.flag("groups")?,
             cyclic: self.flag("cyclic")?,
-            any_pattern: self.get("any_pattern")?,
+            all_impossible: self.get("all_impossible")?,
         })
     }
 

@@ -103,8 +103,8 @@ def pattern_files(patterns: Patterns | None) -> list[Input]:
     return [*files, ("patterns", dicts)] if dicts else files
 
 
-def level_options(groups: bool, cyclic: bool, any_pattern: int | None) -> dict[str, Any]:
-    return {"groups": groups, "cyclic": cyclic, "any_pattern": any_pattern}
+def level_options(groups: bool, cyclic: bool, all_impossible: int | None) -> dict[str, Any]:
+    return {"groups": groups, "cyclic": cyclic, "all_impossible": all_impossible}
 
 
 def techniques(

@@ -75,7 +75,7 @@ def solve(
     scale: str | None = None,
     groups: bool = False,
     cyclic: bool = False,
-    any_pattern: int | None = None,
+    all_impossible: int | None = None,
     enable: Names = (),
     disable: Names = (),
     patterns: Patterns | None = None,
@@ -99,7 +99,7 @@ def solve(
             "impossible-level".
         groups: For a level; see `rate`.
         cyclic: For a level; see `rate`.
-        any_pattern: For a level; see `rate`.
+        all_impossible: For a level; see `rate`.
         enable: Use these patterns as techniques; see `rate`.
         disable: Leave out these families of techniques.
         patterns: Use these as techniques too; see `scan`.
@@ -119,7 +119,7 @@ def solve(
         "explainer": explainer,
         "braids": braids,
         "scale": scale,
-        **level_options(groups, cyclic, any_pattern),
+        **level_options(groups, cyclic, all_impossible),
         **techniques(enable, disable, patterns, exotic_rating),
         "timeout": timeout,
     }

@@ -148,7 +148,7 @@ def rate(
     ] = "explainer",
     groups: bool = False,
     cyclic: bool = False,
-    any_pattern: int | None = None,
+    all_impossible: int | None = None,
     enable: Names = (),
     disable: Names = (),
     patterns: Patterns | None = None,
@@ -179,7 +179,7 @@ def rate(
         scale: Which ratings to give.
         groups: For a level, let its whips have groups.
         cyclic: For a level, use the guardians of cyclic tridagons too.
-        any_pattern: For a level, use the guardians of every minimal impossible pattern of three digits.
+        all_impossible: For a level, use the guardians of every minimal impossible pattern of three digits.
             At most so many of a pattern's cells may lack one of the digits.
         enable: Use these patterns as techniques: "exocet", "loop", "rank0", "symmetry", "tridagon",
             "exotic" (those five) or "impossible".
@@ -199,7 +199,7 @@ def rate(
         columns.append(pl.col("name").replace("null", None))
     elif scale in _COLUMNS:
         codes, values = {"values": "%r"}, pl.col("values").str.split(" ").list
-        given = {"cyclic_": cyclic, "file_": patterns, "any_": any_pattern is not None, "g_": groups}
+        given = {"cyclic_": cyclic, "file_": patterns, "all_": all_impossible is not None, "g_": groups}
         level = "".join(word for word, is_given in given.items() if is_given) + "level"
         columns = [
             values.get(at).replace("null", None).cast(pl.Int32).alias(name.replace("level", level))
@@ -217,7 +217,7 @@ def rate(
         "puzzles": inputs(puzzles),
         "line": "%t".join(codes.values()),
         "scale": scale,
-        **level_options(groups, cyclic, any_pattern),
+        **level_options(groups, cyclic, all_impossible),
         **techniques(enable, disable, patterns, exotic_rating),
         "pearl": pearl,
         "diamond": diamond,

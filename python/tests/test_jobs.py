@@ -47,7 +47,7 @@ def test_rate_by_braids(command, puzzles):
         ("whips", {}, ["w_rating", "gw_rating", "gb_rating"]),
         ("gb", {}, ["gb_rating"]),
         ("levels", {}, ["tridagon_level", "impossible_level"]),
-        ("tridagon-level", {"any_pattern": 1}, ["tridagon_any_level"]),
+        ("tridagon-level", {"all_impossible": 1}, ["tridagon_all_level"]),
     ],
 )
 def test_rate_by_whips_and_levels(command, puzzles, scale, options, columns):

@@ -17,11 +17,11 @@ pub(super) struct LevelArgs {
     /// For a level: use the guardians of every minimal impossible pattern of three digits, named or not.
     /// At most N of a pattern's cells may lack one of the digits; try 0 to 2
     #[arg(long, value_name = "N", value_parser = count(MOST_MISSING))]
-    any_pattern: Option<usize>,
+    all_impossible: Option<usize>,
 }
 
 impl LevelArgs {
     pub fn get(self) -> LevelOptions {
-        LevelOptions { groups: self.groups, cyclic: self.cyclic, any_pattern: self.any_pattern }
+        LevelOptions { groups: self.groups, cyclic: self.cyclic, all_impossible: self.all_impossible }
     }
 }

@@ -67,7 +67,7 @@ fn each_option_of_a_level_solves_a_puzzle_sooner() {
     for (option, puzzle) in [
         ("--groups", line(6)),
         ("--cyclic", cyclic),
-        ("--any-pattern 0", line(5)),
+        ("--all-impossible 0", line(5)),
         ("--patterns mined.toml", line(5)),
     ] {
         let level = |option: &str| {
@@ -96,7 +96,8 @@ fn what_has_no_value_is_null_and_only_a_limit_gets_a_message() {
     assert_eq!([run.stdout, run.stderr], ["null null null\n", ""]);
     let run = folder.pipe("rate --scale levels --format %R", line(5)).ok();
     assert_eq!([run.stdout, run.stderr], ["null Imp630-OR5W4\n", ""]);
-    let run = folder.pipe("rate --scale tridagon-level --any-pattern 0 --groups --format %R", line(5)).ok();
+    let run =
+        folder.pipe("rate --scale tridagon-level --all-impossible 0 --groups --format %R", line(5)).ok();
     assert_eq!(run.stdout, "Trid+-OR5gW4\n");
     assert_eq!(
         folder.pipe("rate --scale levels", ".".repeat(81)).says(0, "multiple solutions").stdout,
@@ -142,8 +143,8 @@ fn options_that_a_scale_has_no_use_for_are_refused() {
     let refused = [
         ("rate --groups", "--groups goes with a level"),
         ("rate --scale whips --cyclic", "--cyclic goes with a level"),
-        ("solve --any-pattern 1", "--any-pattern goes with a level"),
-        ("rate --scale levels --any-pattern 28", "0..=27"),
+        ("solve --all-impossible 1", "--all-impossible goes with a level"),
+        ("rate --scale levels --all-impossible 28", "0..=27"),
         ("rate --scale levels --pearl", "do not go with --scale levels"),
         ("rate --scale w --patterns frames.toml", "--patterns does not go with --scale w"),
         ("rate --scale levels --patterns frames.toml", "kind = \"impossible\""),

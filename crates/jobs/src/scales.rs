@@ -45,7 +45,7 @@ pub struct LevelOptions {
     pub groups: bool,
     pub cyclic: bool,
     /// So many cells of any impossible pattern may lack a digit.
-    pub any_pattern: Option<usize>,
+    pub all_impossible: Option<usize>,
 }
 
 impl Scale {
@@ -65,10 +65,11 @@ impl Scale {
         techniques: &Techniques,
         observer: &Observer,
     ) -> Result<Vec<braids::Scale>> {
-        let (LevelOptions { groups, cyclic, any_pattern }, name) = (options, self.name());
-        within("any_pattern", any_pattern, MOST_MISSING)?;
+        let (LevelOptions { groups, cyclic, all_impossible }, name) = (options, self.name());
+        within("all_impossible", all_impossible, MOST_MISSING)?;
         let is_level = matches!(self, Self::Levels | Self::TridagonLevel | Self::ImpossibleLevel);
-        let of_levels = [("groups", groups), ("cyclic", cyclic), ("any_pattern", any_pattern.is_some())];
+        let of_levels =
+            [("groups", groups), ("cyclic", cyclic), ("all_impossible", all_impossible.is_some())];
         if let Some((option, _)) = of_levels.into_iter().find(|&(_, is_given)| is_given && !is_level) {
             return Err(usage(Message::default().option(option).and(message!(
                 " goes with a level, such as ",
@@ -91,7 +92,7 @@ impl Scale {
         let defined = defined.transpose()?.map(Defined::new);
         defined.iter().try_for_each(has_impossible)?;
         let [tridagon, impossible] =
-            braids::Scale::levels(groups, &Sought { listed: false, cyclic, defined, any: any_pattern });
+            braids::Scale::levels(groups, &Sought { listed: false, cyclic, defined, all: all_impossible });
         Ok(match self {
             Self::Explainer => Vec::new(),
             Self::Braids => vec![braids::Scale::B],

@@ -75,7 +75,7 @@ pub(super) fn check(start: &Position, scale: &Scale, path: &Path) {
                 let is_sought = (sought.listed && own == Some(name))
                     || (sought.cyclic && name == "cyclic tridagon")
                     || sought.named().iter().any(|named| named.name == *name)
-                    || sought.any.is_some_and(|most| missing.len() <= most);
+                    || sought.all.is_some_and(|most| missing.len() <= most);
                 assert!(is_tridagon || (is_sought && guardians.len() <= 8), "{step:?}");
                 assert!(replay.relations.insert(relation, guardians).is_none());
             }

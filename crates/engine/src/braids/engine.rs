@@ -221,7 +221,10 @@ impl<const WORDS: usize> Packed<WORDS> {
         trials: &mut [Option<Trial<WORDS>>],
     ) -> Result<(), Contradiction> {
         if nesting == 0 {
-            return dispatch!(self.level, simd => self.braids(simd, state, length, spared));
+            return match self.packing.fields.groups.is_empty() {
+                true => dispatch!(self.level, simd => self.braids::<_, false>(simd, state, length, spared)),
+                false => dispatch!(self.level, simd => self.braids::<_, true>(simd, state, length, spared)),
+            };
         }
         self.exhaust(state, nesting - 1, length, spared, &mut [])?;
         loop {
@@ -263,7 +266,7 @@ impl<const WORDS: usize> Packed<WORDS> {
 
     /// Singles and braids up to `length`, until nothing changes.
     #[inline(always)]
-    fn braids<S: Simd>(
+    fn braids<S: Simd, const GROUPS: bool>(
         &mut self,
         simd: S,
         state: &mut State<WORDS>,
@@ -280,7 +283,7 @@ impl<const WORDS: usize> Packed<WORDS> {
             if stage == first_stage {
                 sieve.begin(*level, &packing.by_index(&state.left));
             }
-            let groups = (!packing.fields.groups.is_empty()).then(
+            let groups = GROUPS.then(
                 #[inline(always)]
                 || packing.unused_groups(simd, state),
             );

@@ -41,9 +41,9 @@ impl Scale {
         let Self::Level { groups, sought } = self else {
             return format!("{}_rating", self.symbol().to_lowercase());
         };
-        let Sought { listed, cyclic, defined, any } = sought;
+        let Sought { listed, cyclic, defined, all } = sought;
         let words =
-            [("cyclic_", *cyclic), ("file_", defined.is_some()), ("any_", any.is_some()), ("g_", *groups)];
+            [("cyclic_", *cyclic), ("file_", defined.is_some()), ("all_", all.is_some()), ("g_", *groups)];
         let words: String = words.into_iter().filter_map(|(word, applies)| applies.then_some(word)).collect();
         format!("{}_{words}level", if *listed { "impossible" } else { "tridagon" })
     }
@@ -65,7 +65,7 @@ impl Scale {
         format!(
             "{} {:?} {:?}",
             self.column(),
-            sought.any,
+            sought.all,
             sought.defined.as_ref().map(Defined::impossible_essence)
         )
     }
@@ -73,7 +73,7 @@ impl Scale {
     /// A value with Berthier's name for the scale, as in `gW5`. A level with other patterns than his has a plus.
     pub fn named(&self, value: usize) -> String {
         let Self::Level { groups, sought } = self else { return format!("{}{value}", self.symbol()) };
-        let plus = if sought.cyclic || sought.defined.is_some() || sought.any.is_some() { "+" } else { "" };
+        let plus = if sought.cyclic || sought.defined.is_some() || sought.all.is_some() { "+" } else { "" };
         format!("{}{plus}-OR5{}W{value}", self.symbol(), if *groups { "g" } else { "" })
     }
 

@@ -53,9 +53,9 @@ impl Plain {
                         && objects.len() > 1
                         && own.iter().any(|&each| is_alive(&objects[1..], each));
                     return has_relation == self.rules.relation && room > usize::from(is_double);
-                } else if objects.contains(&alive) || alive.len() == own.len() {
-                    return false;
-                } else if alive.len() > 1 && !(self.rules.groups && !is_relation && is_group(&alive)) {
+                }
+                let is_right = alive.len() == 1 || (self.rules.groups && !is_relation && is_group(&alive));
+                if !is_right || objects.contains(&alive) || alive.len() == own.len() {
                     return false;
                 }
                 let next = |lefts: &[Candidate]| {
@@ -206,7 +206,7 @@ fn every_path_passes_the_check_and_has_the_rating_of_any_morph() {
         Sought::default(),
         Sought { cyclic: true, ..Sought::default() },
         Sought { defined: Some(Defined::of_written(&[lacking]).unwrap()), ..Sought::default() },
-        Sought { any: Some(1), ..Sought::default() },
+        Sought { all: Some(1), ..Sought::default() },
     ];
     let levels =
         others.iter().flat_map(|others| Scale::levels(false, others)).chain(Scale::levels(true, &others[0]));

@@ -37,6 +37,7 @@ pub(super) struct Walk<'a> {
 }
 
 /// What came of trying one n.
+#[expect(clippy::large_enum_variant, reason = "there is one at a time")]
 enum Tried {
     Step(Step),
     NewRelations,

@@ -20,7 +20,7 @@ pub struct Sought {
     /// Of these, the impossible ones.
     pub defined: Option<Defined>,
     /// Every minimal one of three digits with at most three cells in a house, of whose cells so many may lack a digit.
-    pub any: Option<usize>,
+    pub all: Option<usize>,
 }
 
 impl Sought {
@@ -36,7 +36,7 @@ pub(crate) enum Source {
     Cyclic,
     /// By the place of its name.
     Defined(usize),
-    Any,
+    All,
 }
 
 /// Cells that some digits cannot fill.
@@ -114,8 +114,8 @@ impl Lookout {
                 let _ = definition.each_impossible(context, MOST_GUARDIANS, found)?;
             }
         }
-        if let Some(missing) = sought.any {
-            search(Source::Any, Scope { missing, ..Scope::ANYWHERE }, &mut see)?;
+        if let Some(missing) = sought.all {
+            search(Source::All, Scope { missing, ..Scope::ANYWHERE }, &mut see)?;
         }
         Ok(found)
     }
@@ -149,14 +149,14 @@ mod tests {
         // Without some clues there are more guardians to lose.
         let mut fewer = *unique.puzzle();
         fewer.clues().iter().step_by(9).for_each(|cell| fewer.set(cell, None));
-        let (any, mut position) = (Sought { any: Some(1), ..Sought::default() }, Position::new(&fewer));
+        let (every, mut position) = (Sought { all: Some(1), ..Sought::default() }, Position::new(&fewer));
         let (mut lookout, mut seen, mut random) =
             (Lookout::default(), HashSet::new(), fastrand::Rng::with_seed(1));
         let (mut later, mut lacking) = (0, 0);
         for look in 0..4 {
             let context = Context::with(None, &position, *unique.solution());
             let (new, mut fresh) =
-                (all(&mut lookout, &any, &context), all(&mut Lookout::default(), &any, &context));
+                (all(&mut lookout, &every, &context), all(&mut Lookout::default(), &every, &context));
             assert_eq!(new, &fresh - &seen);
             later += usize::from(look > 0) * new.len();
             seen.extend(new);

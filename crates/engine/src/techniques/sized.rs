@@ -112,6 +112,8 @@ impl Lines<'_> {
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeSet;
+
     use super::*;
     use crate::grid::{Candidate, Position, Set};
     use crate::testing;
@@ -149,7 +151,7 @@ mod tests {
 
     #[test]
     fn fish_remove_what_the_definition_does() {
-        let mut sizes = [0; 5];
+        let mut sizes = BTreeSet::new();
         for unique in testing::unsolved_puzzles(4).take(25) {
             let mut position = unique.position().clone();
             for count in 2..=4 {
@@ -162,7 +164,7 @@ mod tests {
                         .iter()
                         .all(|Candidate { cell, digit }| unique.solution().get(cell) != Some(digit))
                 );
-                sizes[count] += removed.len();
+                sizes.extend((!removed.is_empty()).then_some(count));
                 // A larger fish is looked for only where there is no smaller.
                 position.eliminate(&removed);
                 position = crate::solve::basics(&position).unwrap();
@@ -171,6 +173,6 @@ mod tests {
                 }
             }
         }
-        assert!(sizes[2] > 0 && sizes[3] > 0, "{sizes:?}");
+        assert!(sizes.is_superset(&[2, 3].into()), "{sizes:?}");
     }
 }
