@@ -7,6 +7,8 @@ use crate::common::{FATA_MORGANA, Folder, column};
 
 const TRIDAGONS: &str = include_str!("../../examples/tridagons.txt");
 const MINED: &str = include_str!("../../datasets/impossible.toml");
+/// Two cells of its tridagon lack a digit.
+const CYCLIC: &str = "......85.8.9..5..656.78......895...77.56.4...69..783.5.57...1..4.68..5.9.8.5...24";
 
 fn line(number: usize) -> &'static str {
     TRIDAGONS.lines().nth(number - 1).unwrap()
@@ -63,10 +65,9 @@ fn a_table_rate_and_a_path_agree_on_every_scale() {
 fn each_option_of_a_level_solves_a_puzzle_sooner() {
     let folder = Folder::new();
     folder.write("mined.toml", MINED);
-    let cyclic = "......85.8.9..5..656.78......895...77.56.4...69..783.5.57...1..4.68..5.9.8.5...24";
     for (option, puzzle) in [
         ("--groups", line(6)),
-        ("--cyclic", cyclic),
+        ("--cyclic", CYCLIC),
         ("--all-impossible 0", line(5)),
         ("--patterns mined.toml", line(5)),
     ] {
@@ -194,21 +195,21 @@ fn cells_may_lack_a_digit_only_if_the_file_says_so() {
             "[[pattern]]\nname = 'own'\nkind = 'impossible'\ndigits = 3\ncells = 'r1c14 r25c25 r3c36 r4c16 r6c34'\n{more}"
         )
     };
-    folder.write("whole.toml", pattern(""));
-    folder.write("lacking.toml", pattern("max_missing = 1"));
+    folder.write("strict.toml", pattern("max_missing = 1"));
+    folder.write("lacking.toml", pattern("max_missing = 2"));
     let count = |name: &str| {
         let shown = folder
-            .pipe(&format!("show --patterns {name}.toml --pattern own --all --format json"), line(9))
+            .pipe(&format!("show --patterns {name}.toml --pattern own --all --format json"), CYCLIC)
             .ok()
             .stdout;
         folder.write(&format!("{name}.json"), &shown);
         shown.parse::<Value>().unwrap()["findings"].as_array().unwrap().len()
     };
-    assert!(count("lacking") > count("whole"));
+    assert!(count("lacking") > count("strict"));
     folder.run("verify lacking.json --patterns lacking.toml").ok();
     assert!(
         folder
-            .run("verify lacking.json --patterns whole.toml")
+            .run("verify lacking.json --patterns strict.toml")
             .stdout
             .contains("does not meet the definition")
     );

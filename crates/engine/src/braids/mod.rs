@@ -11,6 +11,7 @@
 //!                                all on fields, packing and guardians
 //! ```
 
+mod bits;
 #[cfg(test)]
 mod check;
 mod dead_ends;

@@ -17,59 +17,10 @@
 
 use fearless_simd::prelude::*;
 
+use super::bits::{Bits, ByIndex, any, but_one, ones};
 use super::fields::{Fields, Index};
 use crate::grid::Candidate;
 use crate::solve::Contradiction;
-
-/// Some candidates, each as the bit of its index.
-pub(super) type ByIndex = [u64; 12];
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-#[repr(align(64))]
-pub(super) struct Bits<const WORDS: usize>([u64; WORDS]);
-
-impl<const WORDS: usize> Bits<WORDS> {
-    pub const NONE: Self = Self([0; WORDS]);
-
-    #[inline(always)]
-    fn has(&self, bit: u16) -> bool {
-        self.0[usize::from(bit / 64)] >> (bit % 64) & 1 == 1
-    }
-
-    fn insert(&mut self, bit: usize) {
-        self.0[bit / 64] |= 1 << (bit % 64);
-    }
-
-    #[inline(always)]
-    pub fn add(&mut self, other: &Self) {
-        for word in 0..WORDS {
-            self.0[word] |= other.0[word];
-        }
-    }
-
-    #[inline(always)]
-    pub fn keep(&mut self, other: &Self) {
-        for word in 0..WORDS {
-            self.0[word] &= other.0[word];
-        }
-    }
-
-    #[inline(always)]
-    pub fn remove(&mut self, other: &Self) {
-        for word in 0..WORDS {
-            self.0[word] &= !other.0[word];
-        }
-    }
-
-    pub fn is_subset(&self, other: &Self) -> bool {
-        self.0.iter().zip(&other.0).all(|(own, other)| own & !other == 0)
-    }
-
-    #[inline(always)]
-    fn vector<S: Simd>(&self, simd: S, index: usize) -> S::u64s {
-        S::u64s::from_slice(simd, &self.0[index * S::u64s::LEN..][..S::u64s::LEN])
-    }
-}
 
 /// A position within a packing.
 #[derive(Clone, Copy)]
@@ -96,18 +47,6 @@ pub(super) struct Packing<const WORDS: usize> {
     /// The bits of all groups.
     grouped: Bits<WORDS>,
     pub start: State<WORDS>,
-}
-
-/// The high bit of each field that has one of these bits. No carry leaves a field.
-#[inline(always)]
-fn any<S: Simd>(bits: S::u64s, high: S::u64s) -> S::u64s {
-    (((bits & !high) + !high) | bits) & high
-}
-
-/// Takes the lowest bit from each field. No borrow leaves a field.
-#[inline(always)]
-fn but_one<S: Simd>(bits: S::u64s, low: S::u64s, high: S::u64s) -> S::u64s {
-    bits & ((bits | high) - low)
 }
 
 impl<const WORDS: usize> Packing<WORDS> {
@@ -381,14 +320,4 @@ impl<const WORDS: usize> Iterator for Found<'_, WORDS> {
         let up_to_flag = self.left.0[word] & (flags ^ flags.wrapping_sub(1));
         Some(self.owner[word][(up_to_flag.leading_zeros() as usize ^ 63) % 64])
     }
-}
-
-/// The places of a word's ones.
-#[inline(always)]
-pub(super) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (word != 0).then(|| word.trailing_zeros() as usize)?;
-        word &= word - 1;
-        Some(lowest)
-    })
 }

@@ -1,7 +1,5 @@
 //! The scales on which one kind of chain solves a puzzle, with no nested assumption.
 
-use fearless_simd::Level;
-
 use super::fields::Fields;
 use super::walk::Walk;
 use super::{Limits, Unrated, engine};
@@ -77,6 +75,7 @@ impl Scale {
         format!("{}{plus}-OR5{}W{value}", self.symbol(), if *groups { "g" } else { "" })
     }
 
+    /// How that name begins.
     pub fn symbol(&self) -> &'static str {
         match self {
             Self::B => "B",
@@ -111,30 +110,16 @@ impl Scale {
 
     /// The rating or the level of a position, whose only solution this is.
     pub fn rate(&self, position: &Position, solution: &Puzzle, limits: Limits) -> Rated {
-        self.rate_at(crate::simd::level(), position, solution, limits)
-    }
-
-    pub(super) fn rate_at(
-        &self,
-        level: Level,
-        position: &Position,
-        solution: &Puzzle,
-        limits: Limits,
-    ) -> Rated {
         let position = after_singles(position).expect("the position has a solution");
         if position.open().is_empty() {
             Ok(Some(0))
         } else if matches!(self, Self::B | Self::GB) {
             // The order of braids does not matter, so the quickest is taken.
-            let mut engine = engine::new(
-                level,
-                Fields::new(&position, &Morph::IDENTITY, self.has_groups()),
-                solution,
-                limits,
-            );
+            let fields = Fields::new(&position, &Morph::IDENTITY, self.has_groups());
+            let mut engine = engine::new(crate::simd::level(), fields, solution, limits);
             engine.yields().then(|| engine.least_length(0)).transpose()
         } else {
-            Walk::new(level, self, position, solution, limits).run()
+            Walk::new(self, position, solution, limits).run()
         }
     }
 }

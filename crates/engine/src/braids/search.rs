@@ -8,8 +8,9 @@
 
 use fearless_simd::prelude::*;
 
+use super::bits::Bits;
 use super::fields::Index;
-use super::packing::{Bits, Packing, State};
+use super::packing::{Packing, State};
 use crate::Control;
 
 /// The clock is read after so many branches.

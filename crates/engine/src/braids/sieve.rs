@@ -8,9 +8,9 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u64x4};
 use fearless_simd_macros::simd;
 
+use super::bits::ByIndex;
 use super::fields::{Fields, Index};
 use super::guardians::Guardians;
-use super::packing::ByIndex;
 
 const LANES: usize = 256;
 

@@ -3,8 +3,6 @@
 //! An elimination can take away a left candidate that another whip needed, so the order of equally
 //! simple steps can change a rating. They are taken in the order that they have in a standard morph.
 
-use fearless_simd::Level;
-
 use super::engine::{self, Engine};
 use super::fields::Fields;
 use super::relations::{Relations, in_order};
@@ -46,16 +44,14 @@ enum Tried {
 
 impl<'a> Walk<'a> {
     /// The position is open and has no single, and `solution` is its only one.
-    pub fn new(
-        level: Level,
-        scale: &'a Scale,
-        position: Position,
-        solution: &'a Puzzle,
-        limits: Limits,
-    ) -> Self {
+    pub fn new(scale: &'a Scale, position: Position, solution: &'a Puzzle, limits: Limits) -> Self {
         let morph = position.standard_morph(solution);
-        let engine =
-            engine::new(level, Fields::new(&position, &morph, scale.has_groups()), solution, limits.clone());
+        let engine = engine::new(
+            crate::simd::level(),
+            Fields::new(&position, &morph, scale.has_groups()),
+            solution,
+            limits.clone(),
+        );
         let (lookout, relations, steps) = Default::default();
         Self { scale, solution, limits, morph, engine, position, lookout, relations, steps, highest: 0 }
     }

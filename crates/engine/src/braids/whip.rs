@@ -7,11 +7,12 @@
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
+use super::bits::{Bits, ones};
 use super::dead_ends::DeadEnds;
 use super::explain::Outline;
 use super::fields::Index;
 use super::guardians::Guardians;
-use super::packing::{Bits, State, ones};
+use super::packing::State;
 use super::search::{Clock, Ground, Reach, reach};
 use super::step::{Chain, Rules};
 
