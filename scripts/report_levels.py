@@ -67,8 +67,8 @@ solved with `--all-impossible` 0 to {missing}. The paths that reach the solution
 Each of those was then tried alone on all {chosen_on}. The file has those that bring a puzzle within 8, alone or together with the ones before them.
 
 The fresh puzzles are {sizes}. Of each list one puzzle of every [kin group](../docs/table.md#kin-groups) was taken, unless the
-group has one of the 1,000, or its solution is a morph of one of theirs. Both lists grew from the same few finds as the 1,000, so they
-are not independent of them in any stronger sense. A share of 5% in 500 independent puzzles has a margin of about 2 points.
+group has one of the 1,000, or its solution is a morph of one of theirs. Such lists are grown from earlier finds, so they
+may still be more distant relatives of the 1,000. A share of 5% in 500 independent puzzles has a margin of about 2 points.
 
 All three lists are in `denis-berthier/Sudoku-classif` on GitHub. Monard's are Hendrik Monard's puzzles of depth 3.
 
