@@ -3,6 +3,7 @@
 use fearless_simd::prelude::*;
 
 use super::fields::Index;
+use crate::solve::bits;
 
 /// Some candidates, each as the bit of its index.
 pub(super) type ByIndex = [u64; 12];
@@ -66,17 +67,8 @@ pub(super) fn but_one<S: Simd>(bits: S::u64s, low: S::u64s, high: S::u64s) -> S:
     bits & ((bits | high) - low)
 }
 
-/// The places of a word's ones.
-#[inline(always)]
-pub(super) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (word != 0).then(|| word.trailing_zeros() as usize)?;
-        word &= word - 1;
-        Some(lowest)
-    })
-}
-
+/// The candidates of a set.
 #[inline(always)]
 pub(super) fn members(set: ByIndex) -> impl Iterator<Item = Index> {
-    (0..).zip(set).flat_map(|(word, bits)| ones(bits).map(move |bit| 64 * word + bit as Index))
+    (0..).zip(set).flat_map(|(word, own)| bits(own).map(move |bit| 64 * word + bit as Index))
 }

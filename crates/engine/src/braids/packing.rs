@@ -17,10 +17,10 @@
 
 use fearless_simd::prelude::*;
 
-use super::bits::{Bits, ByIndex, any, but_one, ones};
+use super::bits::{Bits, ByIndex, any, but_one};
 use super::fields::{Fields, Index};
 use crate::grid::Candidate;
-use crate::solve::Contradiction;
+use crate::solve::{Contradiction, bits};
 
 /// A position within a packing.
 #[derive(Clone, Copy)]
@@ -173,7 +173,7 @@ impl<const WORDS: usize> Packing<WORDS> {
     /// A candidate of each variable that is empty.
     pub fn of_empty(&self, left: &Bits<WORDS>) -> impl Iterator<Item = Index> {
         left.0.iter().zip(&self.high.0).zip(&self.owner[0]).flat_map(|((left, high), owner)| {
-            ones(high & !((left & !high).wrapping_add(!high) | left)).map(|bit| owner[bit])
+            bits(high & !((left & !high).wrapping_add(!high) | left)).map(|bit| owner[bit])
         })
     }
 

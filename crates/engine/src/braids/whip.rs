@@ -7,7 +7,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
-use super::bits::{Bits, ones};
+use super::bits::Bits;
 use super::dead_ends::DeadEnds;
 use super::explain::Outline;
 use super::fields::Index;
@@ -15,6 +15,7 @@ use super::guardians::Guardians;
 use super::packing::State;
 use super::search::{Clock, Ground, Reach, reach};
 use super::step::{Chain, Rules};
+use crate::solve::bits;
 
 /// With fewer variables to come, trying them is cheaper than a bound.
 const BOUND_FROM: usize = 4;
@@ -200,14 +201,14 @@ impl<'a, const WORDS: usize> Whips<'a, WORDS> {
             let of_all = of_rights.and(effect(&self.objects[0]));
             let (once, twice) = of_all.alive();
             let usable = touched & !of_all.meets & u64::MAX >> (first + 64).saturating_sub(self.relations);
-            for bit in ones(usable & !once) {
+            for bit in bits(usable & !once) {
                 self.relation = Some((step, first + bit));
                 let needs_target = step > 1 && of_rights.alive().0 >> bit & 1 == 1;
                 if usize::from(needs_target) < to_come && self.finish(step + usize::from(needs_target)) {
                     return true;
                 }
             }
-            for bit in ones(if to_come > 1 { usable & once & !twice } else { 0 }) {
+            for bit in bits(if to_come > 1 { usable & once & !twice } else { 0 }) {
                 let members = &self.guardians.relations[first + bit].1;
                 let Some(&alive) = members.iter().find(|&&guardian| packing.holds(&untried, guardian)) else {
                     continue;

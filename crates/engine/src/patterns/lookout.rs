@@ -9,7 +9,7 @@ use crate::grid::{Candidates, Cells, Digits};
 use crate::solve::{GaveUp, Scope, each_unfillable};
 
 /// A pattern other than the tridagon counts with at most so many guardians.
-const MOST_GUARDIANS: usize = 8;
+const MOST_WHEN_SEEN: usize = 8;
 
 /// The patterns that are looked for besides tridagons.
 #[derive(Clone, Debug, Default)]
@@ -61,7 +61,7 @@ impl Lookout {
         let (position, mut found, mut budget) = (context.position(), Vec::new(), context.budget());
         let mut see = |source, digits, cells| {
             found.extend(self.seen.insert((digits, cells)).then_some(Sighting { source, digits, cells }));
-            ControlFlow::Continue(MOST_GUARDIANS)
+            ControlFlow::Continue(MOST_WHEN_SEEN)
         };
         // No tridagon arises later, for it may have any number of guardians.
         let tridagons = if std::mem::replace(&mut self.has_tridagons, true) {
@@ -90,7 +90,7 @@ impl Lookout {
                         position,
                         digits,
                         scope,
-                        MOST_GUARDIANS,
+                        MOST_WHEN_SEEN,
                         &mut budget,
                         &mut |cells, _| see(source, digits, cells),
                     )?;
@@ -102,7 +102,7 @@ impl Lookout {
         }
         for digits in Digits::of_size(3).filter(|_| sought.cyclic) {
             let _ = tridagon::cyclic(position, digits, |cells| {
-                if position.candidates_among(!digits, cells).len() <= MOST_GUARDIANS {
+                if position.candidates_among(!digits, cells).len() <= MOST_WHEN_SEEN {
                     let _ = see(Source::Cyclic, digits, cells);
                 }
                 ControlFlow::Continue(())
@@ -111,7 +111,7 @@ impl Lookout {
         for (place, named) in sought.named().iter().enumerate() {
             for definition in named.of_kind(Kind::Impossible) {
                 let found = &mut |digits, cells, _| see(Source::Defined(place), digits, cells);
-                let _ = definition.each_impossible(context, MOST_GUARDIANS, found)?;
+                let _ = definition.each_impossible(context, MOST_WHEN_SEEN, found)?;
             }
         }
         if let Some(missing) = sought.all {

@@ -44,6 +44,7 @@ pub use potential::{OwnPotential, Potentials};
 pub(crate) use singles::after_singles;
 pub use singles::singles;
 pub use steps::{BasicStep, basics_by_steps};
+pub(crate) use template_index::bits;
 pub use templates::Templates;
 pub use trial::{te_depth, te_depth_of, te_depth_until};
 pub use unfillable::Scope;

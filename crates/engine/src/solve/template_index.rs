@@ -61,8 +61,9 @@ impl<const W: usize> Choice<W> {
     }
 }
 
+/// The places of a word's set bits, rising.
 #[inline(always)]
-pub(super) fn bits(mut rest: u64) -> impl Iterator<Item = usize> {
+pub(crate) fn bits(mut rest: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let lowest = (rest != 0).then(|| rest.trailing_zeros() as usize)?;
         rest &= rest - 1;
