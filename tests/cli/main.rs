@@ -26,6 +26,7 @@ mod patterns;
 mod pictures;
 mod positions;
 mod print;
+mod proofs;
 mod rate;
 mod released;
 mod repeats;

@@ -18,6 +18,16 @@ pub fn listed(items: impl IntoIterator<Item = impl ToString>, last_joint: &str) 
     }
 }
 
+/// Such as `{1,3}`, which cannot be read as thirteen.
+pub fn pair(digits: Digits) -> String {
+    format!("{{{}}}", digits.iter().map(|digit| digit.to_string()).collect::<Vec<_>>().join(","))
+}
+
+/// Such as `{1,3} or {1,6}`.
+pub fn pairs(all: &[Digits], last_joint: &str) -> String {
+    listed(all.iter().copied().map(pair), last_joint)
+}
+
 /// Such as `r2457`, or `r39 c59`.
 pub fn houses(houses: Houses) -> String {
     let of_kind = |kind: HouseKind| {

@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 
 use serde::{Deserialize, Serialize};
 
+use super::cases::{Proof, Truths};
 use super::context::Context;
 use super::sink::Sink;
 use super::{Evidence, Finding, Pattern};
@@ -39,6 +40,12 @@ impl Frame {
         let count = self.cells.len() + self.houses.iter().map(|house| unplaced(house).len()).sum::<usize>();
         let houses = self.houses.iter().map(|house| format!("{}{house}", unplaced(house)).to_uppercase());
         format!("{count} truths {{{}}}", format!("{} {}", spaced(houses), self.cells).trim())
+    }
+
+    fn proof(&self, position: &Position, removed: &Candidates) -> Vec<String> {
+        let truths = Truths::new(self.digits, self.outline(), Vec::new());
+        Proof::of_removals(&truths, position, removed)
+            .lines("A search of every way to fill the truths removes them.")
     }
 
     fn draw_truths(&self, position: &Position, figure: &mut Figure) {
@@ -96,11 +103,13 @@ impl Pattern for Frame {
     }
 
     fn argument(&self, _: &Finding, position: &Position) -> Vec<String> {
-        vec![
+        let mut lines = vec![
             format!("A tight frame: {} in {}.", self.digits, self.outline()),
-            format!("Every way to fill its {} rules out {}.", self.truths(position), self.tight_for),
-            format!("What the floors {} remove, and those of fewer digits do not:", self.digits),
-        ]
+            format!("With its {} it rules out {}.", self.truths(position), self.tight_for),
+        ];
+        lines.extend(self.proof(position, &Candidates::from_iter([self.tight_for])));
+        lines.push(format!("What the floors {} remove, and those of fewer digits do not:", self.digits));
+        lines
     }
 
     fn reason(&self) -> String {
@@ -130,11 +139,13 @@ impl Pattern for NamedFrame {
         format!("{} {}: {} in {}", finding.heading(), self.name, self.frame.digits, self.frame.outline())
     }
 
-    fn argument(&self, _: &Finding, position: &Position) -> Vec<String> {
-        vec![
-            format!("Every way to fill its {} rules these out.", self.frame.truths(position)),
+    fn argument(&self, finding: &Finding, position: &Position) -> Vec<String> {
+        let mut lines = vec![
+            format!("It has {}.", self.frame.truths(position)),
             format!("For {} it needs every house, cell and digit.", self.frame.tight_for),
-        ]
+        ];
+        lines.extend(self.frame.proof(position, &finding.eliminations));
+        lines
     }
 
     fn reason(&self) -> String {

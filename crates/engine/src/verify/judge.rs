@@ -52,7 +52,13 @@ impl Verifier {
             Argument::Logic { truths, links } => {
                 self.logic(truths, links, claims).map(Box::new).map(Verdict::Rank0)
             }
-            Argument::Printed(printed) => self.first_that_holds(self.readings(printed, earlier)?, claims),
+            Argument::Printed(printed) => {
+                let verdict = self.first_that_holds(self.readings(printed, earlier)?, claims)?;
+                if let Verdict::Finding(finding) = &verdict {
+                    self.printed_cases(printed, finding)?;
+                }
+                Ok(verdict)
+            }
             Argument::Exocets(layouts) => match &layouts[..] {
                 [layout] => self.typed_exocet(layout, claims, earlier),
                 _ => self.first_that_holds(self.double_readings(layouts)?, claims),

@@ -29,6 +29,7 @@ macro_rules! require {
     };
 }
 
+mod cases;
 mod exocet;
 mod frames;
 mod impossible;

@@ -12,11 +12,12 @@ use super::proof::draw_bases;
 use super::scenarios::template_pairs;
 use super::single::layout;
 use crate::figure::{Figure, Mark, Pen};
-use crate::grid::{Candidates, Cell, Cells, Digit, Digits, House, Position};
+use crate::grid::{Candidates, Cell, Cells, Digit, Digits, House, Houses, Outline, Position};
+use crate::patterns::cases::{Proof, Truths};
 use crate::patterns::context::Context;
 use crate::patterns::sink::Sink;
 use crate::patterns::{Evidence, Exocet, Finding, Pattern};
-use crate::words::{listed, spaced};
+use crate::words::{self, listed, pairs};
 
 /// Pairs of digits that would force a deadly rectangle if they filled an exocet's base.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -107,33 +108,38 @@ fn few_rectangles(pair: [Digit; 2], ways: impl Iterator<Item = [Cells; 2]>) -> V
     kept.into_iter().map(|cells| Rectangle { digits: Digits::from_iter(pair), cells }).collect()
 }
 
+impl AbiLoop {
+    fn rectangles_of(&self, pair: Digits) -> Vec<Cells> {
+        self.rectangles.iter().flatten().filter(|each| each.digits == pair).map(|each| each.cells).collect()
+    }
+
+    fn proof(&self, position: &Position) -> Proof {
+        let (mut proof, board) = (Proof::default(), Outline { houses: Houses::ALL, cells: Cells::none() });
+        for &pair in &self.ruled_out {
+            proof.add_pair(&Truths::new(pair, board, self.rectangles_of(pair)), position, self.exocet.base);
+        }
+        proof
+    }
+}
+
 impl Pattern for AbiLoop {
     fn cells(&self) -> Cells {
         self.exocet.cells()
     }
 
     fn title(&self, finding: &Finding) -> String {
-        format!("{}: base {} is not {}", finding.heading(), self.exocet.base, spaced(&self.ruled_out))
+        format!("{}: base {} is not {}", finding.heading(), self.exocet.base, pairs(&self.ruled_out, "or"))
     }
 
-    fn argument(&self, finding: &Finding, _: &Position) -> Vec<String> {
+    fn argument(&self, finding: &Finding, position: &Position) -> Vec<String> {
         let mut lines = vec![format!("The exocet has {}.", layout(&self.exocet))];
-        for &pair in &self.ruled_out {
-            let own: Vec<_> = self
-                .rectangles
-                .iter()
-                .flatten()
-                .filter(|each| each.digits == pair)
-                .map(|each| each.cells)
-                .collect();
-            let which = match own.len() {
-                0 => "a rectangle".into(),
-                1 => format!("the rectangle {}", own[0]),
-                _ => format!("one of the rectangles {}", listed(own, "or")),
-            };
+        if self.rectangles.is_some() {
+            lines.push("The truths are the two digits of a pair, in every house.".into());
+            lines.extend(self.proof(position).lines("Every way to place such a pair fills a rectangle."));
+        } else {
+            let pairs = pairs(&self.ruled_out, "or");
             lines.push(format!(
-                "With {pair} in the base, every way to place all {} fills {which} with them.",
-                listed(pair.iter().map(|digit| format!("{digit}s")), "and")
+                "With {pairs} in the base, every way to place the two digits fills a rectangle."
             ));
         }
         lines.push("Such a rectangle lies in two boxes and has no given, so its digits could be swapped for a second solution.".into());
@@ -151,18 +157,16 @@ impl Pattern for AbiLoop {
         draw_bases(figure, position, &[(&self.exocet).into()], Cells::none());
         let mut held = Candidates::default();
         for &pair in &self.ruled_out {
-            let own: Vec<&Rectangle> =
-                self.rectangles.iter().flatten().filter(|each| each.digits == pair).collect();
-            held |= own.iter().map(|each| position.candidates_among(pair, each.cells)).collect();
-            let corners =
-                |each: &&Rectangle| each.cells.first().zip(each.cells.iter().last()).map(<[Cell; 2]>::from);
-            let names = listed(own.iter().map(|each| each.cells), "or");
+            let own = self.rectangles_of(pair);
+            held |= own.iter().map(|&cells| position.candidates_among(pair, cells)).collect();
+            let corners = |cells: &Cells| cells.first().zip(cells.iter().last()).map(<[Cell; 2]>::from);
+            let names = listed(&own, "or");
             let mark = if own.is_empty() {
                 Mark::Note
             } else {
                 Mark::Rectangles(own.iter().filter_map(corners).collect())
             };
-            figure.add(mark, format!("{pair} in the base forces a deadly rectangle {names}"));
+            figure.add(mark, format!("{} in the base forces a deadly rectangle {names}", words::pair(pair)));
         }
         let own = Candidates::product(Digits::ALL, self.cells());
         figure.add(Mark::Candidates(held - own, Pen::Double), "The pairs' digits in the other corners");

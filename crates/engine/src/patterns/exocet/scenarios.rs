@@ -9,7 +9,7 @@ use crate::figure::Figure;
 use crate::grid::{Candidates, Cells, Digit, Digits, Position};
 use crate::patterns::{Exocet, Finding, Pattern};
 use crate::solve::{Templates, basics};
-use crate::words::{listed, spaced};
+use crate::words::{pairs, spaced};
 
 /// An exocet's base pairs, each tried with basics in both orders.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -101,7 +101,7 @@ impl Pattern for ExocetScenarios {
             "The targets hold the base's two digits, so each pair is tried in them, in both orders.".into(),
         ];
         if !ruled_out.is_empty() {
-            lines.push(format!("The abi loop rules out {}.", listed(ruled_out, "and")));
+            lines.push(format!("The abi loop rules out {}.", pairs(ruled_out, "and")));
         }
         let [first, second] = exocet.targets.map(|target| target.cells);
         let cases = match orders {
@@ -126,7 +126,7 @@ impl Pattern for ExocetScenarios {
         let Self { exocet, survivors, orders, ruled_out } = self;
         draw_bases(figure, position, &[exocet.into()], Cells::none());
         if !ruled_out.is_empty() {
-            figure.note(format!("The abi loop rules out {}", listed(ruled_out, "and")));
+            figure.note(format!("The abi loop rules out {}", pairs(ruled_out, "and")));
         }
         let [first, second] = exocet.targets.map(|target| target.cells);
         figure.note(match orders {

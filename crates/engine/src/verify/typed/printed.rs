@@ -15,7 +15,7 @@ pub struct Printed {
     /// Without its beginning.
     pub(in crate::verify) title: String,
     /// The lines under it, joined.
-    pub(super) body: String,
+    pub(in crate::verify) body: String,
     read: fn(&Self, &Verifier, &[Evidence]) -> Option<Evidence>,
 }
 
@@ -152,9 +152,12 @@ impl Verifier {
     }
 
     fn abi_readings(&self, printed: &Printed, earlier: &[Evidence]) -> Result<Vec<Evidence>, Rejection> {
-        let title = words(&printed.title);
+        // A pair is `{1,3}`, or in older posts `13`.
+        let joined = |piece: &str| if piece.ends_with('}') { piece.replace(',', "") } else { piece.into() };
+        let title = words(&printed.title.split_inclusive(['{', '}']).map(joined).collect::<String>());
         let base = leading_cells(after(&title, "base"));
-        let ruled_out: Vec<Digits> = after(&title, "not").iter().map_while(Word::digits).collect();
+        let pairs = after(&title, "not").iter().filter(|word| !word.is(&["or"]));
+        let ruled_out: Vec<Digits> = pairs.map_while(Word::digits).collect();
         let above = earlier.iter().filter_map(|evidence| match evidence {
             Evidence::JuniorExocet(exocet) | Evidence::TwinExocet(exocet) | Evidence::Exocet(exocet) => {
                 Some(*exocet)
