@@ -15,6 +15,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mining_impossible import impossible
+from mining_proofs import proofs
 from mining_runs import NO_DETECTOR, Json, Trawl, entry
 from mining_shapes import explanations
 from report_frequencies import markdown, part, percent
@@ -258,6 +259,7 @@ def page(trawl: Trawl, arguments: argparse.Namespace) -> str:
     )
     weak, wider = find(of_eleven, "frame4_r14_c1_b8_r7c78"), find(five, "frame5_r14_b78_r7c78")
     double_of_five = find(five, "frame5_r147_r23c1_r56c2")
+    proven = {ELEVEN: (samples[ELEVEN], leading(whole[ELEVEN])[:9]), "unnamed": (both, markers)}
     five_led = percent(five["leading"]["puzzles"] / five["puzzles"])
     nothing = [percent(own[-1] / sum(own)) for own in counts]
     return f"""\
@@ -366,6 +368,8 @@ techniques (`--enable exotic`), and then with the shapes that lead too (`--patte
 choice, so a puzzle that needs one cannot fall below that. The last two columns count puzzles by what the shapes take off the rating with named patterns.
 
 {rated}
+
+{proofs(trawl, proven, outline)}
 
 ## What is still unexplained
 
