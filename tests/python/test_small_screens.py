@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from examples import FATA_MORGANA, JELLYFISH, SYMMETRIC
+from examples import FATA_MORGANA, GOLDEN_NUGGET, JELLYFISH, SYMMETRIC
 
 pytestmark = pytest.mark.both_browsers
 
@@ -56,3 +56,18 @@ def test_the_digit_pad_is_under_the_board_with_the_step_in_view(trawl, page, tel
     page.locator("[data-cell=r1c2]").click()
     page.locator("#pad [value='5']").click()
     expect(page.locator("[data-part=values] text").nth(1)).to_have_text("5")
+
+
+def test_hard_steps_cases_the_key_and_the_list_are_within_reach(trawl, page, telephone):
+    trawl("solve", GOLDEN_NUGGET, "--technique", "nested_chains", "--next", "-o", "out.html")
+    telephone()
+    page.get_by_role("button", name="Next hard step").click()
+    for part in ("#board svg", "#tools", "#step"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
+    page.keyboard.press("c")
+    for part in ("#board svg", "#cases [aria-pressed=true]"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
+    page.get_by_role("button", name="Key").click()
+    assert_legible(page)
+    page.get_by_role("button", name="Steps", exact=True).click()
+    expect(page.locator("#path [aria-current] :focus")).to_be_in_viewport(ratio=0.99)

@@ -1,11 +1,13 @@
 """`trawl solve --format html` in Chromium, worked with the mouse and the keyboard."""
 
+import itertools
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
 
-from examples import ELEV_91, FATA_MORGANA, JELLYFISH, candidate_line, candidates, name, peers
+from examples import ELEV_91, FATA_MORGANA, GOLDEN_NUGGET, JELLYFISH, candidate_line, candidates, name, peers
 
 # What can be seen, with the cell that it is seen in.
 READ = """() => {
@@ -41,6 +43,32 @@ def player(trawl, page, tmp_path):
         return json.loads(trawl("solve", *options, "--format", "json", stdin=puzzle, status=status).stdout)
 
     return open_page
+
+
+@pytest.fixture
+def nugget(player):
+    """Opens the path of a puzzle that has every kind of hard step, and returns its steps."""
+    return player(GOLDEN_NUGGET, "--enable", "exotic")["steps"]
+
+
+def first_number(steps, technique):
+    return next(number for number, step in enumerate(steps, 1) if step["technique"] == technique)
+
+
+def paste_fragment(page, fragment):
+    page.evaluate(
+        """(fragment) => new Promise((done) => {
+          addEventListener('hashchange', () => done());
+          location.hash = fragment;
+        })""",
+        fragment,
+    )
+
+
+def expect_step(page, number, case=None):
+    expect(page.locator("#step")).to_have_text(re.compile(rf"^{number}\. " if number else "^The start$"))
+    if case:
+        expect(page.locator("#cases [aria-pressed=true]")).to_contain_text(f"{case}) ")
 
 
 def click(page, cell):
@@ -302,3 +330,212 @@ def test_the_list_of_steps_is_one_stop_for_the_keyboard(player, page, width):
         press(page, "Tab")
         stops += 1
         assert stops <= 8
+
+
+def test_a_wrong_digit_is_not_credited_with_an_elimination(player, page):
+    step = player(JELLYFISH)["steps"][0]
+    solution = page.get_attribute("#player", "data-solution")
+    removed = max(step["eliminations"], key=lambda each: len(candidates(JELLYFISH)[INDEX[each[1:]]]))
+    cell = INDEX[removed[1:]]
+    press(page, "n")
+    legend = page.inner_text("#legend")
+    click(page, removed[1:])
+    press(page, min(candidates(JELLYFISH)[cell] - {removed[0], solution[cell]}))
+    expect(page.locator("#already")).to_be_empty()
+    expect(page.locator("#covered")).to_contain_text("A wrong move")
+    assert page.inner_text("#legend") == legend
+    press(page, solution[cell])
+    expect(page.locator("#already")).to_contain_text(removed)
+    expect(page.locator("#covered")).to_be_empty()
+
+
+def test_undo_passes_over_moves_that_the_path_has_covered(player, page):
+    steps = player(JELLYFISH)["steps"]
+    number, early = next(
+        (at, step["placements"][0]) for at, step in enumerate(steps, 1) if step["placements"]
+    )
+    late = steps[-1]["placements"][0]
+    for move in (late, early):
+        click(page, move[1:])
+        press(page, move[0])
+    press(page, "n " * (number + 1))
+    assert {early, late} <= set(page.evaluate(READ)["values"])
+    button(page, "Undo").click()
+    assert late not in page.evaluate(READ)["values"]
+    expect(button(page, "Undo")).to_be_disabled()
+    press(page, "u Home")
+    assert early in page.evaluate(READ)["values"]
+    press(page, "u")
+    assert early not in page.evaluate(READ)["values"]
+
+
+@pytest.mark.both_browsers
+def test_a_reload_keeps_the_moves_and_the_step(player, page):
+    player(JELLYFISH)
+    press(page, "n")
+    untouched = page.evaluate(READ)
+    click(page, "r1c2")
+    press(page, "4 ArrowRight Shift+Digit9 Escape")
+    seen = page.evaluate(READ)
+    assert "4r1c2" in seen["values"] and "9r1c3" in set(untouched["marks"]) - set(seen["marks"])
+    page.reload()
+    expect_step(page, 1)
+    assert page.evaluate(READ) == seen
+    button(page, "Clear my moves").click()
+    page.reload()
+    assert page.evaluate(READ) == untouched
+    press(page, "u")
+    assert page.evaluate(READ) == seen
+    player(FATA_MORGANA, "--next")
+    expect(button(page, "Clear my moves")).to_be_disabled()
+
+
+def test_two_tabs_share_their_moves(player, page):
+    player(JELLYFISH)
+    tab = page.context.new_page()
+    tab.goto(page.url)
+    click(tab, "r1c2")
+    press(tab, "4")
+    expect(page.locator("[data-part=values] text").nth(1)).to_have_text("4")
+
+
+def test_the_page_works_with_damaged_or_refused_storage(player, page):
+    player(JELLYFISH)
+    start = page.evaluate(READ)
+    click(page, "r1c2")
+    press(page, "4")
+    for damaged in ["[", "{}", "[null]", '[{"kind": "type", "cell": 81, "digit": 4}]']:
+        page.evaluate("(text) => localStorage.setItem(localStorage.key(0), text)", damaged)
+        page.reload()
+        assert page.evaluate(READ) == start
+    expect(page.locator("#unkept")).to_be_hidden()
+    page.add_init_script("Object.defineProperty(window, 'localStorage', { get() { throw Error('no'); } })")
+    page.reload()
+    click(page, "r1c2")
+    press(page, "4 n")
+    assert "4r1c2" in page.evaluate(READ)["values"]
+    expect(page.locator("#unkept")).to_be_visible()
+    page.reload()
+    expect_step(page, 1)
+
+
+@pytest.mark.both_browsers
+def test_a_link_leads_to_a_step_and_a_case(nugget, page, pasted):
+    number, address = first_number(nugget, "cell_forcing"), page.url
+    paste_fragment(page, f"#step-{number}b")
+    expect_step(page, number, "b")
+    press(page, "c")
+    seen = page.evaluate(READ)
+    button(page, "Copy link").click()
+    expect(button(page, "Copied")).to_be_visible()
+    link = pasted()
+    assert link == f"{address}#step-{number}c"
+    press(page, "n")
+    for way, place in [(-1, (number, "c")), (-1, (number, "b")), (-1, (0,)), (1, (number, "b"))]:
+        page.evaluate("(way) => history.go(way)", way)
+        expect_step(page, *place)
+    tab = page.context.new_page()
+    tab.goto(link)
+    expect_step(tab, number, "c")
+    assert tab.evaluate(READ) == seen
+
+
+def test_a_bad_fragment_is_harmless(player, page):
+    count = len(player(JELLYFISH)["steps"])
+    for bad in [
+        "#step-0",
+        f"#step-{count + 1}",
+        "#step-" + "9" * 400,
+        "#step--1",
+        "#%",
+        "#<img src=x>",
+        "#key",
+    ]:
+        paste_fragment(page, "#step-2z")
+        expect_step(page, 2)
+        paste_fragment(page, bad)
+        expect_step(page, 0)
+    paste_fragment(page, "#end")
+    expect(page.locator("#verdict")).to_have_text("Solved.")
+
+
+def test_a_held_key_leaves_one_more_entry_in_the_history(player, page):
+    player(JELLYFISH)
+    for _ in range(5):
+        page.keyboard.down("n")
+    page.keyboard.up("n")
+    assert page.evaluate("location.hash") == "#step-5"
+    page.go_back()
+    expect_step(page, 1)
+
+
+def test_hard_steps_are_marked_in_a_tall_list_and_can_be_jumped_to(nugget, page):
+    hard = [number for number, step in enumerate(nugget, 1) if step["rating"] >= 6.2]
+    rows = page.locator("#path button").all_inner_texts()
+    assert [number for number, row in enumerate(rows) if row.endswith("hard")] == hard
+    before, after = next(pair for pair in itertools.pairwise(hard) if pair[1] > pair[0] + 2)
+    paste_fragment(page, f"#step-{before}")
+    for act, number in [
+        (lambda: press(page, "h"), after),
+        (lambda: press(page, "b Shift+H"), before),
+        (button(page, "Next hard step").click, after),
+        (button(page, "Previous hard step").click, before),
+        (lambda: press(page, "End Shift+H h"), hard[-1]),
+    ]:
+        act()
+        expect_step(page, number)
+    expect(button(page, "Next hard step")).to_be_disabled()
+    for width, least in [(1280, 700), (1000, 280), (375, 280)]:
+        page.set_viewport_size({"width": width, "height": 900})
+        assert page.locator("#path").bounding_box()["height"] >= least
+
+
+@pytest.mark.parametrize(("technique", "word", "end"), [("cell_forcing", "If", 0), ("nishio", "Then", -1)])
+def test_the_cases_of_a_step_show_one_at_a_time(nugget, page, technique, word, end):
+    number = first_number(nugget, technique)
+    paste_fragment(page, f"#step-{number}")
+    chains, buttons = nugget[number - 1]["chains"], page.locator("#cases button")
+    expect(buttons).to_have_count(len(chains))
+    for index, chain in enumerate(chains):
+        buttons.nth(index).press("Enter")
+        nodes = ["-+"[node["holds"]] + node["candidate"] for node in chain["inferences"]]
+        expect(buttons.nth(index)).to_be_focused()
+        expect(buttons.nth(index)).to_have_text(f"{'abcdefghi'[index]}) {word} {nodes[end]}")
+        assert re.sub(r"\[.*?\]", "", page.inner_text("#chain")).split() == nodes
+        drawn = page.locator("[data-slot=shapes] [data-on]").evaluate_all("all => all.map(g => g.dataset.on)")
+        assert set(" ".join(drawn).split()) == {node[1:] for node in nodes}
+    expect(page.locator("#nested")).to_be_hidden()
+    press(page, "c")
+    expect_step(page, number, "a")
+    press(page, "Shift+C")
+    expect(buttons.last).to_have_attribute("aria-pressed", "true")
+
+
+def test_a_case_has_its_own_nested_steps_under_it(nugget, page):
+    number = first_number(nugget, "nested_chains")
+    for letter, chain in zip("ab", nugget[number - 1]["chains"], strict=True):
+        paste_fragment(page, f"#step-{number}{letter}")
+        used = sorted({node["nested"] + 1 for node in chain["inferences"] if node["by"]})
+        assert used and re.findall(r"(?m)^#(\d+) ", page.inner_text("#nested")) == list(map(str, used))
+
+
+def test_the_notation_has_a_key(player, page):
+    player(JELLYFISH)
+    expect(page.locator("#key")).to_be_hidden()
+    button(page, "Key").press("Enter")
+    expect(page.locator("#key")).to_be_in_viewport()
+    signs = " ".join(page.locator("#key dt").all_inner_texts())
+    for sign in ["r1c5=3", "r1c58<>3", "+3r7c9", "-3r7c9", "[-1r7c9", "[#1:", "a)", "7R4", "7r4"]:
+        assert sign in signs
+
+
+def test_the_cases_of_a_proof_are_indented_as_a_tree(player, page):
+    player(FATA_MORGANA, "--technique", "abi_loop", "--next")
+    press(page, "n")
+    indents = [
+        page.locator(".proof p", has_text=re.compile(rf"^\({number}\)")).first.evaluate(
+            "(line) => parseFloat(getComputedStyle(line).paddingLeft)"
+        )
+        for number in (r"\d+", r"\d+\.1")
+    ]
+    assert indents[0] < indents[1]

@@ -3,11 +3,11 @@
 use askama::Template;
 use trawl_engine::grid::{Cells, Position, Puzzle};
 use trawl_engine::rate::Path;
-use trawl_engine::techniques::Step;
+use trawl_engine::techniques::{Chain, Step};
 
 use super::path::{self, effect};
-use super::svg::{Figure, LiveBoard, Mark, Overlay, Pen, Picture};
-use super::text;
+use super::svg::{Figure, LiveBoard, Mark, Overlay, Pen, Picture, step_figure};
+use super::{chains, text};
 
 /// The puzzle that a page is about.
 pub(super) struct Subject<'a> {
@@ -30,26 +30,60 @@ struct Player<'a> {
 
 struct Stage<'a> {
     step: &'a Step,
-    chains: Vec<String>,
     /// A pattern's argument.
     proof: Vec<String>,
+    /// One for each chain. A step without chains has one too.
+    cases: Vec<Case>,
+}
+
+/// As much of a step as is shown at one time.
+struct Case {
     overlay: Overlay,
+    chain: Option<String>,
+    /// The lines of the nested steps that the chain uses.
+    nested: Vec<String>,
 }
 
 impl Player<'_> {
     fn board(&self) -> LiveBoard {
-        LiveBoard::new(self.stages.iter().map(|stage| &stage.overlay.0))
+        LiveBoard::new(self.stages.iter().flat_map(|stage| &stage.cases).map(|case| &case.overlay.0))
+    }
+
+    fn hard_steps(&self) -> usize {
+        self.stages.iter().filter(|stage| stage.step.is_hard()).count()
     }
 }
 
 impl<'a> Stage<'a> {
     fn new(step: &'a Step, position: &Position) -> Self {
         let proof = step.finding.as_ref().map(|finding| text::proof(position, finding)).unwrap_or_default();
-        Self {
-            step,
-            chains: step.chains.iter().map(path::chain).collect(),
-            proof,
-            overlay: Overlay(crate::svg::step_figure(step, position)),
+        let cases = (0..step.chains.len().max(1)).map(|index| Case::new(step, index, position)).collect();
+        Self { step, proof, cases }
+    }
+
+    /// What tells the chains apart: their assumptions, or their ends if they are the sides of a contradiction.
+    fn case_names(&self) -> Vec<String> {
+        let all = &self.step.chains;
+        let is_contradiction = matches!(&all[..], [a, b] if a.inferences.first() == b.inferences.first());
+        let name = |(chain, letter): (&Chain, char)| {
+            let (word, node) = match is_contradiction {
+                true => ("Then", chain.inferences.last()?),
+                false => ("If", chain.inferences.first()?),
+            };
+            Some(format!("{letter}) {word} {}{}", if node.holds { '+' } else { '-' }, node.candidate))
+        };
+        all.iter().zip('a'..).filter_map(name).collect()
+    }
+}
+
+impl Case {
+    fn new(step: &Step, index: usize, position: &Position) -> Self {
+        let overlay = Overlay(step_figure(step, index, position));
+        match step.chains.is_empty() {
+            true => Self { overlay, chain: None, nested: Vec::new() },
+            false => {
+                Self { overlay, chain: Some(chains::case(step, index)), nested: chains::nested(step, index) }
+            }
         }
     }
 }

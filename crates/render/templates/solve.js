@@ -1,98 +1,38 @@
-"use strict";
-// Cells count from 0 to 80 in reading order. A board is, for each cell, a digit or 0, and marks.
+// What the page shows: a step, one of its cases, and the reader's moves.
 const byId = (id) => document.getElementById(id);
 const all = (selector) => [...document.querySelectorAll(selector)];
-const DIGITS = [1, 2, 3, 4, 5, 6, 7, 8, 9];
-const CELLS = [...Array(81).keys()];
-const row = (cell) => Math.floor(cell / 9);
-const column = (cell) => cell % 9;
-const box = (cell) => 3 * Math.floor(cell / 27) + Math.floor(column(cell) / 3);
-const name = (cell) => `r${row(cell) + 1}c${column(cell) + 1}`;
-const written = ({ cell, digit }) => `${digit}${name(cell)}`;
-const PEERS = CELLS.map((a) => CELLS.filter((b) => a !== b && [row, column, box].some((of) => of(a) === of(b))));
 
-const { givens, placed, marks, solution, choices } = byId("player").dataset;
+const start = byId("player").dataset;
+const { solution } = start;
+// In some browsers all files share one storage.
+const storageKey = `trawl moves ${start.marks}`;
 const stages = all("#path > li");
 const buttonOf = (item) => item.querySelector("button");
 const squares = all("#board [data-cell]");
 const values = all("#board [data-part=values] text");
 const pencilMarks = all("#board [data-part=marks] text");
 
-let stage = 0;
+let stage = null;
+let caseIndex = 0;
+// The position in which the present stage's step is taken.
+let pathBoard;
 let selected = null;
-// What the reader did, oldest first. It lies over the path at every stage, so undoing is a pop.
-const edits = [];
+// What the reader did, oldest first. It lies over the path at every stage.
+let moves = loadMoves(storageKey);
 
-/** Reads "2r4c2 4r4c2". */
-function candidates(text = "") {
-  return [...text.matchAll(/(\d)r(\d)c(\d)/g)].map(([, d, r, c]) => ({ digit: +d, cell: 9 * (r - 1) + (c - 1) }));
+const boardWith = (some) => withWork(pathBoard, workOf(some), solution);
+
+/** The index of the last move that shows at this stage, or -1. The path may have covered later ones. */
+function lastShownMove() {
+  const board = boardWith(moves);
+  return moves.findLastIndex((_, index) => !looksSame(board, boardWith(moves.filter((_, at) => at !== index))));
 }
 
-function place(board, { cell, digit }, kind) {
-  board[cell] = { digit, kind, marks: new Set() };
-  PEERS[cell].forEach((peer) => board[peer].marks.delete(digit));
+/** The nearest hard stage after this one, or before it if `way` is -1; or -1. */
+function hardStage(way) {
+  const isWanted = (item, index) => Math.sign(index - stage) === way && item.matches("[data-hard]");
+  return way > 0 ? stages.findIndex(isWanted) : stages.findLastIndex(isWanted);
 }
-
-/** The position in which the present stage's step is taken. */
-function pathBoard() {
-  const board = CELLS.map((cell) => ({
-    digit: +placed[cell] || 0,
-    kind: +givens[cell] ? "given" : +placed[cell] ? "placed" : "open",
-    marks: new Set(+placed[cell] ? [] : DIGITS.filter((digit) => marks[9 * cell + digit - 1] !== ".")),
-  }));
-  // Choices are all made in the first position.
-  for (const { dataset } of choices === undefined ? stages.slice(0, stage) : []) {
-    candidates(dataset.removes).forEach(({ cell, digit }) => board[cell].marks.delete(digit));
-    candidates(dataset.places).forEach((candidate) => place(board, candidate, "placed"));
-  }
-  return board;
-}
-
-/** The last digit typed in each cell, and the marks crossed out. */
-function readersWork() {
-  const typed = new Map();
-  const crossed = CELLS.map(() => new Set());
-  for (const { cell, digit, isMark } of edits) {
-    if (!isMark) typed.set(cell, digit);
-    else if (!crossed[cell].delete(digit)) crossed[cell].add(digit);
-  }
-  return { typed, crossed };
-}
-
-function shownBoard() {
-  const board = pathBoard();
-  const { typed, crossed } = readersWork();
-  for (const cell of CELLS.filter((cell) => !board[cell].digit)) {
-    const digit = typed.get(cell);
-    if (digit) place(board, { cell, digit }, digit === +solution[cell] ? "typed" : "wrong");
-    else crossed[cell].forEach((digit) => board[cell].marks.delete(digit));
-  }
-  return board;
-}
-
-const FORMS = {
-  // The one form that tells givens from placed digits.
-  line(board) {
-    const grid = board.map(({ digit, kind }) => (kind === "given" ? digit : digit ? `+${digit}` : "."));
-    const isGone = (cell, digit) =>
-      !board[cell].marks.has(digit) && !PEERS[cell].some((peer) => board[peer].digit === digit);
-    const gone = CELLS.filter((cell) => !board[cell].digit).flatMap((cell) =>
-      DIGITS.filter((digit) => isGone(cell, digit)).map((digit) => `${digit}${row(cell) + 1}${column(cell) + 1}`),
-    );
-    return `:0000:x:${grid.join("")}:${gone.join(" ")}::\n`;
-  },
-  grid(board) {
-    const words = board.map(({ digit, marks }) => `${digit || [...marks].join("")}`);
-    // A grid has no way to write a cell without candidates.
-    if (words.includes("")) return FORMS.line(board);
-    const widths = DIGITS.map((c) => Math.max(...words.filter((_, at) => column(at) === c - 1).map((w) => w.length)));
-    const threes = (items, within) => [0, 3, 6].map((at) => items.slice(at, at + 3).join(within));
-    const rule = `+-${threes(widths.map((width) => "-".repeat(width)), "-").join("-+-")}-+\n`;
-    const line = (r) => `| ${threes(widths.map((width, c) => words[9 * r + c].padEnd(width)), " ").join(" | ")} |\n`;
-    return rule + threes(DIGITS.map((r) => line(r - 1)), "").join(rule) + rule;
-  },
-  digits: (board) => `${board.map(({ digit }) => digit || ".").join("")}\n`,
-};
 
 function describe(board) {
   if (selected === null) return "Select a cell to see its candidates or to type a digit.";
@@ -107,24 +47,28 @@ function describe(board) {
   return `${name(selected)}: ${words[kind]}`;
 }
 
-function verdict(board) {
-  const { crossed } = readersWork();
+function verdict(board, work) {
   const faults = CELLS.flatMap((cell) => {
     if (board[cell].kind === "wrong") return [`${board[cell].digit} in ${name(cell)} is wrong.`];
-    const isLost = board[cell].kind === "open" && crossed[cell].has(+solution[cell]);
+    const isLost = board[cell].kind === "open" && work[cell].crossed.has(+solution[cell]);
     return isLost ? [`The right digit is crossed out in ${name(cell)}.`] : [];
   });
   return faults.join(" ") || (board.every(({ digit }) => digit) ? "Solved." : "");
 }
 
-/** Takes off the step what lies on marks that the reader has removed, and says what the step has left to do. */
-function fitStep(board) {
-  const isThere = ({ cell, digit }) => board[cell].marks.has(digit);
-  for (const shape of all("#board [data-on]")) {
-    shape.classList.toggle("gone", !candidates(shape.dataset.on).every(isThere));
-  }
-  const isPlaced = ({ cell, digit }) => board[cell].digit === digit;
-  const isRemoved = (candidate) => !isThere(candidate) && !isPlaced(candidate);
+/** Takes off the step what lies on marks that the reader has removed. */
+function fitShapes(board, rightBoard) {
+  const fits = (shape, to) => candidates(shape.dataset.on).every(({ cell, digit }) => to[cell].marks.has(digit));
+  const shapes = all("#board [data-on]");
+  shapes.forEach((shape) => shape.classList.toggle("gone", !fits(shape, board)));
+  const isCovered = shapes.some((shape) => !fits(shape, board) && fits(shape, rightBoard));
+  byId("covered").textContent = isCovered ? "A wrong move of yours hides part of this step." : "";
+}
+
+/** Says what the step has left to do after the reader's right moves. */
+function creditMoves(rightBoard) {
+  const isPlaced = ({ cell, digit }) => rightBoard[cell].digit === digit;
+  const isRemoved = ({ cell, digit }) => !rightBoard[cell].marks.has(digit);
   const effects = { removes: ["Removed", isRemoved], places: ["Placed", isPlaced] };
   const gone = Object.entries(effects).flatMap(([effect, [word, isReached]]) => {
     const whole = candidates(stages[stage].dataset[effect]);
@@ -137,8 +81,11 @@ function fitStep(board) {
 }
 
 function draw() {
-  const board = shownBoard();
-  fitStep(board);
+  const work = workOf(moves);
+  const board = withWork(pathBoard, work, solution);
+  const rightBoard = withWork(pathBoard, withoutMistakes(work, solution), solution);
+  fitShapes(board, rightBoard);
+  creditMoves(rightBoard);
   // Without the other marks, a step still shows those that it is drawn on.
   const used = new Set(all("#board [data-on]").flatMap((shape) => shape.dataset.on.split(" ")));
   const isWanted = (cell, digit) => byId("all-marks").checked || cell === selected || used.has(written({ cell, digit }));
@@ -154,112 +101,58 @@ function draw() {
     }
   });
   byId("cell").textContent = describe(board);
-  byId("verdict").textContent = verdict(board);
-  byId("undo").disabled = edits.length === 0;
+  byId("verdict").textContent = verdict(board, work);
+  byId("undo").disabled = lastShownMove() < 0;
+  byId("clear").disabled = work.every(({ typed, crossed }) => !typed && !crossed.size);
   byId("position").value = FORMS[byId("form").value](board);
   byId("done").textContent = "";
 }
 
-function goTo(wanted) {
+function fillSlots(slots, template) {
+  const parts = template?.content.cloneNode(true);
+  for (const slot of all(slots)) {
+    slot.replaceChildren(...(parts?.querySelector(`[data-for=${slot.dataset.slot}]`)?.childNodes ?? []));
+  }
+}
+
+/** A proof by cases is a tree, in which (1.2.1) is a case of (1.2). */
+function indentProof() {
+  for (const line of all("#why .proof p")) {
+    const number = /^\((\d[\d.]*)\)/.exec(line.textContent)?.[1];
+    if (number) line.style.setProperty("--depth", number.split(".").length - 1);
+  }
+}
+
+function openStage(wanted) {
   const hadFocus = byId("path").contains(document.activeElement);
-  stages[stage].removeAttribute("aria-current");
-  stage = Math.max(0, Math.min(stages.length - 1, wanted));
+  stages[stage]?.removeAttribute("aria-current");
+  stage = wanted;
+  // Choices are all made in the first position.
+  pathBoard = boardAfter(start, "choices" in start ? [] : stages.slice(0, stage).map(({ dataset }) => dataset));
   const item = stages[stage];
   item.setAttribute("aria-current", "step");
   // The list is one stop for Tab, however long it is.
   stages.forEach((each) => (buttonOf(each).tabIndex = each === item ? 0 : -1));
   if (hadFocus) buttonOf(item).focus({ preventScroll: true });
-  const drawing = item.querySelector("template")?.content.cloneNode(true);
-  for (const slot of all("#player [data-slot]")) {
-    slot.replaceChildren(...(drawing?.querySelector(`[data-for=${slot.dataset.slot}]`)?.childNodes ?? []));
-  }
-  byId("step").textContent = buttonOf(item).textContent;
+  fillSlots("[data-slot][data-of=step]", item.querySelector("template[data-step]"));
+  indentProof();
+  byId("step").textContent = item.querySelector("span").textContent;
   byId("path").scrollTop = item.offsetTop - (byId("path").clientHeight - item.clientHeight) / 2;
-  draw();
-  byId("step").scrollIntoView({ block: "nearest" });
+  // Unlike `disabled`, this leaves the keyboard's focus on the button.
+  byId("hard-back")?.setAttribute("aria-disabled", hardStage(-1) < 0);
+  byId("hard-next")?.setAttribute("aria-disabled", hardStage(1) < 0);
 }
 
-function select(cell) {
-  selected = cell;
-  draw();
-}
-
-function move(down, across) {
-  if (selected === null) select(0);
-  else select(9 * ((row(selected) + down + 9) % 9) + ((column(selected) + across + 9) % 9));
-}
-
-/** Types a digit, 0 to erase; or crosses a mark out, or brings it back. What changes nothing is no edit. */
-function enter(digit, isMark = false) {
-  if (selected === null || pathBoard()[selected].digit) return;
-  const before = FORMS.line(shownBoard());
-  edits.push({ cell: selected, digit, isMark });
-  if (FORMS.line(shownBoard()) === before) edits.pop();
+function show(wantedStage, wantedCase) {
+  if (wantedStage !== stage) openStage(wantedStage);
+  caseIndex = wantedCase;
+  fillSlots("[data-slot]:not([data-of=step])", casesOf(stages[stage])[caseIndex]);
+  all("#cases button").forEach((button, index) => button.setAttribute("aria-pressed", index === caseIndex));
+  byId("link").textContent = location.href.split("#")[0] + fragmentOf(stages, stage, caseIndex);
   draw();
 }
 
-function undo() {
-  select(edits.pop()?.cell ?? selected);
+/** Scrolls to these parts. If they do not all fit, the last wins. */
+function reveal(...ids) {
+  ids.forEach((id) => byId(id).scrollIntoView({ block: "nearest" }));
 }
-
-async function copy() {
-  byId("done").textContent = `${await copyText(byId("position"))}.`;
-}
-
-function save() {
-  const link = document.createElement("a");
-  link.href = `data:text/plain,${encodeURIComponent(byId("position").value)}`;
-  link.download = "position.txt";
-  link.click();
-}
-
-const BUTTONS = {
-  first: () => goTo(0),
-  back: () => goTo(stage - 1),
-  next: () => goTo(stage + 1),
-  last: () => goTo(Infinity),
-  erase: () => enter(0),
-  undo,
-  copy,
-  save,
-};
-const KEYS = {
-  ArrowUp: () => move(-1, 0),
-  ArrowDown: () => move(1, 0),
-  ArrowLeft: () => move(0, -1),
-  ArrowRight: () => move(0, 1),
-  Escape: () => select(null),
-  Backspace: BUTTONS.erase,
-  Delete: BUTTONS.erase,
-  0: BUTTONS.erase,
-  Home: BUTTONS.first,
-  End: BUTTONS.last,
-  b: BUTTONS.back,
-  n: BUTTONS.next,
-  u: undo,
-};
-const LIST_KEYS = { ArrowUp: BUTTONS.back, ArrowDown: BUTTONS.next };
-
-function actionOf(event) {
-  const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
-  if (event.altKey || event.target.matches("textarea, select")) return null;
-  if (event.ctrlKey || event.metaKey) return key === "z" && !event.shiftKey ? undo : null;
-  // With Shift the key gives some other sign, so its place on the keyboard counts. French
-  // keyboards give digits only with Shift, and signs without.
-  if (/^[1-9]$/.test(key)) return () => enter(+key, byId("cross").checked);
-  if (/^Digit[1-9]$/.test(event.code)) return () => enter(+event.code[5], true);
-  return (event.target.closest("#path") && LIST_KEYS[key]) || KEYS[key];
-}
-
-document.addEventListener("keydown", (event) => {
-  const action = actionOf(event);
-  if (!action) return;
-  event.preventDefault();
-  action();
-});
-Object.entries(BUTTONS).forEach(([id, action]) => byId(id).addEventListener("click", action));
-all("#pad [value]").forEach((key) => key.addEventListener("click", () => enter(+key.value, byId("cross").checked)));
-squares.forEach((square, cell) => square.addEventListener("click", () => select(cell)));
-stages.forEach((item, index) => buttonOf(item).addEventListener("click", () => goTo(index)));
-["all-marks", "form"].forEach((id) => byId(id).addEventListener("change", draw));
-goTo(0);

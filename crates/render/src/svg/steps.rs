@@ -2,19 +2,19 @@
 
 use trawl_engine::figure::{Figure, Mark, Pen};
 use trawl_engine::grid::{Candidates, Cells, HouseKind, Position};
-use trawl_engine::techniques::{Chain, Group, Step};
+use trawl_engine::techniques::{Chain, Group, Inference, Step};
 
-/// A step, in the position where it is taken.
-pub(crate) fn step_figure(step: &Step, position: &Position) -> Figure {
-    let mut figure = match &step.finding {
-        Some(finding) => {
+/// A step, in the position where it is taken. Of its chains only number `case` is drawn.
+pub(crate) fn step_figure(step: &Step, case: usize, position: &Position) -> Figure {
+    let mut figure = match (&step.finding, step.chains.get(case)) {
+        (Some(finding), _) => {
             let mut figure = Figure::default();
             finding.evidence.draw(finding, position, &mut figure);
             figure
         }
-        None if step.technique.group() == Group::Fish => fish(step, position),
-        None if step.chains.is_empty() => pattern(step, position),
-        None => chains(&step.chains),
+        (None, Some(case)) => chain(case),
+        (None, None) if step.technique.group() == Group::Fish => fish(step, position),
+        (None, None) => pattern(step, position),
     };
     figure.add(Mark::Placed(step.placements), format!("Placed: {}", step.placements));
     figure.remove(step.eliminations);
@@ -43,30 +43,32 @@ fn pattern(step: &Step, position: &Position) -> Figure {
     figure
 }
 
-fn chains(chains: &[Chain]) -> Figure {
+fn chain(Chain { inferences, .. }: &Chain) -> Figure {
     // By whether the inference says false or true.
     let (mut nodes, mut arrows) = ([Candidates::default(); 2], [Vec::new(), Vec::new()]);
-    let mut has_inner = false;
-    for Chain { inferences, .. } in chains {
-        for inference in inferences {
-            let side = usize::from(inference.holds);
-            nodes[side].insert(inference.candidate);
-            // One that takes a pattern or an inner chain has dozens of premises.
-            if inference.by.is_some() {
-                has_inner = true;
-                continue;
-            }
+    for inference in inferences {
+        let side = usize::from(inference.holds);
+        nodes[side].insert(inference.candidate);
+        // One that takes a nested step has dozens of premises.
+        if inference.by.is_none() {
             let premises = inference.after.iter().filter_map(|&earlier| inferences.get(earlier));
             arrows[side].extend(premises.map(|premise| [premise.candidate, inference.candidate]));
         }
     }
     let mut figure = Figure::default();
-    let assumed: Cells =
-        chains.iter().filter_map(|chain| Some(chain.inferences.first()?.candidate.cell)).collect();
-    figure.add(Mark::Cells(assumed, Pen::Solid), format!("Where the chains begin: {assumed}"));
+    if let [first, .., last] = &inferences[..] {
+        let mut frame = |Inference { candidate, holds, .. }: &Inference, pen, role| {
+            let cell = [candidate.cell].into_iter().collect();
+            figure.add(Mark::Cells(cell, pen), format!("{role}: {candidate} is {holds}"));
+        };
+        frame(first, Pen::Solid, "Assumed");
+        if last.candidate.cell != first.candidate.cell {
+            frame(last, Pen::Dashed, "It follows");
+        }
+    }
     let ([off, on], [to_off, to_on]) = (nodes, arrows);
-    figure.add(Mark::Candidates(on - off, Pen::Solid), "True in a chain");
-    figure.add(Mark::Candidates(off - on, Pen::Dashed), "False in a chain");
+    figure.add(Mark::Candidates(on - off, Pen::Solid), "True in the chain");
+    figure.add(Mark::Candidates(off - on, Pen::Dashed), "False in the chain");
     figure.add(Mark::Candidates(on & off, Pen::Double), "True at one point and false at another");
     for (mut arrows, pen, meaning) in
         [(to_on, Pen::Solid, "Makes true"), (to_off, Pen::Dashed, "Makes false")]
@@ -75,8 +77,8 @@ fn chains(chains: &[Chain]) -> Figure {
         arrows.dedup();
         figure.add(Mark::Arrows(arrows, pen), meaning);
     }
-    if has_inner {
-        figure.add(Mark::Note, "No arrow leads to what a pattern or an inner chain proves");
+    if inferences.iter().any(|inference| inference.by.is_some()) {
+        figure.add(Mark::Note, "No arrow leads to what a nested step removes");
     }
     figure
 }
