@@ -1,6 +1,6 @@
 //! ER, EP and ED.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::ladder::Ladder;
 use super::solver::{Choice, Solver};
@@ -11,7 +11,7 @@ use crate::techniques::chains::hardest_simple_chain;
 use crate::techniques::{Group, Rating, Technique};
 
 /// The three ratings of a path. All are 0.0 where there is nothing to solve.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Ratings {
     /// The hardest step.
     pub er: Rating,

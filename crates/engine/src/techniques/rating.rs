@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 /// A rating from 0.0 to 20.0, in whole tenths. It is read and displayed as `7.2`, and in JSON is a number.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -17,6 +17,9 @@ pub struct BadRating(String);
 impl Rating {
     /// 20.0, which is above every step.
     pub const MAX: Self = Self(200);
+
+    /// From aligned pairs and chains on, a step cannot be followed without the pencil marks.
+    pub const HARD: Self = Self(62);
 
     /// 72 for 7.2.
     pub const fn tenths(self) -> u8 {
@@ -56,6 +59,12 @@ impl FromStr for Rating {
 impl Serialize for Rating {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_f64(self.value())
+    }
+}
+
+impl<'de> Deserialize<'de> for Rating {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        f64::deserialize(deserializer)?.to_string().parse().map_err(de::Error::custom)
     }
 }
 

@@ -1,13 +1,13 @@
 //! All the subsets, fish and finned fish of one size, which Berthier's levels take as one kind of step.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::marked::{MarkedPosition, Marks, bits, constraint, house_set, size};
 use super::sets::Lock;
 use super::{Flow, fish, subsets};
 use crate::grid::{Candidates, Cells, Constraint, Digit, Digits, House, HouseKind};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum LockedKind {
     NakedSubset,
@@ -17,13 +17,13 @@ pub enum LockedKind {
 }
 
 /// Some variables, the base, whose candidates lie within as many others, the cover, or are fins.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Locked {
     #[serde(rename = "technique")]
     pub kind: LockedKind,
     pub base: Vec<Constraint>,
     pub cover: Vec<Constraint>,
-    #[serde(skip_serializing_if = "Candidates::is_empty")]
+    #[serde(default, skip_serializing_if = "Candidates::is_empty")]
     pub fins: Candidates,
     /// The cover's other candidates that are linked to all the fins.
     pub eliminations: Candidates,

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::Rating;
 use crate::patterns::{Evidence, Family, family_of, with_pattern_techniques};
@@ -66,7 +66,7 @@ macro_rules! techniques {
             }
 
             /// The technique whose steps a pattern makes.
-            pub(super) fn of(evidence: &Evidence) -> Option<Self> {
+            pub(crate) fn of(evidence: &Evidence) -> Option<Self> {
                 match evidence {
                     $(Evidence::$first(_) $(| Evidence::$pattern(_))* => Some(Self::$made),)*
                     _ => None,
@@ -188,6 +188,16 @@ impl Technique {
         Rating(self.facts().3)
     }
 
+    /// Whether it is a single, locked candidates or a subset.
+    pub fn is_basic(self) -> bool {
+        matches!(self.group(), Group::Singles | Group::Locked | Group::Subsets)
+    }
+
+    /// Whether its steps are made of chains.
+    pub fn has_chains(self) -> bool {
+        matches!(self.group(), Group::Chains | Group::Forcing | Group::Dynamic | Group::Nested)
+    }
+
     /// Whether it is one of the pattern detectors.
     pub fn is_exotic(self) -> bool {
         self.family().is_some()
@@ -226,5 +236,12 @@ impl fmt::Display for Technique {
 impl Serialize for Technique {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_str(self.name())
+    }
+}
+
+impl<'de> Deserialize<'de> for Technique {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let name = String::deserialize(deserializer)?;
+        name.parse().map_err(|_| de::Error::custom(format!("{name:?} is not a technique")))
     }
 }

@@ -71,6 +71,8 @@ pub(super) struct Branch<const W: usize> {
     /// For each cause, all the candidates whose literals lead up to it.
     ancestors: Vec<Bits<W>>,
     pub premises: Vec<Bits<W>>,
+    /// For each of those, how many candidates were false when its pattern or chain was found.
+    moments: Vec<u16>,
 }
 
 /// The places of a branch that has not begun.
@@ -97,6 +99,7 @@ impl<const W: usize> Branch<W> {
             causes: Vec::new(),
             ancestors: Vec::new(),
             premises: Vec::new(),
+            moments: Vec::new(),
         }
     }
 
@@ -170,6 +173,7 @@ impl<const W: usize> Branch<W> {
         self.causes.clear();
         self.ancestors.clear();
         self.premises.clear();
+        self.moments.clear();
         let cause = self.add_cause(Cause::Assumed, net.only[assumption.id]);
         self.add(net, assumption.on, Node { id: assumption.id, cause });
         let (mut ons_done, mut offs_done) = (0, 0);
@@ -271,6 +275,7 @@ impl<const W: usize> Branch<W> {
                 let cause =
                     Cause::Inner { technique, premises: self.premises.len() as u16, weight, signature };
                 self.premises.push(premises);
+                self.moments.push(count);
                 let cause = self.add_cause(cause, self.lineage(premises));
                 removes.iter().for_each(|id| self.add(net, false, Node { id, cause }));
                 if weight > 0 {
@@ -281,6 +286,12 @@ impl<const W: usize> Branch<W> {
                 return;
             }
         }
+    }
+
+    /// The candidates that were false when the pattern or chain with these premises was found.
+    pub fn gone_before(&self, net: &Net<W>, premises: u16) -> Bits<W> {
+        (0..self.moments[usize::from(premises)])
+            .fold(Bits::NONE, |gone, at| gone | net.only[self.offs[at].id])
     }
 
     /// Hands on the literals that a node follows from directly, the one that set it off first.

@@ -67,6 +67,8 @@ pub(super) struct Forcing<const W: usize> {
     inner: Option<Box<Inner<W>>>,
     branches: Vec<Branch<W>>,
     followed: usize,
+    /// The same, over all searches.
+    ever_followed: u64,
     /// For each literal, its branch.
     slots: Vec<u16>,
     /// For each literal, all that its branch may make false, or could if it went on.
@@ -94,12 +96,18 @@ impl<const W: usize> Forcing<W> {
             inner: None,
             branches: Vec::new(),
             followed: 0,
+            ever_followed: 0,
             slots: vec![UNFOLLOWED; 128 * W],
             reach: vec![Bits::NONE; 128 * W],
             best: vec![Proof::NONE; 128 * W],
             blank: ByCandidate::filled(0),
             signatures: Vec::new(),
         })
+    }
+
+    /// See [`Chains::work`](super::Chains::work).
+    pub fn work(&self) -> u64 {
+        self.ever_followed + self.inner.as_ref().map_or(0, |inner| inner.work())
     }
 
     /// Once the control is over, what is found is not to be used.
@@ -120,6 +128,7 @@ impl<const W: usize> Forcing<W> {
             #[inline(always)]
             || self.prove(task, outlook),
         );
+        self.ever_followed += self.followed as u64;
         self.found.clear();
         self.found.extend(self.best.iter().filter(|proof| proof.nodes != u32::MAX));
         self.found.sort_unstable_by_key(|proof| (proof.nodes, proof.order));

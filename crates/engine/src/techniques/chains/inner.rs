@@ -8,7 +8,7 @@ use super::net::{Literal, Net, State};
 use super::simple::SimpleChains;
 use super::{Outlook, Want};
 use crate::Control;
-use crate::techniques::marked::size;
+use crate::techniques::marked::{Marks, size};
 use crate::techniques::sets::Lock;
 use crate::techniques::{Flow, Technique, fish, locked, subsets};
 
@@ -20,6 +20,52 @@ pub(super) enum Rule {
     XWing,
     Simple,
     Forcing(Mode),
+}
+
+impl Rule {
+    /// The one that finds a nested step of this technique.
+    pub fn of(technique: Technique) -> Self {
+        use Technique::*;
+        match technique {
+            Pointing | Claiming => Self::Locked,
+            HiddenPair => Self::HiddenPair,
+            NakedPair => Self::NakedPair,
+            XWing => Self::XWing,
+            CellForcing | HouseForcing => Self::Forcing(Mode::Static),
+            DynamicForcing => Self::Forcing(Mode::Dynamic(0)),
+            NestedChains => Self::Forcing(Mode::Dynamic(2)),
+            _ => Self::Simple,
+        }
+    }
+
+    /// Its patterns. A rule of chains has none.
+    #[inline(always)]
+    pub fn locks(
+        self,
+        source: &Marks,
+        marks: &Marks,
+        mut found: impl FnMut(Technique, Lock) -> Flow,
+    ) -> Flow {
+        match self {
+            Self::Locked => {
+                locked::each(marks, |crossing, digit| found(crossing.technique(), crossing.lock(digit)))
+            }
+            Self::HiddenPair => subsets::each_hidden(marks, 2, |pair| {
+                // In a house with four open cells the other two are a naked pair, and are left to that rule.
+                let open = source.of_house(pair.house).iter().fold(0, |open, places| open | places);
+                if size(open) > 4 {
+                    found(Technique::HiddenPair, pair.hidden_lock())
+                } else {
+                    Flow::Continue(())
+                }
+            }),
+            Self::NakedPair => {
+                subsets::each_naked(marks, 2, |pair| found(Technique::NakedPair, pair.naked_lock()))
+            }
+            Self::XWing => fish::each(marks, 2, |lock, _| found(Technique::XWing, lock)),
+            Self::Simple | Self::Forcing(_) => Flow::Continue(()),
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -34,14 +80,26 @@ pub(super) struct Deduction<const W: usize> {
     pub signature: u64,
 }
 
+impl<const W: usize> Deduction<W> {
+    /// What a pattern gives, if anything.
+    #[inline(always)]
+    pub fn of_lock(net: &Net<W>, state: &State<W>, technique: Technique, lock: &Lock) -> Option<Self> {
+        let (base, cover) = (net.within_any(&lock.base), net.within_any(&lock.cover));
+        let (removes, support) = ((cover - base) & state.alive, base - cover);
+        (!removes.is_empty()).then_some(Self { technique, removes, support, weight: 0, signature: 0 })
+    }
+}
+
 pub(super) struct Inner<const W: usize> {
     pub control: Control,
-    simple: SimpleChains<W>,
-    forcing: Option<Box<Forcing<W>>>,
+    pub simple: SimpleChains<W>,
+    pub forcing: Option<Box<Forcing<W>>>,
     found: Vec<Deduction<W>>,
     queue: Vec<Literal>,
     /// For each rule of chains: those depend on nothing but the candidates left.
     memos: [Memo<Box<[Deduction<W>]>, W>; 4],
+    /// How often chains were searched for.
+    searches: u64,
 }
 
 #[inline(always)]
@@ -49,6 +107,8 @@ fn mix(hash: u64, value: usize) -> u64 {
     (hash.rotate_left(26) ^ (value as u64 + 1)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }
 
+/// A search for chains takes about as long as so many branches.
+const SEARCH_WORK: u64 = 10;
 const END_OF_CHAIN: usize = 1 << 16;
 
 impl<const W: usize> Inner<W> {
@@ -60,7 +120,13 @@ impl<const W: usize> Inner<W> {
             found: Vec::new(),
             queue: Vec::new(),
             memos: std::array::from_fn(|_| Memo::new()),
+            searches: 0,
         })
+    }
+
+    /// See [`Chains::work`](super::Chains::work).
+    pub fn work(&self) -> u64 {
+        SEARCH_WORK * self.searches + self.forcing.as_ref().map_or(0, |forcing| forcing.work())
     }
 
     pub fn rules(level: usize) -> &'static [Rule] {
@@ -80,33 +146,13 @@ impl<const W: usize> Inner<W> {
         rule: Rule,
     ) -> &[Deduction<W>] {
         self.found.clear();
-        let mut pattern = |technique, lock: Lock| {
-            let (base, cover) = (net.within_any(&lock.base), net.within_any(&lock.cover));
-            let (removes, support) = ((cover - base) & state.alive, base - cover);
-            if !removes.is_empty() {
-                self.found.push(Deduction { technique, removes, support, weight: 0, signature: 0 });
-            }
+        if let Rule::Simple | Rule::Forcing(_) = rule {
+            return self.chains(net, state, rule);
+        }
+        let _ = rule.locks(&source.marks, &state.marks, |technique, lock| {
+            self.found.extend(Deduction::of_lock(net, state, technique, &lock));
             Flow::Continue(())
-        };
-        let _ = match rule {
-            Rule::Locked => locked::each(&state.marks, |crossing, digit| {
-                pattern(crossing.technique(), crossing.lock(digit))
-            }),
-            Rule::HiddenPair => subsets::each_hidden(&state.marks, 2, |pair| {
-                // In a house with four open cells the other two are a naked pair, and are left to that rule.
-                let open = source.marks.of_house(pair.house).iter().fold(0, |open, places| open | places);
-                if size(open) > 4 {
-                    pattern(Technique::HiddenPair, pair.hidden_lock())
-                } else {
-                    Flow::Continue(())
-                }
-            }),
-            Rule::NakedPair => {
-                subsets::each_naked(&state.marks, 2, |pair| pattern(Technique::NakedPair, pair.naked_lock()))
-            }
-            Rule::XWing => fish::each(&state.marks, 2, |lock, _| pattern(Technique::XWing, lock)),
-            Rule::Simple | Rule::Forcing(_) => return self.chains(net, state, rule),
-        };
+        });
         &self.found
     }
 
@@ -118,6 +164,7 @@ impl<const W: usize> Inner<W> {
             _ => 0,
         };
         if self.memos[kind].get(state.alive).is_none() {
+            self.searches += 1;
             match rule {
                 Rule::Forcing(mode) => self.forcing_chains(net, state, mode),
                 _ => self.simple_chains(net, state),

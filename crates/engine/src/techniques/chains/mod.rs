@@ -44,7 +44,8 @@
 //!
 //! For dynamic chains, `closure` says whether an assumption leads anywhere, and `branch` says how.
 //! `forcing` puts branches together into proofs and picks the shortest. `inner` finds the patterns
-//! and chains that a branch may nest, and `memo` keeps nested chains for reuse.
+//! and chains that a branch may nest, `memo` keeps nested chains for reuse, and `nested` finds them
+//! again when a step is written out.
 
 mod bits;
 mod branch;
@@ -55,6 +56,7 @@ mod inner;
 mod length;
 mod links;
 mod memo;
+mod nested;
 #[cfg(test)]
 mod nesting_tests;
 mod net;
@@ -71,7 +73,7 @@ use net::{Literal, Net, State};
 use simple::SimpleChains;
 
 use super::marked::MarkedPosition;
-use super::{Flow, Found, Hint, Rating, Technique};
+use super::{Flow, Found, Rating, Technique};
 use crate::Control;
 
 /// Which chains a search is for.
@@ -147,12 +149,7 @@ impl<const W: usize> Engine<W> {
         let net = &*self.net;
         self.simple.search(net, &net.state(marked), want);
         self.simple.found.iter().try_for_each(|chain| {
-            let why = || explain::simple(net, &self.simple, chain);
-            let hint = match chain.start {
-                Literal { id, on: false } => Hint::placing(chain.technique, net.candidate(id), &why),
-                _ => Hint::removing(chain.technique, net.named(chain.removes), &why),
-            };
-            found(hint.rated(chain.technique.rating().plus(length::tenths(chain.nodes))))
+            found(explain::simple_hint(net, chain, &|| explain::simple(net, &self.simple, chain)))
         })
     }
 
@@ -172,13 +169,8 @@ impl<const W: usize> Engine<W> {
         };
         self.forcing.search(net, &state, mode, outlook, want);
         self.forcing.found.iter().try_for_each(|proof| {
-            let why = || explain::forcing(net, &state, &self.forcing, proof);
-            let (technique, candidate) = (proof.technique(mode), net.candidate(proof.conclusion.id));
-            let hint = match proof.conclusion.on {
-                true => Hint::placing(technique, candidate, &why),
-                false => Hint::removing(technique, [candidate].into_iter().collect(), &why),
-            };
-            found(hint.rated(technique.rating().plus(length::tenths(proof.nodes))))
+            let why = || explain::forcing(net, &state, &self.forcing, proof).0;
+            found(explain::forcing_hint(net, mode, proof, &why))
         })
     }
 
@@ -248,6 +240,15 @@ impl Chains {
 
     pub fn forcing(&mut self, marked: &MarkedPosition, mode: Mode, want: Want, found: Found<'_>) -> Flow {
         with_engine!(self, marked, engine => engine.forcing(marked, mode, want, found))
+    }
+
+    /// About how many branches have been followed. Unlike time, it is the same on every machine.
+    pub fn work(&self) -> u64 {
+        match &self.engine {
+            Some(AnyEngine::Narrow(engine)) => engine.forcing.work(),
+            Some(AnyEngine::Wide(engine)) => engine.forcing.work(),
+            None => 0,
+        }
     }
 
     /// Whether singles, locked candidates and simple chains solve the position, and so every later one.

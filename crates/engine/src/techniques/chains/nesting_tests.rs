@@ -113,10 +113,7 @@ fn chains_nested_twice_reach_what_the_closures_do_but_for_findings_without_paren
         }
         if left != closed {
             let Bench { net, source, branch, inner } = &mut bench;
-            let mut state = State { alive: left, ..source.clone() };
-            for (set, mark) in branch.off.iter().flat_map(|id| net.sets[id].into_iter().zip(net.marks[id])) {
-                state.marks.0[usize::from(set)] &= !mark;
-            }
+            let state = source.without(net, branch.off);
             let found = inner.deductions(net, source, &state, Rule::Forcing(Mode::Dynamic(2)));
             assert!(!found.is_empty() && found.iter().all(|each| !each.support.meets(branch.off)));
             short += 1;

@@ -62,6 +62,16 @@ pub(super) struct State<const W: usize> {
     pub marks: Marks,
 }
 
+impl<const W: usize> State<W> {
+    pub fn without(&self, net: &Net<W>, gone: Bits<W>) -> Self {
+        let mut marks = self.marks.clone();
+        for (set, mark) in gone.iter().flat_map(|id| net.sets[id].into_iter().zip(net.marks[id])) {
+            marks.0[usize::from(set)] &= !mark;
+        }
+        Self { alive: self.alive - gone, marks }
+    }
+}
+
 impl<const W: usize> Net<W> {
     pub fn new(marked: &MarkedPosition) -> Box<Self> {
         let of_cell = |cell: Cell| marked.digits(cell).iter().map(move |digit| Candidate { cell, digit });
