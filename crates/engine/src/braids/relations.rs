@@ -193,8 +193,8 @@ fn even_paths(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::braids::check::members;
     use crate::testing;
+    use crate::verify::path::members;
 
     /// Adds the ends of all paths of so many more different variables.
     fn ends(position: &Position, last: Candidate, used: &[Constraint], more: usize, found: &mut Candidates) {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use fearless_simd::Level;
 
-use super::check::{check, is_group, kills, members};
+use super::check::check;
 use super::fields::Fields;
 use super::tests::VARIABLES;
 use super::*;
@@ -13,6 +13,7 @@ use crate::grid::{Candidate, Candidates, Outline};
 use crate::patterns::{Defined, Kind, Sought, Written};
 use crate::solve::{Unique, unique};
 use crate::testing;
+use crate::verify::path::{is_group, kills, members};
 
 /// Every chain that the definitions allow, tried one variable after another.
 struct Plain {

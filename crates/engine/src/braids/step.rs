@@ -1,16 +1,17 @@
 //! The steps of a path, as they are shown and written.
 
 use std::fmt;
+use std::str::FromStr;
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use crate::grid::{Candidate, Candidates, Cells, Constraint, Digits};
+use crate::grid::{Candidate, Candidates, Cells, Constraint, Digits, NotationError};
 use crate::techniques::Locked;
 
 /// Patterns are looked for at this level.
 pub(super) const LOOKING: usize = 3;
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(tag = "technique", rename_all = "lowercase")]
 pub enum Step {
     Single(Single),
@@ -86,17 +87,17 @@ impl Step {
 }
 
 /// The last candidate of a variable.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Single {
     pub variable: Constraint,
     pub candidate: Candidate,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Chain {
-    #[serde(rename = "technique", serialize_with = "as_text")]
+    #[serde(rename = "technique", serialize_with = "as_text", deserialize_with = "of_text")]
     pub rules: Rules,
-    #[serde(skip)]
+    #[serde(skip_serializing)]
     pub length: usize,
     /// The candidate that is assumed, and so removed.
     pub target: Candidate,
@@ -124,8 +125,23 @@ impl fmt::Display for Rules {
     }
 }
 
+impl FromStr for Rules {
+    type Err = NotationError;
+
+    fn from_str(text: &str) -> Result<Self, NotationError> {
+        let rules = Self {
+            whip: text.ends_with("whip"),
+            groups: text.contains("g-"),
+            relation: text.contains("or-"),
+        };
+        (rules.to_string() == text)
+            .then_some(rules)
+            .ok_or_else(|| NotationError::new(text, "a kind of chain"))
+    }
+}
+
 /// A variable of a chain, with all that is left of it.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Link {
     pub variable: Variable,
     #[serde(flatten)]
@@ -135,7 +151,7 @@ pub struct Link {
     pub left: Option<Candidate>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Right {
     Candidate(Candidate),
@@ -162,6 +178,27 @@ impl Serialize for Variable {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         as_text(self, serializer)
     }
+}
+
+impl FromStr for Variable {
+    type Err = NotationError;
+
+    fn from_str(text: &str) -> Result<Self, NotationError> {
+        let relation = text.strip_prefix('#').and_then(|number| number.parse().ok());
+        relation.map_or_else(|| text.parse().map(Self::Plain), |number| Ok(Self::Relation(number)))
+    }
+}
+
+impl<'de> Deserialize<'de> for Variable {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        of_text(deserializer)
+    }
+}
+
+fn of_text<'de, T: FromStr<Err = NotationError>, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<T, D::Error> {
+    String::deserialize(deserializer)?.parse().map_err(de::Error::custom)
 }
 
 fn as_text<S: Serializer>(value: &impl fmt::Display, serializer: S) -> Result<S::Ok, S::Error> {

@@ -12,7 +12,7 @@ const MOST_STEPS: u64 = 200_000_000;
 type Truth = (Digits, Cells);
 
 /// Whether a candidate can be taken from every truth, none of them in conflict. Only `free` ones may be.
-fn can_fill(
+pub(super) fn can_fill(
     truths: &[Truth],
     free: Candidates,
     taken: Candidate,

@@ -36,6 +36,7 @@ mod impossible;
 pub mod judge;
 mod loops;
 mod loose;
+pub mod path;
 pub mod plain;
 mod rank0;
 mod scenarios;

@@ -9,8 +9,10 @@ pub(super) mod words;
 
 pub use exocet::Layout;
 pub use post::Post;
+pub(super) use post::untagged;
 pub(super) use printed::Printed;
-use sentence::{claims_in, has_claim};
+use sentence::claims_in;
+pub(super) use sentence::has_claim;
 use words::{Word, words};
 
 use crate::grid::{Candidates, Constraint, NotationError};
@@ -117,7 +119,7 @@ fn tidy(text: &str) -> String {
 
 impl Claims {
     /// A list such as `r4c23<>7, (7r4) => r4c2<>1, -2r5c1, r1c1=5`. In brackets XSudo gives its reasons.
-    fn add(&mut self, list: &str) -> Result<(), NotationError> {
+    pub(super) fn add(&mut self, list: &str) -> Result<(), NotationError> {
         let list = ARROWS.iter().fold(tidy(&list.replace('#', "<>")), |list, arrow| list.replace(arrow, " "));
         let mut outside = String::new();
         for piece in list.split_inclusive(['(', '[', ')', ']']) {

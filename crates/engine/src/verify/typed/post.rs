@@ -46,6 +46,10 @@ enum Open {
 const TAGS: [&str; 10] =
     ["[code]", "[/code]", "[b]", "[/b]", "[i]", "[/i]", "[quote]", "[/quote]", "[CODE]", "[/CODE]"];
 
+pub(in crate::verify) fn untagged(line: &str) -> String {
+    TAGS.iter().fold(line.to_owned(), |line, tag| line.replace(tag, ""))
+}
+
 fn indent(line: &str) -> usize {
     line.chars().take_while(|c| c.is_whitespace()).count()
 }
@@ -93,7 +97,6 @@ fn goes_on_with_exocet(line: &str, next: &str) -> bool {
 impl Post {
     /// An error names its line.
     pub fn read(text: &str) -> Result<Self, (u64, NotationError)> {
-        let untagged = |line: &str| TAGS.iter().fold(line.to_owned(), |line, tag| line.replace(tag, ""));
         let written: Vec<&str> = text.lines().collect();
         // `export` puts a puzzle's name in bold above its code, and a name may say anything but a claim.
         let is_name = |place: usize| match written[place..] {

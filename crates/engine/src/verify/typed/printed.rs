@@ -20,7 +20,7 @@ pub struct Printed {
 }
 
 impl Printed {
-    pub(super) fn titled(line: &str) -> Option<Self> {
+    pub(in crate::verify) fn titled(line: &str) -> Option<Self> {
         macro_rules! first_that_fits {
             ($($variant:ident)*) => { None$(.or_else(|| Self::titled_as(Evidence::$variant, line)))* };
         }

@@ -74,7 +74,7 @@ pub(super) fn claims_in(text: &str) -> Vec<String> {
     claims
 }
 
-pub(super) fn has_claim(text: &str) -> bool {
+pub(in crate::verify) fn has_claim(text: &str) -> bool {
     !claims_in(text).is_empty()
 }
 
