@@ -1,6 +1,6 @@
 //! Steps with their explanations: a whole path, the next one, or all that apply.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::ladder::Ladder;
 use super::ratings::Ratings;
@@ -12,20 +12,38 @@ use crate::techniques::chains::Want;
 use crate::techniques::{Flow, Group, Hint, Rating, Step, Technique};
 
 /// The steps from a start, each the easiest that applies.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Path {
     /// In order. [`Step::apply`] on the start's position gives each later position.
     pub steps: Vec<Step>,
     /// Whether they reach the solution. If not, no technique of the ladder applies after them.
     pub solved: bool,
     pub ratings: Ratings,
+    /// How many of them are [hard](Step::is_hard).
+    pub hard_steps: usize,
+    /// The [nodes](Step::nodes) of them all.
+    pub nodes: usize,
     /// Whether they end short of the solution only because the time ran out.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub timed_out: bool,
 }
 
+impl Path {
+    pub(super) fn of(start: &Start, steps: Vec<Step>, control: &Control) -> Self {
+        let (mut position, mut ratings) = (start.position.clone(), Ratings::default());
+        for step in &steps {
+            step.apply(&mut position);
+            ratings.record(step.technique, step.rating, !step.placements.is_empty());
+        }
+        let (hard_steps, nodes) =
+            (steps.iter().filter(|step| step.is_hard()).count(), steps.iter().map(Step::nodes).sum());
+        let solved = position.open().is_empty();
+        Self { steps, solved, ratings, hard_steps, nodes, timed_out: !solved && control.is_over() }
+    }
+}
+
 /// Steps that all apply in `position`, which is `after` so many steps of the path.
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub struct Choices {
     pub position: Position,
     pub after: usize,
@@ -66,14 +84,7 @@ impl Ladder {
 
     /// `found` is shown each step at once, and says whether to go on.
     pub fn path_until(&self, start: &Start, control: &Control, found: impl FnMut(&Step) -> bool) -> Path {
-        let (mut position, mut ratings) = (start.position.clone(), Ratings::default());
-        let steps: Vec<Step> = self.steps_until(start, control.clone()).take_while(found).collect();
-        for step in &steps {
-            step.apply(&mut position);
-            ratings.record(step.technique, step.rating, !step.placements.is_empty());
-        }
-        let solved = position.open().is_empty();
-        Path { steps, solved, ratings, timed_out: !solved && control.is_over() }
+        Path::of(start, self.steps_until(start, control.clone()).take_while(found).collect(), control)
     }
 
     /// All steps that apply at the start, in the ladder's order. Of a technique's steps with one effect
