@@ -83,6 +83,10 @@ pub fn solve(keywords: Keywords<'_>) -> PyResult<Ended> {
     let call = Call::default();
     let request = jobs::solve::Request {
         puzzles: keywords.puzzles("puzzle")?,
+        short: keywords.flag("short")?,
+        allow: keywords.read("allow", str::parse)?,
+        effort: keywords.get("effort")?,
+        seed: keywords.get("seed")?,
         next: keywords.flag("next")?,
         all_steps: keywords.flag("all_steps")?,
         technique: keywords.read("technique", str::parse)?,

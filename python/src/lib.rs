@@ -5,6 +5,7 @@ mod errors;
 mod findings;
 mod jobs;
 mod keywords;
+mod paths;
 mod position;
 mod run;
 mod table;
@@ -15,6 +16,8 @@ mod _native {
     use super::findings::{describe, digest, png, svg};
     #[pymodule_export]
     use super::jobs::{canonical, floors, generate, mine, rate, scan, show, solve, verify};
+    #[pymodule_export]
+    use super::paths::{page, post};
     #[pymodule_export]
     use super::position::{Position, cells, check_one, peers};
     #[pymodule_export]

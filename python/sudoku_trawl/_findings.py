@@ -24,6 +24,7 @@ from ._call import (
     several,
 )
 from ._native import Position
+from ._solve import Answer
 
 # A board is some 20 kB of a notebook.
 MOST_BOARDS = 20
@@ -167,7 +168,7 @@ class Verification:
     """What `verify` found. It is true if every claim was checked, and none was rejected.
 
     Attributes:
-        accepted: How many findings and statements hold.
+        accepted: How many findings, steps and statements hold.
         rejections: For each that does not, and each claim that could not be checked, its place and the reason.
         verdicts: For each statement of a post or of your own that holds, what it is and its
             `eliminations`, as `trawl verify --format json` gives them.
@@ -182,7 +183,7 @@ class Verification:
 
 
 def verify(
-    subject: Finding | Iterable[Finding] | Puzzles,
+    subject: Finding | Iterable[Finding] | Answer | Iterable[Answer] | Puzzles,
     *,
     truths: Names = (),
     links: Names = (),
@@ -192,13 +193,14 @@ def verify(
     threads: int | None = None,
     encoding: str | None = None,
 ) -> Verification:
-    """Checks findings from their evidence alone, or checks your own exocet, or truths and links.
+    """Checks findings or paths from their arguments alone, or checks your own exocet, or truths and links.
 
     A rejection is a result, and raises nothing.
 
     Args:
-        subject: Findings; a table of findings, as a file or a DataFrame; or a post with a position and
-            its logic, as a file or a text. With `truths`, `exocet` or `logic`, it is puzzles or positions.
+        subject: Findings; a table of findings, as a file or a DataFrame; what `solve` gives; or a post
+            with a path, or with a position and its logic, as a file or a text. With `truths`, `exocet` or
+            `logic`, it is puzzles or positions.
         truths: Such as "2789R2457 r6c6".
         links: Written in the same way.
         exocet: Such as "base r7c56 target r8c3 r9c9", with any eliminations after "=>".
@@ -251,6 +253,11 @@ def _to_check(subject: Any) -> list[Input]:
     items = several(subject)
     if any(isinstance(item, Position) for item in items):
         raise ValueError("a position needs `truths` and `links`, `exocet` or `logic`")
+    kinds = {type(item) for item in items}
+    if Answer in kinds:
+        if len(kinds) > 1:
+            raise ValueError("paths are checked by themselves, and not together with other things")
+        return [("<paths>", [item._json() for item in items])]
     if not any(isinstance(item, Finding) for item in items):
         return [os.fspath(item) for item in items]
     # Neighbours of one puzzle share an object, so that its position is worked out once.

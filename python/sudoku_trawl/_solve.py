@@ -1,5 +1,6 @@
 """`solve`, and its steps."""
 
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -19,7 +20,7 @@ class Step:
         placements: The digits that it places, such as "5r4c2".
         eliminations: The candidates that it proves false.
         reason: Why, in one sentence. A path on a scale of Berthier's has only `details`.
-        details: All that `trawl solve --format json` says of it: cells, chains, a finding.
+        details: All that `trawl solve --format json` says of it: cells, chains, nested steps, a finding.
     """
 
     technique: str
@@ -37,7 +38,7 @@ class Step:
 
 @dataclass(frozen=True)
 class Answer:
-    """What `solve` found. `print` gives a step to a line.
+    """What `solve` found. `print` gives a step to a line, and `verify` checks it.
 
     Attributes:
         position: Where the first step applies.
@@ -47,6 +48,8 @@ class Answer:
         ratings: Of a path, "er", "ep" and "ed" with their techniques, or else one such as "b_rating".
         after: With `technique`, how many steps of the path lead to `position`.
         timed_out: Whether the path ends early because the time ran out.
+        hard_steps: Of a path on Sudoku Explainer's scale, how many steps are rated 6.2 or more.
+        nodes: Of such a path, the nodes of all its chains, nested ones included.
     """
 
     position: Position
@@ -56,6 +59,22 @@ class Answer:
     ratings: dict[str, Any]
     after: int
     timed_out: bool
+    hard_steps: int | None
+    nodes: int | None
+    _object: dict[str, Any] = field(repr=False)
+
+    def post(self, name: str | None = None) -> str:
+        """The steps as BBCode for the forum, under the puzzle's name if you give one."""
+        return _native.post(self.position, self._json(), name)
+
+    def page(self, title: str = "Sudoku, step by step") -> str:
+        """An HTML page that steps through them on the board. A path on a scale of Berthier's has none."""
+        if "scale" in self._object:
+            raise ValueError("a path on one of Berthier's scales has no page")
+        return _native.page(self.position, self._json(), title, self.solution)
+
+    def _json(self) -> str:
+        return json.dumps(self._object | {"steps": [step.details for step in self.steps]})
 
     def __str__(self) -> str:
         return "\n".join(f"{number:3}. {step}" for number, step in enumerate(self.steps, 1))
@@ -67,6 +86,10 @@ class Answer:
 def solve(
     puzzle: File | Position,
     *,
+    short: bool = False,
+    allow: float | None = None,
+    effort: int | None = None,
+    seed: int | None = None,
     next: bool = False,
     all_steps: bool = False,
     technique: str | None = None,
@@ -83,12 +106,17 @@ def solve(
     timeout: float | None = None,
     encoding: str | None = None,
 ) -> Answer:
-    """Solves one puzzle step by step, always by the easiest technique.
+    """Solves one puzzle step by step, by the easiest technique or else by few hard steps.
 
     A puzzle without exactly one solution raises ValueError.
 
     Args:
         puzzle: One puzzle or position, or a file that holds one.
+        short: Look for a path with few hard steps, with the help of the patterns. No step is harder than
+            the hardest with `enable="exotic"`. It takes a few seconds.
+        allow: With `short`, allow steps up to this rating where the usual path has none as hard.
+        effort: With `short`, search so many times as long, up to 100.
+        seed: With `short`, the same seed gives the same path, and another may give a shorter one.
         next: Give only the next step.
         all_steps: Give all steps that apply now.
         technique: Give the steps of this technique: those that apply now, or else where the path
@@ -105,7 +133,7 @@ def solve(
         patterns: Use these as techniques too; see `scan`.
         exotic_rating: Put exotic techniques at other ratings, as in {"junior_exocet": 9.4}.
         timeout: Give up after so many seconds. A path so far is given with a warning; otherwise
-            this raises ValueError.
+            this raises ValueError. With `short`, the search ends, and the best path so far is given.
         encoding: That of files without a byte order mark, such as "cp1251". The default is UTF-8.
     """
     if not isinstance(puzzle, Position):
@@ -113,6 +141,10 @@ def solve(
     keywords = {
         "encoding": encoding,
         "puzzle": inputs(puzzle),
+        "short": short,
+        "allow": allow,
+        "effort": effort,
+        "seed": seed,
         "next": next,
         "all_steps": all_steps,
         "technique": technique,
@@ -135,6 +167,9 @@ def solve(
         ratings={column: answer[column]} if column else answer.get("ratings", {}),
         after=answer.get("after", 0),
         timed_out=answer.get("timed_out", False),
+        hard_steps=answer.get("hard_steps"),
+        nodes=answer.get("nodes"),
+        _object=answer,
     )
 
 

@@ -1,4 +1,4 @@
-//! `trawl verify`: checks findings, or what a user has written.
+//! `trawl verify`: checks findings, paths, or what a user has written.
 
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
@@ -12,7 +12,7 @@ use trawl_work::Observer;
 use super::arguments::{EncodingArg, InputArgs, PatternArgs, ThreadArgs};
 use super::format::{OF_FINDINGS, OutputArgs, formats};
 
-/// Check a proof: a finding, a forum post, or your own exocet or truths and links
+/// Check a proof: a finding, a whole path, a forum post, or your own exocet or truths and links
 ///
 /// A truth or a link is a set of candidates of which exactly one is true: a cell, such as r6c6, or a
 /// digit in a house, such as 7R4 for the 7s of row 4. If n links cover every candidate of n truths,
@@ -23,6 +23,7 @@ use super::format::{OF_FINDINGS, OutputArgs, formats};
 Examples:
   trawl verify findings.parquet
   trawl show puzzles.txt --format json | trawl verify
+  trawl solve puzzle.txt --short --format post | trawl verify
   trawl verify puzzle.txt --truths 2789R2457 --links '89C2 79C68 28C9 r2c45 r4c35 r5c17 r7c13'
   trawl verify puzzle.txt --exocet 'base r7c56 target r8c3r9c9 digits 3489'
   trawl verify post.txt    (a puzzle or a pencil-mark grid; then XSudo's lines, exocets, or findings)
@@ -32,8 +33,8 @@ The exit status is 1 if anything is rejected, or if any claim could not be check
 #[command(mut_arg("patterns", |arg| arg.help("The pattern file that the findings came from. A table needs none, as it keeps the definitions")))]
 #[command(mut_arg("format", formats(OF_FINDINGS)))]
 pub(super) struct Args {
-    /// What to check: a table of findings, JSON from `show`, or a post with a position and its logic. With
-    /// --truths, --exocet or --logic, give the puzzle here. With `-` or nothing, standard input is read
+    /// What to check: a table of findings, JSON from `show`, a path from `solve` (text, post or JSON), or a post
+    /// with a position and its logic. With --truths, --exocet or --logic, give the puzzle here. With `-` or nothing, standard input is read
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
 

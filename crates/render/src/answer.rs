@@ -1,6 +1,6 @@
-//! What `solve` says of a puzzle, as JSON, as text or as a page.
+//! What `solve` says of a puzzle, as JSON, as text, as a post or as a page.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use trawl_engine::grid::{Cells, Position, Puzzle};
 use trawl_engine::rate::{Advice, Choices, Path, dead_end};
 use trawl_engine::solve::NotUnique;
@@ -8,8 +8,9 @@ use trawl_engine::techniques::Technique;
 
 use super::path;
 use super::player::Subject;
+use super::post::Post;
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 #[serde(untagged)]
 pub enum Answer {
     Path {
@@ -18,6 +19,7 @@ pub enum Answer {
         path: Path,
     },
     Choices(Choices),
+    #[serde(skip_deserializing)]
     Refused {
         message: String,
         solutions: Vec<Puzzle>,
@@ -45,22 +47,26 @@ impl Answer {
     }
 
     /// `asked` is the one technique whose steps were sought, if any.
-    pub fn text(&self, asked: Option<Technique>, advice: Option<Advice>) -> String {
+    pub fn text(&self, givens: Option<&Puzzle>, asked: Option<Technique>, advice: Option<Advice>) -> String {
         match self {
-            Self::Path { position, path } => path::path(position, path, advice),
-            Self::Choices(Choices { position, after, steps }) => match (steps.is_empty(), asked) {
+            Self::Path { position, path } => path::path(position, givens, path, advice),
+            Self::Choices(choices @ Choices { position, steps, .. }) => match (steps.is_empty(), asked) {
                 _ if position.open().is_empty() => format!("{}.\n", path::NOTHING_TO_SOLVE),
                 (true, Some(technique)) => format!("{technique} applies nowhere on the path.\n"),
                 (true, None) => "No enabled technique applies.\n".into(),
-                (false, _) if *after == 0 => path::choices(position, steps, false, advice.as_ref()),
-                (false, _) => {
-                    let steps = path::choices(position, steps, true, advice.as_ref());
-                    format!("After {}:\n\n{steps}", path::steps(*after))
-                }
+                (false, _) => path::choices(choices, givens, advice.as_ref()),
             },
             Self::Refused { message, solutions, .. } => {
                 solutions.iter().fold(format!("{message}\n"), |text, solution| format!("{text}{solution}\n"))
             }
+        }
+    }
+
+    pub fn post(&self, post: Post<'_>, asked: Option<Technique>) -> String {
+        match self {
+            Self::Path { position, path } => post.path(position, path),
+            Self::Choices(choices) if !choices.steps.is_empty() => post.choices(choices),
+            _ => post.saying(&self.text(None, asked, None)),
         }
     }
 

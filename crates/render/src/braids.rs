@@ -55,7 +55,8 @@ pub fn ending(scale: &Scale, Path { rating, steps, end }: &Path) -> String {
     }
 }
 
-fn lines(step: &Step) -> Vec<String> {
+/// Its heading, and the lines under it.
+pub(crate) fn lines(step: &Step) -> Vec<String> {
     let removes = eliminations(&step.eliminations());
     match step {
         Step::Single(Single { variable, candidate }) => {

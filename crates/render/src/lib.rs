@@ -2,6 +2,7 @@
 
 pub mod answer;
 pub mod braids;
+mod chains;
 pub mod digest;
 pub mod escape;
 mod judged;
@@ -13,6 +14,7 @@ pub mod percent;
 pub mod pictures;
 mod player;
 pub mod png;
+pub mod post;
 pub mod serate;
 pub mod short_names;
 pub mod svg;

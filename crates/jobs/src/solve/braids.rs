@@ -6,9 +6,11 @@ use anyhow::{Result, bail};
 use serde::{Serialize, Serializer};
 use trawl_engine::Control;
 use trawl_engine::braids::{Limits, SCALES, Scale, Step, Unrated};
-use trawl_engine::grid::Position;
+use trawl_engine::grid::{Position, Puzzle};
 use trawl_engine::rate::Start;
 use trawl_engine::solve::te_depth_of;
+use trawl_render::path::from_marks;
+use trawl_render::post::Post;
 
 #[derive(Serialize)]
 pub(super) struct Answer {
@@ -60,8 +62,15 @@ impl Answer {
         })
     }
 
-    pub fn text(&self) -> String {
-        trawl_render::braids::steps(&self.steps) + &self.ending
+    pub fn text(&self, givens: Option<&Puzzle>) -> String {
+        let opening = from_marks(&self.position, givens).filter(|_| !self.steps.is_empty());
+        opening.map(|marks| marks + "\n").unwrap_or_default()
+            + &trawl_render::braids::steps(&self.steps)
+            + &self.ending
+    }
+
+    pub fn post(&self, post: Post<'_>) -> String {
+        post.of_scale(&self.position, &self.steps)
     }
 }
 

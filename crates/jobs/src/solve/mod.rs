@@ -9,12 +9,13 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::Serialize;
 use trawl_engine::Control;
 use trawl_engine::grid::{Position, Puzzle};
-use trawl_engine::rate::{Advice, Choices, Ladder, Start};
+use trawl_engine::rate::{Advice, Choices, Ladder, Shortening, Start};
 use trawl_engine::record::{Content, Record};
 use trawl_engine::solve::NotUnique;
-use trawl_engine::techniques::Technique;
+use trawl_engine::techniques::{Group, Rating, Technique};
 use trawl_render::answer::Answer;
 use trawl_render::path::Steps;
+use trawl_render::post::Post;
 use trawl_render::title::{heading, title};
 use trawl_store::input::paths;
 use trawl_store::output::{Destination, Format, Output};
@@ -22,7 +23,7 @@ use trawl_store::table::Status;
 use trawl_work::{Observer, message, usage};
 
 use self::in_turn::InTurn;
-use crate::checks::excludes;
+use crate::checks::{excludes, needs, within};
 use crate::failures::{Failures, guarded};
 use crate::subject::start;
 use crate::workers::Workers;
@@ -36,6 +37,12 @@ pub struct Request {
     pub all_steps: bool,
     /// Its steps are given, at the first position of the path where it applies.
     pub technique: Option<Technique>,
+    /// Whether to look for a path with few hard steps. The next three steer that search.
+    pub short: bool,
+    /// Steps may be rated so high, even if the usual path has none as hard.
+    pub allow: Option<Rating>,
+    pub effort: Option<u32>,
+    pub seed: Option<u64>,
     /// Whether to use only the techniques of Sudoku Explainer.
     pub explainer: bool,
     /// Whether to use only singles and braids.
@@ -49,6 +56,9 @@ pub struct Request {
     pub output: Destination,
     pub threads: Option<usize>,
 }
+
+/// The search keeps what it has found of each position, so its memory grows with its effort.
+const MOST_EFFORT: u64 = 100;
 
 enum Method {
     Ladder(Ladder),
@@ -69,13 +79,15 @@ pub fn run(request: &Request, control: &Control, observer: &Observer) -> Result<
     let (workers, method) = (Workers::new(request.threads, control)?, request.method(observer)?);
     let inputs = request.puzzles.open(observer)?;
     let reads = [inputs.paths(), paths(&request.techniques.patterns)].concat();
-    let output = Output::new(&request.output, &[Format::Text, Format::Json, Format::Html], &reads)?;
+    let output =
+        Output::new(&request.output, &[Format::Text, Format::Json, Format::Post, Format::Html], &reads)?;
     let format = output.format;
     ensure!(
         matches!(method, Method::Ladder(_)) || format != Format::Html,
-        usage("a path on one of Berthier's scales is written as text or json, and has no page")
+        usage("a path on one of Berthier's scales is written as text, json or a post, and has no page")
     );
-    let (mut failures, gap) = (Failures::new(observer), if format == Format::Text { "\n\n" } else { "" });
+    let (mut failures, gap) =
+        (Failures::new(observer), if matches!(format, Format::Text | Format::Post) { "\n\n" } else { "" });
     let output = InTurn::new(output.begin()?, gap);
     let work = |(number, record): (usize, Result<Record, _>)| {
         let (write, control) =
@@ -114,6 +126,15 @@ impl Request {
         excludes(all_steps, &[("next", self.next)])?;
         excludes(named, &[explainer, braids])?;
         excludes(braids, &others)?;
+        let short = ("short", self.short);
+        excludes(short, &[("next", self.next), others[0], others[1], braids, named])?;
+        let steering = [
+            ("allow", self.allow.is_some()),
+            ("effort", self.effort.is_some()),
+            ("seed", self.seed.is_some()),
+        ];
+        steering.into_iter().try_for_each(|option| needs(option, short))?;
+        within("effort", self.effort, 1..=MOST_EFFORT)?;
         let scale = self.scale.unwrap_or(if self.braids { Scale::Braids } else { Scale::Explainer });
         let (scales, name) = (scale.of_chains(self.level, &self.techniques, observer)?, scale.name());
         match &scales[..] {
@@ -126,9 +147,10 @@ impl Request {
         }
     }
 
-    /// Asking for an exotic technique enables it.
+    /// Asking for an exotic technique enables it, and asking for a short path enables all of `exotic`.
     fn ladder(&self, is_explainer: bool, observer: &Observer) -> Result<Ladder> {
         let ladder = if is_explainer { Ladder::explainer() } else { Ladder::extended() };
+        let ladder = ladder.with(if self.short { Group::EXOTIC } else { &[] });
         let ladder =
             self.techniques.apply(ladder.with(self.technique.map(Technique::group).as_slice()), observer)?;
         let Some(missing) = self.technique.filter(|&technique| !ladder.finds(technique)) else {
@@ -161,15 +183,18 @@ impl Request {
             .filter(|_| self.technique.is_none())
             .and_then(|start| Advice::new(ladder, start));
         let (status, answer, outcome) = match start {
-            Ok(start) if wants_path && format == Format::Text => {
+            Ok(start) if wants_path && !self.short && format == Format::Text => {
                 write(&format!("{}\n\n", heading(puzzle, &record.place())));
-                let mut steps = Steps::new(start.position(), advice);
+                let mut steps = Steps::new(start.position(), puzzle, advice);
                 let path = ladder.path_until(&start, control, |step| write(&steps.next(step)));
                 write(&steps.end(&path));
                 return in_time(path.timed_out);
             }
             Ok(start) if wants_path => {
-                let path = ladder.path_until(&start, control, |_| true);
+                let path = match self.short {
+                    true => ladder.short_path(&start, self.shortening(), control),
+                    false => ladder.path_until(&start, control, |_| true),
+                };
                 let outcome = in_time(path.timed_out);
                 (Status::Ok, Answer::Path { position: start.position().clone(), path }, outcome)
             }
@@ -189,7 +214,10 @@ impl Request {
                 let title = title(record).unwrap_or_else(|| "Sudoku, step by step".into());
                 answer.page(title, puzzle, &solution)? + "\n"
             }
-            _ => text_or_json(record, status, &answer, || answer.text(self.technique, advice), format)?,
+            Format::Post => answer.post(post(record), self.technique),
+            _ => {
+                text_or_json(record, status, &answer, || answer.text(puzzle, self.technique, advice), format)?
+            }
         });
         outcome
     }
@@ -207,15 +235,30 @@ impl Request {
             Ok(start) => start,
             Err(error) => {
                 if let Some((status, answer)) = refusal(record, &error) {
-                    write(&text_or_json(record, status, &answer, || answer.text(None, None), format)?);
+                    write(&match format {
+                        Format::Post => answer.post(post(record), None),
+                        _ => text_or_json(record, status, &answer, || answer.text(None, None, None), format)?,
+                    });
                 }
                 return Err(error);
             }
         };
         let answer =
             braids::Answer::new(scale, &start, self.next, control).with_context(|| record.place())?;
-        write(&text_or_json(record, Status::Ok, &answer, || answer.text(), format)?);
+        write(&match format {
+            Format::Post => answer.post(post(record)),
+            _ => text_or_json(record, Status::Ok, &answer, || answer.text(record.content.givens()), format)?,
+        });
         answer.cut_short.map_or(Ok(()), |cause| Err(anyhow!("{}: {cause}", record.place())))
+    }
+
+    fn shortening(&self) -> Shortening {
+        let usual = Shortening::default();
+        Shortening {
+            allow: self.allow,
+            effort: self.effort.unwrap_or(usual.effort),
+            seed: self.seed.unwrap_or(usual.seed),
+        }
     }
 
     fn choices(&self, start: &Start, ladder: &Ladder, control: &Control) -> Choices {
@@ -241,6 +284,11 @@ fn refusal(record: &Record, error: &anyhow::Error) -> Option<(Status, Answer)> {
         Content::Unreadable(_) => return None,
     };
     Some((cause.into(), Answer::refusal(position, cause)))
+}
+
+/// A post does not say in which file its puzzle was.
+fn post(record: &Record) -> Post<'_> {
+    Post::new(title(record).as_deref(), record.content.givens())
 }
 
 fn text_or_json(

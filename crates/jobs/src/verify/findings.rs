@@ -1,6 +1,6 @@
 //! Checks the findings of a table or of `show`'s JSON, a puzzle at a time.
 
-use std::io::{Read, Write};
+use std::io::Write;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -126,10 +126,13 @@ fn check_rows(rows: Vec<FindingRow>, defined: &Defined) -> Checked {
 }
 
 impl Report<'_> {
-    pub(super) fn json(&mut self, name: &str, text: impl Read + Send) -> Result<()> {
-        let objects = serde_json::Deserializer::from_reader(text).into_iter::<Shown<Value, Basic>>().zip(1..);
+    pub(super) fn json(
+        &mut self,
+        name: &str,
+        objects: impl Iterator<Item = serde_json::Result<Shown<Value, Basic>>> + Send,
+    ) -> Result<()> {
         let (defined, has_later) = (self.defined.clone(), AtomicBool::new(false));
-        self.findings(name, objects, |(shown, number)| {
+        self.findings(name, objects.zip(1..), |(shown, number)| {
             let shown = shown.with_context(|| name.to_owned())?;
             has_later.fetch_or(shown.after.is_some(), Ordering::Relaxed);
             Ok(shown.check(name, number, defined.as_ref()))

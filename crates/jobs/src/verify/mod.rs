@@ -1,14 +1,18 @@
-//! Checks findings, or what a user has written.
+//! Checks findings, paths, or what a user has written.
 
 mod findings;
+mod paths;
 mod statements;
 
 use std::io::{BufRead, BufReader};
 
 use anyhow::{Context, Result, bail, ensure};
+use serde::Deserialize;
+use serde_json::Value;
 use trawl_engine::Control;
 use trawl_engine::grid::Puzzle;
 use trawl_engine::patterns::Defined;
+use trawl_engine::verify::path;
 use trawl_engine::verify::typed::{self, Argument, Loose, Statement};
 use trawl_render::short_names::ShortNames;
 use trawl_store::input::{Encoding, Input, Reading, Text, paths};
@@ -18,15 +22,17 @@ use trawl_store::part::Part;
 use trawl_store::table::{Kind, Table};
 use trawl_work::{Message, Observer, message, usage};
 
-use self::statements::within;
+use self::statements::{read_post, within};
 use crate::Puzzles;
 use crate::checks::{excludes, needs};
 use crate::drawing::{Drawing, FORMATS};
 use crate::patterns::definitions;
 use crate::workers::Workers;
 
+const LONGEST_MEBIBYTES: u64 = 64;
+
 pub struct Request {
-    /// Tables of findings, JSON from `show`, or posts. With logic of the user's own, they are puzzles.
+    /// Tables of findings, JSON from `show` or `solve`, or posts. With logic of the user's own, they are puzzles.
     pub inputs: Vec<Input>,
     pub encoding: Encoding,
     pub truths: Option<String>,
@@ -40,7 +46,7 @@ pub struct Request {
     pub threads: Option<usize>,
 }
 
-/// How many findings and statements were checked, and how many of them do not hold.
+/// How many findings, steps and statements were checked, and how many of them do not hold.
 #[derive(Clone, Copy, Default)]
 pub struct Outcome {
     pub checked: u64,
@@ -156,7 +162,7 @@ impl Report<'_> {
             return Ok((exocets.collect::<Result<_>>()?, Vec::new()));
         };
         let name = logic.name();
-        let post = self.read_post(&name, Text::new(&name, logic.open()?, request.encoding)?)?;
+        let post = read_post(&name, &self.whole(Text::new(&name, logic.open()?, request.encoding)?)?)?;
         ensure!(!post.statements.is_empty(), "{name}: there are no findings in it");
         Ok((post.statements.into_iter().map(|(_, statement)| statement).collect(), post.loose))
     }
@@ -177,9 +183,29 @@ impl Report<'_> {
         let text = Text::new(name, bytes, encoding)?;
         let start: Vec<_> = text.head().chars().filter(|c| !c.is_whitespace()).take(2).collect();
         match start[..] {
-            ['{', ..] => self.json(name, BufReader::new(text.into_bytes())),
-            ['[', '{'] => bail!("{name}: a JSON list; give one object to a line, as `show` does"),
-            _ => self.post(name, text),
+            ['{', ..] => {
+                let mut objects = serde_json::Deserializer::from_reader(BufReader::new(text.into_bytes()));
+                let first = Value::deserialize(&mut objects).with_context(|| name.to_owned())?;
+                match paths::is_path(&first) {
+                    true => self.json_paths(name, [Ok(first)].into_iter().chain(objects.into_iter())),
+                    false => self
+                        .json(name, [serde_json::from_value(first)].into_iter().chain(objects.into_iter())),
+                }
+            }
+            ['[', '{'] => bail!("{name}: a JSON list; give one object to a line, as `show` and `solve` do"),
+            _ => {
+                let text = self.whole(text)?;
+                match path::Text::read(&text) {
+                    Some(paths) => self.text_paths(name, paths),
+                    None => self.post(name, &text),
+                }
+            }
         }
+    }
+
+    fn whole(&self, text: Text<'_>) -> Result<String> {
+        let (text, undecoded) = text.whole(LONGEST_MEBIBYTES)?;
+        undecoded.into_iter().for_each(|note| self.observer.note(note));
+        Ok(text)
     }
 }

@@ -12,13 +12,11 @@ use trawl_engine::verify::{Doubt, Verifier, as_defined};
 use trawl_render::pictures::{Illustration, Pictures};
 use trawl_render::text;
 use trawl_render::title::title;
-use trawl_store::input::{Content, Record, Text, read_bytes};
+use trawl_store::input::{Content, Record, read_bytes};
 use trawl_work::message;
 
 use super::{Format, Report};
 use crate::drawing::Drawn;
-
-const LONGEST_MEBIBYTES: u64 = 64;
 
 const UNCHECKED: &str =
     "not checked: it follows from no pattern, truths or exocet that is stated, nor from basics";
@@ -33,19 +31,17 @@ pub(super) fn within<'a, T>(
     all[start..end].iter().map(move |(line, item)| (format!("{name}:{line}"), item))
 }
 
-impl Report<'_> {
-    pub(super) fn read_post(&self, name: &str, text: Text<'_>) -> Result<Post> {
-        let (text, undecoded) = text.whole(LONGEST_MEBIBYTES)?;
-        undecoded.into_iter().for_each(|note| self.observer.note(note));
-        let post = Post::read(&text).map_err(|(line, error)| anyhow!("{name}:{line}: {error}"))?;
-        ensure!(
-            !post.statements.is_empty() || !post.loose.is_empty() || post.says_none,
-            "{name}: there are no findings in it, no truths such as `Truths = {{2789R2457}}`, \
+pub(super) fn read_post(name: &str, text: &str) -> Result<Post> {
+    let post = Post::read(text).map_err(|(line, error)| anyhow!("{name}:{line}: {error}"))?;
+    ensure!(
+        !post.statements.is_empty() || !post.loose.is_empty() || post.says_none,
+        "{name}: there are no findings in it, no steps, no truths such as `Truths = {{2789R2457}}`, \
          and no exocet such as `base r7c56 target r8c3 r9c9`"
-        );
-        Ok(post)
-    }
+    );
+    Ok(post)
+}
 
+impl Report<'_> {
     /// The verifier for the last of these records. Pencil marks take their givens from a puzzle above them.
     fn verifier(&mut self, records: &[Record]) -> Result<Verifier> {
         let (record, above) = records.split_last().context("there is no position")?;
@@ -83,8 +79,8 @@ impl Report<'_> {
     }
 
     /// Each statement is judged in the last position above it, or else in the first below.
-    pub(super) fn post(&mut self, name: &str, text: Text<'_>) -> Result<()> {
-        let Post { statements, loose, rest, .. } = self.read_post(name, text)?;
+    pub(super) fn post(&mut self, name: &str, text: &str) -> Result<()> {
+        let Post { statements, loose, rest, .. } = read_post(name, text)?;
         if statements.is_empty() && loose.is_empty() {
             self.note(format!("{name}: it has no finding to check"));
             return Ok(());
@@ -193,14 +189,14 @@ impl Report<'_> {
         Ok(())
     }
 
-    fn reject(&mut self, place: &str, reason: &str) -> Result<()> {
+    pub(super) fn reject(&mut self, place: &str, reason: &str) -> Result<()> {
         self.outcome.checked += 1;
         self.outcome.rejected += 1;
         self.list(place, reason, true)
     }
 
     /// Says why something is not accepted.
-    fn list(&mut self, place: &str, reason: &str, is_checked: bool) -> Result<()> {
+    pub(super) fn list(&mut self, place: &str, reason: &str, is_checked: bool) -> Result<()> {
         if self.format == Format::Json {
             let object = json!({"place": place, "accepted": false, "checked": is_checked, "reason": reason});
             writeln!(self.output, "{object}")?;

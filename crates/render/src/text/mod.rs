@@ -25,8 +25,9 @@ use super::digest::Digest;
 /// The longest line of an argument.
 const WIDTH: usize = 100;
 
-/// A line indented so far, broken between words. What it runs over into is indented further.
+/// A line indented so much more, broken between words. What it runs over into is indented further.
 pub(super) fn wrapped(line: &str, indent: usize) -> String {
+    let (line, indent) = (line.trim_start(), indent + line.len() - line.trim_start().len());
     if indent + line.len() <= WIDTH {
         return format!("{:indent$}{line}\n", "");
     }
