@@ -156,7 +156,7 @@ fn proofs_name_their_parts() {
         "cross lines c2, c5 and c8",
         "cover houses: 1 in r19; 3 in r29; 6 in r18",
         "r4c8 and r6c2, which cannot",
-        "With 13 in the base",
+        "Rule out {1,3} in r5c46",
     ] {
         assert!(text.contains(part), "{part}: {text}");
     }
