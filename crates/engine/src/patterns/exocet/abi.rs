@@ -17,6 +17,7 @@ use crate::patterns::cases::{Proof, Truths};
 use crate::patterns::context::Context;
 use crate::patterns::sink::Sink;
 use crate::patterns::{Evidence, Exocet, Finding, Pattern};
+use crate::solve::Templates;
 use crate::words::{self, listed, pairs};
 
 /// Pairs of digits that would force a deadly rectangle if they filled an exocet's base.
@@ -113,6 +114,37 @@ impl AbiLoop {
         self.rectangles.iter().flatten().filter(|each| each.digits == pair).map(|each| each.cells).collect()
     }
 
+    /// For pairs that are known to be ruled out, where the givens are not at hand. `None` unless
+    /// rectangles of open cells are enough.
+    pub(super) fn in_open_cells(exocet: Exocet, ruled_out: &[Digits], position: &Position) -> Option<Self> {
+        let (templates, mut rectangles) = (Templates::new(position), Vec::new());
+        for pair in ruled_out.iter().filter_map(|pair| pair.pairs().next()) {
+            let ways = || {
+                template_pairs(&templates, exocet.base, pair)
+                    .map(|way| way.map(|cells| cells & position.open()))
+            };
+            ways().try_for_each(|way| deadly_rectangles(way).next().map(drop))?;
+            rectangles.extend(few_rectangles(pair, ways()));
+        }
+        Some(Self { exocet, ruled_out: ruled_out.to_vec(), rectangles: Some(rectangles) })
+    }
+
+    /// Why its pairs are ruled out.
+    pub(super) fn why(&self, position: &Position) -> Vec<String> {
+        let mut lines = Vec::new();
+        if self.rectangles.is_some() {
+            lines.push("The truths are the two digits of a pair, in every house.".into());
+            lines.extend(self.proof(position).lines("Every way to place such a pair fills a rectangle."));
+        } else {
+            let pairs = pairs(&self.ruled_out, "or");
+            lines.push(format!(
+                "With {pairs} in the base, every way to place the two digits fills a rectangle."
+            ));
+        }
+        lines.push("Such a rectangle lies in two boxes and has no given, so its digits could be swapped for a second solution.".into());
+        lines
+    }
+
     fn proof(&self, position: &Position) -> Proof {
         let (mut proof, board) = (Proof::default(), Outline { houses: Houses::ALL, cells: Cells::none() });
         for &pair in &self.ruled_out {
@@ -133,16 +165,7 @@ impl Pattern for AbiLoop {
 
     fn argument(&self, finding: &Finding, position: &Position) -> Vec<String> {
         let mut lines = vec![format!("The exocet has {}.", layout(&self.exocet))];
-        if self.rectangles.is_some() {
-            lines.push("The truths are the two digits of a pair, in every house.".into());
-            lines.extend(self.proof(position).lines("Every way to place such a pair fills a rectangle."));
-        } else {
-            let pairs = pairs(&self.ruled_out, "or");
-            lines.push(format!(
-                "With {pairs} in the base, every way to place the two digits fills a rectangle."
-            ));
-        }
-        lines.push("Such a rectangle lies in two boxes and has no given, so its digits could be swapped for a second solution.".into());
+        lines.extend(self.why(position));
         if !finding.eliminations.is_empty() {
             lines.push("A base digit that is left with no partner is false.".into());
         }

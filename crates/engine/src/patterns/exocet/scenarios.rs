@@ -7,7 +7,7 @@ use super::proof::draw_bases;
 use super::single::layout;
 use crate::figure::Figure;
 use crate::grid::{Candidates, Cells, Digit, Digits, Position};
-use crate::patterns::{Exocet, Finding, Pattern};
+use crate::patterns::{AbiLoop, Exocet, Finding, Pattern};
 use crate::solve::{Templates, basics};
 use crate::words::{pairs, spaced};
 
@@ -95,13 +95,16 @@ impl Pattern for ExocetScenarios {
         format!("{}: {}", finding.heading(), layout(&self.exocet))
     }
 
-    fn argument(&self, _: &Finding, _: &Position) -> Vec<String> {
+    fn argument(&self, _: &Finding, position: &Position) -> Vec<String> {
         let Self { exocet, survivors, orders, ruled_out } = self;
         let mut lines = vec![
             "The targets hold the base's two digits, so each pair is tried in them, in both orders.".into(),
         ];
         if !ruled_out.is_empty() {
             lines.push(format!("The abi loop rules out {}.", pairs(ruled_out, "and")));
+            lines.extend(
+                AbiLoop::in_open_cells(*exocet, ruled_out, position).iter().flat_map(|abi| abi.why(position)),
+            );
         }
         let [first, second] = exocet.targets.map(|target| target.cells);
         let cases = match orders {

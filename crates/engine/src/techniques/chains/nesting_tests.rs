@@ -9,6 +9,7 @@ use super::*;
 use crate::grid::{Candidates, Position};
 use crate::solve::solutions;
 use crate::techniques::Technique;
+use crate::verify::path::Replay;
 
 /// What singles leave of `alive`, and what dynamic forcing chains of a level then remove at once.
 fn forced(net: &Net<4>, source: &State<4>, level: usize, alive: Bits<4>) -> Bits<4> {
@@ -153,6 +154,7 @@ fn steps_nested_twice_are_true_and_prove_more() {
         assert!((step.eliminations & truth).is_empty() && (step.placements - truth).is_empty(), "{step:?}");
         let shown = step.chains.iter().map(|chain| chain.inferences.len() as u32).sum();
         assert!(step.rating >= Technique::NestedTwice.rating().plus(length::tenths(shown)), "{step:?}");
+        assert_eq!(Replay::of_marks(&position, None).check(step), Ok(()));
     }
     let [once, twice]: [Candidates; 2] =
         [once, twice].map(|steps| steps.iter().map(|step| step.eliminations).collect());

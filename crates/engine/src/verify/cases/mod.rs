@@ -6,8 +6,8 @@ use sentences::{Supposed, Task, read, unreadable};
 
 use super::typed::Printed;
 use super::{Rejection, Verifier};
-use crate::grid::{Candidates, Cells, Houses, Outline};
-use crate::patterns::{AbiLoop, Evidence, Finding, Frame};
+use crate::grid::{Candidates, Cells, Digits, Houses, Outline};
+use crate::patterns::{Evidence, Finding, Frame};
 use crate::words::pair;
 
 type Checked<T = ()> = Result<T, Rejection>;
@@ -76,7 +76,18 @@ impl Verifier {
             Evidence::FileFrame(named) => {
                 self.frame_cases(&mut reader, &named.frame, finding.eliminations)?
             }
-            Evidence::AbiLoop(abi) => self.abi_cases(&mut reader, abi)?,
+            Evidence::AbiLoop(abi) => self.abi_cases(&mut reader, abi.exocet.base, &abi.ruled_out)?,
+            Evidence::ExocetScenarios(study) => {
+                let said = printed.between("The abi loop rules out", ".").unwrap_or_default();
+                let pairs = said
+                    .split('}')
+                    .map(|pair| pair.matches(|c: char| c.is_ascii_digit()).collect::<String>());
+                let pairs: Vec<Digits> = pairs
+                    .filter_map(|pair| pair.parse().ok())
+                    .filter(|pair: &Digits| !pair.is_empty())
+                    .collect();
+                self.abi_cases(&mut reader, study.exocet.base, &pairs)?
+            }
             _ => return Err(Rejection("only a frame or an abi loop has a proof by cases".into())),
         };
         // What is said to have no proof has been checked with the rest of the finding.
@@ -136,9 +147,8 @@ impl Verifier {
     }
 
     /// Returns the pairs that no tree rules out.
-    fn abi_cases(&self, reader: &mut Reader<'_>, abi: &AbiLoop) -> Checked<Vec<Supposed>> {
-        let mut open: Vec<_> =
-            abi.ruled_out.iter().map(|&digits| Supposed::Pair(digits, abi.exocet.base)).collect();
+    fn abi_cases(&self, reader: &mut Reader<'_>, base: Cells, pairs: &[Digits]) -> Checked<Vec<Supposed>> {
+        let mut open: Vec<_> = pairs.iter().map(|&digits| Supposed::Pair(digits, base)).collect();
         let (outline, free) =
             (Outline { houses: Houses::ALL, cells: Cells::none() }, !self.unique_givens()?.clues());
         for number in (1..).map(|number: usize| number.to_string()) {

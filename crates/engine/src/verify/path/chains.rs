@@ -47,17 +47,7 @@ pub(super) fn proven(position: &Position, step: &Step, work: &mut u64) -> Result
             |candidate: &Candidate| cases.iter().all(|case| case.iter().any(|&own| of(own, *candidate)));
         (step.eliminations | step.placements).iter().filter(follows).collect()
     };
-    let nodes: Candidates =
-        step.chains.iter().flat_map(|chain| &chain.inferences).map(|node| node.candidate).collect();
-    let told = ends.iter().flatten().map(|end| end.0).collect::<Candidates>() | step.eliminations;
-    let strays = (step.candidates - nodes) | (candidates_in(&step.reason) - told);
-    // Eureka leaves out a loop's start, as it does the candidate that a chain removes.
-    require!(
-        strays.is_empty() || is_cycle(step) && (strays - nodes).is_empty(),
-        "it names {strays}, outside its argument"
-    );
-    let houses = counts::houses(ends.iter().flat_map(|[first, _]| Constraint::around(first.0)));
-    Named::of(step).within(Named { cells: (nodes | told).cells(), digits: Digits::ALL, houses })?;
+    is_told_right(step, &ends)?;
     Ok(Claims {
         removed: by_all(&|(own, holds), candidate| {
             if holds { linked(own, candidate) } else { own == candidate }
@@ -119,6 +109,35 @@ fn node(
         if premises.is_empty() { "nothing".into() } else { premises.join(" ") }
     );
     Ok(())
+}
+
+/// That its other fields and its sentence speak of these chains.
+fn is_told_right(step: &Step, ends: &[[Literal; 2]]) -> Result<(), Rejection> {
+    let nodes: Candidates =
+        step.chains.iter().flat_map(|chain| &chain.inferences).map(|node| node.candidate).collect();
+    require!(
+        step.candidates.is_empty() || step.candidates == nodes,
+        "its candidates are not those of its chains"
+    );
+    let told = ends.iter().flatten().map(|end| end.0).collect::<Candidates>() | step.eliminations;
+    let strays = candidates_in(&step.reason) - if is_cycle(step) { nodes } else { told };
+    require!(strays.is_empty(), "it names {strays}, outside its argument");
+    let words: Vec<&str> = step.reason.split([' ', ',', '.']).collect();
+    for words in words.windows(4).filter(|words| matches!(words[2], "true" | "false") && words[3] != "or") {
+        let holds = words[2] == "true";
+        let is_right = match (words[0].parse(), words[1]) {
+            // Eureka leaves out the assumption of a chain that removes it.
+            (Ok(own), "were") => {
+                ends.iter().any(|end| end[0] == (own, holds)) || holds && step.eliminations.contains(own)
+            }
+            (Ok(own), "is") => ends.iter().all(|end| end[1] == (own, holds)),
+            (_, "it") => holds == step.eliminations.is_empty(),
+            _ => true,
+        };
+        require!(is_right, "its sentence says \"{}\", and its chains do not", words[..3].join(" "));
+    }
+    let houses = counts::houses(ends.iter().flat_map(|[first, _]| Constraint::around(first.0)));
+    Named::of(step).within(Named { cells: (nodes | told).cells(), digits: Digits::ALL, houses })
 }
 
 fn is_cycle(step: &Step) -> bool {

@@ -29,8 +29,12 @@ impl Replay {
         })?;
         let strays = candidates_in(&step.reason) - guardians;
         require!(strays.is_empty(), "{strays} is no guardian");
-        // The X-wing of type 6 lies on the rectangle itself.
-        let houses = if step.technique == UniqueRectangle6 { pattern.houses() } else { named.houses };
+        // These two confine a digit to the rectangle in its own lines.
+        let houses = if matches!(step.technique, UniqueRectangle6 | HiddenRectangle) {
+            pattern.houses()
+        } else {
+            named.houses
+        };
         let mut truths: Vec<_> =
             (cells - pattern).iter().map(|cell| (Digits::ALL, Cells::of(cell))).collect();
         require!((cells - pattern).is_subset(position.open()), "a cell of its subset is solved");

@@ -61,18 +61,12 @@ fn what_is_accepted_in_a_looser_position_holds_in_all_its_solutions() {
     {
         let mut marks: [Digits; 81] =
             std::array::from_fn(|index| replay.position().digits(Cell::from_index(index)));
-        // Two digits may go anywhere but in the step's own cells, and in one of those too.
-        let freed: Digits = random.choose_multiple(Digits::ALL, 2).into_iter().collect();
-        let own = step.cells | step.eliminations.cells();
-        for cell in (!own)
-            .iter()
-            .filter(|_| random.u8(..4) == 0)
-            .collect::<Vec<_>>()
-            .into_iter()
-            .chain(random.choice(own.iter().collect::<Vec<_>>()))
-        {
-            marks[cell.index()] |= freed;
-        }
+        // The other cells may hold anything, but for those that the argument needs as they are.
+        let own = (step.candidates | step.eliminations | step.placements).cells();
+        let near = if random.bool() { own } else { own.houses().cells() };
+        (!near).iter().for_each(|cell| marks[cell.index()] = Digits::ALL);
+        marks[random.choice(near.iter().collect::<Vec<_>>()).unwrap().index()]
+            .insert(random.choice(Digits::ALL.iter().collect::<Vec<_>>()).unwrap());
         let looser = Position::from_marks(&marks);
         let is_possible = |change: &dyn Fn(&mut Position)| {
             let mut position = looser.clone();

@@ -5,6 +5,7 @@ mod chains;
 mod step;
 
 use super::Entry;
+use crate::techniques::Technique;
 use crate::verify::typed::{has_claim, untagged};
 
 /// The lines by which a text says what follows. `solve` writes these very words.
@@ -89,8 +90,9 @@ impl Text {
         while let [(number, line), later @ ..] = lines {
             let basics = line.strip_prefix("Basics: ");
             let is_advice = line.starts_with("With --enable exotic");
+            let has_own_grid = line.contains(Technique::SymmetryOfGivens.title());
             let is_outside = |(_, line): &(u64, String)| {
-                let is_grid = line.starts_with(['|']) || line.starts_with("+--");
+                let is_grid = !has_own_grid && (line.starts_with('|') || line.starts_with("+--"));
                 line.is_empty()
                     || is_grid
                     || begins_step(line)
