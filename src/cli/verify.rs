@@ -29,7 +29,8 @@ Examples:
   trawl verify post.txt    (a puzzle or a pencil-mark grid; then XSudo's lines, exocets, or findings)
   trawl verify post.txt -o post.png
 
-The exit status is 1 if anything is rejected, or if any claim could not be checked.")]
+The exit status is 1 if anything is rejected, or if any claim could not be checked.
+Of a path, every step is checked, but not the ratings.")]
 #[command(mut_arg("patterns", |arg| arg.help("The pattern file that the findings came from. A table needs none, as it keeps the definitions")))]
 #[command(mut_arg("format", formats(OF_FINDINGS)))]
 pub(super) struct Args {

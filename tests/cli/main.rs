@@ -1,5 +1,6 @@
 //! Tests of the real binary. Linking is dear, so they are all modules of this one program.
 
+mod altered_paths;
 #[cfg(feature = "analysis")]
 mod analysis;
 mod braids;
@@ -22,6 +23,7 @@ mod mine;
 mod outputs;
 #[cfg(target_os = "linux")]
 mod owners;
+mod paths;
 mod patterns;
 mod pictures;
 mod positions;

@@ -109,7 +109,7 @@ fn a_false_step_is_found_among_basics_in_a_grid_and_in_a_path() {
     folder.pipe("verify", later + "A chain gives r1c1<>2\n").says(1, "could not be checked: 1");
 
     let path = folder.run(&format!("solve {easy}")).ok().stdout;
-    assert!(!folder.pipe("verify", path.clone()).says(1, "could not be checked").stdout.contains("false"));
+    assert!(folder.pipe("verify", path.clone()).ok().stdout.ends_with("reach the solution: 1 of 1\n"));
     assert!(
         folder
             .pipe("verify", path.replace("r8c2=9", "r8c2=5"))

@@ -38,14 +38,17 @@ fn nodes(chain: &Chain, told: Option<&Chain>, within: &str) -> String {
     }))
 }
 
-/// Such as `(5)r1c1 = r1c3 - (5=9)r3c3`. A link within a cell stands in the brackets.
+/// Such as `(5)r1c1 = r1c3 - (5=9)r3c3`. A link within a cell stands in the brackets. A digit is
+/// not repeated, but at the end of a chain that has several.
 fn eureka(nodes: &[Inference]) -> String {
-    let mut text = String::new();
+    let (mut text, has_several_digits) =
+        (String::new(), nodes.iter().any(|node| node.candidate.digit != nodes[0].candidate.digit));
     let mut before: Option<&Inference> = None;
     for cell in nodes.chunk_by(|one, other| one.candidate.cell == other.candidate.cell) {
         let link = |node: &Inference| if node.holds { '=' } else { '-' };
         text.extend(before.map(|_| format!(" {} ", link(&cell[0]))));
-        if before.is_none() || cell.len() > 1 {
+        let is_last = cell.last().zip(nodes.last()).is_some_and(|(own, last)| std::ptr::eq(own, last));
+        if before.is_none() || cell.len() > 1 || is_last && has_several_digits {
             let later: String =
                 cell[1..].iter().map(|node| format!("{}{}", link(node), node.candidate.digit)).collect();
             text += &format!("({}{later})", cell[0].candidate.digit);
@@ -68,15 +71,19 @@ fn eureka_alone(chain: &Chain) -> String {
 /// A line for each chain. The second side of a contradiction does not repeat the first.
 fn cases(step: &Step, notation: Notation, within: &str) -> Vec<String> {
     // In Eureka, a node by itself is true.
-    let fits = |chain: &Chain| chain.is_straight() && chain.inferences.iter().any(|node| node.holds);
-    let is_eureka = notation == Notation::Eureka && step.chains.iter().all(fits);
+    let is_eureka = |chain: &Chain| {
+        notation == Notation::Eureka && chain.is_straight() && chain.inferences.iter().any(|node| node.holds)
+    };
     let start = |chain: &Chain| chain.inferences.first().map(literal);
     let case = |(label, chain): (char, &Chain)| {
         let told = step.chains.first().filter(|first| label != 'a' && start(first) == start(chain));
-        format!("{label}) {}", if is_eureka { eureka(&chain.inferences) } else { nodes(chain, told, within) })
+        format!(
+            "{label}) {}",
+            if is_eureka(chain) { eureka(&chain.inferences) } else { nodes(chain, told, within) }
+        )
     };
     match &step.chains[..] {
-        [only] if is_eureka => vec![eureka_alone(only)],
+        [only] if is_eureka(only) => vec![eureka_alone(only)],
         [only] => vec![nodes(only, None, within)],
         all => ('a'..).zip(all).map(case).collect(),
     }

@@ -50,13 +50,15 @@ pub fn from_marks(start: &Position, givens: Option<&Puzzle>) -> Option<String> {
     (!is_plain).then(|| format!("{FROM_MARKS}\n\n{}", pencil_marks(start)))
 }
 
-/// Says what `--enable exotic` would do in place of a step of this rating, if anything.
+/// Says what `--enable exotic` would do in place of a step of this rating, if anything. It names no
+/// elimination, for it gives no proof.
 fn advise(advice: Option<&Advice>, position: &Position, rating: Rating) -> Option<String> {
     let step = advice?.instead(position, rating)?;
-    let (technique, rating, effect) = (step.technique, step.rating, effect(&step));
+    let (technique, rating, count) = (step.technique, step.rating, step.eliminations.len());
     Some(wrapped(
         &format!(
-            "With --enable exotic, a pattern applies here: {technique} ({rating}), which gives {effect}."
+            "With --enable exotic, a pattern applies here: {technique} ({rating}), which removes {count} candidate{}.",
+            if count == 1 { "" } else { "s" }
         ),
         0,
     ))

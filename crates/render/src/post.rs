@@ -3,12 +3,17 @@
 use trawl_engine::braids;
 use trawl_engine::grid::{Position, Puzzle};
 use trawl_engine::rate::{Choices, Path};
-use trawl_engine::techniques::{Group, Step};
-use trawl_engine::verify::path::{NAME, SINGLES_TO_THE_END};
+use trawl_engine::techniques::{Chain, Group, Step};
+use trawl_engine::verify::path::{BASICS, NO_GIVENS, SINGLES_TO_THE_END};
 
 use crate::chains::{self, Notation};
 use crate::path::{self, Grids, effect};
 use crate::text::{finding, pencil_marks, wrapped};
+
+/// It stands once, before the first chain that Eureka cannot write.
+const KEY: &str = "In a chain with branches, + marks a true candidate and - a false one. Each follows from the one before it, \
+                   or from those in the brackets after it. A number with # in the brackets is a step, given below the chains, \
+                   that applies once those candidates are gone.\n";
 
 /// A post as far as it is written. Its paragraphs each end in a line end.
 pub struct Post<'a> {
@@ -17,6 +22,7 @@ pub struct Post<'a> {
     /// The basics since the last step, each with whether it is a single.
     basics: Vec<(String, bool)>,
     count: usize,
+    has_key: bool,
 }
 
 fn code(text: &str) -> String {
@@ -25,11 +31,12 @@ fn code(text: &str) -> String {
 
 impl<'a> Post<'a> {
     pub fn new(name: Option<&str>, givens: Option<&'a Puzzle>) -> Self {
-        let title =
-            name.map(|name| format!("[b]{NAME}{}[/b]\n", crate::escape::bbcode(name))).unwrap_or_default();
-        let top = title + &givens.map(|givens| code(&format!("{givens}\n"))).unwrap_or_default();
-        let paragraphs = Vec::from_iter(Some(top).filter(|top| !top.is_empty()));
-        Self { givens, paragraphs, basics: Vec::new(), count: 0 }
+        let title = name
+            .map(|name| format!("[b]A solution of {}[/b]\n", crate::escape::bbcode(name)))
+            .unwrap_or_default();
+        let paragraphs =
+            vec![title + &code(&format!("{}\n", givens.map_or(NO_GIVENS.into(), Puzzle::to_string)))];
+        Self { givens, paragraphs, basics: Vec::new(), count: 0, has_key: false }
     }
 
     /// With words of its own, such as why there is no path.
@@ -94,7 +101,7 @@ impl<'a> Post<'a> {
         let run =
             |run: &[(String, bool)]| run.iter().map(|own| own.0.as_str()).collect::<Vec<_>>().join(", ");
         let runs: Vec<String> = basics.chunk_by(|one, next| one.1 && next.1).map(run).collect();
-        self.paragraphs.extend((!runs.is_empty()).then(|| format!("Basics: {}\n", runs.join("; "))));
+        self.paragraphs.extend((!runs.is_empty()).then(|| format!("{BASICS}{}\n", runs.join("; "))));
     }
 
     fn step(&mut self, has_grid: bool, position: &Position, step: &Step) {
@@ -103,7 +110,13 @@ impl<'a> Post<'a> {
         let mut body: String =
             chains::lines(step, Notation::Eureka).iter().map(|line| wrapped(line, 0)).collect();
         body.extend(step.finding.iter().map(|found| finding(position, found, 0)));
-        self.add(has_grid.then_some(position), &heading, &format!("{}\n", step.reason), &body);
+        if !step.chains.iter().all(Chain::is_straight) && !std::mem::replace(&mut self.has_key, true) {
+            self.fold_basics();
+            self.paragraphs.push(KEY.into());
+        }
+        // One line of Eureka says it all.
+        let reason = if step.chains.len() == 1 { String::new() } else { format!("{}\n", step.reason) };
+        self.add(has_grid.then_some(position), &heading, &reason, &body);
     }
 
     fn add(&mut self, grid: Option<&Position>, heading: &str, reason: &str, body: &str) {

@@ -3,6 +3,11 @@
 use crate::grid::{Candidate, Cell, Cells, Digit, House, Position, Puzzle};
 use crate::solve::basics_by_steps;
 
+/// Whether two candidates cannot both be true.
+pub(super) fn linked(one: Candidate, other: Candidate) -> bool {
+    one != other && (one.cell == other.cell || (one.digit == other.digit && one.cell.sees(other.cell)))
+}
+
 /// The position that basics leave, or `None` if they reach a contradiction.
 pub fn basics(position: &Position) -> Option<Position> {
     basics_by_steps(position, drop).ok()

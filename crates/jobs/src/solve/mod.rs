@@ -127,7 +127,7 @@ impl Request {
         excludes(named, &[explainer, braids])?;
         excludes(braids, &others)?;
         let short = ("short", self.short);
-        excludes(short, &[("next", self.next), others[0], others[1], braids, named])?;
+        excludes(short, &[&others[..], &[("next", self.next), braids, named]].concat())?;
         let steering = [
             ("allow", self.allow.is_some()),
             ("effort", self.effort.is_some()),

@@ -2,17 +2,17 @@
 
 use std::io::Write;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use trawl_engine::grid::{Position, Puzzle};
+use trawl_engine::patterns::Defined;
 use trawl_engine::verify::path::{Entry, Line, Replay, Text};
+use trawl_engine::verify::typed::Post;
 use trawl_store::input::{Content, Record, read_bytes};
 use trawl_work::usage;
 
 use super::{Format, Report};
-
-const LOOSE: &str = "not checked: it removes or places candidates outside any step";
 
 /// A path as a file tells it.
 #[derive(Default)]
@@ -52,7 +52,7 @@ struct Object {
 
 /// Whether an object is one of `solve`'s.
 pub(super) fn is_path(object: &Value) -> bool {
-    ["steps", "solutions"].iter().any(|field| object.get(field).is_some())
+    object.get("steps").is_some() || ["message", "solutions"].iter().all(|field| object.get(field).is_some())
 }
 
 impl Told {
@@ -93,13 +93,13 @@ impl Told {
         })
     }
 
-    fn check(self) -> Checked {
+    fn check(self, defined: Option<&Defined>) -> Checked {
         let mut checked = Checked::default();
         let mut replay = match self.replay() {
-            Ok(replay) => replay,
+            Ok(replay) => replay.held_to(defined.cloned()),
             Err(reason) => return Checked { fault: Some((self.place, format!("{reason:#}"))), ..checked },
         };
-        if !replay.taken_on_trust().removed.is_empty() {
+        if self.givens.is_none() || !replay.taken_on_trust().removed.is_empty() {
             checked.note =
                 Some(format!("{}: it begins at pencil marks, which are taken on trust", self.place));
         }
@@ -115,7 +115,7 @@ impl Told {
             }
             checked.steps += match entry {
                 Entry::SinglesToTheEnd => open,
-                Entry::Grid(_) | Entry::Solved => 0,
+                Entry::Grid(_) | Entry::Solved | Entry::NoSolution => 0,
                 _ => 1,
             };
             replay = if self.are_choices { replay } else { next };
@@ -134,25 +134,22 @@ fn paths(name: &str, lines: Vec<(u64, Line)>, records: Vec<Record>) -> Result<Ve
     for (number, item) in items {
         let (place, count) = (format!("{name}:{number}"), all.len());
         let (last, new) = (&mut all[count - 1], Told { place: place.clone(), ..Told::default() });
-        let (is_new, has_ended) =
-            (last.entries.is_empty(), matches!(last.entries.last(), Some((_, Entry::Solved))));
+        let (is_new, has_ended) = (
+            last.entries.is_empty(),
+            matches!(last.entries.last(), Some((_, Entry::Solved | Entry::SinglesToTheEnd))),
+        );
         match item.map_err(|record| record.content) {
             Ok(Line::Entry(entry)) => last.entries.push((place, entry)),
-            // Pencil marks without givens have no puzzle above them.
-            Ok(Line::FromMarks) => {
-                wants_marks = true;
-                all.extend((!is_new).then_some(new));
-            }
+            Ok(Line::FromMarks) => wants_marks = true,
             Ok(Line::Choices) => last.are_choices = true,
             Ok(Line::NoGivens) => all.push(new),
-            Ok(Line::Loose) => {}
             Err(Content::Puzzle(grid)) if has_ended && grid.clues().len() == 81 => {
                 last.entries.push((place, Entry::Grid(Position::new(&grid).into())));
             }
             Err(Content::Puzzle(givens)) => all.push(Told { givens: Some(givens), ..new }),
             Err(Content::Position { position, givens }) => {
                 let has_no_start = last.givens.is_none() && last.marks.is_none();
-                if is_new && (std::mem::take(&mut wants_marks) || has_no_start) {
+                if (std::mem::take(&mut wants_marks) || has_no_start) && is_new {
                     (last.marks, last.givens) = (Some(*position), last.givens.or(givens));
                 } else {
                     last.entries.push((place, Entry::Grid(position)));
@@ -176,12 +173,10 @@ impl Report<'_> {
     }
 
     pub(super) fn text_paths(&mut self, name: &str, Text { lines, rest }: Text) -> Result<()> {
-        let records = read_bytes(name, rest.as_bytes())
+        let post = Post::read(&rest).map_err(|(line, error)| anyhow!("{name}:{line}: {error}"))?;
+        let records = read_bytes(name, post.rest.as_bytes())
             .context("a path needs its puzzle or its pencil marks above it")?;
-        for (number, _) in lines.iter().filter(|(_, line)| matches!(line, Line::Loose)) {
-            self.outcome.unchecked += 1;
-            self.list(&format!("{name}:{number}"), LOOSE, false)?;
-        }
+        self.in_their_positions(name, &post, &records, false)?;
         self.paths(name, paths(name, lines, records)?.into_iter(), Ok)
     }
 
@@ -196,7 +191,9 @@ impl Report<'_> {
             usage(format!("{name}: a path is not drawn here; `solve` makes a page of it"))
         );
         let [mut accepted, mut rejected, mut count, mut solved] = [0_u64; 4];
-        let work = |each| read(each).map(|told| (!told.entries.is_empty()).then(|| told.check()));
+        let defined = self.defined.clone();
+        let work =
+            |each| read(each).map(|told| (!told.entries.is_empty()).then(|| told.check(defined.as_ref())));
         self.workers.map(all, work, |checked| {
             let Some(Checked { steps, is_solved, fault, note }) = checked? else { return Ok(()) };
             (accepted, count, solved) = (accepted + steps, count + 1, solved + u64::from(is_solved));
@@ -205,10 +202,18 @@ impl Report<'_> {
             rejected += u64::from(fault.is_some());
             fault.map_or(Ok(()), |(place, reason)| self.reject(&place, &reason))
         })?;
-        let summary = match self.format == Format::Json {
-            true => json!({"file": name, "accepted": accepted, "rejected": rejected, "paths": count, "solved": solved}).to_string(),
-            false => format!("{name}: {accepted} steps accepted, {rejected} rejected; paths that reach the solution: {solved} of {count}"),
-        };
-        Ok(writeln!(self.output, "{summary}")?)
+        match self.format == Format::Json {
+            false => writeln!(
+                self.output,
+                "{name}: {accepted} steps accepted, {rejected} rejected; \
+                 paths that reach the solution: {solved} of {count}"
+            )?,
+            true => writeln!(
+                self.output,
+                "{}",
+                json!({"file": name, "accepted": accepted, "rejected": rejected, "paths": count, "solved": solved})
+            )?,
+        }
+        Ok(())
     }
 }

@@ -78,26 +78,39 @@ impl Report<'_> {
         self.observer.note(note.into());
     }
 
-    /// Each statement is judged in the last position above it, or else in the first below.
     pub(super) fn post(&mut self, name: &str, text: &str) -> Result<()> {
-        let Post { statements, loose, rest, .. } = read_post(name, text)?;
-        if statements.is_empty() && loose.is_empty() {
+        let post = read_post(name, text)?;
+        if post.statements.is_empty() && post.loose.is_empty() {
             self.note(format!("{name}: it has no finding to check"));
             return Ok(());
         }
-        let records = read_bytes(name, rest.as_bytes()).map_err(|error| {
+        let records = read_bytes(name, post.rest.as_bytes()).map_err(|error| {
             message!(
                 "truths, links and exocets need a position: put it in the text, or name it and use ",
                 [logic],
                 ": {error}"
             )
         })?;
+        self.in_their_positions(name, &post, &records, true)
+    }
+
+    /// Each statement is judged in the last position above it, or else in the first below. A grid that has
+    /// none is judged too if `all_grids`.
+    pub(super) fn in_their_positions(
+        &mut self,
+        name: &str,
+        post: &Post,
+        records: &[Record],
+        all_grids: bool,
+    ) -> Result<()> {
         for (index, record) in records.iter().enumerate() {
             let start = if index == 0 { 0 } else { record.line + 1 };
             let lines = start..records.get(index + 1).map_or(u64::MAX, |next| next.line + 1);
-            let (mut statements, mut loose) =
-                (within(name, &statements, lines.clone()).peekable(), within(name, &loose, lines).peekable());
-            let is_grid = matches!(record.content, Content::Position { .. });
+            let (mut statements, mut loose) = (
+                within(name, &post.statements, lines.clone()).peekable(),
+                within(name, &post.loose, lines).peekable(),
+            );
+            let is_grid = all_grids && matches!(record.content, Content::Position { .. });
             if statements.peek().is_some() || loose.peek().is_some() || is_grid {
                 self.statements(&records[..=index], statements, loose)?;
             }
@@ -196,7 +209,7 @@ impl Report<'_> {
     }
 
     /// Says why something is not accepted.
-    pub(super) fn list(&mut self, place: &str, reason: &str, is_checked: bool) -> Result<()> {
+    fn list(&mut self, place: &str, reason: &str, is_checked: bool) -> Result<()> {
         if self.format == Format::Json {
             let object = json!({"place": place, "accepted": false, "checked": is_checked, "reason": reason});
             writeln!(self.output, "{object}")?;

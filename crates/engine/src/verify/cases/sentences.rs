@@ -3,6 +3,7 @@
 use super::Checked;
 use crate::grid::{Candidate, Candidates, Cells, Constraint, Digits, HouseKind, Houses, Outline};
 use crate::verify::Rejection;
+use crate::verify::plain::linked;
 
 /// What a case takes to be true.
 #[derive(Clone, Copy, PartialEq)]
@@ -23,14 +24,10 @@ impl Supposed {
     }
 
     pub fn leaves(self, live: Candidates) -> Candidates {
-        let clash = |one: Candidate, other: Candidate| match one.cell == other.cell {
-            true => one.digit != other.digit,
-            false => one.digit == other.digit && one.cell.sees(other.cell),
-        };
         match self {
             Self::OneOf(own) => {
                 let own: Vec<Candidate> = own.iter().collect();
-                live.iter().filter(|&each| own.iter().any(|&one| !clash(one, each))).collect()
+                live.iter().filter(|&each| own.iter().any(|&one| !linked(one, each))).collect()
             }
             Self::Pair(digits, cells) => {
                 live - Candidates::product(!digits, cells) - Candidates::product(digits, cells.common_peers())

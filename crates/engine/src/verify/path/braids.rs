@@ -1,11 +1,12 @@
 //! Checks the steps of Berthier's scales against their definitions.
 
-use super::{Replay, linked, members};
+use super::{Replay, members};
 use crate::braids::{Chain, Right, Step, Variable};
 use crate::grid::{Candidate, Candidates, Cells, Constraint, Digits, House};
 use crate::techniques::{Locked, LockedKind};
 use crate::verify::Rejection;
 use crate::verify::frames::can_fill;
+use crate::verify::plain::linked;
 use crate::words::spaced;
 
 /// Whether a candidate is linked to a right object: to its candidate, or to all of its group.

@@ -2,10 +2,11 @@
 
 use super::named::{Named, candidates_in};
 use super::step::{by_the_rules, covers, is_whole};
-use super::{counts, linked, members};
+use super::{counts, members};
 use crate::grid::{Candidate, Candidates, Constraint, Digits, Position};
 use crate::techniques::{Chain, Group, Inference, Step, Technique};
 use crate::verify::Rejection;
+use crate::verify::plain::linked;
 use crate::verify::typed::Claims;
 
 /// A step may ask for any amount of work, by nesting. None of ours comes near this many nodes.
@@ -90,9 +91,7 @@ fn node(
                 inner.ok_or_else(|| Rejection(format!("{name} lacks a nested step of an easier kind")))?;
             let mut left = position.clone();
             left.eliminate(&gone);
-            let within = |reason| {
-                Rejection(format!("the {} that gives {name} fails: {reason}", inner.technique.name()))
-            };
+            let within = |reason| Rejection(format!("the nested step that gives {name} fails: {reason}"));
             let proven = by_the_rules(&left, inner, work).map_err(within)?;
             covers(&proven, inner.eliminations - gone, inner.placements)
                 .and(is_whole(&left, inner))
@@ -147,18 +146,25 @@ fn is_cycle(step: &Step) -> bool {
 /// That its chains take no freedom which its technique lacks.
 fn is_of_its_kind(step: &Step) -> Result<(), Rejection> {
     use Technique::*;
-    let (technique, name) = (step.technique, step.technique.name());
+    let technique = step.technique;
     let nodes = || step.chains.iter().flat_map(|chain| &chain.inferences);
     let is_simple = technique.group() == Group::Chains;
-    require!(is_simple == (step.chains.len() == 1), "a {name} does not have {} chains", step.chains.len());
-    let may_branch = !is_simple && !matches!(technique, CellForcing | HouseForcing);
     require!(
-        may_branch || step.chains.iter().all(Chain::is_straight),
-        "the chains of a {name} have no branches"
+        is_simple == (step.chains.len() == 1),
+        "{technique}: it should have {}",
+        if is_simple { "one chain" } else { "several chains" }
     );
+    let may_branch = !is_simple && !matches!(technique, CellForcing | HouseForcing);
+    require!(may_branch || step.chains.iter().all(Chain::is_straight), "{technique}: a chain may not branch");
     let digits: Digits = nodes().map(|node| node.candidate.digit).collect();
-    require!(digits.len() == 1 || !matches!(technique, XCycle | XChain | Nishio), "a {name} has one digit");
-    require!(step.nested.is_empty() || technique.rating() >= DynamicPlus.rating(), "a {name} nests nothing");
+    require!(
+        digits.len() == 1 || !matches!(technique, XCycle | XChain | Nishio),
+        "{technique}: it may have only one digit"
+    );
+    require!(
+        step.nested.is_empty() || technique.rating() >= DynamicPlus.rating(),
+        "{technique}: it may nest nothing"
+    );
     let is_used = |place| nodes().any(|node| node.nested == Some(place));
     require!((0..step.nested.len()).all(is_used), "no node rests on one of its nested steps");
     Ok(())

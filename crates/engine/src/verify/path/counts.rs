@@ -61,17 +61,17 @@ pub(super) fn locked(
             own |= houses(truths.iter().chain(&links).map(|&(set, _)| set));
         }
     }
-    require!(!own.is_empty(), "there is no {} of {digits} in {}", step.technique.name(), step.cells);
+    require!(!own.is_empty(), "{}: there is none of {digits} in {}", step.technique, step.cells);
     let digits = held.iter().map(|candidate| candidate.digit).collect();
     Ok((removed, Named { cells: held.cells(), digits, houses: own }))
 }
 
 /// Those of a step's eliminations with which its cells cannot be filled.
 pub(super) fn by_filling(position: &Position, step: &Step) -> Proven {
-    let (cells, name) = (step.cells, step.technique.name());
+    let (cells, technique) = (step.cells, step.technique);
     let size = |cell| position.digits(cell).len();
     // A wing has one pivot and two pincers. An exclusion has two or three cells, and others that see them all.
-    let (count, small) = match step.technique {
+    let (count, small) = match technique {
         Technique::AlignedPair => (2, 2),
         Technique::AlignedTriple => (3, 3),
         _ => (1, 2),
@@ -83,13 +83,13 @@ pub(super) fn by_filling(position: &Position, step: &Step) -> Proven {
     let widen = |sets: Vec<Cells>, _| {
         sets.iter().flat_map(|&set| (cells - set).iter().map(move |cell| set.with(cell))).collect()
     };
-    let is_sized = match step.technique {
+    let is_sized = match technique {
         Technique::XyWing => cells.len() == 3 && cells.iter().map(size).sum::<usize>() == 6,
         Technique::XyzWing => cells.len() == 3 && cells.iter().map(size).sum::<usize>() == 7,
         _ => cells.len() <= 16,
     };
     let is_there = is_sized && (0..count).fold(vec![Cells::none()], widen).into_iter().any(fits);
-    require!(is_there && cells.is_subset(position.open()), "there is no {name} in {cells}");
+    require!(is_there && cells.is_subset(position.open()), "{technique}: there is none in {cells}");
     let truths: Vec<_> = cells.iter().map(|cell| (Digits::ALL, Cells::of(cell))).collect();
     let (mut removed, work) = (Candidates::default(), &mut 0);
     for candidate in step.eliminations.iter() {

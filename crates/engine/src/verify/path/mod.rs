@@ -31,11 +31,12 @@ use std::rc::Rc;
 
 #[cfg(test)]
 pub(crate) use braids::{is_group, kills};
-pub use text::{FROM_MARKS, Line, NAME, SINGLES_TO_THE_END, TO_CHOOSE_FROM, Text};
+pub use text::{BASICS, FROM_MARKS, Line, NO_GIVENS, SINGLES_TO_THE_END, TO_CHOOSE_FROM, Text};
 
 use super::typed::{Claims, Statement};
 use super::{Rejection, Verifier, plain};
 use crate::grid::{Candidate, Candidates, Constraint, Position, Puzzle};
+use crate::patterns::Defined;
 use crate::techniques::Step;
 
 /// One thing that a path says.
@@ -52,6 +53,7 @@ pub enum Entry {
     Grid(Box<Position>),
     /// No cell is open any more.
     Solved,
+    NoSolution,
     /// What should be a step, and why it is none.
     Unread(String),
 }
@@ -79,6 +81,8 @@ pub struct Replay {
     start: Rc<Start>,
     /// The guardians of each relation of a path on one of Berthier's scales.
     relations: HashMap<usize, Candidates>,
+    /// Without these, the name of a pattern from a file is taken on trust.
+    defined: Option<Defined>,
 }
 
 struct Start {
@@ -86,10 +90,6 @@ struct Start {
     position: Position,
     /// Whether the givens, and whether the position, have exactly one solution.
     is_unique: [OnceCell<bool>; 2],
-}
-
-fn linked(one: Candidate, other: Candidate) -> bool {
-    one != other && (one.cell == other.cell || (one.digit == other.digit && one.cell.sees(other.cell)))
 }
 
 /// The candidates that a cell, or a digit in a house, has left.
@@ -112,7 +112,13 @@ impl Replay {
     pub fn of_marks(position: &Position, givens: Option<&Puzzle>) -> Self {
         let start =
             Start { givens: givens.copied(), position: position.clone(), is_unique: Default::default() };
-        Self { position: position.clone(), start: Rc::new(start), relations: HashMap::new() }
+        Self { position: position.clone(), start: Rc::new(start), relations: HashMap::new(), defined: None }
+    }
+
+    /// A pattern from a file must then have the shape that its name stands for.
+    #[must_use]
+    pub fn held_to(self, defined: Option<Defined>) -> Self {
+        Self { defined, ..self }
     }
 
     pub fn position(&self) -> &Position {
@@ -159,6 +165,10 @@ impl Replay {
             }
             Entry::Solved => {
                 require!(self.position.open().is_empty(), "it is not solved: {} open", self.position.open());
+            }
+            Entry::NoSolution => {
+                let count = plain::basics(&self.position).map_or(0, |left| plain::count_solutions(&left, 1));
+                require!(count == 0, "there is a solution");
             }
             Entry::Unread(cause) => return Err(Rejection(cause.clone())),
         }

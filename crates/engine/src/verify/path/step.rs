@@ -6,7 +6,7 @@ use crate::grid::{Candidates, Cells, Constraint, Digits, Houses, Position};
 use crate::techniques::{Group, Step, Technique};
 use crate::verify::judge::Verdict;
 use crate::verify::typed::{Claims, Statement};
-use crate::verify::{Proven, Rejection};
+use crate::verify::{Proven, Rejection, as_defined};
 
 impl Replay {
     pub(super) fn step(&self, step: &Step, statement: Option<&Statement>) -> Result<(), Rejection> {
@@ -39,12 +39,16 @@ impl Replay {
                 Verdict::Rank0(logic) if step.technique.group() == Group::Rank0 => {
                     return Ok(logic.eliminations);
                 }
-                _ => return Err(Rejection(format!("its pattern is no {}", step.technique.name()))),
+                _ => return Err(Rejection(format!("{}: its pattern is another", step.technique))),
             },
         };
         let (pattern, others) = (finding.pattern(), step.cells - finding.evidence.cells());
-        require!(Technique::of(&finding.evidence) == Some(step.technique), "its pattern is a {pattern}");
+        require!(
+            Technique::of(&finding.evidence) == Some(step.technique),
+            "its pattern is another: {pattern}"
+        );
         require!(others.is_empty(), "it names {others}, outside its pattern");
+        self.defined.iter().try_for_each(|defined| as_defined(&finding.evidence, &self.position, defined))?;
         Ok(finding.eliminations)
     }
 }
@@ -58,8 +62,8 @@ pub(super) fn is_whole(position: &Position, step: &Step) -> Result<(), Rejection
     let strays = step.candidates - (marks(position) & Candidates::product(Digits::ALL, step.cells));
     require!(strays.is_empty(), "its cells do not have {strays}");
     let (technique, has_chains) = (step.technique, !step.chains.is_empty() || !step.nested.is_empty());
-    require!(technique.has_chains() || !has_chains, "a {} has no chains", technique.name());
-    require!(technique.is_exotic() || step.finding.is_none(), "a {} has no finding", technique.name());
+    require!(technique.has_chains() || !has_chains, "{technique}: it should have no chains");
+    require!(technique.is_exotic() || step.finding.is_none(), "{technique}: it should have no finding");
     Ok(())
 }
 
@@ -96,7 +100,7 @@ pub(super) fn by_the_rules(position: &Position, step: &Step, work: &mut u64) -> 
                 Named { cells: step.cells, digits: position.digits_in(step.cells), houses: Houses::none() };
             named.within(own).map(|()| removing(removed))
         }
-        technique => Err(Rejection(format!("a {} cannot be nested", technique.name()))),
+        technique => Err(Rejection(format!("{technique}: it cannot be nested"))),
     }
 }
 

@@ -43,11 +43,20 @@ enum Open {
     Basics,
 }
 
-const TAGS: [&str; 10] =
-    ["[code]", "[/code]", "[b]", "[/b]", "[i]", "[/i]", "[quote]", "[/quote]", "[CODE]", "[/CODE]"];
+/// The tags of BBCode that only say how text looks.
+const TAGS: [&str; 7] = ["code", "b", "i", "u", "quote", "color", "size"];
 
 pub(in crate::verify) fn untagged(line: &str) -> String {
-    TAGS.iter().fold(line.to_owned(), |line, tag| line.replace(tag, ""))
+    let is_tag = |tag: &str| {
+        let name = tag.trim_start_matches('/').split('=').next().unwrap_or(tag);
+        TAGS.iter().any(|own| own.eq_ignore_ascii_case(name))
+    };
+    let mut pieces = line.split('[');
+    let first = pieces.next().unwrap_or(line).to_owned();
+    pieces.fold(first, |text, piece| match piece.split_once(']') {
+        Some((tag, rest)) if is_tag(tag) => text + rest,
+        _ => text + "[" + piece,
+    })
 }
 
 fn indent(line: &str) -> usize {

@@ -4,16 +4,19 @@ mod braids;
 mod chains;
 mod step;
 
+use anyhow::Result;
+
 use super::Entry;
 use crate::techniques::Technique;
 use crate::verify::typed::{has_claim, untagged};
+use crate::words::spaced;
 
-/// The lines by which a text says what follows. `solve` writes these very words.
+/// The words by which a text says what follows. `solve` writes just these.
+pub const BASICS: &str = "Basics: ";
 pub const FROM_MARKS: &str = "From these pencil marks:";
 pub const TO_CHOOSE_FROM: &str = "Each of these steps applies here:";
 pub const SINGLES_TO_THE_END: &str = "Singles to the end.";
-/// What a post has before the puzzle's name, which may say anything.
-pub const NAME: &str = "A solution of ";
+pub const NO_GIVENS: &str = "A position without givens";
 
 /// What a text says of its paths, apart from its puzzles and grids.
 #[derive(Clone, Debug)]
@@ -21,12 +24,10 @@ pub enum Line {
     Entry(Entry),
     /// A path without givens begins.
     NoGivens,
-    /// The next grid is where the steps begin.
+    /// The next grid is where the steps begin, unless they have begun.
     FromMarks,
     /// The steps all apply in one position.
     Choices,
-    /// It removes or places candidates outside any step.
-    Loose,
 }
 
 /// A text, taken apart.
@@ -34,7 +35,7 @@ pub enum Line {
 pub struct Text {
     /// Each with the number of its first line.
     pub lines: Vec<(u64, Line)>,
-    /// The text with those lines left blank. Its puzzles and grids are in there.
+    /// The text with those lines left blank. Its puzzles and grids are in there, and any other claims.
     pub rest: String,
 }
 
@@ -56,74 +57,81 @@ fn begins_step(line: &str) -> bool {
 
 /// A line that is no step, and belongs to none.
 fn marker(line: &str) -> Option<Line> {
+    let is_place = |place: &str| place.rsplit_once(':').is_some_and(|(_, line)| line.parse::<u64>().is_ok());
     match line {
         FROM_MARKS => Some(Line::FromMarks),
         TO_CHOOSE_FROM => Some(Line::Choices),
         SINGLES_TO_THE_END => Some(Line::Entry(Entry::SinglesToTheEnd)),
+        NO_GIVENS => Some(Line::NoGivens),
+        // Why a puzzle is refused may be told with the singles that lead to a dead end.
+        _ if has_claim(line) => {
+            line.starts_with("There is no solution: ").then_some(Line::Entry(Entry::NoSolution))
+        }
         _ if after_count(line, "After ") == Some(":") => Some(Line::FromMarks),
-        _ if after_count(line, "Solved in ").is_some() && !has_claim(line) => {
+        _ if after_count(line, "Solved in ").is_some_and(|rest| rest.starts_with(". The ")) => {
             Some(Line::Entry(Entry::Solved))
         }
-        _ => line.starts_with("The position at ").then_some(Line::NoGivens),
+        _ => line.strip_prefix("The position at ").is_some_and(is_place).then_some(Line::NoGivens),
     }
 }
 
-impl Text {
-    /// `None` unless it has a step with a rating, one of Berthier's chains, or a path's last line.
-    pub fn read(text: &str) -> Option<Self> {
-        let tidy = |line: &str| untagged(line).split_whitespace().collect::<Vec<_>>().join(" ");
-        // A line of tags alone does not end a paragraph.
-        let lines: Vec<(u64, String)> = (1..)
-            .zip(text.lines())
-            .map(|(number, line)| (number, line.trim().is_empty(), tidy(line)))
-            .filter_map(|(number, is_blank, line)| (is_blank || !line.is_empty()).then_some((number, line)))
-            .collect();
-        let is_of_path = |line: &str| {
-            after_number(line).is_some_and(|rest| step::is_heading(rest) || braids::is_chain(rest))
-                || matches!(marker(line), Some(Line::Entry(_)))
-        };
-        lines.iter().any(|(_, line)| is_of_path(line)).then(|| Self::of_lines(&lines))
-    }
+/// Whether a line can only be a path's: a step with a rating, a chain or a single of Berthier's, or an ending.
+fn is_of_path(line: &str) -> bool {
+    let is_single = |line| braids::read(&[line]).is_ok();
+    after_number(line).is_some_and(|rest| step::is_heading(rest) || braids::is_chain(rest) || is_single(rest))
+        || matches!(marker(line), Some(Line::Entry(Entry::Solved | Entry::SinglesToTheEnd)))
+}
 
-    fn of_lines(mut lines: &[(u64, String)]) -> Self {
-        let (mut text, mut kept) = (Self::default(), 1);
-        while let [(number, line), later @ ..] = lines {
-            let basics = line.strip_prefix("Basics: ");
-            let is_advice = line.starts_with("With --enable exotic");
-            let has_own_grid = line.contains(Technique::SymmetryOfGivens.title());
-            let is_outside = |(_, line): &(u64, String)| {
-                let is_grid = !has_own_grid && (line.starts_with('|') || line.starts_with("+--"));
-                line.is_empty()
-                    || is_grid
-                    || begins_step(line)
-                    || line.starts_with("Basics: ")
-                    || marker(line).is_some()
-            };
-            let is_paragraph = begins_step(line) || basics.is_some() || is_advice;
-            let length =
-                if is_paragraph { later.iter().position(is_outside).unwrap_or(later.len()) } else { 0 };
-            let first = basics.or(after_number(line)).unwrap_or(line);
-            let own: Vec<&str> =
-                [first].into_iter().chain(later[..length].iter().map(|(_, line)| line.as_str())).collect();
-            let read = match (basics, begins_step(line)) {
-                (Some(_), _) => step::basics(&own.join(" ")),
-                (_, true) if step::is_heading(first) => step::read(&own).map(|entry| vec![entry]),
-                (_, true) => braids::read(&own).map(|step| vec![Entry::OfScale(Box::new(step))]),
-                _ => Ok(Vec::new()),
-            };
-            let entries = read.unwrap_or_else(|cause| vec![Entry::Unread(cause.to_string())]);
-            text.lines.extend(entries.into_iter().map(|entry| (*number, Line::Entry(entry))));
-            if !is_paragraph && !line.starts_with(NAME) {
-                match marker(line).or_else(|| has_claim(line).then_some(Line::Loose)) {
-                    Some(own) => text.lines.push((*number, own)),
-                    None => {
-                        text.rest.extend((std::mem::replace(&mut kept, *number)..*number).map(|_| '\n'));
-                        text.rest += line;
-                    }
-                }
-            }
-            lines = &later[length..];
+/// How many lines a step or a run of basics has. It ends with its block of code, or else at a blank line,
+/// a grid or whatever comes next in a path.
+fn length(written: &[&str], lines: &[String]) -> usize {
+    let has_own_grid = lines[0].contains(Technique::SymmetryOfGivens.title());
+    let is_outside = |place: &usize| {
+        let line = lines[*place].as_str();
+        let has_ended =
+            written[*place].trim().is_empty() || written[place - 1].to_lowercase().contains("[/code]");
+        let is_grid = !has_own_grid && (line.starts_with('|') || line.starts_with("+--"));
+        has_ended || is_grid || begins_step(line) || line.starts_with(BASICS) || marker(line).is_some()
+    };
+    (1..lines.len()).find(is_outside).unwrap_or(lines.len())
+}
+
+fn entries(lines: &[String]) -> Result<Vec<Entry>> {
+    let mut lines: Vec<&str> = lines.iter().map(String::as_str).filter(|line| !line.is_empty()).collect();
+    let Some(first) = after_number(lines[0]) else { return step::basics(&lines.join(" ")[BASICS.len()..]) };
+    lines[0] = first;
+    Ok(vec![if step::is_heading(first) {
+        step::read(&lines)?
+    } else {
+        Entry::OfScale(Box::new(braids::read(&lines)?))
+    }])
+}
+
+impl Text {
+    /// `None` if it has no path.
+    pub fn read(text: &str) -> Option<Self> {
+        let written: Vec<&str> = text.lines().collect();
+        let lines: Vec<String> =
+            written.iter().map(|line| spaced(untagged(line).split_whitespace())).collect();
+        if !lines.iter().any(|line| is_of_path(line)) {
+            return None;
         }
-        text
+        let (mut text, mut place) = (Self::default(), 0);
+        while let Some(line) = lines.get(place) {
+            let (number, mut count) = (place as u64 + 1, 1);
+            if begins_step(line) || line.starts_with(BASICS) {
+                count = length(&written[place..], &lines[place..]);
+                let own = entries(&lines[place..][..count])
+                    .unwrap_or_else(|cause| vec![Entry::Unread(cause.to_string())]);
+                text.lines.extend(own.into_iter().map(|entry| (number, Line::Entry(entry))));
+            } else if let Some(marker) = marker(line) {
+                text.lines.push((number, marker));
+            } else {
+                text.rest += written[place];
+            }
+            text.rest += &"\n".repeat(count);
+            place += count;
+        }
+        Some(text)
     }
 }

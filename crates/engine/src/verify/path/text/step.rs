@@ -28,7 +28,9 @@ fn unrated(line: &str) -> (String, Option<Rating>) {
 }
 
 pub(super) fn is_heading(line: &str) -> bool {
-    matches!(unrated(line), (line, Some(_)) if technique(&line).is_some())
+    let (line, rating) = unrated(line);
+    let goes_on = |(_, rest): (Technique, &str)| rest.contains("=>") || rest.starts_with(" in r");
+    rating.is_some() && technique(&line).is_some_and(goes_on)
 }
 
 /// Such as `r4c2=5, r4c23<>7`.
@@ -108,6 +110,16 @@ fn with_body(mut step: Step, lines: &[&str], within: &str) -> Result<Step> {
     let (reason, chains) = words.split_at(start.unwrap_or(words.len()));
     step.reason = spaced([step.reason.as_str()].iter().chain(reason));
     ensure!(!has_claim(&step.reason), "its reason has effects of its own");
+    ensure!(
+        !chains.is_empty() || !step.technique.has_chains(),
+        "its chains should come right under it, with no blank line"
+    );
+    // The forum often ends a chain with its effects.
+    let (chains, again) =
+        chains.split_at(chains.iter().position(|&word| word == "=>").unwrap_or(chains.len()));
+    let Claims { removed, placed } = effects(&again.join(" "))?;
+    let others = (removed - step.eliminations) | (placed - step.placements);
+    ensure!(others.is_empty(), "{others} comes after its chain, but not in its heading");
     step.chains = chains::read(chains, &step.nested, within)?;
     Ok(step)
 }
