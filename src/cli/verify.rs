@@ -12,7 +12,7 @@ use trawl_work::Observer;
 use super::arguments::{EncodingArg, InputArgs, PatternArgs, ThreadArgs};
 use super::format::{OF_FINDINGS, OutputArgs, formats};
 
-/// Check a proof: a finding, a whole path, a forum post, or your own exocet or truths and links
+/// Check a proof: a finding, a whole path, a forum post, or logic of your own
 ///
 /// A truth or a link is a set of candidates of which exactly one is true: a cell, such as r6c6, or a
 /// digit in a house, such as 7R4 for the 7s of row 4. If n links cover every candidate of n truths,

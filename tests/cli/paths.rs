@@ -61,7 +61,8 @@ fn a_path_from_pencil_marks_gives_them_and_is_checked_from_there() {
     folder.write("marks.txt", format!("{marks}\n{marks}\n:0000:x:{CHAINED}:911::\n"));
     assert!(round_trip(&folder, "marks.txt").ends_with("3 of 3\n"));
     round_trip(&folder, "marks.txt --scale w");
-    folder.pipe("verify", later).says(0, "taken on trust");
+    let last = folder.run(&format!("solve {CHAINED} --technique x_wing")).ok().stdout;
+    folder.pipe("verify", last).says(0, "taken on trust");
 }
 
 #[test]

@@ -196,7 +196,8 @@ impl Report<'_> {
             |each| read(each).map(|told| (!told.entries.is_empty()).then(|| told.check(defined.as_ref())));
         self.workers.map(all, work, |checked| {
             let Some(Checked { steps, is_solved, fault, note }) = checked? else { return Ok(()) };
-            (accepted, count, solved) = (accepted + steps, count + 1, solved + u64::from(is_solved));
+            (accepted, solved) = (accepted + steps, solved + u64::from(is_solved && steps > 0));
+            count += u64::from(steps > 0 || fault.is_some());
             self.outcome.checked += steps;
             note.into_iter().for_each(|note| self.note(note));
             rejected += u64::from(fault.is_some());

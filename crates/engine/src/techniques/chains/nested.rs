@@ -68,7 +68,7 @@ impl<'a, const W: usize> Nested<'a, W> {
     }
 
     fn pattern(
-        &self,
+        &mut self,
         state: &State<W>,
         rule: Rule,
         is_it: impl Fn(&Deduction<W>) -> bool,
@@ -79,10 +79,12 @@ impl<'a, const W: usize> Nested<'a, W> {
             if found.is_some() { Flow::Break(()) } else { Flow::Continue(()) }
         });
         let (deduction, Lock { base, cover }) = found.expect(FOUND_AGAIN);
+        // An outer step that put one of its candidates back would make it another pattern.
+        self.support |= net.within_any(&base);
         let why = || {
             let [own, other] =
                 [&base, &cover].map(|sets| listed(sets.iter().map(|&set| constraint(set)), "and"));
-            let candidates = net.named(net.within_any(&base) & state.alive);
+            let candidates = net.named(net.within_any(&base) & net.within_any(&cover) & self.source.alive);
             Why::new(candidates, houses(&base) | houses(&cover), format!("All of {own} lies in {other}."))
         };
         (Hint::removing(deduction.technique, net.named(deduction.removes), &why).step(), deduction.support)

@@ -56,7 +56,9 @@ pub(super) fn locked(
                 held.iter().map(|candidate| Constraint::around(candidate)[kind]).collect();
             sets.into_iter().map(|set| (set, 1)).collect::<Vec<_>>()
         });
-        if let (true, Ok(proven)) = (truths.len() == size, verifier.count(&truths, &links)) {
+        let whole =
+            truths.iter().map(|(set, _)| set.candidates()).collect::<Candidates>() & position.candidates();
+        if let (true, Ok(proven)) = (truths.len() == size && whole == held, verifier.count(&truths, &links)) {
             removed |= proven;
             own |= houses(truths.iter().chain(&links).map(|&(set, _)| set));
         }

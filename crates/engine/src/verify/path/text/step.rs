@@ -77,10 +77,13 @@ pub(super) fn read(lines: &[&str]) -> Result<Entry> {
     Ok(Entry::Step(Box::new(with_body(step, body, "#")?), None))
 }
 
+pub(super) fn begins_pattern(line: &str) -> bool {
+    Printed::titled(line).is_some() || line.contains(" Truths = {")
+}
+
 /// A finding as `show` prints it, from its title or its truths on.
 fn pattern(lines: &[&str]) -> Result<Statement> {
-    let is_start = |line: &&str| Printed::titled(line).is_some() || line.contains(" Truths = {");
-    let start = lines.iter().position(is_start).context("its pattern is not given")?;
+    let start = lines.iter().position(|line| begins_pattern(line)).context("its pattern is not given")?;
     ensure!(!has_claim(&lines[..start].join(" ")), "its reason has effects of its own");
     let Post { statements, loose, .. } =
         Post::read(&lines[start..].join("\n  ")).map_err(|(_, cause)| cause)?;
@@ -110,10 +113,7 @@ fn with_body(mut step: Step, lines: &[&str], within: &str) -> Result<Step> {
     let (reason, chains) = words.split_at(start.unwrap_or(words.len()));
     step.reason = spaced([step.reason.as_str()].iter().chain(reason));
     ensure!(!has_claim(&step.reason), "its reason has effects of its own");
-    ensure!(
-        !chains.is_empty() || !step.technique.has_chains(),
-        "its chains should come right under it, with no blank line"
-    );
+    ensure!(!chains.is_empty() || !step.technique.has_chains(), "its chains should come right under it");
     // The forum often ends a chain with its effects.
     let (chains, again) =
         chains.split_at(chains.iter().position(|&word| word == "=>").unwrap_or(chains.len()));
