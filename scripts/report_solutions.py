@@ -91,7 +91,7 @@ def outline(name: str, post: str) -> str:
         f"{step}: `{effects}`" if len(effects) < 50 else f"{step}: many eliminations"
         for step, effects in steps
     ]
-    return f"### {name}\n\nThe steps between which there are only basics:\n\n" + "\n".join(lines)
+    return f"### {name}\n\nThese are its steps, apart from basics:\n\n" + "\n".join(lines)
 
 
 def of_list(trawl: str, path: Path) -> list[str]:

@@ -87,6 +87,7 @@ fn a_post_folds_basics_and_writes_straight_chains_in_eureka() {
     for saved in [
         unindented,
         untagged,
+        post.replace("[/b]\n[code]", "[/b]\n\n[code]"),
         post.replace("r5c5\n[/code]\n", "r5c5 => -3r2c5\n[/code]\nA nice one.\n"),
         post.replace("[b]", "[color=red][B]").replace("[/b]", "[/B][/color]"),
         format!("\u{feff}Here is mine.\n\n{post}\nThanks!"),
@@ -190,6 +191,16 @@ fn a_short_path_has_fewer_hard_steps_and_none_harder() {
         ("--short --effort 0", "from 1 to 100"),
     ] {
         folder.run(&format!("solve {CHAINED} {arguments}")).says(2, words);
+    }
+}
+
+/// Wherever the time runs out, no nested step is written out from a search that it has cut short.
+#[test]
+fn a_step_nested_twice_is_given_whole_or_not_at_all() {
+    let folder = Folder::new();
+    for seconds in [0.1, 0.5] {
+        let run = folder.run(&format!("solve {GOLDEN_NUGGET} --technique nested_twice --timeout {seconds}"));
+        assert!(run.code == Some(0) || run.says(1, "the time ran out").stdout.is_empty());
     }
 }
 

@@ -57,7 +57,7 @@ pub struct Request {
     pub threads: Option<usize>,
 }
 
-/// The search keeps what it has found of each position, so its memory grows with its effort.
+/// Long before this, a search stops finding better paths.
 const MOST_EFFORT: u64 = 100;
 
 enum Method {

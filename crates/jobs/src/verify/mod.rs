@@ -129,6 +129,7 @@ impl Report<'_> {
                     std::slice::from_ref(&record),
                     placed,
                     within(shared(&name), &loose, 0..u64::MAX),
+                    false,
                 )?;
             }
             return Ok(());

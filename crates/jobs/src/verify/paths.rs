@@ -176,7 +176,7 @@ impl Report<'_> {
         let post = Post::read(&rest).map_err(|(line, error)| anyhow!("{name}:{line}: {error}"))?;
         let records = read_bytes(name, post.rest.as_bytes())
             .context("a path needs its puzzle or its pencil marks above it")?;
-        self.in_their_positions(name, &post, &records, false)?;
+        self.in_their_positions(name, &post, &records, true)?;
         self.paths(name, paths(name, lines, records)?.into_iter(), Ok)
     }
 

@@ -43,7 +43,7 @@ pub(super) fn read_post(name: &str, text: &str) -> Result<Post> {
 
 impl Report<'_> {
     /// The verifier for the last of these records. Pencil marks take their givens from a puzzle above them.
-    fn verifier(&mut self, records: &[Record]) -> Result<Verifier> {
+    fn verifier(&mut self, records: &[Record], is_of_path: bool) -> Result<Verifier> {
         let (record, above) = records.split_last().context("there is no position")?;
         let (position, own) = match &record.content {
             Content::Puzzle(puzzle) => return Verifier::of_puzzle(puzzle).with_context(|| record.place()),
@@ -64,7 +64,7 @@ impl Report<'_> {
         if let Some((later, trusted)) = later.as_ref().map(|later| (later, later.taken_on_trust())) {
             match later.refute(&trusted) {
                 Some(reason) => self.reject(&record.place(), &format!("this grid is {reason}"))?,
-                None if own.is_some() || trusted.removed.is_empty() => {}
+                None if is_of_path || own.is_some() || trusted.removed.is_empty() => {}
                 None => self.note(format!(
                     "{}: this grid lacks candidates that basics leave, and is taken on trust",
                     record.place()
@@ -91,17 +91,17 @@ impl Report<'_> {
                 ": {error}"
             )
         })?;
-        self.in_their_positions(name, &post, &records, true)
+        self.in_their_positions(name, &post, &records, false)
     }
 
-    /// Each statement is judged in the last position above it, or else in the first below. A grid that has
-    /// none is judged too if `all_grids`.
+    /// Each statement is judged in the last position above it, or else in the first below. The grids are
+    /// judged too, but those of a path are left to its own check.
     pub(super) fn in_their_positions(
         &mut self,
         name: &str,
         post: &Post,
         records: &[Record],
-        all_grids: bool,
+        is_of_path: bool,
     ) -> Result<()> {
         for (index, record) in records.iter().enumerate() {
             let start = if index == 0 { 0 } else { record.line + 1 };
@@ -110,9 +110,9 @@ impl Report<'_> {
                 within(name, &post.statements, lines.clone()).peekable(),
                 within(name, &post.loose, lines).peekable(),
             );
-            let is_grid = all_grids && matches!(record.content, Content::Position { .. });
+            let is_grid = !is_of_path && matches!(record.content, Content::Position { .. });
             if statements.peek().is_some() || loose.peek().is_some() || is_grid {
-                self.statements(&records[..=index], statements, loose)?;
+                self.statements(&records[..=index], statements, loose, is_of_path)?;
             }
         }
         Ok(())
@@ -124,8 +124,9 @@ impl Report<'_> {
         records: &[Record],
         statements: impl Iterator<Item = (String, &'a Statement)>,
         loose: impl Iterator<Item = (String, &'a Loose)>,
+        is_of_path: bool,
     ) -> Result<()> {
-        let (verifier, record) = (self.verifier(records)?, &records[records.len() - 1]);
+        let (verifier, record) = (self.verifier(records, is_of_path)?, &records[records.len() - 1]);
         let (mut earlier, mut illustrations, mut proven) = (Vec::new(), Vec::new(), Candidates::default());
         for (place, statement) in statements {
             let mut verdict = verifier.judge(statement, &earlier);

@@ -23,6 +23,9 @@ const EASING: i64 = 50;
 /// To find its patterns and simple chains.
 const FINDING: i64 = 1000;
 
+/// The steps of so many positions are kept, at some 50 kB each.
+const MOST_KEPT: usize = 3000;
+
 /// Nested chains are slow to find and long to read, so they are looked for only where fewer other steps apply.
 const ENOUGH: usize = 10;
 
@@ -139,6 +142,9 @@ impl<'a> Options<'a> {
     pub fn of(&mut self, position: &Position) -> Option<Rc<[Rc<HardStep>]>> {
         self.work -= RECALLING;
         if self.work() > 0 && !self.found.contains_key(position) {
+            if self.found.len() >= MOST_KEPT {
+                (self.found, self.eased) = Default::default();
+            }
             let steps = self.find(position);
             self.found.insert(position.clone(), steps.into_iter().map(Rc::new).collect());
         }

@@ -63,7 +63,7 @@ const UNFOLLOWED: u16 = u16::MAX;
 pub(super) struct Forcing<const W: usize> {
     /// In order.
     pub found: Vec<Proof>,
-    control: Control,
+    pub control: Control,
     inner: Option<Box<Inner<W>>>,
     branches: Vec<Branch<W>>,
     followed: usize,

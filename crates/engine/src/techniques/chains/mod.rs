@@ -168,6 +168,10 @@ impl<const W: usize> Engine<W> {
             Outlook::Unknown
         };
         self.forcing.search(net, &state, mode, outlook, want);
+        // What a search that was cut short has nested might not be found again.
+        if self.forcing.control.is_over() {
+            return Flow::Continue(());
+        }
         self.forcing.found.iter().try_for_each(|proof| {
             let why = || explain::forcing(net, &state, &self.forcing, proof).0;
             found(explain::forcing_hint(net, mode, proof, &why))

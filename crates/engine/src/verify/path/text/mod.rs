@@ -86,14 +86,15 @@ fn is_of_path(line: &str) -> bool {
 /// a grid or whatever comes next in a path.
 fn length(written: &[&str], lines: &[String]) -> usize {
     let has_own_grid = lines[0].contains(Technique::SymmetryOfGivens.title());
-    // Where the tags are gone, a blank line may stand before its argument.
+    // A blank line may stand before its argument.
     let begins_argument = |line: &String| {
         chains::begins(line.split(' ').next().unwrap_or(line))
             || step::begins_pattern(line)
             || line.starts_with("assume ")
     };
     let is_before_argument = |place: usize| {
-        lines.get(place + 1).is_some_and(begins_argument) && !lines[..place].iter().any(begins_argument)
+        lines[place..].iter().take(3).find(|line| !line.is_empty()).is_some_and(begins_argument)
+            && !lines[..place].iter().any(begins_argument)
     };
     let is_outside = |&place: &usize| {
         let (line, is_blank) = (lines[place].as_str(), written[place].trim().is_empty());
