@@ -5,6 +5,7 @@ takes `page` runs in Chromium, and with `@pytest.mark.both_browsers` in Firefox 
 """
 
 import functools
+import json
 import os
 import random
 import shutil
@@ -15,7 +16,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import sync_playwright
 
-from examples import EASTER_MONSTER, FATA_MORGANA
+from examples import EASTER_MONSTER, FATA_MORGANA, GOLDEN_NUGGET
 
 # Chromium would otherwise call its maker's servers at every start.
 QUIET = [
@@ -185,3 +186,21 @@ def pasted(page, tmp_path):
         return text
 
     return paste
+
+
+@pytest.fixture
+def player(trawl, page, tmp_path):
+    """Opens a puzzle's page, and returns what `--format json` says of the same."""
+
+    def open_page(puzzle, *options, status=0):
+        trawl("solve", *options, "--format", "html", "-o", "path.html", stdin=puzzle, status=status)
+        page.goto((tmp_path / "path.html").as_uri())
+        return json.loads(trawl("solve", *options, "--format", "json", stdin=puzzle, status=status).stdout)
+
+    return open_page
+
+
+@pytest.fixture
+def nugget(player):
+    """Opens the path of a puzzle that has every kind of hard step, and returns its steps."""
+    return player(GOLDEN_NUGGET, "--enable", "exotic")["steps"]

@@ -165,7 +165,8 @@ impl<'a> Options<'a> {
                 break;
             }
             search(&mut solver, source, &mut |hint| {
-                let (key @ (.., cost), after) = (key(&hint), made(position, &key(&hint)));
+                let key @ (.., cost) = key(&hint);
+                let after = made(position, &key);
                 let removes = all - after.candidates();
                 let same = steps.iter().position(|known| known.removes == removes);
                 if hint.rating <= ceiling
