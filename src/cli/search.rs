@@ -107,7 +107,7 @@ pub(super) fn run(args: Args, control: &Control, observer: &Observer) -> Result<
         seeds: args.input.get()?,
         condition: args.condition,
         patterns: args.patterns.get(),
-        neighbourhood: Neighbourhood { remove: args.remove.into(), add: args.add.into() },
+        neighbourhood: Neighbourhood { remove: args.remove.into(), add: args.add.into(), keep_cells: false },
         feed_back: args.feed_back,
         per_parent: args.per_parent,
         count: args.count,

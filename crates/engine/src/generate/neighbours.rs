@@ -13,6 +13,8 @@ const KEPT_SOLUTIONS: usize = 4096;
 pub struct Neighbourhood {
     pub remove: usize,
     pub add: usize,
+    /// Adds clues only in the cells that the removal emptied, as the Patterns Game asks.
+    pub keep_cells: bool,
 }
 
 /// The number of ways to choose `some` of `all`.
@@ -41,8 +43,9 @@ impl Neighbourhood {
                 }
             }
         }
+        let cells = if self.keep_cells { clues & !rest.clues() } else { !rest.clues() };
         let mut adding = Adding { found: Vec::new(), control };
-        let done = adding.add(&rest, &Position::new(&rest), !rest.clues(), self.add, &mut Vec::new());
+        let done = adding.add(&rest, &Position::new(&rest), cells, self.add, &mut Vec::new());
         done.is_continue().then_some(adding.found)
     }
 }
@@ -171,7 +174,7 @@ mod tests {
         let cases =
             [(made(None), 1, 1), (loose, 0, 2), (made(Some(32..=32)), 2, 0), (made(Some(68..=68)), 0, 3)];
         for (puzzle, remove, add) in cases {
-            let around = Neighbourhood { remove, add };
+            let around = Neighbourhood { remove, add, keep_cells: false };
             let neighbours = |removal| around.neighbours(&puzzle, removal, &Control::default()).unwrap();
             let found: BTreeSet<_> = (0..around.removals(&puzzle)).flat_map(neighbours).collect();
             assert!(found.len() > 1);

@@ -120,7 +120,7 @@ pub fn run(request: &Request, control: &Control, observer: &Observer) -> Result<
 
 impl Request {
     fn prepare(&self, workers: Workers<'_>, observer: &Observer) -> Result<(Hunt, Output)> {
-        let Neighbourhood { remove, add } = self.neighbourhood;
+        let Neighbourhood { remove, add, .. } = self.neighbourhood;
         ensure!(
             self.output.place.file().is_some() || !self.resume,
             usage(message!([resume], " needs a file for -o"))
