@@ -14,10 +14,10 @@ use crate::grid::{Candidate, Candidates, Cells, Digit, Position, Puzzle};
 
 /// Word `3 * digit + band` holds a digit's places in a band. The last three words hold the cells
 /// of each band that are not known to be down to one digit.
-const WORDS: usize = 30;
-const UNDECIDED: usize = 27;
+pub(super) const WORDS: usize = 30;
+pub(super) const UNDECIDED: usize = 27;
 /// After so many passes without a solution the search is lost. The hardest puzzles need a few hundred.
-const MOST_PASSES: usize = 30_000;
+pub(super) const MOST_PASSES: usize = 30_000;
 /// With so many bivalue cells the search is too short for a choice among them to pay.
 const MANY_BIVALUE: usize = 8;
 
@@ -70,12 +70,10 @@ fn search<S: Simd>(simd: S, root: &[u32; WORDS], limit: usize) -> Option<Solutio
     let mut preference = None;
     while busy != 0 && found.count < limit {
         passes_left = passes_left.checked_sub(1)?;
-        // A lane is solved only once a pass over its full grid has removed nothing.
-        let full = (lanes[UNDECIDED] | lanes[UNDECIDED + 1] | lanes[UNDECIDED + 2]).simd_eq(0).to_bitmask();
         let pass = propagate(simd, &mut lanes);
         busy &= pass.alive;
-        let mut solved = busy & full;
-        busy &= !full;
+        let mut solved = busy & pass.full;
+        busy &= !pass.full;
         while solved != 0 && found.count < limit {
             found.add(|| grid_in_lane::<S>(&lanes, solved.trailing_zeros() as usize));
             passes_left = MOST_PASSES;
@@ -93,25 +91,40 @@ fn search<S: Simd>(simd: S, root: &[u32; WORDS], limit: usize) -> Option<Solutio
                     )
                 },
             );
-            branch(simd, &mut lanes, busy & pass.stuck, &pass.bivalue, preference.as_ref(), &mut waiting);
+            let stuck = S::mask32s::from_bitmask(simd, busy & pass.stuck);
+            waiting.make_room();
+            let cell = pick(simd, choices::<S>(&lanes, &pass.bivalue), stuck, preference.as_ref());
+            branch::<S>(
+                &mut lanes,
+                cell,
+                &pass.bivalue,
+                #[inline(always)]
+                |_| S::u32s::splat(simd, !0),
+                #[inline(always)]
+                |word, copy| waiting.write::<S>(word, copy.compress(stuck)),
+            );
+            waiting.len += (busy & pass.stuck).count_ones() as usize;
         }
         busy = waiting.refill(simd, &mut lanes, busy);
     }
     Some(found)
 }
 
-struct Pass<S: Simd> {
+pub(super) struct Pass<S: Simd> {
     /// The lanes that met no contradiction.
-    alive: u64,
+    pub alive: u64,
+    /// The lanes that were full before. One is solved only once a pass over its full grid has removed nothing.
+    pub full: u64,
     /// The lanes that have open cells but no naked single to go on with.
-    stuck: u64,
-    bivalue: [S::u32s; 3],
+    pub stuck: u64,
+    pub bivalue: [S::u32s; 3],
 }
 
 /// One round of singles and locked candidates for every digit.
 #[inline(always)]
-fn propagate<S: Simd>(simd: S, lanes: &mut [S::u32s; WORDS]) -> Pass<S> {
+pub(super) fn propagate<S: Simd>(simd: S, lanes: &mut [S::u32s; WORDS]) -> Pass<S> {
     let zero = S::u32s::splat(simd, 0);
+    let full = (lanes[UNDECIDED] | lanes[UNDECIDED + 1] | lanes[UNDECIDED + 2]).simd_eq(0).to_bitmask();
     let mut singles = [zero; 27];
     let mut taken = [zero; 3];
     let (mut clash, mut least) = (zero, !zero);
@@ -153,31 +166,32 @@ fn propagate<S: Simd>(simd: S, lanes: &mut [S::u32s; WORDS]) -> Pass<S> {
     }
     Pass {
         alive: (clash.simd_eq(0) & least.simd_ne(0)).to_bitmask(),
+        full,
         stuck: (pending.simd_eq(0) & open.simd_ne(0)).to_bitmask(),
         bivalue,
     }
 }
 
-/// In each `stuck` lane picks a cell, bivalue if there is one. The lane goes on with the cell's
-/// first digit, and a copy without that digit waits.
+/// The cells to branch on: the bivalue ones, or with none of those all that are open.
 #[inline(always)]
-fn branch<S: Simd>(
-    simd: S,
-    lanes: &mut [S::u32s; WORDS],
-    stuck: u64,
-    bivalue: &[S::u32s; 3],
-    preference: Option<&Preference>,
-    waiting: &mut Waiting,
-) {
-    let zero = S::u32s::splat(simd, 0);
-    let mask = S::mask32s::from_bitmask(simd, stuck);
-    let no_bivalue = (bivalue[0] | bivalue[1] | bivalue[2]).simd_eq(0);
-    let mut choosing = mask;
-    waiting.make_room();
-    let mut best = [zero; 3];
+pub(super) fn choices<S: Simd>(lanes: &[S::u32s; WORDS], bivalue: &[S::u32s; 3]) -> [S::u32s; 3] {
+    let none = (bivalue[0] | bivalue[1] | bivalue[2]).simd_eq(0);
+    let mut cells = *bivalue;
     for band in 0..3 {
-        best[band] = no_bivalue.select(lanes[UNDECIDED + band], bivalue[band]);
+        cells[band] = none.select(lanes[UNDECIDED + band], bivalue[band]);
     }
+    cells
+}
+
+/// In each `stuck` lane the best of these cells, and in the other lanes none.
+#[inline(always)]
+pub(super) fn pick<S: Simd>(
+    simd: S,
+    mut best: [S::u32s; 3],
+    stuck: S::mask32s,
+    preference: Option<&Preference>,
+) -> [S::u32s; 3] {
+    let zero = S::u32s::splat(simd, 0);
     for plane in preference.map_or(&[][..], |preference| &preference.planes) {
         let better = [best[0] & plane[0], best[1] & plane[1], best[2] & plane[2]];
         let none = (better[0] | better[1] | better[2]).simd_eq(0);
@@ -185,23 +199,38 @@ fn branch<S: Simd>(
             best[band] = none.select(best[band], better[band]);
         }
     }
+    let mut choosing = stuck;
+    for cells in &mut best {
+        let choices = choosing.select(*cells, zero);
+        *cells = choices & (zero - choices);
+        choosing &= cells.simd_eq(0);
+    }
+    best
+}
+
+/// Each lane goes on with the first digit of its `cell` that is `allowed`, word by word.
+/// `wait` gets the words of a copy without that digit.
+#[inline(always)]
+pub(super) fn branch<S: Simd>(
+    lanes: &mut [S::u32s; WORDS],
+    cell: [S::u32s; 3],
+    bivalue: &[S::u32s; 3],
+    allowed: impl Fn(usize) -> S::u32s,
+    mut wait: impl FnMut(usize, S::u32s),
+) {
     for band in 0..3 {
-        let choices = choosing.select(best[band], zero);
-        let cell = choices & (zero - choices);
-        choosing &= cell.simd_eq(0);
-        let mut unclaimed = cell;
+        let mut unclaimed = cell[band];
         for digit in 0..9 {
             let word = 3 * digit + band;
-            let guess = lanes[word] & unclaimed;
-            waiting.write::<S>(word, (lanes[word] ^ guess).compress(mask));
-            lanes[word] = (lanes[word] & !cell) | guess;
+            let guess = lanes[word] & unclaimed & allowed(word);
+            wait(word, lanes[word] ^ guess);
+            lanes[word] = (lanes[word] & !cell[band]) | guess;
             unclaimed ^= guess;
         }
         let word = UNDECIDED + band;
-        waiting.write::<S>(word, (lanes[word] & !(cell & bivalue[band])).compress(mask));
-        lanes[word] &= !cell;
+        wait(word, lanes[word] & !(cell[band] & bivalue[band]));
+        lanes[word] &= !cell[band];
     }
-    waiting.len += stuck.count_ones() as usize;
 }
 
 /// The stack of branches that wait for a lane, stored word by word so that vectors load whole.
