@@ -1,13 +1,10 @@
 //! The forum's {-n+m}: the puzzles that are made from one by removing n clues and adding m.
 
-use std::ops::ControlFlow;
+use fearless_simd::Level;
 
 use crate::Control;
-use crate::grid::{Candidate, Candidates, Cells, Position, Puzzle};
-use crate::solve::{basics, solutions};
-
-/// How many solutions are kept for the choices of clue that are still to come.
-const KEPT_SOLUTIONS: usize = 4096;
+use crate::grid::{Candidate, Cells, Position, Puzzle};
+use crate::solve::{basics, last_clues, last_pairs, solutions};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Neighbourhood {
@@ -31,6 +28,16 @@ impl Neighbourhood {
     /// The neighbours with one solution that come of the removal with this number, in a fixed order.
     /// A clue that was removed may come back. `None` if the control was over before all were found.
     pub fn neighbours(self, puzzle: &Puzzle, removal: u64, control: &Control) -> Option<Vec<Puzzle>> {
+        self.neighbours_at(crate::simd::level(), puzzle, removal, control)
+    }
+
+    fn neighbours_at(
+        self,
+        level: Level,
+        puzzle: &Puzzle,
+        removal: u64,
+        control: &Control,
+    ) -> Option<Vec<Puzzle>> {
         let mut rest = *puzzle;
         let (mut number, mut left, clues) = (removal, self.remove, puzzle.clues());
         for (index, cell) in clues.iter().enumerate() {
@@ -44,145 +51,118 @@ impl Neighbourhood {
             }
         }
         let cells = if self.keep_cells { clues & !rest.clues() } else { !rest.clues() };
-        let mut adding = Adding { found: Vec::new(), control };
-        let done = adding.add(&rest, &Position::new(&rest), cells, self.add, &mut Vec::new());
-        done.is_continue().then_some(adding.found)
+        let mut found = Vec::new();
+        add(level, &rest, &Position::new(&rest), cells, self.add, control, &mut found).map(|()| found)
     }
 }
 
-struct Adding<'a> {
-    found: Vec<Puzzle>,
-    control: &'a Control,
-}
-
-impl Adding<'_> {
-    /// Adds `count` clues within `cells`. `known` holds different solutions of the puzzle, and gains more.
-    fn add(
-        &mut self,
-        puzzle: &Puzzle,
-        position: &Position,
-        cells: Cells,
-        count: usize,
-        known: &mut Vec<Candidates>,
-    ) -> ControlFlow<()> {
-        if self.control.is_over() {
-            return ControlFlow::Break(());
-        }
-        let Ok(position) = basics(position) else { return ControlFlow::Continue(()) };
-        match count {
-            0 => self.found.extend((solutions(&position, 2).count == 1).then_some(*puzzle)),
-            1 => self.add_last(puzzle, position, cells, known),
-            _ => {
-                let mut later = cells;
-                for cell in cells {
-                    later.remove(cell);
-                    for digit in position.digits(cell) {
-                        let (clue, mut puzzle, mut position) =
-                            (Candidate { cell, digit }, *puzzle, position.clone());
-                        puzzle.set(cell, Some(digit));
-                        position.place(clue);
-                        let mut fitting: Vec<_> =
-                            known.iter().filter(|grid| grid.contains(clue)).copied().collect();
-                        let inherited = fitting.len();
-                        self.add(&puzzle, &position, later, count - 1, &mut fitting)?;
-                        known.extend(
-                            fitting[inherited..].iter().take(KEPT_SOLUTIONS.saturating_sub(known.len())),
-                        );
-                    }
-                }
-            }
-        }
-        ControlFlow::Continue(())
+/// Adds `count` clues within `cells`, in rising order. `None` if the control is over.
+fn add(
+    level: Level,
+    puzzle: &Puzzle,
+    position: &Position,
+    cells: Cells,
+    count: usize,
+    control: &Control,
+    found: &mut Vec<Puzzle>,
+) -> Option<()> {
+    if control.is_over() {
+        return None;
     }
-
-    /// The last clue must be in exactly one solution. Each solution that a failed try turns up
-    /// counts against all its 81 candidates, so that most need no try of their own.
-    fn add_last(
-        &mut self,
-        puzzle: &Puzzle,
-        mut position: Position,
-        cells: Cells,
-        known: &mut Vec<Candidates>,
-    ) {
-        let (mut once, mut twice) = (Candidates::default(), Candidates::default());
-        let mut counted = 0;
-        for cell in cells {
-            for digit in position.digits(cell) {
-                for &grid in &known[std::mem::replace(&mut counted, known.len())..] {
-                    twice |= once & grid;
-                    once |= grid;
-                }
-                let clue = Candidate { cell, digit };
-                if twice.contains(clue) {
-                    continue;
-                }
-                let mut trial = position.clone();
-                trial.place(clue);
-                let met = solutions(&trial, 2);
-                if met.count == 0 {
-                    position.remove(digit, Cells::of(cell));
-                } else if met.count == 1 {
-                    let mut neighbour = *puzzle;
-                    neighbour.set(cell, Some(digit));
-                    self.found.push(neighbour);
-                }
-                for grid in met.examples.iter().flatten().map(|grid| grid.givens().collect()) {
-                    if !(once.contains(clue) && known.contains(&grid)) {
-                        known.push(grid);
-                    }
+    let Ok(position) = basics(position) else { return Some(()) };
+    let with = |clues: &[Candidate]| {
+        let mut puzzle = *puzzle;
+        clues.iter().for_each(|clue| puzzle.set(clue.cell, Some(clue.digit)));
+        puzzle
+    };
+    match count {
+        0 => found.extend((solutions(&position, 2).count == 1).then_some(*puzzle)),
+        1 => found.extend(last_clues(level, &position, cells, control)?.iter().map(|clue| with(&[clue]))),
+        2 => found.extend(last_pairs(level, &position, cells, control)?.iter().map(|pair| with(pair))),
+        _ => {
+            let mut later = cells;
+            for cell in cells.iter().take(cells.len().saturating_sub(count - 1)) {
+                later.remove(cell);
+                for digit in position.digits(cell) {
+                    let (clue, mut position) = (Candidate { cell, digit }, position.clone());
+                    position.place(clue);
+                    add(level, &with(&[clue]), &position, later, count - 1, control, found)?;
                 }
             }
         }
     }
+    Some(())
 }
 
 #[cfg(test)]
 mod tests {
-    use std::collections::BTreeSet;
+    use std::time::Duration;
 
     use super::*;
     use crate::generate::{Generator, Wanted};
-    use crate::grid::Digit;
-    use crate::solve::unique;
+    use crate::grid::{Cell, Digit};
 
-    fn plain(puzzle: &Puzzle, remove: usize, add: usize) -> BTreeSet<Puzzle> {
-        let with = |mut puzzle: Puzzle, cell, digit| {
-            puzzle.set(cell, digit);
-            puzzle
+    /// Every choice of so many cells, in rising order.
+    fn subsets(cells: &[Cell], size: usize) -> Vec<Cells> {
+        let Some(others) = size.checked_sub(1) else { return vec![Cells::none()] };
+        let with =
+            |at: usize| subsets(&cells[at + 1..], others).into_iter().map(move |set| set.with(cells[at]));
+        (0..cells.len()).flat_map(with).collect()
+    }
+
+    fn plain(puzzle: Puzzle, cells: &[Cell], add: usize) -> Vec<Puzzle> {
+        if puzzle.clash().is_some() {
+            return Vec::new();
+        } else if add == 0 {
+            return Vec::from_iter((solutions(&Position::new(&puzzle), 2).count == 1).then_some(puzzle));
+        }
+        let clues = (0..cells.len()).flat_map(|at| Digit::all().map(move |digit| (at, digit)));
+        let with = |(at, digit)| {
+            let mut puzzle = puzzle;
+            puzzle.set(cells[at], Some(digit));
+            plain(puzzle, &cells[at + 1..], add - 1)
         };
-        let mut puzzles = BTreeSet::from([*puzzle]);
-        for _ in 0..remove {
-            puzzles =
-                puzzles.iter().flat_map(|&p| p.clues().iter().map(move |cell| with(p, cell, None))).collect();
-        }
-        for _ in 0..add {
-            let cells = puzzles.iter().flat_map(|&p| (!p.clues()).iter().map(move |cell| (p, cell)));
-            let more = cells.flat_map(|(p, cell)| Digit::all().map(move |digit| with(p, cell, Some(digit))));
-            puzzles = more.filter(|puzzle| puzzle.clash().is_none()).collect();
-        }
-        puzzles.into_iter().filter(|puzzle| unique(puzzle).is_ok()).collect()
+        clues.flat_map(with).collect()
+    }
+
+    fn made(clues: Option<usize>) -> Puzzle {
+        let wanted = Wanted { clues: clues.map(|clues| clues..=clues), ..Wanted::default() };
+        Generator::new(wanted).unwrap().attempt(2, 0, &Control::default()).unwrap()
     }
 
     #[test]
-    fn the_neighbours_are_those_that_trying_everything_finds() {
-        let made = |clues| {
-            let generator = Generator::new(Wanted { clues, ..Wanted::default() }).unwrap();
-            generator.attempt(2, 0, &Control::default()).unwrap()
-        };
-        let mut loose = made(None);
-        loose.set(loose.clues().first().unwrap(), None);
-        let cases =
-            [(made(None), 1, 1), (loose, 0, 2), (made(Some(32..=32)), 2, 0), (made(Some(68..=68)), 0, 3)];
-        for (puzzle, remove, add) in cases {
-            let around = Neighbourhood { remove, add, keep_cells: false };
-            let neighbours = |removal| around.neighbours(&puzzle, removal, &Control::default()).unwrap();
-            let found: BTreeSet<_> = (0..around.removals(&puzzle)).flat_map(neighbours).collect();
-            assert!(found.len() > 1);
-            assert_eq!(found, plain(&puzzle, remove, add), "{puzzle} {around:?}");
-            assert_eq!(
-                around.neighbours(&puzzle, 0, &Control::default().within(Some(std::time::Duration::ZERO))),
-                None
-            );
+    fn the_neighbours_are_those_that_trying_everything_finds_in_the_same_order() {
+        let hard = *crate::testing::examples(1).next().unwrap().puzzle();
+        // The last number is how many of the removals are tried.
+        let cases = [
+            (made(None), 1, 1, false, 30),
+            (hard, 1, 1, false, 3),
+            (made(None), 1, 2, false, 1),
+            (hard, 2, 2, false, 1),
+            (made(Some(32)), 2, 0, false, 500),
+            (made(Some(32)), 2, 1, false, 10),
+            (made(Some(68)), 0, 3, false, 1),
+            (made(None), 1, 1, true, 30),
+            (hard, 2, 2, true, 20),
+            (made(None), 3, 3, true, 10),
+        ];
+        for (puzzle, remove, add, keep_cells, tried) in cases {
+            let around = Neighbourhood { remove, add, keep_cells };
+            let removals = subsets(&Vec::from_iter(puzzle.clues()), remove);
+            assert_eq!(around.removals(&puzzle), removals.len() as u64);
+            let mut found = 0;
+            let step = removals.len().div_ceil(tried);
+            for (removal, &emptied) in (0..).zip(&removals).skip(step / 2).step_by(step) {
+                let cells = if keep_cells { emptied } else { emptied | !puzzle.clues() };
+                let expected = plain(puzzle.within(!emptied), &Vec::from_iter(cells), add);
+                for level in [Level::new(), Level::baseline()] {
+                    let neighbours = around.neighbours_at(level, &puzzle, removal, &Control::default());
+                    assert_eq!(neighbours.unwrap(), expected, "{puzzle} {around:?} {removal} {level:?}");
+                }
+                found += expected.len();
+            }
+            assert!(found > 1, "{puzzle} {around:?}");
+            assert_eq!(around.neighbours(&puzzle, 0, &Control::default().within(Some(Duration::ZERO))), None);
         }
     }
 }

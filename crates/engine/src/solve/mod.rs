@@ -10,6 +10,8 @@ mod floors;
 #[cfg(test)]
 mod frame_tests;
 mod frames;
+mod lanes;
+mod last_clues;
 mod least_sets;
 mod max_expands;
 mod minimal;
@@ -37,6 +39,7 @@ pub use count::{Solutions, solutions};
 pub use filling::MOST_DIGITS;
 pub use floors::{Floors, TooManyCombinations, WORK_LIMIT as FLOORS_WORK_LIMIT, floors};
 pub use frames::Frames;
+pub(crate) use last_clues::{last_clues, last_pairs};
 pub use max_expands::max_expands;
 pub use minimal::{is_minimal, is_needed, minimals};
 pub use placements::Placements;
