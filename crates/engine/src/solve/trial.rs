@@ -14,6 +14,9 @@ use super::{Contradiction, Unique};
 use crate::Control;
 use crate::grid::{Position, Puzzle};
 
+/// With room for a last vector.
+type Trials = ArrayVec<u32, { 729 + 16 }>;
+
 /// The least depth of trial and error that solves a puzzle.
 pub fn te_depth(unique: &Unique) -> usize {
     te_depth_until(unique, &Control::default())
@@ -50,7 +53,7 @@ fn least_depth(level: Level, mut board: Board, solution: &Puzzle, control: &Cont
 }
 
 /// Does all that can be done at a depth, without trying the candidates of `spared`.
-fn exhaust(
+pub(super) fn exhaust(
     level: Level,
     board: &mut Board,
     depth: usize,
@@ -75,7 +78,7 @@ fn exhaust(
 
 /// The open candidates, each as `word << 5 | place`. Those in cells with the fewest come first:
 /// their removal is the likeliest to give a single.
-fn trials(board: &Board, spared: &Board) -> ArrayVec<u32, { 729 + 16 }> {
+pub(super) fn trials(board: &Board, spared: &Board) -> Trials {
     // The cells with more than one, two and three candidates.
     let mut above = [[0; 3]; 3];
     for band in 0..3 {
@@ -101,7 +104,7 @@ fn trials(board: &Board, spared: &Board) -> ArrayVec<u32, { 729 + 16 }> {
     trials
 }
 
-fn word_and_bit(trial: u32) -> (usize, u32) {
+pub(super) fn word_and_bit(trial: u32) -> (usize, u32) {
     (trial as usize >> 5, 1 << (trial & 31))
 }
 
@@ -133,12 +136,27 @@ fn deep_sweep(
 /// says whether any was removed.
 #[inline(always)]
 fn sweep<S: Simd>(simd: S, board: &mut Board, spared: &Board) -> bool {
-    let mut trials = trials(board, spared);
+    let remove = |board: &mut Board, word: usize, bit: u32| {
+        board[word] &= !bit;
+        (0..9).filter(|digit| board[3 * digit + word % 3] & bit != 0).count() < 2
+    };
+    refute(simd, board, trials(board, spared), remove) > 0
+}
+
+/// Tries these candidates with singles, and counts those that fail. `failed` hears of each. It may
+/// change the board for the later trials, and says whether to leave those out.
+#[inline(always)]
+pub(super) fn refute<S: Simd>(
+    simd: S,
+    board: &mut Board,
+    mut trials: Trials,
+    failed: impl Fn(&mut Board, usize, u32) -> bool,
+) -> usize {
     let (count, width) = (trials.len(), S::u32s::LEN);
     trials.extend([0; 16]);
     let zero = S::u32s::splat(simd, 0);
     let (mut lanes, mut tried) = ([zero; 30], zero);
-    let (mut next, mut busy, mut removed) = (0, 0_u64, false);
+    let (mut next, mut busy, mut refuted) = (0, 0_u64, 0);
     while next < count || busy != 0 {
         let mut fresh = !busy & ((1 << width) - 1);
         for _ in count - next..fresh.count_ones() as usize {
@@ -152,21 +170,20 @@ fn sweep<S: Simd>(simd: S, board: &mut Board, spared: &Board) -> bool {
             busy |= fresh;
         }
         let pass = pass(&mut lanes, zero);
-        let mut failed = busy & pass.clash.simd_ne(0).to_bitmask();
-        busy &= !failed & pass.progress.simd_ne(0).to_bitmask();
-        removed |= failed != 0;
-        let mut single = false;
-        while failed != 0 {
-            let (word, bit) = word_and_bit(tried.as_slice()[failed.trailing_zeros() as usize]);
-            board[word] &= !bit;
-            single |= (0..9).filter(|digit| board[3 * digit + word % 3] & bit != 0).count() < 2;
-            failed &= failed - 1;
+        let mut clashed = busy & pass.clash.simd_ne(0).to_bitmask();
+        busy &= !clashed & pass.progress.simd_ne(0).to_bitmask();
+        refuted += clashed.count_ones() as usize;
+        let mut is_enough = false;
+        while clashed != 0 {
+            let (word, bit) = word_and_bit(tried.as_slice()[clashed.trailing_zeros() as usize]);
+            is_enough |= failed(board, word, bit);
+            clashed &= clashed - 1;
         }
-        if single {
+        if is_enough {
             break;
         }
     }
-    removed
+    refuted
 }
 
 /// Sets the `fresh` lanes to the board with their candidate of `tried` assumed.
@@ -190,12 +207,12 @@ fn begin<S: Simd>(simd: S, lanes: &mut Board<S::u32s>, fresh: S::mask32s, board:
 }
 
 #[cfg(test)]
-mod tests {
+pub(super) mod tests {
     use super::*;
     use crate::grid::{Candidate, Cell, Digit, House, Morph};
     use crate::solve::{singles, unique};
 
-    fn plain_singles(position: &mut Position) -> Option<()> {
+    pub fn plain_singles(position: &mut Position) -> Option<()> {
         loop {
             let open = position.open();
             for cell in Cell::all() {
@@ -219,7 +236,7 @@ mod tests {
     }
 
     /// The definition, word for word. `None` is a contradiction.
-    fn plain(mut position: Position, depth: usize) -> Option<Position> {
+    pub fn plain(mut position: Position, depth: usize) -> Option<Position> {
         loop {
             plain_singles(&mut position)?;
             let before = position.clone();
@@ -238,7 +255,8 @@ mod tests {
     }
 
     /// Golden Nugget, by tarek.
-    const HARD: &str = ".......39.....1..5..3.5.8....8.9...6.7...2...1..4.......9.8..5..2....6..4..7.....";
+    pub const HARD: &str =
+        ".......39.....1..5..3.5.8....8.9...6.7...2...1..4.......9.8..5..2....6..4..7.....";
 
     #[test]
     fn singles_and_depth_1_leave_what_the_plain_rules_leave() {
