@@ -22,7 +22,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 fn style(with_total: bool) -> ProgressStyle {
     let template = match with_total {
         true => "{prefix}{wide_bar} {human_pos}/{human_len} puzzles, {rate}/s, {eta} left",
-        false => "{spinner} {human_pos} puzzles, {rate}/s, {elapsed}",
+        false => "{spinner} {human_pos} puzzles, {rate}/s, {elapsed}{msg}",
     };
     let rate = |state: &ProgressState, text: &mut dyn std::fmt::Write| {
         let _ = match state.per_sec() {
@@ -92,6 +92,10 @@ impl Observe for Console {
 
     fn advance(&self, puzzles: u64) {
         lock(&self.bar).iter().for_each(|bar| bar.inc(puzzles));
+    }
+
+    fn reached(&self, words: String) {
+        lock(&self.bar).iter().for_each(|bar| bar.set_message(format!(", {words}")));
     }
 
     fn end(&self) {

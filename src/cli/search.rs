@@ -4,16 +4,14 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Result, bail};
-use indicatif::HumanCount;
+use anyhow::Result;
 use trawl_engine::Control;
 use trawl_engine::catalogue::Extra;
-use trawl_engine::generate::Neighbourhood;
 use trawl_jobs::Sql;
-use trawl_jobs::search::{self, End, Request};
+use trawl_jobs::search::{self, ADD, RANDOM, REMOVE, Request};
 use trawl_work::Observer;
 
-use super::arguments::{InputArgs, PatternArgs, ThreadArgs, extra};
+use super::arguments::{InputArgs, PatternArgs, ThreadArgs, count, extra};
 use super::format::ForceArg;
 use super::lists::SubtractArgs;
 
@@ -22,6 +20,9 @@ use super::lists::SubtractArgs;
 /// This is the forum's {-n+m} search. From each seed it removes n clues and adds m, in every way. A
 /// result is a find if it has one solution, meets --where, and is not a puzzle already seen in
 /// disguise.
+///
+/// With --maximize it climbs: it picks its own moves, and always searches around the best puzzles
+/// so far. `trawl report` draws the climb from a table of the finds.
 #[derive(clap::Args)]
 #[command(verbatim_doc_comment)]
 #[command(after_help = EXAMPLES, mut_arg("files", |files| files.value_name("SEEDS")))]
@@ -31,19 +32,36 @@ pub(super) struct Args {
     input: InputArgs,
 
     /// The SQL condition that a find must meet. It may name any column that `scan` works out. @FILE reads it from a file
-    #[arg(long = "where", value_name = "EXPR", default_value = "true", allow_hyphen_values = true)]
-    condition: Sql,
+    #[arg(long = "where", value_name = "EXPR", allow_hyphen_values = true)]
+    condition: Option<Sql>,
+
+    /// Climb towards the highest value of this SQL expression, such as own_er, which is our Sudoku Explainer
+    /// rating. Without --where, a find is a puzzle that gets in among the 100 best so far
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
+    maximize: Option<Sql>,
+
+    /// Start from this many random puzzles. Then no seeds need be named
+    #[arg(long, value_name = "N", value_parser = count(RANDOM))]
+    random: Option<usize>,
+
+    /// Another number gives other random puzzles, and another climb
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    seed: u64,
+
+    /// Keep the clues in their cells and change only digits, as in the forum's Patterns Game
+    #[arg(long)]
+    keep_cells: bool,
 
     #[command(flatten)]
     patterns: PatternArgs,
 
-    /// How many clues to remove
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u8).range(0..=8))]
-    remove: u8,
+    /// How many clues to remove [default: 1]
+    #[arg(long, value_name = "N", value_parser = count(REMOVE))]
+    remove: Option<usize>,
 
-    /// How many clues to add
-    #[arg(long, value_name = "M", default_value_t = 1, value_parser = clap::value_parser!(u8).range(0..=3))]
-    add: u8,
+    /// How many clues to add [default: 1]
+    #[arg(long, value_name = "M", value_parser = count(ADD))]
+    add: Option<usize>,
 
     /// Search around the finds too, after the seeds
     #[arg(long)]
@@ -65,14 +83,14 @@ pub(super) struct Args {
     time: Duration,
 
     /// Write the finds to this file as they come, and the state to FILE.search. A name that ends in
-    /// .parquet gets a table: each find with its parent, its flags and the columns of --where
+    /// .parquet gets a table: each find with its parent, its score, its flags and the columns of --where
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 
     #[command(flatten)]
     force: ForceArg,
 
-    /// Add these columns to a table of finds. The columns that --where names are always added
+    /// Add these columns to a table of finds. The columns that --where and --maximize name are always added
     #[arg(long, value_name = "NAME", value_delimiter = ',', hide_possible_values = true, value_parser = extra())]
     with: Vec<Extra>,
 
@@ -86,6 +104,9 @@ pub(super) struct Args {
 
 const EXAMPLES: &str = "\
 Examples:
+  trawl search --random 1000 --maximize own_er -o finds.parquet
+  trawl search seeds.txt --maximize own_er --where 'own_er >= 11' --time 2h -o finds.parquet
+  trawl search seed.txt --keep-cells --maximize own_ed --where minimal -o game.parquet
   trawl search seeds.txt --where 'double_exocet AND te_depth = 2' --feed-back -o finds.txt
   trawl search seeds.txt --where 'sk_loop AND minimal' --remove 2 --add 2 --time 2h -o finds.txt
   trawl search seeds.txt --where 'bxb >= 7' --per-parent 2 --feed-back -o finds.parquet
@@ -104,10 +125,15 @@ fn duration(text: &str) -> Result<Duration, &'static str> {
 pub(super) fn run(args: Args, control: &Control, observer: &Observer) -> Result<()> {
     let request = Request {
         subtract: args.subtract.get(&args.input),
-        seeds: args.input.get()?,
+        seeds: if args.random.is_some() { args.input.named() } else { args.input.get()? },
+        random: args.random,
+        seed: args.seed,
         condition: args.condition,
+        maximize: args.maximize,
         patterns: args.patterns.get(),
-        neighbourhood: Neighbourhood { remove: args.remove.into(), add: args.add.into(), keep_cells: false },
+        remove: args.remove,
+        add: args.add,
+        keep_cells: args.keep_cells,
         feed_back: args.feed_back,
         per_parent: args.per_parent,
         count: args.count,
@@ -117,24 +143,5 @@ pub(super) fn run(args: Args, control: &Control, observer: &Observer) -> Result<
         resume: args.resume,
         threads: args.threads.count,
     };
-    let (end, reach) = search::run(&request, control, observer)?;
-    let why = match end {
-        End::Enough => "that is enough",
-        End::OutOfTime if request.output.place.file().is_some() => {
-            "the time is up (--time), and the same command goes on"
-        }
-        End::OutOfTime => "the time is up (--time)",
-        End::Exhausted if args.per_parent.is_some() && reach.finds > 0 => {
-            "no parent is left; more seeds, --feed-back or a larger --per-parent reach further"
-        }
-        End::Exhausted if args.feed_back || reach.finds == 0 => {
-            "no neighbour is left; a larger --remove and --add reach further"
-        }
-        End::Exhausted => "no neighbour is left; --feed-back reaches further",
-    };
-    if let Some(count) = args.count.filter(|_| end != End::Enough) {
-        bail!("fewer than the {} asked for: {reach}: {why}", HumanCount(count as u64));
-    }
-    observer.note(format!("{reach}: {why}").into());
-    Ok(())
+    search::run(&request, control, observer).map(|outcome| observer.note(outcome))
 }

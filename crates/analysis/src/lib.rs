@@ -25,7 +25,7 @@ mod tables;
 mod write;
 
 pub use attach::On;
-pub use condition::wrong_condition;
+pub use condition::wrong_sql;
 pub use for_scan::{Lists, picked};
 pub use groups::By;
 pub use query::Query;

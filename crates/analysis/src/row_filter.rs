@@ -1,8 +1,8 @@
-//! A `--where` condition on rows that are in no file yet.
+//! A `--where` condition, or a formula, on rows that are in no file yet.
 
 use anyhow::{Context, Result};
 use polars::prelude::*;
-use trawl_sql::Condition;
+use trawl_sql::{Condition, Formula};
 use trawl_store::table;
 
 use super::{condition, convert};
@@ -40,6 +40,31 @@ impl<R> RowFilter<R> {
     }
 }
 
+pub struct RowFormula<R> {
+    formula: Formula,
+    /// Those that the formula mentions.
+    columns: Vec<table::Column<R>>,
+}
+
+impl<R> RowFormula<R> {
+    /// Fails unless `text` is SQL that makes a number of these columns.
+    pub fn new(text: &str, mut columns: Vec<table::Column<R>>) -> Result<Self> {
+        let formula = condition::parse_formula(text, frame(&columns, &[])?.schema())?;
+        let mentioned = formula.columns();
+        columns.retain(|column| mentioned.iter().any(|name| *name == column.name));
+        Ok(Self { formula, columns })
+    }
+
+    /// The names of the columns that the formula mentions.
+    pub fn columns(&self) -> impl Iterator<Item = &str> {
+        self.columns.iter().map(|column| column.name.as_str())
+    }
+
+    pub fn values(&self, rows: &[R]) -> Result<Vec<Option<f64>>> {
+        self.formula.values(&frame(&self.columns, rows)?)
+    }
+}
+
 fn frame<R>(columns: &[table::Column<R>], rows: &[R]) -> Result<DataFrame> {
     let convert = |column: &table::Column<R>| {
         let values = column.values(rows);
@@ -56,10 +81,28 @@ mod tests {
 
     type Row = (usize, Option<bool>);
 
-    fn filter(text: &str) -> Result<RowFilter<Row>> {
+    fn columns() -> Vec<table::Column<Row>> {
         let clues = table::Column::count("clues", |row: &Row| Some(row.0));
         let author = table::Column::text("author", |_| Some("tarek"));
-        RowFilter::new(text, vec![clues, author, table::Column::flag("exocet", |row: &Row| row.1)])
+        vec![clues, author, table::Column::flag("exocet", |row: &Row| row.1)]
+    }
+
+    fn filter(text: &str) -> Result<RowFilter<Row>> {
+        RowFilter::new(text, columns())
+    }
+
+    #[test]
+    fn a_formula_of_any_kind_of_number_gives_reals() {
+        let values = |text| RowFormula::new(text, columns())?.values(&[(21, Some(true)), (24, None)]);
+        assert_eq!(values("-clues").unwrap(), [Some(-21.0), Some(-24.0)]);
+        assert_eq!(values("clues * 0.5").unwrap(), [Some(10.5), Some(12.0)]);
+        assert_eq!(values("exocet").unwrap(), [Some(1.0), None]);
+        assert_eq!(values("7").unwrap(), [Some(7.0); 2]);
+        assert_eq!(values("NULL").unwrap(), [None; 2]);
+        let refusal = |text| format!("{:#}", values(text).unwrap_err());
+        assert_eq!(refusal("author"), "--maximize `author`: this is text, and not a number");
+        assert!(refusal("clues clues").ends_with("is an operator missing?"));
+        assert!(refusal("max(clues)").contains("formula"));
     }
 
     #[test]

@@ -21,19 +21,23 @@ pub enum Canonical {
 impl Canonical {
     /// The record's canonical form, or why it has none.
     pub(crate) fn of(self, record: &Record) -> Result<Puzzle, String> {
-        Ok(self.puzzle(record)?.minlex())
+        self.of_puzzle(puzzle_of(record)?)
+    }
+
+    pub(crate) fn of_puzzle(self, puzzle: &Puzzle) -> Result<Puzzle, String> {
+        Ok(self.in_own_morph(puzzle)?.minlex())
     }
 
     /// The form under the morph that makes the solution least.
     pub(crate) fn by_solution(self, record: &Record) -> Result<Puzzle, String> {
-        let solution = *unique_of(record)?.solution();
-        Ok(self.puzzle(record)?.solution_minlex(&solution))
+        let unique = unique_of(record)?;
+        Ok(self.in_own_morph(unique.puzzle())?.solution_minlex(unique.solution()))
     }
 
-    fn puzzle(self, record: &Record) -> Result<Puzzle, String> {
+    fn in_own_morph(self, puzzle: &Puzzle) -> Result<Puzzle, String> {
         match self {
-            Self::Minlex => puzzle_of(record).copied(),
-            Self::Expanded => expansion(record),
+            Self::Minlex => Ok(*puzzle),
+            Self::Expanded => solve::singles(puzzle).map_err(|_| "singles lead to a contradiction".into()),
         }
     }
 
@@ -80,7 +84,7 @@ pub(crate) fn puzzle_of(record: &Record) -> Result<&Puzzle, String> {
 
 /// The same with its singles filled in.
 pub(crate) fn expansion(record: &Record) -> Result<Puzzle, String> {
-    solve::singles(puzzle_of(record)?).map_err(|_| "singles lead to a contradiction".into())
+    Canonical::Expanded.in_own_morph(puzzle_of(record)?)
 }
 
 /// The same with its only solution.

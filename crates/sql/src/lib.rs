@@ -116,7 +116,7 @@ impl Condition {
     /// The columns may be named with `table` before them.
     pub fn new(text: &str, table: &str, columns: &Schema, tables: &Catalog<'_>) -> Result<Self> {
         with_deep_stack(|| {
-            let condition = parse::condition(text)?;
+            let condition = parse::expression(text, "condition", "an AND")?;
             Binder::new(tables).condition(&condition, table, columns).map(Self)
         })
     }
@@ -155,5 +155,28 @@ impl Condition {
     /// come to hold. `IS NULL`, `coalesce` and `CASE` break that.
     pub fn treats_null_as_unknown(&self) -> bool {
         !self.0.sees_nulls()
+    }
+}
+
+/// A number for each row, as in `bxb * 100 + own_er`. A flag counts as 0 or 1.
+pub struct Formula(Expr);
+
+impl Formula {
+    /// The columns may be named with `table` before them.
+    pub fn new(text: &str, table: &str, columns: &Schema, tables: &Catalog<'_>) -> Result<Self> {
+        with_deep_stack(|| {
+            let formula = parse::expression(text, "formula", "an operator")?;
+            Binder::new(tables).formula(&formula, table, columns).map(Self)
+        })
+    }
+
+    /// The columns that it mentions, each once.
+    pub fn columns(&self) -> Vec<PlSmallStr> {
+        expr::ids([&self.0]).into_iter().collect()
+    }
+
+    /// Its value in each row.
+    pub fn values(&self, rows: &DataFrame) -> Result<Vec<Option<f64>>> {
+        frame::guard(|| Ok(self.0.column(rows)?.f64()?.iter().collect()))
     }
 }

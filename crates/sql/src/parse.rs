@@ -211,9 +211,9 @@ pub(super) fn query(text: &str) -> Result<Box<Query>> {
     }
 }
 
-pub(super) fn condition(text: &str) -> Result<Expr> {
+pub(super) fn expression(text: &str, what: &str, missing: &str) -> Result<Expr> {
     match parse(text, |parser| Ok((parser.parse_expr()?, parser.next_token())))? {
         (condition, next) if next.token == Token::EOF => Ok(condition),
-        (_, next) => refuse!("there is more after the condition, from `{next}` on: is an AND missing?"),
+        (_, next) => refuse!("there is more after the {what}, from `{next}` on: is {missing} missing?"),
     }
 }

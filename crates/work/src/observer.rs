@@ -15,6 +15,8 @@ pub trait Observe: Send + Sync {
     /// There is one stage at a time. A job begins it through [`Progress`].
     fn begin(&self, _stage: Stage) {}
     fn advance(&self, _puzzles: u64) {}
+    /// What the stage has reached, in a few words that replace the last.
+    fn reached(&self, _words: String) {}
     fn end(&self) {}
 
     /// Calls `print`, which may write to standard output while a stage is shown.
@@ -67,6 +69,10 @@ impl<'a> Progress<'a> {
 
     pub fn advance(&self, puzzles: u64) {
         self.0.advance(puzzles);
+    }
+
+    pub fn reached(&self, words: String) {
+        self.0.reached(words);
     }
 }
 

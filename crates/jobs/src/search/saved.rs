@@ -19,15 +19,19 @@ use trawl_store::part::Part;
 use trawl_store::saved::{Keeping, Layout, Log, SavedWork};
 use trawl_work::{Observer, message};
 
+use super::climb;
+use super::hunt::{End, Find, Hunt, Standing};
+use super::request::{Request, Way};
 use super::table::FindsTable;
-use super::{End, Find, Hunt, Request, Standing};
+use crate::Sql;
 
-/// The newest form of the state that this program reads, and the one that it writes.
-const FORMAT: u64 = 1;
+/// The newest form of the state. It adds these options, and a search without them is saved in the first.
+const FORMAT: u64 = 2;
+const OF_FORMAT_2: [&str; 2] = ["--maximize", "--keep-cells"];
 /// A puzzle and a line feed.
 const LINE: usize = 82;
 const SAVE_EVERY: Duration = Duration::from_secs(2);
-/// A table is written whole, so its saves come so many times as far apart as they take, if that is longer.
+/// A table and a climb's state are written whole, so saves come so many times as far apart as they take, if that is longer.
 const SAVES_APART: u32 = 20;
 
 #[derive(Serialize, Deserialize)]
@@ -42,6 +46,8 @@ struct State {
     /// Whether the file still has what it had before the search, which it keeps until the first find.
     #[serde(default)]
     waiting: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    climb: Option<climb::State>,
 }
 
 fn known_format<'de, D: Deserializer<'de>>(json: D) -> Result<u64, D::Error> {
@@ -69,16 +75,28 @@ fn lines(puzzles: &[Puzzle]) -> Vec<u8> {
     puzzles.iter().flat_map(|puzzle| puzzle.to_bytes().into_iter().chain([b'\n'])).collect()
 }
 
-fn options(hunt: &Hunt, condition: &str) -> Map<String, Value> {
+fn options(hunt: &Hunt, way: &Way, request: &Request) -> Map<String, Value> {
     let mut options = Map::from_iter([
         ("seeds".into(), hex(Sha256::new_with_prefix(lines(&hunt.seeds))).into()),
-        ("--where".into(), condition.into()),
-        ("--remove".into(), hunt.neighbourhood.remove.into()),
-        ("--add".into(), hunt.neighbourhood.add.into()),
-        ("--feed-back".into(), hunt.feed_back.into()),
-        ("--per-parent".into(), hunt.per_parent.into()),
         ("--with".into(), hunt.whole_rows.then(|| json!(hunt.sieve.catalogue.with())).into()),
     ]);
+    let text = |sql: &Option<Sql>| sql.as_ref().map(|sql| sql.text.clone());
+    let own: Vec<(&str, Value)> = match way {
+        Way::InOrder(way) => vec![
+            ("--where", request.condition().into()),
+            ("--remove", way.neighbourhood.remove.into()),
+            ("--add", way.neighbourhood.add.into()),
+            ("--feed-back", way.feed_back.into()),
+            ("--per-parent", way.per_parent.into()),
+        ],
+        Way::Climb(way) => vec![
+            ("--maximize", text(&request.maximize).into()),
+            ("--where", text(&request.condition).into()),
+            ("--seed", way.seed.into()),
+        ],
+    };
+    let own = own.into_iter().chain(request.keep_cells.then_some(("--keep-cells", true.into())));
+    options.extend(own.map(|(name, value)| (name.into(), value)));
     options.extend(hunt.sieve.definitions(hunt.whole_rows).map(|(name, hash)| (name.into(), hash.into())));
     options
 }
@@ -89,12 +107,12 @@ impl Saved {
     pub fn open(
         output: &Output,
         hunt: &Hunt,
+        way: &Way,
         request: &Request,
         observer: &Observer,
     ) -> Result<(Self, Vec<Puzzle>)> {
         let keeping = Keeping { layout: Layout::Finds, run: "search", wait: false };
-        let (mut work, options) =
-            (SavedWork::open(output, keeping, observer)?, options(hunt, &request.condition.text));
+        let (mut work, options) = (SavedWork::open(output, keeping, observer)?, options(hunt, way, request));
         let path = work.name().to_owned();
         let (size, earlier) = (fs::metadata(&path).ok().map(|file| file.len()), work.take_up::<State>()?);
         let finds = match hunt.whole_rows {
@@ -102,11 +120,12 @@ impl Saved {
             false => Finds::List(work.own_log()?),
         };
         let state = State {
-            format: FORMAT,
+            format: if OF_FORMAT_2.iter().any(|name| options.contains_key(*name)) { FORMAT } else { 1 },
             options,
             standing: Standing::default(),
             digest: String::new(),
             waiting: true,
+            climb: None,
         };
         let mut saved =
             Self { work, finds, digest: Sha256::new(), state, save_every: SAVE_EVERY, has_work: false };
@@ -130,8 +149,8 @@ impl Saved {
             );
             output.spare_earlier(Earlier::Finds)?;
         }
-        if hunt.per_parent.is_some() {
-            // The state does not know whose the later finds are. They will be found again.
+        if !matches!(way, Way::InOrder(way) if way.per_parent.is_none()) {
+            // The state knows nothing of the later finds, and it must. They will be found again.
             finds.truncate(saved.state.standing.finds);
         }
         if let Finds::Table(table) = &mut saved.finds {
@@ -158,7 +177,8 @@ impl Saved {
 
     /// Those in the file, or why this search cannot go on with them.
     fn finds_of(&self, earlier: &State, hunt: &Hunt, request: &Request) -> Result<Vec<Puzzle>> {
-        for (name, now) in &self.state.options {
+        for name in OF_FORMAT_2.into_iter().chain(self.state.options.keys().map(String::as_str)) {
+            let now = self.state.options.get(name).unwrap_or(&Value::Null);
             match earlier.options.get(name).unwrap_or(&Value::Null) {
                 then if then == now => {}
                 _ if name == "seeds" => bail!("it was begun with other seeds"),
@@ -179,18 +199,25 @@ impl Saved {
         ensure!(
             request.resume
                 || request.subtract.inputs.is_empty()
-                || !finds.iter().any(|find| hunt.known.contains(&find.minlex())),
+                || !finds
+                    .iter()
+                    .any(|find| hunt.form.of_puzzle(find).is_ok_and(|form| hunt.known.contains(&form))),
             message!([subtract], " has some of its finds, and only ", [resume], " goes on with them")
         );
         Ok(finds)
     }
 
-    pub fn standing(&self) -> Standing {
-        self.state.standing
+    pub fn standing(&self) -> (Standing, Option<climb::State>) {
+        (self.state.standing, self.state.climb.clone())
     }
 
     /// Appends new finds, and now and then saves the standing.
-    pub fn record(&mut self, finds: Vec<Find>, standing: Standing) -> Result<()> {
+    pub fn record(
+        &mut self,
+        finds: Vec<Find>,
+        standing: Standing,
+        climb: Option<&climb::State>,
+    ) -> Result<()> {
         self.has_work |= standing.tested > 0;
         if !finds.is_empty() && self.state.standing.finds == 0 {
             // The state says that there are finds before the file has any.
@@ -202,7 +229,7 @@ impl Saved {
             Finds::List(list) => self.work.check_held().and_then(|()| list.append(&bytes))?,
         }
         self.digest.update(bytes);
-        self.state.standing = standing;
+        (self.state.standing, self.state.climb) = (standing, climb.cloned());
         if self.work.since_save() >= self.save_every { self.save() } else { Ok(()) }
     }
 
@@ -214,17 +241,16 @@ impl Saved {
 
     fn save(&mut self) -> Result<()> {
         self.work.check_held()?;
+        let began = Instant::now();
         match &mut self.finds {
             _ if self.state.waiting => {}
-            Finds::Table(table) => {
-                let began = Instant::now();
-                table.save()?;
-                self.save_every = SAVE_EVERY.max(SAVES_APART * began.elapsed());
-            }
+            Finds::Table(table) => table.save()?,
             Finds::List(list) => list.sync()?,
         }
         self.state.digest = hex(self.digest.clone());
-        self.work.save(&self.state, self.has_work)
+        self.work.save(&self.state, self.has_work)?;
+        self.save_every = SAVE_EVERY.max(SAVES_APART * began.elapsed());
+        Ok(())
     }
 }
 

@@ -1,11 +1,11 @@
-//! Testing puzzles against `--where`, working out no more of their rows than it takes.
+//! Testing puzzles against `--where` and scoring them by `--maximize`, working out no more of their rows than it takes.
 
 use std::sync::Arc;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use rayon::prelude::*;
-use trawl_analysis::row_filter::RowFilter;
-use trawl_analysis::wrong_condition;
+use trawl_analysis::row_filter::{RowFilter, RowFormula};
+use trawl_analysis::wrong_sql;
 use trawl_engine::Control;
 use trawl_engine::braids::{BraidRating, LONGEST, Limits, Unrated};
 use trawl_engine::catalogue::{Catalogue, Extra, Job, Value};
@@ -25,8 +25,18 @@ const OF_THE_FILE: [&str; 9] = ["source", "line", "extra", "er", "ep", "ed", "au
 /// The entry that is worked out only as far as the condition needs. It is a step by itself.
 const BRAIDS: &str = "braids";
 
+/// Those that are not of chains.
+const RATINGS: [Extra; 3] = [Extra::TeDepth, Extra::Rating, Extra::ExoticRating];
+
+/// Puzzles under test, each with as much of its row as has been worked out.
+type Entrants = Vec<(Row, Entrant)>;
+
 pub(crate) struct Sieve {
     filter: RowFilter<Row>,
+    /// What gives the score, and the entries that it needs. Those are in no step.
+    formula: Option<(RowFormula<Row>, Vec<usize>)>,
+    /// Whether the condition or the formula names a rating or the depth.
+    pub(super) rates: bool,
     /// The default scan's entries, and the others that are named.
     pub(super) catalogue: Arc<Catalogue>,
     /// The entries that the condition needs, by index: those of one cost together, the cheapest first.
@@ -46,11 +56,21 @@ pub(super) struct Entrant {
 
 impl Sieve {
     /// A find's whole row has the columns of `with` too.
-    pub fn new(condition: &str, with: &[Extra], defined: Defined) -> Result<Self> {
-        let every = Catalogue::new(Family::DEFAULT, &Extra::all().collect::<Vec<_>>(), defined.clone());
-        let filter = RowFilter::new(condition, table::columns(&every, &[]))?;
-        let named = Extra::all().filter(|extra| filter.columns().any(|name| extra.adds(name)));
-        let with: Vec<_> = named.chain(with.iter().copied()).collect();
+    pub fn new(condition: &str, formula: Option<&str>, with: &[Extra], defined: Defined) -> Result<Self> {
+        let bind = |catalogue: &Arc<Catalogue>| {
+            let filter = RowFilter::new(condition, table::columns(catalogue, &[]))?;
+            let formula = formula.map(|text| RowFormula::new(text, table::columns(catalogue, &[])));
+            anyhow::Ok((filter, formula.transpose()?))
+        };
+        let (filter, scoring) =
+            bind(&Arc::new(Catalogue::new(Family::DEFAULT, &Vec::from_iter(Extra::all()), defined.clone())))?;
+        let (tested, scored) =
+            (Vec::from_iter(filter.columns()), Vec::from_iter(scoring.iter().flat_map(RowFormula::columns)));
+        let named = Vec::from_iter(
+            Extra::all().filter(|extra| tested.iter().chain(&scored).any(|name| extra.adds(name))),
+        );
+        let rates = named.iter().any(|extra| RATINGS.contains(extra) || Extra::OF_CHAINS.contains(extra));
+        let with = [&named, with].concat();
         ensure!(
             !with.contains(&Extra::Kin),
             usage(
@@ -60,27 +80,34 @@ impl Sieve {
         );
         let catalogue = Arc::new(Catalogue::new(Family::DEFAULT, &with, defined));
         has_patterns_for_levels(&catalogue)?;
-        let filter = RowFilter::new(condition, table::columns(&catalogue, &[]))?;
-        let decides_early = filter.treats_null_as_unknown();
-        if let Some(name) = filter.columns().find(|name| OF_THE_FILE.contains(name)) {
-            let hint =
-                if name.len() == 2 { format!("; trawl's rating is `own_{name}`") } else { String::new() };
-            let cause = format!("`{name}` comes from a file, and a new puzzle has none{hint}");
-            return Err(wrong_condition(condition, cause));
-        }
-        let mentions = |name: &str| filter.columns().any(|column| column == name);
+        has_none_of_the_file("where", condition, &tested)?;
+        has_none_of_the_file("maximize", formula.unwrap_or_default(), &scored)?;
         let entries = catalogue.entries();
-        let is_needed = |&index: &usize| entries[index].columns.iter().any(|column| mentions(&column.name));
-        let mut needed: Vec<usize> = (0..entries.len()).filter(is_needed).collect();
+        let entries_of = |names: &[&str]| {
+            let has_one =
+                |&index: &usize| entries[index].columns.iter().any(|own| names.contains(&&*own.name));
+            Vec::from_iter((0..entries.len()).filter(has_one))
+        };
+        let (mut needed, of_formula) = (entries_of(&tested), entries_of(&scored));
+        needed.retain(|entry| !of_formula.contains(entry));
         needed.sort_by_key(|&index| entries[index].cost);
         let kind = |index: usize| (entries[index].cost, entries[index].name == BRAIDS);
         let steps = needed.chunk_by(|&one, &other| kind(one) == kind(other));
-        Ok(Self { steps: steps.map(Vec::from).collect(), filter, catalogue, decides_early })
+        let (filter, formula) = bind(&catalogue)?;
+        Ok(Self {
+            steps: steps.map(Vec::from).collect(),
+            decides_early: filter.treats_null_as_unknown(),
+            filter,
+            formula: formula.map(|formula| (formula, of_formula)),
+            rates,
+            catalogue,
+        })
     }
 
-    /// The hash of each pattern from a file that the condition names or, for `whole_rows`, of all.
+    /// The hash of each pattern from a file that the condition or the formula names or, for `whole_rows`, of all.
     pub(super) fn definitions(&self, whole_rows: bool) -> impl Iterator<Item = (&str, &str)> {
-        let is_used = move |index: &usize| whole_rows || self.steps.iter().any(|step| step.contains(index));
+        let steps = self.steps.iter().chain(self.formula.iter().map(|(_, entries)| entries));
+        let is_used = move |index: &usize| whole_rows || steps.clone().any(|step| step.contains(index));
         let entries = self.catalogue.entries();
         let used = (0..entries.len()).filter(is_used).map(|index| &entries[index]);
         used.filter(|entry| entry.is_defined || entry.version > 1).map(|entry| (&*entry.name, &*entry.hash))
@@ -88,14 +115,45 @@ impl Sieve {
 
     /// Those of these puzzles, which have one solution, that pass; in order, each with as much of its
     /// row as that took. `None` if the control was over first.
-    pub(super) fn sift(&self, puzzles: &[Puzzle], control: &Control) -> Result<Option<Vec<(Row, Entrant)>>> {
+    pub(super) fn sift(&self, puzzles: &[Puzzle], control: &Control) -> Result<Option<Entrants>> {
+        let (rows, open) = self.begin(puzzles)?;
+        self.pass(rows, open, control)
+    }
+
+    /// The same, after the formula's value for each of the puzzles.
+    pub(super) fn score(
+        &self,
+        puzzles: &[Puzzle],
+        control: &Control,
+    ) -> Result<Option<(Vec<Option<f64>>, Entrants)>> {
+        let (mut rows, mut open) = self.begin(puzzles)?;
+        let (formula, entries) = self.formula.as_ref().context("there is nothing to maximize")?;
+        // Ratings take very unequal times, so each is a task by itself.
+        let each = rows.par_iter_mut().zip(&mut open).with_max_len(1);
+        each.try_for_each(|(row, entrant)| self.fill(entries, row, entrant, control))?;
+        if control.is_over() {
+            return Ok(None);
+        }
+        let scores = formula.values(&rows)?;
+        Ok(self.pass(rows, open, control)?.map(|passed| (scores, passed)))
+    }
+
+    fn begin(&self, puzzles: &[Puzzle]) -> Result<(Vec<Row>, Vec<Entrant>)> {
         let source = Arc::<str>::from("search");
         let begin = |(index, puzzle): (usize, &Puzzle)| {
             let unique = solve::unique(puzzle).map_err(|cause| fault(puzzle, &cause.to_string()))?;
             Ok((self.bare_row(&source, &unique), Entrant { index, unique, filled: Vec::new() }))
         };
-        let begun: Result<(Vec<_>, Vec<_>)> = puzzles.par_iter().enumerate().map(begin).collect();
-        let ((mut rows, mut open), mut passed) = (begun?, Vec::new());
+        puzzles.par_iter().enumerate().map(begin).collect()
+    }
+
+    fn pass(
+        &self,
+        mut rows: Vec<Row>,
+        mut open: Vec<Entrant>,
+        control: &Control,
+    ) -> Result<Option<Entrants>> {
+        let mut passed = Vec::new();
         for step in self.steps.iter().map(Some).chain([None]) {
             if !rows.is_empty() && (self.decides_early || step.is_none()) {
                 let (verdicts, mut undecided) = (self.filter.test(&rows)?, Vec::new());
@@ -206,6 +264,12 @@ impl Sieve {
     }
 }
 
+fn has_none_of_the_file(option: &'static str, text: &str, columns: &[&str]) -> Result<()> {
+    let Some(name) = columns.iter().find(|name| OF_THE_FILE.contains(name)) else { return Ok(()) };
+    let hint = if name.len() == 2 { format!("; trawl's rating is `own_{name}`") } else { String::new() };
+    Err(wrong_sql(option, text, format!("`{name}` comes from a file, and a new puzzle has none{hint}")))
+}
+
 fn fault(puzzle: &Puzzle, cause: &str) -> anyhow::Error {
     anyhow!("a fault in trawl on {puzzle}; please report it: {cause}")
 }
@@ -216,9 +280,10 @@ mod tests {
 
     #[test]
     fn only_what_is_mentioned_is_worked_out_and_the_cheap_first() {
-        assert!(Sieve::new("clues < 23", &[], Defined::default()).unwrap().steps.is_empty());
+        assert!(Sieve::new("clues < 23", None, &[], Defined::default()).unwrap().steps.is_empty());
         let sieve =
-            Sieve::new("msls AND te_depth = 2 AND loop_eliminations > 0", &[], Defined::default()).unwrap();
+            Sieve::new("msls AND te_depth = 2 AND loop_eliminations > 0", None, &[], Defined::default())
+                .unwrap();
         let name = |&index: &usize| sieve.catalogue.entries()[index].name.as_str();
         let steps: Vec<Vec<_>> = sieve.steps.iter().map(|step| step.iter().map(name).collect()).collect();
         assert_eq!(steps, [["loop"], ["te_depth"], ["rank0"]]);
@@ -230,7 +295,7 @@ mod tests {
         let examples = include_str!("../../../../datasets/examples.csv").lines().skip(1);
         let puzzles: Vec<Puzzle> = examples.take(5).map(|line| line[..81].parse().unwrap()).collect();
         let passed = |condition| {
-            let sieve = Sieve::new(condition, &[], Defined::default()).unwrap();
+            let sieve = Sieve::new(condition, None, &[], Defined::default()).unwrap();
             let passed = sieve.sift(&puzzles, &Control::default()).unwrap().unwrap().into_iter();
             passed.map(|(_, entrant)| (entrant.index, !entrant.filled.is_empty())).collect::<Vec<_>>()
         };

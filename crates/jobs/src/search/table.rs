@@ -1,4 +1,4 @@
-//! The finds as a table: a scan's rows, each with its parent.
+//! The finds as a table: a scan's rows, each with its origin.
 //!
 //! Parquet can't be appended to, so each save writes the table anew from the last one.
 
@@ -18,14 +18,14 @@ use trawl_store::output::{Draft, Output};
 use trawl_store::part::Part;
 use trawl_store::table::{self, Column, FileWriter, Metadata, Row};
 
-use super::Find;
+use super::hunt::{Find, Origin};
 use crate::scan;
 
 pub(super) struct FindsTable {
     output: Output,
     path: PathBuf,
     columns: Vec<Column<Row>>,
-    parent: Column<Puzzle>,
+    of_origin: Vec<Column<Origin>>,
     schema: SchemaRef,
     metadata: Metadata,
     /// The rows' `source`, once there is a find.
@@ -34,7 +34,7 @@ pub(super) struct FindsTable {
     kept: usize,
     /// The finds since the last save.
     rows: Vec<Row>,
-    parents: Vec<Puzzle>,
+    origins: Vec<Origin>,
     is_saved: bool,
 }
 
@@ -47,8 +47,12 @@ impl FindsTable {
         search: &Map<String, Value>,
     ) -> Self {
         let columns = table::columns(catalogue, &[]);
-        let parent = Column::grid("parent", |parent| Some(*parent));
-        let schemas = [table::schema(&columns), table::schema(std::slice::from_ref(&parent))];
+        let mut of_origin = vec![Column::grid("parent", |origin: &Origin| Some(origin.parent))];
+        if search.contains_key("--maximize") {
+            of_origin.push(Column::rating("score", |origin: &Origin| origin.score));
+            of_origin.push(Column::number("tested", |origin: &Origin| origin.tested.map(u64::cast_signed)));
+        }
+        let schemas = [table::schema(&columns), table::schema(&of_origin)];
         let fields: Vec<_> = schemas.iter().flat_map(|schema| schema.fields()).cloned().collect();
         let mut options =
             scan::Options { catalogue: catalogue.clone(), findings: None, after: None, timeout: None }
@@ -58,13 +62,13 @@ impl FindsTable {
             output: output.clone(),
             path: path.into(),
             columns,
-            parent,
+            of_origin,
             schema: Arc::new(Schema::new(fields)),
             metadata: Metadata::new(options, None, Vec::new()).listing(catalogue),
             source: None,
             kept: 0,
             rows: Vec::new(),
-            parents: Vec::new(),
+            origins: Vec::new(),
             is_saved: false,
         }
     }
@@ -105,12 +109,12 @@ impl FindsTable {
         self.kept = finds.len();
     }
 
-    pub fn push(&mut self, Find { mut row, parent, puzzle }: Find) {
+    pub fn push(&mut self, Find { mut row, origin, puzzle }: Find) {
         row.record.source = self.source.clone().unwrap_or_else(|| self.source_of(&puzzle));
         self.source = Some(row.record.source.clone());
         row.record.line = (self.kept + self.rows.len() + 1) as u64;
         self.rows.push(row);
-        self.parents.push(parent);
+        self.origins.push(origin);
         self.is_saved = false;
     }
 
@@ -123,7 +127,7 @@ impl FindsTable {
         file.finish()?;
         (self.kept, self.is_saved) = (self.kept + self.rows.len(), true);
         self.rows.clear();
-        self.parents.clear();
+        self.origins.clear();
         Ok(())
     }
 
@@ -146,7 +150,7 @@ impl FindsTable {
             ensure!(left == 0, "{}: it has lost rows during the search", self.path.display());
         }
         let arrays = self.columns.iter().map(|column| column.values(&self.rows));
-        let arrays = arrays.chain([self.parent.values(&self.parents)]).collect();
+        let arrays = arrays.chain(self.of_origin.iter().map(|column| column.values(&self.origins))).collect();
         writer.write(&RecordBatch::try_new(self.schema.clone(), arrays)?)?;
         writer.finish(Some(&self.metadata), None)
     }

@@ -89,16 +89,29 @@ impl<'a> Binder<'a> {
 
     /// A condition on one row, whose columns have their own names as ids.
     pub fn condition(&mut self, condition: &'a ast::Expr, table: &str, columns: &Schema) -> Result<Expr> {
+        let condition = self.of_columns("a condition", condition, table, columns)?;
+        if !matches!(condition.kind, Type::Flag | Type::Null) {
+            refuse!(Condition; "this is not true or false,");
+        }
+        Ok(condition)
+    }
+
+    /// The same for a number, which is made a real.
+    pub fn formula(&mut self, formula: &'a ast::Expr, table: &str, columns: &Schema) -> Result<Expr> {
+        let formula = self.of_columns("a formula", formula, table, columns)?;
+        if !formula.kind.is_number() {
+            refuse!("this is {}, and not a number", formula.kind);
+        }
+        crate::functions::cast::to(&formula, &Type::Real)
+    }
+
+    fn of_columns(&mut self, user: &str, expr: &'a ast::Expr, table: &str, columns: &Schema) -> Result<Expr> {
         let field = |(name, kind): (&Id, _)| Field {
             table: Some(table.into()),
             ..Field::new(name.as_str(), Expr::of_column(name.clone(), Type::of(kind)))
         };
         self.scope = Scope::of(columns.iter().map(field).collect());
-        let condition = self.of_one_row("a condition", condition)?;
-        if !matches!(condition.kind, Type::Flag | Type::Null) {
-            refuse!(Condition; "this is not true or false,");
-        }
-        Ok(condition)
+        self.of_one_row(user, expr)
     }
 
     /// No table's column is called so.
