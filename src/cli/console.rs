@@ -58,6 +58,10 @@ impl Observe for Console {
         self.suspend(&mut || drop(io::stderr().write_all(line.as_bytes())));
     }
 
+    fn news(&self, news: String) {
+        self.note(news.into());
+    }
+
     fn keeps(&self, what: Message) {
         *lock(&self.kept) = Some(what);
     }

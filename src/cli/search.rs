@@ -4,11 +4,11 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use trawl_engine::Control;
 use trawl_engine::catalogue::Extra;
 use trawl_jobs::Sql;
-use trawl_jobs::search::{self, ADD, RANDOM, REMOVE, Request};
+use trawl_jobs::search::{self, ADD, RANDOM, REMOVE, Request, duration};
 use trawl_work::Observer;
 
 use super::arguments::{InputArgs, PatternArgs, ThreadArgs, count, extra};
@@ -112,16 +112,6 @@ Examples:
   trawl search seeds.txt --where 'bxb >= 7' --per-parent 2 --feed-back -o finds.parquet
   trawl search seeds.txt --where 'te_depth >= 3' --subtract known.txt --count 100";
 
-/// A bare number is seconds.
-fn duration(text: &str) -> Result<Duration, &'static str> {
-    let units = [("s", 1.0), ("m", 60.0), ("h", 3600.0), ("d", 86400.0), ("", 1.0)];
-    let seconds =
-        |(unit, seconds): (&str, f64)| Some(text.strip_suffix(unit)?.parse::<f64>().ok()? * seconds);
-    let time =
-        units.into_iter().find_map(seconds).and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    time.filter(|time| !time.is_zero()).ok_or("a time is a number above 0 with s, m, h or d, such as 10m")
-}
-
 pub(super) fn run(args: Args, control: &Control, observer: &Observer) -> Result<()> {
     let request = Request {
         subtract: args.subtract.get(&args.input),
@@ -143,5 +133,8 @@ pub(super) fn run(args: Args, control: &Control, observer: &Observer) -> Result<
         resume: args.resume,
         threads: args.threads.count,
     };
-    search::run(&request, control, observer).map(|outcome| observer.note(outcome))
+    let outcome = search::run(&request, control, observer)?;
+    ensure!(!outcome.is_short, outcome.words);
+    observer.note(outcome.words);
+    Ok(())
 }

@@ -9,6 +9,9 @@ pub trait Observe: Send + Sync {
     /// Something that the user should know, though the work goes on.
     fn note(&self, note: Message);
 
+    /// How the work goes, for one who watches. Nothing is amiss.
+    fn news(&self, _news: String) {}
+
     /// What would be left, and how to go on with it, if the work were interrupted from now on.
     fn keeps(&self, _what: Message) {}
 

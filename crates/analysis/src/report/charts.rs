@@ -70,7 +70,7 @@ fn visible(length: f64) -> f64 {
     if length > 0.0 { tenths(length.max(1.0)) } else { 0.0 }
 }
 
-fn tenths(length: f64) -> f64 {
+pub(super) fn tenths(length: f64) -> f64 {
     (length * 10.0).round() / 10.0
 }
 
@@ -180,8 +180,8 @@ impl Reading {
     }
 }
 
-const PANEL_WIDTH: f64 = 230.0;
-const PANEL_HEIGHT: f64 = 90.0;
+pub(super) const PANEL_WIDTH: f64 = 230.0;
+pub(super) const PANEL_HEIGHT: f64 = 90.0;
 
 /// The least of 1, 2 and 5 times a power of ten that is no less than `value`.
 fn round_up(value: f64) -> f64 {

@@ -1,6 +1,7 @@
 //! One page that says what a table holds.
 
 mod charts;
+mod climb;
 mod examples;
 
 use std::borrow::Borrow;
@@ -16,6 +17,8 @@ use trawl_store::names::shared;
 use trawl_work::usage;
 
 use self::charts::{FEW, Line, Panel, Square};
+use self::climb::Climbs;
+pub use self::climb::rounded;
 use self::examples::Example;
 use super::sheet::{Cell, Sheet};
 use super::stats::{self, Stats};
@@ -48,6 +51,7 @@ struct Report<'a> {
     kin_groups: Option<u64>,
     confidence: Option<f64>,
     statuses: Vec<(String, u64)>,
+    climbs: Option<Climbs>,
     frequencies: Vec<Line>,
     table: Sheet,
     meanings: Vec<(String, String)>,
@@ -159,6 +163,7 @@ pub fn write(tables: &Tables, options: &Options, output: &mut dyn Write) -> Resu
         kin_groups: all.kin_groups,
         confidence,
         statuses: statuses.filter_map(|group| Some((group.value?, group.rows))).collect(),
+        climbs: climb::climbs(tables)?,
         frequencies: charts::lines(&all.flags),
         table: stats.frequencies(),
         meanings: tables

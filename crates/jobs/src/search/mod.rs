@@ -14,7 +14,7 @@ use std::fmt;
 use std::io::Write;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use indicatif::HumanCount;
 use trawl_engine::Control;
 use trawl_engine::grid::Puzzle;
@@ -23,7 +23,7 @@ use trawl_work::{Message, Observer, Progress, Stage, message};
 use self::climb::Score;
 use self::hunt::{End, Find, Standing};
 use self::request::Way;
-pub use self::request::{ADD, RANDOM, REMOVE, Request};
+pub use self::request::{ADD, RANDOM, REMOVE, Request, duration};
 use self::saved::Saved;
 use crate::workers::Workers;
 
@@ -54,8 +54,14 @@ impl fmt::Display for Reach {
     }
 }
 
-/// Its outcome says how far it came, and why it ended. It fails with fewer finds than were asked for.
-pub fn run(request: &Request, control: &Control, observer: &Observer) -> Result<Message> {
+pub struct Outcome {
+    /// How far the search came, and why it ended.
+    pub words: Message,
+    /// Whether it has fewer finds than were asked for.
+    pub is_short: bool,
+}
+
+pub fn run(request: &Request, control: &Control, observer: &Observer) -> Result<Outcome> {
     let (workers, way) = (Workers::new(request.threads, control)?, request.way()?);
     let (hunt, output) = request.prepare(workers, observer)?;
     let open = |_| Saved::open(&output, &hunt, &way, request, observer);
@@ -85,7 +91,7 @@ pub fn run(request: &Request, control: &Control, observer: &Observer) -> Result<
             progress.reached(format!("{} found, {}", HumanCount(standing.finds as u64), reach.best()));
         }
         if reported.elapsed() >= REPORT_EVERY {
-            observer.note(reach.to_string().into());
+            observer.news(reach.to_string());
             reported = Instant::now();
         }
         if let Some(stream) = &mut stream {
@@ -99,21 +105,19 @@ pub fn run(request: &Request, control: &Control, observer: &Observer) -> Result<
         Way::InOrder(way) => way.run(hunt, start, &earlier, &control, |finds, own| report(finds, own, None)),
         Way::Climb(way) => way.run(hunt, (state.unwrap_or_default(), start), earlier, &control, report),
     }?;
-    let is_short = request.count.filter(|_| end != End::Enough);
+    let lacking = request.count.filter(|_| end != End::Enough);
     saved
         .iter_mut()
-        .try_for_each(|saved| saved.finish(end, workers.check().is_err() || is_short.is_some()))?;
+        .try_for_each(|saved| saved.finish(end, workers.check().is_err() || lacking.is_some()))?;
     stream.map_or(Ok(()), |stream| stream.finish())?;
     workers.check()?;
     drop(progress);
     if let Some((_, puzzle)) = reach.best {
-        observer.note(format!("the best is {puzzle}").into());
+        observer.news(format!("the best is {puzzle}"));
     }
-    let outcome = message!("{reach}: ").and(why(end, request, reach.standing.finds));
-    if let Some(count) = is_short.map(|count| HumanCount(count as u64)) {
-        bail!(message!("fewer than the {count} asked for: ").and(outcome));
-    }
-    Ok(outcome)
+    let start = lacking.map(|count| format!("fewer than the {} asked for: ", HumanCount(count as u64)));
+    let words = Message::from(start.unwrap_or_default()).text(format_args!("{reach}: "));
+    Ok(Outcome { words: words.and(why(end, request, reach.standing.finds)), is_short: lacking.is_some() })
 }
 
 fn why(end: End, request: &Request, finds: usize) -> Message {

@@ -60,6 +60,16 @@ pub struct Request {
     pub threads: Option<usize>,
 }
 
+/// Reads a time such as `2h`. A bare number is seconds.
+pub fn duration(text: &str) -> Result<Duration, &'static str> {
+    let units = [("s", 1.0), ("m", 60.0), ("h", 3600.0), ("d", 86400.0), ("", 1.0)];
+    let seconds =
+        |(unit, seconds): (&str, f64)| Some(text.strip_suffix(unit)?.parse::<f64>().ok()? * seconds);
+    let time =
+        units.into_iter().find_map(seconds).and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.filter(|time| !time.is_zero()).ok_or("a time is a number above 0 with s, m, h or d, such as 10m")
+}
+
 /// How a search picks its parents.
 pub(super) enum Way {
     InOrder(InOrder),

@@ -24,10 +24,9 @@ impl Score {
     }
 }
 
-/// To six places at most, which hides the last bits of a sum.
 impl fmt::Display for Score {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(format!("{:.6}", self.value()).trim_end_matches('0').trim_end_matches('.'))
+        f.write_str(&trawl_analysis::report::rounded(self.value()))
     }
 }
 
