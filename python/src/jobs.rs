@@ -2,6 +2,7 @@
 
 use std::convert::Infallible;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use pyo3::prelude::*;
 use trawl_engine::catalogue::Extra;
@@ -12,7 +13,7 @@ use trawl_jobs as jobs;
 use trawl_jobs::scan::CHECKPOINT;
 use trawl_store::output::Destination;
 
-use crate::errors::value_error;
+use crate::errors::{spelled, value_error};
 use crate::keywords::{Keywords, one_of, variant};
 use crate::run::{Call, Ended};
 
@@ -167,6 +168,37 @@ pub fn generate(keywords: Keywords<'_>) -> PyResult<Ended> {
         threads: keywords.get("threads")?,
     };
     call.run(keywords.py(), move |control, observer| jobs::generate::run(&request, control, observer))
+}
+
+/// Its outcome is empty, unless it has fewer finds than were asked for.
+#[pyfunction]
+pub fn search(keywords: Keywords<'_>) -> PyResult<Ended<String>> {
+    let (call, extras) = (Call::default(), Vec::from_iter(Extra::all()));
+    let place = keywords.place("output")?.unwrap_or(call.place());
+    let request = jobs::search::Request {
+        seeds: keywords.puzzles("seeds")?,
+        random: keywords.get("random")?,
+        seed: keywords.get("seed")?.unwrap_or(0),
+        condition: keywords.read("where", str::parse)?,
+        maximize: keywords.read("maximize", str::parse)?,
+        patterns: keywords.inputs("patterns")?,
+        remove: keywords.get("remove")?,
+        add: keywords.get("add")?,
+        keep_cells: keywords.flag("keep_cells")?,
+        feed_back: keywords.flag("feed_back")?,
+        per_parent: keywords.get("per_parent")?,
+        subtract: keywords.puzzles("subtract")?,
+        count: keywords.get("count")?,
+        time: keywords.read("time", jobs::search::duration)?.unwrap_or(Duration::MAX),
+        output: Destination { place, format: None, force: keywords.flag("force")? },
+        with: keywords.names("with_", |name| one_of(&extras, Extra::name, name))?,
+        resume: keywords.flag("resume")?,
+        threads: keywords.get("threads")?,
+    };
+    call.run(keywords.py(), move |control, observer| {
+        let outcome = jobs::search::run(&request, control, observer)?;
+        Ok(if outcome.is_short { spelled(&outcome.words) } else { String::new() })
+    })
 }
 
 /// It gives the result as JSON, and its summary as the outcome.

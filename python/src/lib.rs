@@ -15,7 +15,7 @@ mod _native {
     #[pymodule_export]
     use super::findings::{describe, digest, png, svg};
     #[pymodule_export]
-    use super::jobs::{canonical, floors, generate, mine, rate, scan, show, solve, verify};
+    use super::jobs::{canonical, floors, generate, mine, rate, scan, search, show, solve, verify};
     #[pymodule_export]
     use super::paths::{page, post};
     #[pymodule_export]

@@ -18,6 +18,7 @@ What the command prints on standard error becomes a warning. Ctrl-C stops the wo
 from ._findings import Finding, Findings, Verification, show, verify
 from ._mine import Mined, mine
 from ._native import VERSION, Position, cells, peers
+from ._search import search
 from ._solve import Answer, Step, solve
 from ._tables import canonical, floors, generate, rate, read, scan
 
@@ -40,6 +41,7 @@ __all__ = [
     "rate",
     "read",
     "scan",
+    "search",
     "show",
     "solve",
     "verify",

@@ -28,6 +28,7 @@ LEFT_OUT = {
     "canonical": "where no_mmap output force",
     "generate": "output force",
     "verify": "format output force",
+    "search": "seeds_where subtract_where no_mmap",
     "mine": "where no_mmap against_where format",
 }
 
