@@ -226,3 +226,8 @@ fn value(array: &dyn Array, index: usize) -> Value {
         other => panic!("no table has a column of {other}"),
     }
 }
+
+#[cfg(feature = "analysis")]
+pub fn texts(rows: &[Value], name: &str) -> Vec<String> {
+    rows.iter().map(|row| row[name].as_str().unwrap().to_owned()).collect()
+}

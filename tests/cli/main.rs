@@ -4,6 +4,8 @@ mod altered_paths;
 #[cfg(feature = "analysis")]
 mod analysis;
 mod braids;
+#[cfg(feature = "analysis")]
+mod climb;
 mod collections;
 mod common;
 #[path = "../common/data.rs"]

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use crate::common::{EASTER_MONSTER, FATA_MORGANA, Folder, GOLDEN_NUGGET, Run, morphs};
+use crate::common::{EASTER_MONSTER, FATA_MORGANA, Folder, GOLDEN_NUGGET, Run, morphs, texts};
 
 fn seeded() -> Folder {
     let folder = Folder::new();
@@ -103,10 +103,6 @@ fn a_request_that_cannot_be_met_ends_with_a_message() {
     search(&folder, "true", "--remove 0 --add 0").says(2, "no new puzzle");
     search(&folder, "true", "--with braids -o finds.txt").says(2, "needs -o FILE.parquet");
     search(&folder, "true", "--time soon").says(2, "such as 10m");
-}
-
-fn texts(rows: &[Value], name: &str) -> Vec<String> {
-    rows.iter().map(|row| row[name].as_str().unwrap().to_owned()).collect()
 }
 
 #[test]

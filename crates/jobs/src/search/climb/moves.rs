@@ -74,7 +74,7 @@ const FREE: [Move; 6] = [
 ];
 const IN_THE_SAME_CELLS: [Move; 4] = [
     clues(0, [2, 2], true, 2400, 6),
-    clues(1, [3, 3], true, 2400, 4),
+    clues(1, [3, 3], true, 800, 4),
     clues(2, [1, 1], true, 400, 1),
     Move { by_resistance: true, ..clues(0, [2, 2], true, 2400, 3) },
 ];
