@@ -178,7 +178,7 @@ pub fn search(keywords: Keywords<'_>) -> PyResult<Ended<String>> {
     let request = jobs::search::Request {
         seeds: keywords.puzzles("seeds")?,
         random: keywords.get("random")?,
-        seed: keywords.get("seed")?.unwrap_or(0),
+        seed: keywords.get("seed")?,
         condition: keywords.read("where", str::parse)?,
         maximize: keywords.read("maximize", str::parse)?,
         patterns: keywords.inputs("patterns")?,

@@ -17,7 +17,7 @@ def search(
     where: str | None = None,
     maximize: str | None = None,
     random: int | None = None,
-    seed: int = 0,
+    seed: int | None = None,
     keep_cells: bool = False,
     remove: int | None = None,
     add: int | None = None,
@@ -25,7 +25,7 @@ def search(
     per_parent: int | None = None,
     subtract: Puzzles | None = None,
     count: int | None = None,
-    time: float | str = "10m",
+    time: float | str | None = "10m",
     patterns: Patterns | None = None,
     with_: Names = (),
     threads: int | None = None,
@@ -45,15 +45,15 @@ def search(
         maximize: Climb towards the highest value of this SQL expression, such as "own_er". Without
             `where`, a find is then a puzzle that gets in among the 100 best so far.
         random: Start from so many random puzzles. Then no seeds are needed.
-        seed: Another number gives other random puzzles, and another climb.
+        seed: Another number gives other random puzzles, and another climb. The default is 0.
         keep_cells: Keep the clues in their cells, and change only digits.
         remove: How many clues to remove. The default is 1, and a climb picks its own moves.
-        add: How many clues to add. The default is 1.
+        add: How many clues to add. The default is 1, or with `keep_cells` as many as are removed.
         feed_back: Search around the finds too, after the seeds.
         per_parent: Take at most so many finds from each parent.
         subtract: Known puzzles, which are no finds.
         count: Stop at so many finds, and warn if there are fewer.
-        time: Stop after so many seconds, or after a time such as "2h".
+        time: Stop after so many seconds, or after a time such as "2h". None sets no limit.
         patterns: Let `where` and `maximize` name these patterns too; see `scan`.
         with_: Add these columns; see `scan`. Those that `where` and `maximize` name are always added.
         threads: How many threads do the work. The default is one for each core.

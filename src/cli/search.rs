@@ -22,7 +22,9 @@ use super::lists::SubtractArgs;
 /// disguise.
 ///
 /// With --maximize it climbs: it picks its own moves, and always searches around the best puzzles
-/// so far. `trawl report` draws the climb from a table of the finds.
+/// so far, also those that fail --where. Its puzzles are minimal, unless it must --keep-cells, and
+/// those that are equal after singles count as one. Write them to a table to get their scores, and
+/// `trawl report` draws the climb.
 #[derive(clap::Args)]
 #[command(verbatim_doc_comment)]
 #[command(after_help = EXAMPLES, mut_arg("files", |files| files.value_name("SEEDS")))]
@@ -40,13 +42,13 @@ pub(super) struct Args {
     #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
     maximize: Option<Sql>,
 
-    /// Start from this many random puzzles. Then no seeds need be named
+    /// Start from this many random puzzles. Then no seeds need be named, and standard input is not read
     #[arg(long, value_name = "N", value_parser = count(RANDOM))]
     random: Option<usize>,
 
-    /// Another number gives other random puzzles, and another climb
-    #[arg(long, value_name = "S", default_value_t = 0)]
-    seed: u64,
+    /// Another number gives other random puzzles, and another climb [default: 0]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
 
     /// Keep the clues in their cells and change only digits, as in the forum's Patterns Game
     #[arg(long)]
@@ -55,11 +57,11 @@ pub(super) struct Args {
     #[command(flatten)]
     patterns: PatternArgs,
 
-    /// How many clues to remove [default: 1]
+    /// How many clues to remove, if the search does not climb [default: 1]
     #[arg(long, value_name = "N", value_parser = count(REMOVE))]
     remove: Option<usize>,
 
-    /// How many clues to add [default: 1]
+    /// How many clues to add [default: 1, or with --keep-cells as many as are removed]
     #[arg(long, value_name = "M", value_parser = count(ADD))]
     add: Option<usize>,
 
@@ -83,7 +85,7 @@ pub(super) struct Args {
     time: Duration,
 
     /// Write the finds to this file as they come, and the state to FILE.search. A name that ends in
-    /// .parquet gets a table: each find with its parent, its score, its flags and the columns of --where
+    /// .parquet gets a table: each find with its parent, its flags, the columns of --where and any score
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 

@@ -25,7 +25,7 @@ fn it_climbs_from_random_puzzles_to_ratings_that_those_never_have() {
     let best = scores.iter().position(|&score| score == highest(&scores)).unwrap();
     let last = rows[2]["tested"].as_u64().unwrap();
     assert!(last < 3000 && run.stderr.contains(&format!("best {}: that is enough", scores[best])));
-    assert!(run.stderr.contains(&format!("the best is {}", puzzles[best])));
+    assert!(run.stderr.contains(&format!("the best find, with {}, is {}", scores[best], puzzles[best])));
     folder.pipe("scan -o scan.parquet --with rating,minimal", puzzles.join("\n")).ok();
     let scanned = folder.rows("scan.parquet");
     assert_eq!(numbers(&scanned, "own_er"), scores);
@@ -91,6 +91,9 @@ fn only_the_same_climb_is_resumed() {
     run("--keep-cells -o plain.txt").says(1, "other options (--keep-cells");
     let format = |name: &str| serde_json::from_slice::<Value>(&folder.read(name)).unwrap()["format"].clone();
     assert_eq!(["plain.txt.search", "climb.txt.search"].map(format), [1, 2]);
+    let state = String::from_utf8(folder.read("climb.txt.search")).unwrap();
+    folder.write("climb.txt.search", state.replace("\"last_move\": 0", "\"last_move\": 9"));
+    run("--maximize clues -o climb.txt").says(1, "its state has been changed");
 }
 
 #[test]
@@ -103,7 +106,13 @@ fn what_is_equal_to_a_known_puzzle_after_singles_is_no_find() {
     folder.write("known.txt", known);
     run("--subtract known.txt -o finds.txt").says(1, "has some of its finds");
     run("--subtract known.txt -o new.txt").ok();
-    folder.run("dedupe --expanded new.txt --subtract known.txt").says(0, "30 kept, 0 repeated, 0 known");
+    folder.run("dedupe --expanded new.txt --subtract known.txt").says(0, "30 kept, 0 repeated");
+
+    // Nor is one that had been chosen before the stop.
+    folder.run(&format!("{QUICK} --count 2 -o early.txt")).ok();
+    folder.write("later.txt", &folder.read("finds.txt")[2 * 82..]);
+    run("--subtract later.txt -o early.txt").says(0, "resuming: 2 found");
+    folder.run("dedupe --expanded early.txt --subtract later.txt").says(0, "30 kept, 0 repeated");
 }
 
 #[test]
@@ -139,6 +148,8 @@ fn a_climb_that_makes_no_sense_is_refused() {
     run("--maximize own_err").says(2, "did you mean `own_er`");
     run("--maximize puzzle").says(2, "this is text, and not a number");
     run("--maximize clues --remove 2").says(2, "picks its own moves");
+    run("--maximize clues*9223372036854775807").says(2, "--maximize: a number is too large");
+    Folder::new().run("search - --seed 1").says(2, "--seed needs --random or --maximize");
     run("--keep-cells --remove 2 --add 1").says(2, "must be equal");
     run("--keep-cells --remove 4").says(2, "at most 3");
 }
@@ -152,7 +163,7 @@ fn a_report_draws_each_climb_of_a_table() {
     folder.run("scan 1.parquet 2.parquet -o both.parquet").ok();
     let runs = ["1.parquet", "2.parquet"].map(|name| folder.rows(name));
     assert_eq!(column(&folder.rows("both.parquet"), "score"), column(&runs.concat(), "score"));
-    let page = folder.run("report both.parquet --no-examples").ok().stdout;
+    let page = folder.run("report both.parquet --no-examples -o -").ok().stdout;
     let section = page.split("<section id=\"climb\">").nth(1).unwrap().split("</section>").next().unwrap();
     assert_eq!(section.matches("class=\"best\"").count(), 2);
     for rows in runs {
@@ -164,5 +175,5 @@ fn a_report_draws_each_climb_of_a_table() {
         }
     }
     folder.run("search --random 2 --count 5 -o plain.parquet").ok();
-    assert!(!folder.run("report plain.parquet --no-examples").ok().stdout.contains("The climb"));
+    assert!(!folder.run("report plain.parquet --no-examples -o -").ok().stdout.contains("The climb"));
 }

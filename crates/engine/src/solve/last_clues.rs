@@ -122,7 +122,7 @@ impl<'a> Census<'a> {
         let first_set = places & Candidates::product(Digits::ALL, first_cells);
         let firsts: Vec<_> = first_set.iter().collect();
         let mut search_of = [[0; 27]; 27];
-        for (search, (word, bit)) in (1..).zip(firsts.iter().copied().map(word_and_bit)) {
+        for (search, (word, bit)) in (1..).zip(firsts.iter().copied().map(place_in_words)) {
             search_of[word][bit.trailing_zeros() as usize] = search;
         }
         Self {
@@ -168,13 +168,13 @@ impl<'a> Census<'a> {
 impl Searches for Census<'_> {
     #[inline(always)]
     fn next(&mut self, ended: Option<usize>) -> Option<(usize, Words)> {
-        if let Some((word, bit)) = ended.and_then(|search| self.first_clue(search)).map(word_and_bit) {
+        if let Some((word, bit)) = ended.and_then(|search| self.first_clue(search)).map(place_in_words) {
             self.ended.0[word] |= bit;
         }
         let search = self.planned.pop()?;
         // An ended search has met every solution of each of its pairs that has fewer than two.
         let mut start = self.root - (self.ended - self.tallies[search].twice);
-        if let Some((word, bit)) = self.first_clue(search).map(word_and_bit) {
+        if let Some((word, bit)) = self.first_clue(search).map(place_in_words) {
             self.unbegun.0[word] &= !bit;
             self.asked[search] = self.unbegun;
             for other in (word % 3..WORDS).step_by(3).filter(|&other| other != word) {
@@ -223,7 +223,7 @@ impl Searches for Census<'_> {
                 position.remove(clue.digit, Cells::of(clue.cell));
             }
             met.examples.iter().flatten().for_each(|grid| self.meet(&Words::of(&grid.givens().collect())));
-            let (word, bit) = word_and_bit(clue);
+            let (word, bit) = place_in_words(clue);
             self.asked[search].0[word] &= !bit;
         }
         Some(())
@@ -231,7 +231,7 @@ impl Searches for Census<'_> {
 }
 
 #[inline(always)]
-fn word_and_bit(Candidate { cell, digit }: Candidate) -> (usize, u32) {
+fn place_in_words(Candidate { cell, digit }: Candidate) -> (usize, u32) {
     (3 * digit.index() + cell.index() / 27, 1 << (cell.index() % 27))
 }
 

@@ -59,7 +59,7 @@ pub(super) struct Standing {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum End {
+pub(super) enum End {
     Enough,
     OutOfTime,
     Exhausted,

@@ -34,12 +34,13 @@ struct Reach {
     standing: Standing,
     /// How many there are to search around, unless it climbs.
     parents: Option<usize>,
-    best: Option<(Score, Puzzle)>,
+    best: Option<Score>,
+    best_find: Option<(Score, Puzzle)>,
 }
 
 impl Reach {
     fn best(&self) -> String {
-        self.best.map_or("no score yet".into(), |(score, _)| format!("best {score}"))
+        self.best.map_or("no score yet".into(), |score| format!("best {score}"))
     }
 }
 
@@ -76,6 +77,7 @@ pub fn run(request: &Request, control: &Control, observer: &Observer) -> Result<
             Way::Climb(_) => None,
         },
         best: climb.and_then(climb::State::best),
+        best_find: climb.and_then(|climb| climb.best_find),
     };
     let (start, state) = saved.as_ref().map(Saved::standing).unwrap_or_default();
     let mut reach = reach_of(start, state.as_ref());
@@ -112,8 +114,8 @@ pub fn run(request: &Request, control: &Control, observer: &Observer) -> Result<
     stream.map_or(Ok(()), |stream| stream.finish())?;
     workers.check()?;
     drop(progress);
-    if let Some((_, puzzle)) = reach.best {
-        observer.news(format!("the best is {puzzle}"));
+    if let Some((score, puzzle)) = reach.best_find {
+        observer.news(format!("the best find, with {score}, is {puzzle}"));
     }
     let start = lacking.map(|count| format!("fewer than the {} asked for: ", HumanCount(count as u64)));
     let words = Message::from(start.unwrap_or_default()).text(format_args!("{reach}: "));

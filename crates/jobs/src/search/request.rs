@@ -12,7 +12,7 @@ use trawl_store::input::{Input, paths};
 use trawl_store::output::{Destination, Earlier, Format, Output, ending};
 use trawl_work::{Observer, message, usage};
 
-use super::climb::Climb;
+use super::climb::{self, Climb};
 use super::hunt::Hunt;
 use super::in_order::InOrder;
 use super::seeds::Seeds;
@@ -25,14 +25,14 @@ use crate::{Canonical, Puzzles, Sql, sql};
 
 pub const REMOVE: RangeInclusive<u64> = 0..=8;
 pub const ADD: RangeInclusive<u64> = 0..=3;
-pub const RANDOM: RangeInclusive<u64> = 1..=1_000_000;
+pub const RANDOM: RangeInclusive<u64> = 1..=100_000;
 
 pub struct Request {
     pub seeds: Puzzles,
     /// So many random puzzles are seeds too.
     pub random: Option<usize>,
     /// For those, and for a climb's choices.
-    pub seed: u64,
+    pub seed: Option<u64>,
     /// What a find must meet.
     pub condition: Option<Sql>,
     /// With this the search climbs.
@@ -82,7 +82,7 @@ impl Request {
     }
 
     pub(super) fn way(&self) -> Result<Way> {
-        let Self { remove, add, keep_cells, feed_back, seed, .. } = *self;
+        let Self { remove, add, keep_cells, feed_back, .. } = *self;
         let per_parent = self.per_parent.map(NonZeroUsize::get);
         within("remove", remove, REMOVE).and(within("add", add, ADD))?;
         if self.maximize.is_some() {
@@ -98,8 +98,16 @@ impl Request {
                     [per_parent]
                 ))
             );
-            return Ok(Way::Climb(Climb { keep_cells, seed, only_leaders: self.condition.is_none() }));
+            return Ok(Way::Climb(Climb {
+                keep_cells,
+                seed: self.seed.unwrap_or(0),
+                only_leaders: self.condition.is_none(),
+            }));
         }
+        ensure!(
+            self.seed.is_none() || self.random.is_some(),
+            usage(message!([seed], " needs ", [random], " or ", [maximize]))
+        );
         let usual = remove.or(add).filter(|_| keep_cells).unwrap_or(1);
         let [remove, add] = [remove, add].map(|count| count.unwrap_or(usual));
         ensure!(remove + add > 0, usage(message!([remove], " 0 ", [add], " 0 makes no new puzzle")));
@@ -145,10 +153,10 @@ impl Request {
         let reads = [inputs.paths(), known.paths(), paths(&self.patterns), queries].concat();
         let output =
             Output::continuing(&self.output, &[Format::List, Format::Parquet], &reads, &[Earlier::Finds])?;
-        let form = if formula.is_some() { Canonical::Expanded } else { Canonical::Minlex };
+        let form = if formula.is_some() { climb::FORM } else { Canonical::Minlex };
         let seeds = Seeds {
             inputs,
-            random: (self.random.unwrap_or(0), self.seed),
+            random: (self.random.unwrap_or(0), self.seed.unwrap_or(0)),
             must_be_unique: formula.is_some(),
         };
         let (seeds, known) = seeds.read(known, form, workers, observer)?;

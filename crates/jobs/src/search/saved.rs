@@ -31,7 +31,7 @@ const OF_FORMAT_2: [&str; 2] = ["--maximize", "--keep-cells"];
 /// A puzzle and a line feed.
 const LINE: usize = 82;
 const SAVE_EVERY: Duration = Duration::from_secs(2);
-/// A table and a climb's state are written whole, so saves come so many times as far apart as they take, if that is longer.
+/// A table and a climb are written whole. So saves come so many times as far apart as they take, if that is longer.
 const SAVES_APART: u32 = 20;
 
 #[derive(Serialize, Deserialize)]
@@ -41,13 +41,23 @@ struct State {
     /// All that decides the order of the work and what passes.
     options: Map<String, Value>,
     standing: Standing,
-    /// A hash of the finds that `standing` counts.
+    /// A hash of the finds that `standing` counts, and of any climb.
     digest: String,
     /// Whether the file still has what it had before the search, which it keeps until the first find.
     #[serde(default)]
     waiting: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     climb: Option<climb::State>,
+}
+
+impl State {
+    /// `finds` has hashed those that it counts. A climb is taken on trust after this, so it is hashed too.
+    fn digest_after(&self, mut finds: Sha256) -> Result<String> {
+        if let Some(climb) = &self.climb {
+            finds.update(serde_json::to_vec(&(self.standing, climb))?);
+        }
+        Ok(hex(finds))
+    }
 }
 
 fn known_format<'de, D: Deserializer<'de>>(json: D) -> Result<u64, D::Error> {
@@ -183,6 +193,8 @@ impl Saved {
                 then if then == now => {}
                 _ if name == "seeds" => bail!("it was begun with other seeds"),
                 _ if !name.starts_with("--") => bail!("it was begun with another definition of {name}"),
+                Value::Null => bail!("it was begun with other options ({name} was not given)"),
+                then if now.is_null() => bail!("it was begun with other options ({name} was {then})"),
                 then => bail!("it was begun with other options ({name}: {then}, not {now})"),
             }
         }
@@ -193,9 +205,11 @@ impl Saved {
         };
         let is_same = |finds: &Vec<Puzzle>| {
             let counted = finds.get(..earlier.standing.finds);
-            counted.is_some_and(|finds| hex(Sha256::new_with_prefix(lines(finds))) == earlier.digest)
+            let digest =
+                counted.and_then(|finds| earlier.digest_after(Sha256::new_with_prefix(lines(finds))).ok());
+            digest.as_ref() == Some(&earlier.digest)
         };
-        let finds = finds.filter(is_same).context("the file has been changed since")?;
+        let finds = finds.filter(is_same).context("the file or its state has been changed since")?;
         ensure!(
             request.resume
                 || request.subtract.inputs.is_empty()
@@ -247,7 +261,7 @@ impl Saved {
             Finds::Table(table) => table.save()?,
             Finds::List(list) => list.sync()?,
         }
-        self.state.digest = hex(self.digest.clone());
+        self.state.digest = self.state.digest_after(self.digest.clone())?;
         self.work.save(&self.state, self.has_work)?;
         self.save_every = SAVE_EVERY.max(SAVES_APART * began.elapsed());
         Ok(())

@@ -5,7 +5,7 @@ use trawl_engine::generate::{Generator, Wanted};
 use trawl_engine::grid::{Puzzle, PuzzleSet};
 use trawl_engine::record::{Content, Record};
 use trawl_store::input::Inputs;
-use trawl_work::Observer;
+use trawl_work::{Observer, Progress, Stage, Total};
 
 use crate::lists::Unusable;
 use crate::workers::Workers;
@@ -49,7 +49,10 @@ impl Seeds {
         forms::each(self.inputs, workers, &form_of, &mut take)?;
 
         let (generator, (count, seed)) = (Generator::new(Wanted::default())?, self.random);
+        let stage = Stage { title: "random seeds", total: Total::Known(count as u64), ..Stage::default() };
+        let progress = Progress::begin(observer, stage);
         let make = |number| {
+            progress.advance(1);
             let puzzle = generator.attempt(seed, number, workers.control)?;
             let record = Record::new("random".into(), number + 1, String::new(), Content::Puzzle(puzzle));
             Some((form.of(&record), record))

@@ -14,7 +14,7 @@ use trawl_engine::patterns::{Defined, Family};
 use trawl_engine::solve::{self, Unique};
 use trawl_store::input::{Content, Record};
 use trawl_store::table::{self, Analysis, Row};
-use trawl_work::{parallel, usage};
+use trawl_work::{message, parallel, usage};
 
 use super::braids::{LONGER, longest_needed};
 use crate::scales::has_patterns_for_levels;
@@ -134,7 +134,7 @@ impl Sieve {
         if control.is_over() {
             return Ok(None);
         }
-        let scores = formula.values(&rows)?;
+        let scores = formula.values(&rows).context(message!([maximize]))?;
         Ok(self.pass(rows, open, control)?.map(|passed| (scores, passed)))
     }
 

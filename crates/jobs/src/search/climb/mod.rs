@@ -24,8 +24,9 @@ use trawl_engine::grid::Puzzle;
 use self::memory::{Found, Key, Recent};
 use self::moves::{CHANGES, Tally, moves};
 use self::population::{Member, Population, Ranking};
+pub(super) use self::round::FORM;
 use self::round::{Chosen, Round, form, resistance_of};
-pub use self::score::Score;
+pub(super) use self::score::Score;
 use super::hunt::{End, Find, Hunt, Origin, Pace, Standing};
 
 /// A puzzle that gets in among so many best scores is a gain for its move.
@@ -50,8 +51,8 @@ pub(super) struct State {
     tally: Tally,
     /// The best scores, the highest first.
     leaders: Vec<Score>,
-    /// The first puzzle to reach the highest.
-    best: Option<Puzzle>,
+    /// The first find with the highest score of any find.
+    pub best_find: Option<(Score, Puzzle)>,
     rounds: u64,
     /// The last round's move, and what is left of its choice.
     last_move: usize,
@@ -59,8 +60,9 @@ pub(super) struct State {
 }
 
 impl State {
-    pub fn best(&self) -> Option<(Score, Puzzle)> {
-        self.leaders.first().copied().zip(self.best)
+    /// Of any puzzle, be it a seed or one that fails the condition.
+    pub fn best(&self) -> Option<Score> {
+        self.leaders.first().copied()
     }
 
     /// Says whether it gets in among the leaders.
@@ -70,7 +72,6 @@ impl State {
         if let Some(score) = leading {
             self.leaders.insert(place, score);
             self.leaders.truncate(LEADERS);
-            self.best = if place == 0 { Some(member.puzzle) } else { self.best };
         }
         self.recent.add(member.key);
         self.population.add(member);
@@ -94,12 +95,14 @@ impl Climb {
     pub fn run(
         &self,
         hunt: Hunt,
-        (state, standing): (State, Standing),
+        (mut state, standing): (State, Standing),
         finds: Vec<Puzzle>,
         control: &Control,
         mut report: impl FnMut(Vec<Find>, Standing, Option<&State>) -> Result<()>,
     ) -> Result<End> {
         let (pool, mut pace) = (trawl_work::parallel::pool(hunt.threads)?, Pace::new(hunt.threads));
+        // More puzzles may be known than when these were chosen.
+        state.waiting.retain(|chosen| !hunt.known.contains(&form(&chosen.puzzle)));
         let mut run = Run { climb: self, hunt, state, standing, found: Found::new(), control };
         let keys: Vec<_> = pool.install(|| finds.into_par_iter().map(|find| Key::of(&form(&find))).collect());
         keys.into_iter().for_each(|key| run.found.add(key));
@@ -221,6 +224,9 @@ impl Run<'_> {
             if let Some((row, _)) = row.filter(|_| leads || !self.climb.only_leaders) {
                 self.found.add(key);
                 standing.finds += 1;
+                if score > state.best_find.map(|(best, _)| best) {
+                    state.best_find = score.map(|score| (score, puzzle));
+                }
                 let origin = Origin { parent, score: score.map(Score::value), tested: Some(standing.tested) };
                 finds.push(Find { puzzle, row, origin });
             }

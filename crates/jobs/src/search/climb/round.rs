@@ -8,12 +8,15 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use trawl_engine::Control;
 use trawl_engine::grid::{Puzzle, PuzzleSet};
-use trawl_engine::solve::{is_needed, resistance, singles, unique};
+use trawl_engine::solve::{is_needed, resistance, unique};
 
 use super::memory::Key;
 use super::moves::Change;
 use super::population::{Member, Piece};
+use crate::Canonical;
 
+/// Puzzles that are equal after singles count as one.
+pub(in crate::search) const FORM: Canonical = Canonical::Expanded;
 /// How many puzzles a small round chooses if they are to be rated, and if not.
 const FEW: usize = 24;
 const MANY: usize = 256;
@@ -47,9 +50,9 @@ pub(super) struct Round<'a> {
     pub control: &'a Control,
 }
 
-/// What puzzles that are equal after singles share. Each of a climb has one solution.
+/// Singles meet no contradiction, for each puzzle of a climb has one solution.
 pub(super) fn form(puzzle: &Puzzle) -> Puzzle {
-    singles(puzzle).unwrap_or(*puzzle).minlex()
+    FORM.of_puzzle(puzzle).unwrap_or(*puzzle)
 }
 
 pub(super) fn resistance_of(puzzle: &Puzzle) -> u16 {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 /// The bits of a real, in a form that sorts as the real does and comes back unchanged from JSON.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Score(i64);
+pub(in crate::search) struct Score(i64);
 
 /// A negative real's bits sort backwards. Turning them round twice gives them back.
 fn in_order(bits: i64) -> i64 {
