@@ -54,6 +54,16 @@ fn a_condition_that_the_score_works_against_still_gets_its_finds() {
 }
 
 #[test]
+fn a_climb_from_random_puzzles_that_gains_nothing_starts_afresh() {
+    let folder = Folder::new();
+    // No move of this kind changes the number of clues, and the one seed has more than are wanted.
+    assert!(folder.run("generate --seed 4").ok().stdout.trim().matches(|cell| cell != '.').count() > 24);
+    let search = "search --random 1 --seed 4 --keep-cells --maximize 0 --where clues<=23 --count 1";
+    folder.run(&format!("{search} -o f.parquet")).ok();
+    assert!(numbers(&folder.rows("f.parquet"), "tested")[0] > 11_000.0);
+}
+
+#[test]
 fn neither_threads_nor_a_stop_change_a_climb() {
     let folder = Folder::new();
     let run = |options: &str| folder.run(&format!("{QUICK} --where true {options}"));

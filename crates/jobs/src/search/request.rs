@@ -101,6 +101,7 @@ impl Request {
             return Ok(Way::Climb(Climb {
                 keep_cells,
                 seed: self.seed.unwrap_or(0),
+                is_from_random: self.random.is_some() && self.seeds.inputs.is_empty(),
                 only_leaders: self.condition.is_none(),
             }));
         }

@@ -1,6 +1,7 @@
 //! The puzzles that a search starts from, and those that it must not find.
 
 use anyhow::{Result, ensure};
+use trawl_engine::Control;
 use trawl_engine::generate::{Generator, Wanted};
 use trawl_engine::grid::{Puzzle, PuzzleSet};
 use trawl_engine::record::{Content, Record};
@@ -17,6 +18,13 @@ pub(super) struct Seeds {
     pub random: (usize, u64),
     /// Whether each must have one solution.
     pub must_be_unique: bool,
+}
+
+/// That which `trawl generate` makes with this seed after so many others.
+pub(super) fn random_puzzle(seed: u64, number: u64) -> Puzzle {
+    let made =
+        Generator::new(Wanted::default()).ok().and_then(|any| any.attempt(seed, number, &Control::default()));
+    made.expect("where nothing is wanted, no attempt fails")
 }
 
 impl Seeds {
@@ -48,17 +56,16 @@ impl Seeds {
         };
         forms::each(self.inputs, workers, &form_of, &mut take)?;
 
-        let (generator, (count, seed)) = (Generator::new(Wanted::default())?, self.random);
+        let (count, seed) = self.random;
         let stage = Stage { title: "random seeds", total: Total::Known(count as u64), ..Stage::default() };
         let progress = Progress::begin(observer, stage);
         let make = |number| {
             progress.advance(1);
-            let puzzle = generator.attempt(seed, number, workers.control)?;
+            let puzzle = random_puzzle(seed, number);
             let record = Record::new("random".into(), number + 1, String::new(), Content::Puzzle(puzzle));
-            Some((form.of(&record), record))
+            (form.of(&record), record)
         };
-        workers
-            .map(0..count as u64, make, |made| made.map_or(Ok(()), |(form, record)| take(record, form)))?;
+        workers.map(0..count as u64, make, |(form, record)| take(record, form))?;
         ensure!(!seeds.is_empty(), "there is no puzzle to start from");
         Ok((seeds, known))
     }

@@ -28,6 +28,7 @@ pub(super) use self::round::FORM;
 use self::round::{Chosen, Round, form, resistance_of};
 pub(super) use self::score::Score;
 use super::hunt::{End, Find, Hunt, Origin, Pace, Standing};
+use super::seeds::random_puzzle;
 
 /// A puzzle that gets in among so many best scores is a gain for its move.
 const LEADERS: usize = 100;
@@ -35,10 +36,16 @@ const LEADERS: usize = 100;
 /// with every so many puzzles scored, up to the largest size.
 const GROWTH: u64 = 20_000;
 const LARGEST_ROUND: u64 = 16;
+/// Resistance can lead into a family that is not hard at all. A climb from random puzzles leaves it when so
+/// many in a row have brought nothing, and as many as came before them. It then takes so many new ones.
+const PATIENCE: u64 = 10_000;
+const FRESH: u64 = 1000;
 
 pub(super) struct Climb {
     pub keep_cells: bool,
     pub seed: u64,
+    /// Whether all its seeds are random, so that others would do as well.
+    pub is_from_random: bool,
     /// Whether a find must get in among the leaders, as it must where there is no condition.
     pub only_leaders: bool,
 }
@@ -54,6 +61,8 @@ pub(super) struct State {
     /// The first find with the highest score of any find.
     pub best_find: Option<(Score, Puzzle)>,
     rounds: u64,
+    /// How many puzzles had been tested at the last gain, find or fresh start.
+    last_success: u64,
     /// The last round's move, and what is left of its choice.
     last_move: usize,
     waiting: Vec<Chosen>,
@@ -63,6 +72,10 @@ impl State {
     /// Of any puzzle, be it a seed or one that fails the condition.
     pub fn best(&self) -> Option<Score> {
         self.leaders.first().copied()
+    }
+
+    fn is_stuck(&self, tested: u64) -> bool {
+        tested - self.last_success > self.last_success.max(PATIENCE)
     }
 
     /// Says whether it gets in among the leaders.
@@ -127,13 +140,9 @@ impl Climb {
 }
 
 impl Run<'_> {
-    /// The seeds come first. Each is its own parent.
+    /// The seeds come first.
     fn next_batch(&self, size: usize) -> Vec<Chosen> {
-        let seed = |&puzzle: &Puzzle| {
-            let key = Key::of(&form(&puzzle));
-            Chosen { puzzle, key, parent: puzzle, group: key }
-        };
-        let seeds = self.hunt.seeds.iter().skip(self.standing.parent).map(seed);
+        let seeds = self.hunt.seeds.iter().skip(self.standing.parent).copied().map(Chosen::seed);
         seeds.chain(self.state.waiting.iter().cloned()).take(size).collect()
     }
 
@@ -142,6 +151,15 @@ impl Run<'_> {
         let Self { state, hunt, found, .. } = self;
         let mut random =
             Rng::with_seed(Rng::with_seed(self.climb.seed).u64(..) ^ Rng::with_seed(state.rounds).u64(..));
+        if self.climb.is_from_random && state.is_stuck(self.standing.tested) {
+            let seed = random.u64(..);
+            let fresh =
+                (0..FRESH).into_par_iter().map(|number| random_puzzle(seed, number)).map(Chosen::seed);
+            state.waiting = fresh.filter(|own| !hunt.known.contains(&form(&own.puzzle))).collect();
+            (state.population, state.tally) = Default::default();
+            (state.rounds, state.last_success) = (state.rounds + 1, self.standing.tested);
+            return Ok(());
+        }
         let size = (1 + self.standing.tested / GROWTH).min(LARGEST_ROUND) as usize;
         let (rates, by_score) =
             (hunt.sieve.rates, if random.bool() { Ranking::Score } else { Ranking::Condition });
@@ -183,7 +201,7 @@ impl Run<'_> {
         passed.iter().for_each(|(_, entrant)| meets_condition[entrant.index] = true);
         // Only what may be a find needs its whole row.
         let bar = state.leaders.get(LEADERS - 1).copied();
-        let are_seeds = standing.parent < hunt.seeds.len();
+        let are_seeds = batch[0].puzzle == batch[0].parent;
         passed.retain(|(_, entrant)| !are_seeds && (!self.climb.only_leaders || scores[entrant.index] > bar));
         if hunt.whole_rows && !hunt.sieve.complete(&mut passed, self.control)? {
             return Ok(None);
@@ -208,22 +226,23 @@ impl Run<'_> {
                 done: [0; CHANGES],
             });
             standing.tested += 1;
-            if are_seeds {
+            if standing.parent == hunt.seeds.len() {
+                state.waiting.remove(0);
+            } else {
                 standing.parent += 1;
                 if standing.parent == hunt.seeds.len() {
                     // Seeds may be kin to each other.
                     state.population.trim();
                 }
-                continue;
             }
-            state.waiting.remove(0);
-            if leads {
+            if leads && !are_seeds {
                 state.tally.gain(state.last_move);
+                state.last_success = standing.tested;
             }
             let row = passed.next_if(|(_, entrant)| entrant.index == index);
             if let Some((row, _)) = row.filter(|_| leads || !self.climb.only_leaders) {
                 self.found.add(key);
-                standing.finds += 1;
+                (standing.finds, state.last_success) = (standing.finds + 1, standing.tested);
                 if score > state.best_find.map(|(best, _)| best) {
                     state.best_find = score.map(|score| (score, puzzle));
                 }

@@ -37,6 +37,14 @@ pub(super) struct Chosen {
     pub group: Key,
 }
 
+impl Chosen {
+    /// A seed is its own parent.
+    pub fn seed(puzzle: Puzzle) -> Self {
+        let key = Key::of(&form(&puzzle));
+        Self { puzzle, key, parent: puzzle, group: key }
+    }
+}
+
 pub(super) struct Round<'a> {
     pub change: Change,
     pub members: &'a [Member],
