@@ -61,7 +61,7 @@ pub(super) struct State {
     /// The first find with the highest score of any find.
     pub best_find: Option<(Score, Puzzle)>,
     rounds: u64,
-    /// How many puzzles had been tested at the last gain, find or fresh start.
+    /// How many puzzles had been tested at the last new best, the last to meet a condition, or the last fresh start.
     last_success: u64,
     /// The last round's move, and what is left of its choice.
     last_move: usize,
@@ -216,6 +216,7 @@ impl Run<'_> {
             }
             let (score, resistance, meets_condition) =
                 (scores[index], resistances[index], meets_condition[index]);
+            let is_success = score > state.best() || meets_condition && !self.climb.only_leaders;
             let leads = state.join(Member {
                 puzzle,
                 key,
@@ -226,6 +227,9 @@ impl Run<'_> {
                 done: [0; CHANGES],
             });
             standing.tested += 1;
+            if is_success {
+                state.last_success = standing.tested;
+            }
             if standing.parent == hunt.seeds.len() {
                 state.waiting.remove(0);
             } else {
@@ -237,12 +241,11 @@ impl Run<'_> {
             }
             if leads && !are_seeds {
                 state.tally.gain(state.last_move);
-                state.last_success = standing.tested;
             }
             let row = passed.next_if(|(_, entrant)| entrant.index == index);
             if let Some((row, _)) = row.filter(|_| leads || !self.climb.only_leaders) {
                 self.found.add(key);
-                (standing.finds, state.last_success) = (standing.finds + 1, standing.tested);
+                standing.finds += 1;
                 if score > state.best_find.map(|(best, _)| best) {
                     state.best_find = score.map(|score| (score, puzzle));
                 }
