@@ -64,6 +64,16 @@ fn a_climb_from_random_puzzles_that_gains_nothing_starts_afresh() {
 }
 
 #[test]
+fn many_seeds_are_no_reason_to_start_afresh() {
+    let folder = Folder::new();
+    // All random puzzles are minimal, but many of their neighbours are not.
+    folder
+        .run("search --random 10100 --keep-cells --maximize 0 --where minimal=false --count 1 -o f.parquet")
+        .ok();
+    assert!(numbers(&folder.rows("f.parquet"), "tested")[0] < 11_000.0);
+}
+
+#[test]
 fn neither_threads_nor_a_stop_change_a_climb() {
     let folder = Folder::new();
     let run = |options: &str| folder.run(&format!("{QUICK} --where true {options}"));

@@ -10,6 +10,7 @@ mod moves;
 mod population;
 mod round;
 mod score;
+mod state;
 
 use std::collections::HashSet;
 use std::time::Instant;
@@ -17,28 +18,24 @@ use std::time::Instant;
 use anyhow::Result;
 use fastrand::Rng;
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 use trawl_engine::Control;
 use trawl_engine::grid::Puzzle;
 
-use self::memory::{Found, Key, Recent};
-use self::moves::{CHANGES, Tally, moves};
-use self::population::{Member, Population, Ranking};
+use self::memory::{Found, Key};
+use self::moves::{CHANGES, moves};
+use self::population::{Member, Ranking};
 pub(super) use self::round::FORM;
 use self::round::{Chosen, Round, form, resistance_of};
 pub(super) use self::score::Score;
+pub(super) use self::state::State;
 use super::hunt::{End, Find, Hunt, Origin, Pace, Standing};
 use super::seeds::random_puzzle;
 
-/// A puzzle that gets in among so many best scores is a gain for its move.
-const LEADERS: usize = 100;
 /// Small rounds follow each gain at once, and large ones keep many threads busy. So they grow by one
 /// with every so many puzzles scored, up to the largest size.
 const GROWTH: u64 = 20_000;
 const LARGEST_ROUND: u64 = 16;
-/// Resistance can lead into a family that is not hard at all. A climb from random puzzles leaves it when so
-/// many in a row have brought nothing, and as many as came before them. It then takes so many new ones.
-const PATIENCE: u64 = 10_000;
+/// So many random puzzles make a fresh start.
 const FRESH: u64 = 1000;
 
 pub(super) struct Climb {
@@ -48,48 +45,6 @@ pub(super) struct Climb {
     pub is_from_random: bool,
     /// Whether a find must get in among the leaders, as it must where there is no condition.
     pub only_leaders: bool,
-}
-
-/// All that a climb must save, beside its standing and its finds.
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub(super) struct State {
-    population: Population,
-    recent: Recent,
-    tally: Tally,
-    /// The best scores, the highest first.
-    leaders: Vec<Score>,
-    /// The first find with the highest score of any find.
-    pub best_find: Option<(Score, Puzzle)>,
-    rounds: u64,
-    /// How many puzzles had been tested at the last new best, the last to meet a condition, or the last fresh start.
-    last_success: u64,
-    /// The last round's move, and what is left of its choice.
-    last_move: usize,
-    waiting: Vec<Chosen>,
-}
-
-impl State {
-    /// Of any puzzle, be it a seed or one that fails the condition.
-    pub fn best(&self) -> Option<Score> {
-        self.leaders.first().copied()
-    }
-
-    fn is_stuck(&self, tested: u64) -> bool {
-        tested - self.last_success > self.last_success.max(PATIENCE)
-    }
-
-    /// Says whether it gets in among the leaders.
-    fn join(&mut self, member: Member) -> bool {
-        let place = self.leaders.partition_point(|&leader| Some(leader) >= member.score);
-        let leading = member.score.filter(|_| place < LEADERS);
-        if let Some(score) = leading {
-            self.leaders.insert(place, score);
-            self.leaders.truncate(LEADERS);
-        }
-        self.recent.add(member.key);
-        self.population.add(member);
-        leading.is_some()
-    }
 }
 
 /// One run of a climb.
@@ -200,7 +155,7 @@ impl Run<'_> {
         let mut meets_condition = vec![false; batch.len()];
         passed.iter().for_each(|(_, entrant)| meets_condition[entrant.index] = true);
         // Only what may be a find needs its whole row.
-        let bar = state.leaders.get(LEADERS - 1).copied();
+        let bar = state.bar();
         let are_seeds = batch[0].puzzle == batch[0].parent;
         passed.retain(|(_, entrant)| !are_seeds && (!self.climb.only_leaders || scores[entrant.index] > bar));
         if hunt.whole_rows && !hunt.sieve.complete(&mut passed, self.control)? {
@@ -233,7 +188,7 @@ impl Run<'_> {
             if standing.parent == hunt.seeds.len() {
                 state.waiting.remove(0);
             } else {
-                standing.parent += 1;
+                (standing.parent, state.last_success) = (standing.parent + 1, standing.tested);
                 if standing.parent == hunt.seeds.len() {
                     // Seeds may be kin to each other.
                     state.population.trim();
