@@ -31,7 +31,8 @@ pub(super) struct Hunt {
 
 pub(super) struct Find {
     pub puzzle: Puzzle,
-    pub row: Row,
+    /// A list needs none.
+    pub row: Option<Row>,
     pub origin: Origin,
 }
 

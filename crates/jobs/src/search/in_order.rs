@@ -33,6 +33,9 @@ struct Made {
     parent: usize,
 }
 
+/// A puzzle's place in its batch, and its row if that was worked out.
+type Passed = (usize, Option<Row>);
+
 impl InOrder {
     /// Goes on from `standing` and the `finds` of earlier runs. `report` gets each batch's new finds
     /// with the standing after them, and gets the last standing too.
@@ -89,7 +92,7 @@ impl InOrder {
                 }
                 batch.iter().for_each(|made| _ = tested.insert(&made.minlex));
                 (remembered, rest) = (remembered + batch.len(), &rest[batch.len()..]);
-                let find = |(index, row): (usize, Row)| {
+                let find = |(index, row): Passed| {
                     hunt.known.insert(&batch[index].minlex);
                     let origin = Origin { parent: parents[batch[index].parent], score: None, tested: None };
                     Find { puzzle: batch[index].puzzle, row, origin }
@@ -120,18 +123,18 @@ impl InOrder {
         Ok(end)
     }
 
-    /// The first so many of a batch that pass, each with its place and its row. `None` if the control was over first.
-    fn sift(
-        hunt: &Hunt,
-        batch: &[Made],
-        wanted: usize,
-        control: &Control,
-    ) -> Result<Option<Vec<(usize, Row)>>> {
+    /// The first so many of a batch that pass. `None` if the control was over first.
+    fn sift(hunt: &Hunt, batch: &[Made], wanted: usize, control: &Control) -> Result<Option<Vec<Passed>>> {
+        // Solving each neighbour would add a third to the time of a search that only lists them.
+        if let Some(passes) = hunt.sieve.verdict_on_all(&batch[0].puzzle)?.filter(|_| !hunt.whole_rows) {
+            let all = (0..batch.len().min(wanted)).filter(|_| passes);
+            return Ok(Some(all.map(|place| (place, None)).collect()));
+        }
         let puzzles: Vec<_> = batch.iter().map(|made| made.puzzle).collect();
         let Some(mut passed) = hunt.sieve.sift(&puzzles, control)? else { return Ok(None) };
         passed.truncate(wanted);
         let is_in_time = !hunt.whole_rows || hunt.sieve.complete(&mut passed, control)?;
-        Ok(is_in_time.then(|| passed.into_iter().map(|(row, entrant)| (entrant.index, row)).collect()))
+        Ok(is_in_time.then(|| passed.into_iter().map(|(row, entrant)| (entrant.index, Some(row))).collect()))
     }
 
     /// The next pieces of work, each a parent and a removal, and the one that comes after them.

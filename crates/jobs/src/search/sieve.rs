@@ -120,7 +120,15 @@ impl Sieve {
         self.pass(rows, open, control)
     }
 
-    /// The same, after the formula's value for each of the puzzles.
+    /// Whether all puzzles pass or none does, if the condition names no column.
+    pub(super) fn verdict_on_all(&self, any: &Puzzle) -> Result<Option<bool>> {
+        if self.filter.columns().next().is_some() {
+            return Ok(None);
+        }
+        Ok(Some(self.filter.test(&self.begin(&[*any])?.0)? == [Some(true)]))
+    }
+
+    /// As `sift`, after the formula's value for each of the puzzles.
     pub(super) fn score(
         &self,
         puzzles: &[Puzzle],

@@ -109,7 +109,8 @@ impl FindsTable {
         self.kept = finds.len();
     }
 
-    pub fn push(&mut self, Find { mut row, origin, puzzle }: Find) {
+    pub fn push(&mut self, Find { row, origin, puzzle }: Find) {
+        let mut row = row.expect("the finds for a table have whole rows");
         row.record.source = self.source.clone().unwrap_or_else(|| self.source_of(&puzzle));
         self.source = Some(row.record.source.clone());
         row.record.line = (self.kept + self.rows.len() + 1) as u64;

@@ -205,7 +205,7 @@ impl Run<'_> {
                     state.best_find = score.map(|score| (score, puzzle));
                 }
                 let origin = Origin { parent, score: score.map(Score::value), tested: Some(standing.tested) };
-                finds.push(Find { puzzle, row, origin });
+                finds.push(Find { puzzle, row: Some(row), origin });
             }
         }
         Ok(Some(finds))
