@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times trawl beside its peers, and prints the table with which docs/performance.md ends.
+"""Times trawl beside its peers, and prints the tables with which docs/performance.md ends.
 
 A unit is the time that the baseline, the `sudoku` crate built for this processor, takes to prove one
 of the hardest puzzles unique. All times are CPU time on one thread, start-up included, on seeded
@@ -10,8 +10,6 @@ import argparse
 import json
 import math
 import os
-import random
-import re
 import resource
 import statistics
 import subprocess
@@ -21,15 +19,15 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+from bench_lists import find, read, sample, write
+from bench_peers import CRATE, generator, LISTING, PEERS, PRINTED, SHC, SKFR, SKMPP2_EXOCETS, SKMPP2_LOOPS, TDOKU, Command, Peer, lines
+
 ROOT = Path(__file__).resolve().parent.parent
-PUZZLE = re.compile(r"(?<![\d.])[\d.]{81}(?![\d.])")
 # Equal parts of these two lists.
 HARDEST = "forum-1905-11plus + eleven-26370"
 ELEVEN, ORDINARY, MITH = "eleven-26370", "controlled-bias", "te3-mith-1000"
-BASELINE_PUZZLES = 500
 SLOWEST_SECONDS = 0.1
-
-Command = list[str | Path]
+UNIQUENESS = "scan --skip exocet,loop,rank0,symmetry,tridagon"
 
 
 @dataclass(frozen=True)
@@ -37,21 +35,21 @@ class Row:
     work: str
     source: str
     count: int
-    peer: str = ""
-    # The peer's units as they were once measured. docs/performance.md says how.
-    recorded: float | None = None
+    peer: Peer | None = None
 
 
+YARDSTICK = Row("", HARDEST, 500)
 DEFAULT_SCAN = Row("scan", HARDEST, 3000)
 ROWS = [
     DEFAULT_SCAN,
     Row("scan --skip rank0", HARDEST, 4000),
-    Row("scan --skip exocet,loop,rank0,symmetry,tridagon", HARDEST, 4000),
-    Row("scan --only exocet", HARDEST, 4000, "skmpp2", 2.05),
-    Row("scan --only loop", HARDEST, 4000, "skmpp2", 1.45),
+    Row(UNIQUENESS, HARDEST, 4000),
+    Row("scan --only exocet", HARDEST, 4000),
+    Row("scan --only loop", HARDEST, 4000),
     Row("scan --findings findings.parquet", HARDEST, 800),
-    Row("scan", ORDINARY, 800),
-    Row("scan --skip exocet,loop,rank0,symmetry,tridagon --with kin", HARDEST, 4000),
+    Row("scan", ORDINARY, 2000),
+    Row("scan", "top1465", 1465),
+    Row(f"{UNIQUENESS} --with kin", HARDEST, 4000),
     Row("scan --with floors", HARDEST, 500),
     Row("scan --with floors-5", HARDEST, 200),
     Row("scan --patterns examples/frames.toml", HARDEST, 300),
@@ -59,17 +57,18 @@ ROWS = [
     Row("scan --only tridagon --with te-depth", ELEVEN, 600),
     Row("scan --only tridagon --with te-depth", MITH, 25),
     Row("mine", HARDEST, 50),
+    Row("mine", ELEVEN, 50),
     Row("mine --digits 3", HARDEST, 200),
     Row("mine --digits 5", HARDEST, 6),
     Row("mine --kind impossible", MITH, 200),
-    Row("rate", ORDINARY, 1500, "skfr", 20),
+    Row("rate", ORDINARY, 1500),
     Row("rate", "blue-780", 200),
-    Row("rate", ELEVEN, 100, "skfr", 6700),
-    Row("rate --scale braids", ORDINARY, 3000, "SHC", 140),
+    Row("rate", ELEVEN, 100),
+    Row("rate --scale braids", ORDINARY, 3000),
     Row("rate --scale braids", "extreme-36-b", 8),
-    Row("rate --scale braids", ELEVEN, 80, "SHC", 18_000),
-    Row("rate --scale braids", "coloin-443-bxb", 8, "SHC", 480_000),
-    Row("rate --scale braids", "te3-140-bxbb", 10, "SHC", 6200),
+    Row("rate --scale braids", ELEVEN, 80),
+    Row("rate --scale braids", "coloin-443-bxb", 8),
+    Row("rate --scale braids", "te3-140-bxbb", 10),
     Row("rate --scale whips", ORDINARY, 3000),
     Row("rate --scale whips", "extreme-36-b", 1),
     Row("rate --scale tridagon-level", MITH, 100),
@@ -77,10 +76,23 @@ ROWS = [
     Row("rate --scale impossible-level", MITH, 100),
     Row("rate --scale impossible-level --patterns datasets/impossible.toml", MITH, 10),
     Row("rate --scale impossible-level --all-impossible 1", MITH, 10),
+    Row("solve --short", "blue-780", 20),
     Row("canonical", HARDEST, 8000),
     Row("canonical --solution", ELEVEN, 3000),
-    Row("generate", "", 1000, "sudoku"),
-    Row("generate --shape rotational", "", 1000, "sudoku"),
+]
+# The peers are slow, so these samples are smaller.
+RACES = [
+    Row(UNIQUENESS, HARDEST, 2000, TDOKU),
+    Row("scan", HARDEST, 2000, TDOKU),
+    Row("scan --only exocet", HARDEST, 2000, SKMPP2_EXOCETS),
+    Row("scan --only loop", HARDEST, 2000, SKMPP2_LOOPS),
+    Row("rate", ORDINARY, 500, SKFR),
+    Row("rate", ELEVEN, 10, SKFR),
+    Row("rate --scale braids", ORDINARY, 200, SHC),
+    Row("rate --scale braids", ELEVEN, 6, SHC),
+    Row("rate --scale braids", "te3-140-bxbb", 2, SHC),
+    Row("generate", "", 1000, generator("--generate")),
+    Row("generate --shape rotational", "", 1000, generator("--generate-rotational")),
 ]
 
 
@@ -94,8 +106,13 @@ def run(*command: str | Path, folder: Path | None = None, environment: dict[str,
 def timed(command: Command, folder: Path) -> tuple[float, float]:
     """CPU time, user and system, and time on the clock."""
     before, start = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
-    run(*command, folder=folder)
+    with (folder / LISTING).open() as listing, (folder / PRINTED).open("w") as printed:
+        done = subprocess.run(
+            command, stdin=listing, stdout=printed, stderr=subprocess.PIPE, text=True, cwd=folder, check=False
+        )
     after, end = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
+    if done.returncode != 0:
+        sys.exit(f"{' '.join(map(str, command))} failed:\n{done.stderr}")
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, end - start
 
 
@@ -106,65 +123,47 @@ def build(package: Path, environment: dict[str, str]) -> Path:
     return Path([message["executable"] for message in messages if message.get("executable")][-1])
 
 
-def line_order(chance: random.Random) -> list[int]:
-    return [3 * chute + line for chute in chance.sample(range(3), 3) for line in chance.sample(range(3), 3)]
-
-
-def morph(puzzle: str, chance: random.Random) -> str:
-    rows, columns = line_order(chance), line_order(chance)
-    down, across = chance.choice([(9, 1), (1, 9)])
-    relabel = str.maketrans("123456789", "".join(chance.sample("123456789", 9)))
-    return "".join(puzzle[down * row + across * column] for row in rows for column in columns).translate(
-        relabel
-    )
-
-
-def read(file: Path) -> list[str]:
-    """The first puzzle of each line."""
-    found = map(PUZZLE.search, file.read_text(encoding="utf-8", errors="replace").splitlines())
-    return [match[0] for match in found if match] or sys.exit(f"{file}: no line has a puzzle of 81 cells")
-
-
-def write(file: Path, puzzles: list[str]) -> Path:
-    file.write_text("".join(puzzle + "\n" for puzzle in puzzles))
-    return file
-
-
-def find(data: Path, source: str) -> list[Path]:
-    """The lists of a row, or nothing if one of them is missing."""
-    files = [min(data.rglob(f"{name}.txt"), default=None) for name in source.split(" + ")]
-    return [] if None in files else [file for file in files if file]
-
-
-def sample(lists: list[list[str]], count: int, seed: int) -> list[str]:
-    """As many morphs from each list."""
-    chance = random.Random(seed)
-    each = min(math.ceil(count / len(lists)), *map(len, lists))
-    return [morph(puzzle, chance) for puzzles in lists for puzzle in chance.sample(puzzles, each)]
-
-
-def ours(trawl: Path, row: Row, listing: Path, count: int, threads: int = 1) -> Command:
+def ours(trawl: Path, row: Row, count: int, threads: int = 1) -> Command:
     words = [
         ROOT / word if word.startswith(("examples/", "datasets/")) else word for word in row.work.split()
     ]
     command: Command = [trawl, *words, f"--threads={threads}"]
     if not row.source:
         return [*command, f"--count={count}", "--seed=1"]
-    return [*command, listing, *(["-o", "table.parquet", "--force"] if words[0] == "scan" else [])]
+    return [*command, LISTING, *(["-o", "table.parquet", "--force"] if words[0] == "scan" else [])]
 
 
-def time_shc(jar: Path, rating: Command, listing: Path) -> float:
-    """SHC's CPU time for a list, which it must rate as our command does."""
-    depths, lengths = zip(*map(str.split, run(*rating).splitlines()), strict=True)
-    scale = {"2": "BxB", "3": "BxBB"}.get(max(depths), "B")
-    # SHC gives up past a length that it must be told.
-    options: Command = ["-max-length", max(lengths, key=int), "-input", listing, "-output", "shc.txt"]
-    seconds, _ = timed(["java", "-jar", jar, scale, *options], listing.parent)
-    _title, *lines = listing.with_name("shc.txt").read_text().splitlines()
-    listing.with_name("shc.txt").unlink()
-    if lines != list(lengths):
-        sys.exit(f"SHC gives other {scale} ratings")
-    return seconds
+class Bench:
+    """The samples, each in a folder of its own, and the unit in which work on them is timed."""
+
+    def __init__(self, options: argparse.Namespace, rows: list[Row], baseline: Path, folder: Path) -> None:
+        sources = dict.fromkeys(row.source for row in [YARDSTICK, *rows] if row.source)
+        lists = {source: [read(file) for file in find(options.data, source)] for source in sources}
+        if not lists[HARDEST]:
+            sys.exit(f"{options.data}: the unit needs {HARDEST.replace(' + ', '.txt and ')}.txt")
+        for source in (source for source in sources if not lists[source]):
+            print(f"{options.data} has no {source}.txt, so its rows are left out", file=sys.stderr)
+        self.rows = [row for row in rows if not row.source or lists[row.source]]
+        self.counts: dict[Row, int] = {}
+        self.folders: dict[Row, Path] = {}
+        for index, row in enumerate([YARDSTICK, *self.rows]):
+            count = math.ceil(row.count * options.scale)
+            puzzles = sample(lists[row.source], count, options.seed) if row.source else []
+            self.counts[row], self.folders[row] = len(puzzles) or count, folder / str(index)
+            self.folders[row].mkdir()
+            write(self.folders[row] / LISTING, puzzles)
+        self.baseline = baseline
+        self.units = [self.unit()]
+
+    def unit(self) -> float:
+        return timed([self.baseline, LISTING], self.folders[YARDSTICK])[0] / self.counts[YARDSTICK]
+
+    def time(self, row: Row, command: Command) -> tuple[float, float]:
+        """Units for a puzzle, and seconds on the clock for all."""
+        cpu, clock = timed(command, self.folders[row])
+        # A shared machine's speed drifts within seconds, so the unit is taken before and after every run.
+        self.units.append(self.unit())
+        return cpu / self.counts[row] / statistics.mean(self.units[-2:]), clock
 
 
 def figure(value: float) -> str:
@@ -173,82 +172,84 @@ def figure(value: float) -> str:
     return f"{rounded:,.{max(0, 1 - math.floor(math.log10(rounded)))}f}"
 
 
-def line(row: Row, count: int, units: float, peer_units: float | None) -> str:
-    theirs = peer_units or row.recorded
-    peer = ["", "", ""]
-    if theirs:
-        peer = [row.peer if peer_units else f"{row.peer}, recorded", figure(theirs), figure(theirs / units)]
+def print_row(bench: Bench, row: Row, *cells: str) -> None:
     source = "hardest" if row.source == HARDEST else row.source
-    return "| " + " | ".join([f"`{row.work}`", source, f"{count:,}", figure(units), *peer]) + " |"
+    print("| " + " | ".join([f"`{row.work}`", source, f"{bench.counts[row]:,}", *cells]) + " |", flush=True)
 
 
-def print_table(options: argparse.Namespace, trawl: Path, baseline: Path, folder: Path) -> None:
-    yardstick = Row("", HARDEST, BASELINE_PUZZLES)
-    wanted = [row for row in ROWS if options.only in row.work]
+def print_figures(bench: Bench, rows: list[Row], trawl: Path, rounds: int) -> None:
+    runs: dict[tuple[Row, int], list[tuple[float, float]]] = {}
+    for row in rows * rounds:
+        for threads in [1, 2] if row == DEFAULT_SCAN else [1]:
+            times = bench.time(row, ours(trawl, row, bench.counts[row], threads))
+            runs.setdefault((row, threads), []).append(times)
+    print("| Work | List | Puzzles | Units |\n|---|---|---:|---:|")
+    for row in rows:
+        print_row(bench, row, figure(statistics.median(units for units, _ in runs[row, 1])))
+    if DEFAULT_SCAN in rows:
+        one, two = (min(clock for _, clock in runs[DEFAULT_SCAN, threads]) for threads in [1, 2])
+        print(f"\nBy the clock, the default scan was {one / two:.1f} times as fast on two threads as on one.")
+    print()
+
+
+def our_lines(trawl: Path, peer: Peer, folder: Path) -> list[str]:
+    if not peer.column:
+        return lines(folder / PRINTED)
+    exported = run(trawl, "export", "table.parquet", "--format=csv", f"--columns={peer.column}", folder=folder)
+    return exported.splitlines()[1:]
+
+
+def agreement(peer: Peer, printed: list[str], folder: Path) -> str:
+    """For how many puzzles the peer's answer is ours."""
+    if not peer.answers:
+        return ""
+    puzzles = lines(folder / LISTING)
+    answers = peer.answers(folder, puzzles)
+    if len(answers) != len(puzzles):
+        sys.exit(f"{peer.name} gave {len(answers)} answers for {len(puzzles)} puzzles")
+    both = zip(puzzles, map(peer.part, printed), answers, strict=True)
+    differing = [(puzzle, our, their) for puzzle, our, their in both if our != their]
+    if differing and peer.is_exact:
+        puzzle, our, their = differing[0]
+        sys.exit(f"for {puzzle} trawl gives {our!r}, but {peer.name} gives {their!r}")
+    return f"{len(puzzles) - len(differing):,}"
+
+
+def race(bench: Bench, row: Row, peer: Peer, program: Path, trawl: Path, rounds: int) -> None:
+    """A peer can take minutes, so it runs once."""
+    folder, command = bench.folders[row], ours(trawl, row, bench.counts[row])
+    units = statistics.median(bench.time(row, command)[0] for _ in range(rounds))
+    printed = our_lines(trawl, peer, folder)
+    theirs, _ = bench.time(row, peer.command(program, printed))
+    same = agreement(peer, printed, folder)
+    print_row(bench, row, figure(units), peer.name, figure(theirs), figure(theirs / units), same)
+
+
+def print_tables(options: argparse.Namespace, trawl: Path, baseline: Path, folder: Path) -> None:
+    programs = {name: path.absolute() for name in PEERS if (path := getattr(options, name.lower()))}
+    programs[CRATE] = baseline
+    races = [row for row in RACES if row.peer and row.peer.name in programs]
+    wanted = [row for row in ROWS + races if options.only in row.work]
     if not wanted:
         sys.exit(f"no row's work has {options.only!r} in it")
-    sources = dict.fromkeys(row.source for row in [yardstick, *wanted] if row.source)
-    lists = {source: [read(file) for file in find(options.data, source)] for source in sources}
-    if not lists[HARDEST]:
-        sys.exit(f"{options.data}: the unit needs {HARDEST.replace(' + ', '.txt and ')}.txt")
-    for source in (source for source in sources if not lists[source]):
-        print(f"{options.data} has no {source}.txt, so its rows are left out", file=sys.stderr)
-    rows = [row for row in wanted if not row.source or lists[row.source]]
-
-    counts, listings = {}, {}
-    for index, row in enumerate([yardstick, *rows]):
-        counts[row], listings[row] = math.ceil(row.count * options.scale), folder / f"{index}.txt"
-        if row.source:
-            puzzles = sample(lists[row.source], counts[row], options.seed)
-            counts[row] = len(puzzles)
-            write(listings[row], puzzles)
-
-    commands: dict[tuple[Row, str], Command] = {}
-    for row in rows:
-        commands[row, "ours"] = ours(trawl, row, listings[row], counts[row])
-        if row == DEFAULT_SCAN:
-            commands[row, "two threads"] = ours(trawl, row, listings[row], counts[row], threads=2)
-        if row.peer == "sudoku":
-            option = "--generate-rotational" if "rotational" in row.work else "--generate"
-            commands[row, "peer"] = [baseline, option, str(counts[row])]
-
-    def unit() -> float:
-        seconds.append(timed([baseline, listings[yardstick]], folder)[0] / counts[yardstick])
-        return seconds[-1]
-
-    # A shared machine's speed drifts within seconds, so the unit is taken before and after every run.
-    seconds: list[float] = []
-    runs: dict[tuple[Row, str], list[tuple[float, float]]] = {key: [] for key in commands}
-    before = unit()
-    for (row, who), command in [*commands.items()] * options.rounds:
-        (cpu, clock), after = timed(command, folder), unit()
-        runs[row, who].append((cpu / counts[row] / ((before + after) / 2), clock))
-        before = after
-    units = {key: statistics.median(units for units, _ in times) for key, times in runs.items()}
-    for row in (row for row in rows if row.peer == "SHC" and options.shc):
-        cpu = time_shc(options.shc.absolute(), commands[row, "ours"], listings[row])
-        units[row, "peer"] = cpu / counts[row] / statistics.median(seconds)
-
-    print("| Work | List | Puzzles | Units | Peer | Its units | Times as fast |")
-    print("|---|---|---:|---:|---|---:|---:|")
-    for row in rows:
-        print(line(row, counts[row], units[row, "ours"], units.get((row, "peer"))))
-    print(f"\nA unit was {statistics.median(seconds) * 1e6:.0f} µs.", end="")
-    if DEFAULT_SCAN in rows:
-        one, two = (min(clock for _, clock in runs[DEFAULT_SCAN, who]) for who in ["ours", "two threads"])
-        print(
-            f" By the clock, the default scan was {one / two:.1f} times as fast on two threads as on one.",
-            end="",
-        )
-    print()
+    bench = Bench(options, wanted, baseline, folder)
+    print_figures(bench, [row for row in bench.rows if not row.peer], trawl, options.rounds)
+    if any(row.peer for row in bench.rows):
+        print("| Work | List | Puzzles | Units | Peer | Its units | Times as fast | Same answer |")
+        print("|---|---|---:|---:|---|---:|---:|---:|")
+        for row in bench.rows:
+            if row.peer:
+                race(bench, row, row.peer, programs[row.peer.name], trawl, options.rounds)
+        print()
+    print(f"A unit was {statistics.median(bench.units) * 1e6:.0f} µs.")
 
 
 def check_slowest(trawl: Path, files: list[Path], folder: Path) -> None:
     """A batch that is scanned within the limit holds no puzzle that takes longer. A slower one is halved."""
     puzzles, size, done = [puzzle for file in files for puzzle in read(file)], 100, 0
     while batch := puzzles[done : done + size]:
-        listing = write(folder / "batch.txt", batch)
-        seconds, _ = timed(ours(trawl, DEFAULT_SCAN, listing, len(batch)), folder)
+        write(folder / LISTING, batch)
+        seconds, _ = timed(ours(trawl, DEFAULT_SCAN, len(batch)), folder)
         if seconds <= SLOWEST_SECONDS:
             done += len(batch)
             size += size // 4 + 1 if seconds < 0.6 * SLOWEST_SECONDS else 0
@@ -276,11 +277,14 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1, help="for the samples and their morphs")
     parser.add_argument("--trawl", type=Path, help="the binary to time [default: build it]")
     parser.add_argument("--baseline", type=Path, help="the baseline's binary [default: build it]")
-    parser.add_argument("--shc", type=Path, metavar="SHC.jar", help="time SHC too, once; it takes minutes")
+    peers = parser.add_argument_group("peers", "Each is timed on the same puzzles, and its answers are compared.")
+    for name, what in PEERS.items():
+        peers.add_argument(f"--{name.lower()}", type=Path, metavar="PATH", help=what)
     options = parser.parse_args()
     if options.rounds < 1 or not 0 < options.scale < math.inf:
         parser.error("--rounds and --scale must be above 0")
-    for path in [options.data, options.trawl, options.baseline, options.shc, *(options.slowest or [])]:
+    programs = [options.trawl, options.baseline, *(getattr(options, name.lower()) for name in PEERS)]
+    for path in [options.data, *programs, *(options.slowest or [])]:
         if path and not path.exists():
             parser.error(f"there is no {path}")
 
@@ -291,7 +295,7 @@ def main() -> None:
         else:
             native = {**os.environ, "RUSTFLAGS": "-C target-cpu=native"}
             baseline = options.baseline or build(ROOT / "benches" / "baseline", native)
-            print_table(options, trawl, baseline.absolute(), Path(folder))
+            print_tables(options, trawl, baseline.absolute(), Path(folder))
 
 
 if __name__ == "__main__":
