@@ -18,7 +18,7 @@ const ROW_STARTS: u32 = 0o001_001_001;
 const ROW_ENDS: u32 = 0o400_400_400;
 
 /// A `u32`, or a vector of them.
-pub(super) trait Word:
+pub(crate) trait Word:
     Copy
     + Not<Output = Self>
     + BitAnd<Output = Self>
@@ -91,7 +91,7 @@ pub(super) fn lock_columns<W: Word>([top, middle, bottom]: [W; 3]) -> [W; 3] {
 
 /// The whole of each row that has one of these cells.
 #[inline(always)]
-pub(super) fn rows_of<W: Word>(cells: W) -> W {
+pub(crate) fn rows_of<W: Word>(cells: W) -> W {
     let ends = (((cells & (BAND ^ ROW_ENDS)) + (BAND ^ ROW_ENDS)) | cells) & ROW_ENDS;
     (ends << 1) - (ends >> 8)
 }

@@ -32,6 +32,7 @@ mod unfillable;
 mod unique;
 mod witnesses;
 
+pub(crate) use bands::rows_of;
 pub use basics::{Contradiction, basics};
 pub use budget::{Budget, GaveUp};
 pub use colouring::Colouring;

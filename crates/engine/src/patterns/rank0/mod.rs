@@ -22,7 +22,7 @@ pub(super) fn detect(context: &Context<'_>, sink: &mut Sink<'_>) -> ControlFlow<
     let Some(total) = decide::strongest(&candidates, context.solution(), Digits::ALL, &[]) else {
         return ControlFlow::Continue(());
     };
-    shapes::detect(&candidates, context.solution(), &total.proven(&candidates), sink)?;
+    shapes::detect(&candidates, context.solution(), &total, sink)?;
     if sink.wants_all() && !sink.has(Flag::Rank0) {
         reduce::least(&candidates, context.solution(), total.clone()).report(
             &candidates,

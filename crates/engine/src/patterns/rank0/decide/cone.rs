@@ -3,6 +3,8 @@
 //! A direction gives each false candidate a weight and takes as much from the true digit of its
 //! cell. Cells then keep their sums, and what is left is one equation for each digit in a house.
 
+use std::ops::Range;
+
 use crate::grid::{Candidate, Candidates, Cell, Constraint, Digit, Digits, House, HouseKind, Houses};
 use crate::patterns::rank0::weights::{Weights, index_of};
 
@@ -66,8 +68,8 @@ pub struct Problem {
     sets: Vec<Constraint>,
     /// The true candidates of the open cells.
     truth: Candidates,
-    /// The first so many columns are false candidates. The rest stand for limits.
-    candidates: usize,
+    /// The first columns are these. The rest stand for limits.
+    false_candidates: Candidates,
 }
 
 impl Problem {
@@ -96,7 +98,6 @@ impl Problem {
                 false_cells.map(|cell| Column { plus: around(cell, digit), minus: of_true[cell.index()] }),
             );
         }
-        let candidates = columns.len();
         // A certificate is not negative on any column, so a column that is one set's own weight
         // keeps that set from being a truth.
         let weight_of = |set: Constraint| match set {
@@ -112,13 +113,29 @@ impl Problem {
                 Column { plus: of_true[cell.index()], minus: around(cell, digit) }
             }
         }));
-        Self { cone: Cone { equations: sets.len(), columns }, sets, truth, candidates }
+        Self {
+            cone: Cone { equations: sets.len(), columns },
+            sets,
+            truth,
+            false_candidates: *candidates - truth,
+        }
+    }
+
+    /// In the order of their columns.
+    pub fn false_candidates(&self) -> Vec<Candidate> {
+        let of_digit = |digit| self.false_candidates[digit].iter().map(move |cell| Candidate { cell, digit });
+        Digit::all().flat_map(of_digit).collect()
+    }
+
+    pub fn equations_of(&self, digit: Digit) -> Range<usize> {
+        let before = |index: usize| self.sets.partition_point(|&set| index_of(set) % 9 < index);
+        before(digit.index())..before(digit.index() + 1)
     }
 
     /// The certificate that multipliers of the equations stand for, if it removes a candidate.
     pub fn weights(&self, multipliers: &[i64]) -> Option<Weights> {
         let padded = [multipliers, &[0]].concat();
-        if self.cone.columns[..self.candidates].iter().all(|column| column.dot(&padded) == 0) {
+        if self.cone.columns[..self.false_candidates.len()].iter().all(|column| column.dot(&padded) == 0) {
             return None;
         }
         let mut weights = Weights::NONE;

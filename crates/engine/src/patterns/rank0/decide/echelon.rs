@@ -1,7 +1,7 @@
 //! Gaussian elimination in small integers.
 //!
-//! Nearly every pivot is 1 and the entries stay tiny. An overflow would wrap, which is harmless:
-//! whatever is built from these rows is checked against the equations themselves.
+//! Nearly every pivot is 1 and the entries stay tiny. An overflow would wrap, so whatever is built from these
+//! rows is either checked against the equations themselves, or used only if no entry grew large.
 
 use fearless_simd::i16x16;
 use fearless_simd::prelude::*;
@@ -22,6 +22,7 @@ pub struct Echelon {
     pub vanished: Vec<usize>,
     entries: Vec<i16>,
     stride: usize,
+    is_exact: bool,
 }
 
 impl Echelon {
@@ -40,7 +41,14 @@ impl Echelon {
         if traced {
             (0..cone.equations).for_each(|row| entries[row * stride + columns.len() + row] = 1);
         }
-        Self { columns, pivots: Vec::with_capacity(cone.equations), vanished: Vec::new(), entries, stride }
+        Self {
+            columns,
+            pivots: Vec::with_capacity(cone.equations),
+            vanished: Vec::new(),
+            entries,
+            stride,
+            is_exact: true,
+        }
     }
 
     #[inline(always)]
@@ -51,6 +59,11 @@ impl Echelon {
     /// The multiple of each equation in a row of a traced elimination.
     pub fn trace(&self, row: usize) -> &[i16] {
         &self.row(row)[self.columns.len()..][..self.entries.len() / self.stride]
+    }
+
+    /// Whether it is sure that nothing overflowed.
+    pub fn is_exact(&self) -> bool {
+        self.is_exact
     }
 
     /// Independent equations that imply the rest.
@@ -84,7 +97,7 @@ impl Echelon {
                 count += usize::from(self.entries[target * self.stride + column] != 0);
             }
             for &target in &listed[..count] {
-                self.eliminate(simd, target, row, column);
+                self.is_exact &= eliminate(simd, &mut self.entries, self.stride, target, row, column);
             }
             self.pivots.push((row, column));
         }
@@ -111,23 +124,40 @@ impl Echelon {
             .filter(|&column| entries[column] != 0)
             .min_by_key(|&column| entries[column].unsigned_abs())
     }
+}
 
-    #[inline(always)]
-    fn eliminate<S: Simd>(&mut self, simd: S, target: usize, source: usize, column: usize) {
-        let ranges = [target, source].map(|row| row * self.stride..(row + 1) * self.stride);
-        let Ok([target, source]) = self.entries.get_disjoint_mut(ranges) else { return };
-        let (pivot, factor) = (source[column], target[column]);
-        let is_unit = pivot.unsigned_abs() == 1;
-        for (to, from) in target.as_chunks_mut().0.iter_mut().zip(source.as_chunks().0) {
-            let (old, from) = (i16x16::load_array_ref(simd, to), i16x16::load_array_ref(simd, from));
-            let new =
-                if is_unit { old - from * factor.wrapping_mul(pivot) } else { old * pivot - from * factor };
-            new.store_array(to);
-        }
-        if !is_unit {
-            divide_out(target);
-        }
+/// Clears a column in the `target` row, which keeps its sign. False if that may have overflowed.
+#[inline(always)]
+pub fn eliminate<S: Simd>(
+    simd: S,
+    entries: &mut [i16],
+    stride: usize,
+    target: usize,
+    source: usize,
+    column: usize,
+) -> bool {
+    let ranges = [target, source].map(|row| row * stride..(row + 1) * stride);
+    let Ok([target, source]) = entries.get_disjoint_mut(ranges) else { return false };
+    let (mut pivot, mut factor) =
+        (source[column].wrapping_abs(), target[column].wrapping_mul(source[column].signum()));
+    if pivot > 1 {
+        let common = pivot.gcd(&(factor % pivot));
+        (pivot, factor) = (pivot / common, factor / common);
     }
+    let (mut in_target, mut in_source) = (i16x16::splat(simd, 0), i16x16::splat(simd, 0));
+    for (to, from) in target.as_chunks_mut().0.iter_mut().zip(source.as_chunks().0) {
+        let (old, from) = (i16x16::load_array_ref(simd, to), i16x16::load_array_ref(simd, from));
+        (in_target, in_source) = (in_target | old.abs(), in_source | from.abs());
+        (old * pivot - from * factor).store_array(to);
+    }
+    ((in_target & too_large(pivot)) | (in_source & too_large(factor))).simd_eq(0).all_true()
+}
+
+/// A number without any of these bits, times this one, stays under 2 to the 14th.
+#[inline(always)]
+fn too_large(times: i16) -> i16 {
+    let bits = 16 - times.unsigned_abs().wrapping_sub(1).leading_zeros();
+    !(0x3fff >> bits) as i16
 }
 
 /// The kept columns, by the last equation that each is in. A pivot is the first column that will

@@ -16,6 +16,7 @@ mod interior;
 mod rounding;
 mod scaling;
 mod simplex;
+mod span;
 #[cfg(test)]
 mod tests;
 
@@ -25,6 +26,7 @@ use echelon::Echelon;
 use fearless_simd::{Simd, dispatch};
 use interior::Interior;
 use scaling::Scaled;
+pub(super) use span::{ByDigits, Reach};
 
 use super::weights::Weights;
 use crate::grid::{Candidates, Digits};

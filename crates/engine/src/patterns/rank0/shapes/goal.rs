@@ -1,7 +1,7 @@
 //! A position as the shapes see it: what stays, and what a shape is wanted to remove.
 
-use crate::grid::{Candidates, Cell, Cells, Digit, Digits};
-use crate::patterns::rank0::decide::{Limit, strongest};
+use crate::grid::{Candidates, Cells, Digit, Digits, Houses, Set};
+use crate::patterns::rank0::decide::{ByDigits, Limit, Reach, strongest};
 use crate::patterns::rank0::weights::Weights;
 
 pub(super) struct Goal {
@@ -10,22 +10,12 @@ pub(super) struct Goal {
     pub staying: Candidates,
     /// Those that it can remove and no fish does. A shape must remove one.
     pub wanted: Candidates,
+    /// Some that every certificate removes.
+    pub sure: Candidates,
     solution: Candidates,
-    spots: [Vec<Spot>; 9],
+    houses: [Houses; 9],
     /// For each three digits and each set of them, the cells of those candidates and of those that stay.
     cells: [[[Cells; 2]; 8]; 3],
-    /// The candidates of each cell.
-    digits: [Digits; 81],
-}
-
-/// One candidate, laid out for the sieve.
-pub(super) struct Spot {
-    pub houses: [u8; 3],
-    pub stays: bool,
-    /// The candidates of its cell.
-    pub digits: Digits,
-    /// Those of them that stay.
-    pub staying: Digits,
 }
 
 /// What a set of digits allows.
@@ -46,19 +36,7 @@ impl Goal {
         wanted: Candidates,
     ) -> Self {
         let staying = *candidates - *removable;
-        let mut of_cell = [(Digits::none(), Digits::none()); 81];
-        for digit in Digit::all() {
-            candidates[digit].iter().for_each(|cell| of_cell[cell.index()].0.insert(digit));
-            staying[digit].iter().for_each(|cell| of_cell[cell.index()].1.insert(digit));
-        }
-        let spots = std::array::from_fn(|index| {
-            let spot = |cell: Cell| {
-                let (digits, staying) = of_cell[cell.index()];
-                let houses = cell.houses().map(|house| house.index() as u8);
-                Spot { houses, stays: staying.contains(Digit::from_index(index)), digits, staying }
-            };
-            candidates[Digit::from_index(index)].iter().map(spot).collect()
-        });
+        let houses = std::array::from_fn(|index| candidates[Digit::from_index(index)].houses());
         let mut cells = [[[Cells::none(); 2]; 8]; 3];
         for (three, cells) in cells.iter_mut().enumerate() {
             for set in 1..8_usize {
@@ -67,15 +45,26 @@ impl Goal {
                 cells[set] = [rest[0] | candidates[digit], rest[1] | staying[digit]];
             }
         }
-        let digits = of_cell.map(|(digits, _)| digits);
-        Self { candidates: *candidates, staying, wanted, solution: *solution, spots, cells, digits }
+        Self {
+            candidates: *candidates,
+            staying,
+            wanted,
+            sure: Candidates::default(),
+            solution: *solution,
+            houses,
+            cells,
+        }
     }
 
-    /// The goal for logic on these digits alone, or `None` if that removes nothing wanted.
-    pub fn within(&self, digits: Digits) -> Option<Self> {
-        let removable = strongest(&self.candidates, &self.solution, digits, &[])?.proven(&self.candidates);
-        let wanted = removable & self.wanted;
-        (!wanted.is_empty()).then(|| Self::new(&self.candidates, &self.solution, &removable, wanted))
+    pub fn by_digits(&self, total: &Weights) -> ByDigits {
+        ByDigits::new(&self.candidates, &self.solution, total)
+    }
+
+    /// The goal for logic with this reach, or `None` if that removes nothing wanted.
+    pub fn within(&self, Reach { sure, may }: Reach) -> Option<Self> {
+        let wanted = may & self.wanted;
+        (!wanted.is_empty())
+            .then(|| Self { sure, ..Self::new(&self.candidates, &self.solution, &may, wanted) })
     }
 
     /// One certificate for all that rank-0 logic can remove within these limits.
@@ -83,15 +72,17 @@ impl Goal {
         strongest(&self.candidates, &self.solution, Digits::ALL, limits)
     }
 
+    /// Those that lack a digit.
     #[inline]
-    pub fn spots(&self, digit: Digit) -> &[Spot] {
-        &self.spots[digit.index()]
+    pub fn houses(&self, digit: Digit) -> Houses {
+        self.houses[digit.index()]
     }
 
     /// The candidates of these cells.
-    #[inline]
+    #[inline(always)]
     pub fn digits_in(&self, cells: Cells) -> Digits {
-        cells.iter().map(|cell| self.digits[cell.index()]).collect()
+        let bit = |digit: Digit| u16::from(self.candidates[digit].meets(cells)) << digit.index();
+        Set(Digit::all().fold(0, |bits, digit| bits | bit(digit)))
     }
 
     #[inline]

@@ -4,6 +4,7 @@
 //! other candidate must lie in exactly as many links as truths, so one choice forces many more.
 
 mod clauses;
+mod counts;
 mod cover;
 mod fish;
 mod form;
@@ -23,22 +24,25 @@ use goal::Goal;
 use layouts::{COLUMNS, RECTANGLES, ROWS};
 use multi_fish::Goals;
 
-use crate::grid::{Candidates, HouseKind};
+use super::weights::Weights;
+use crate::grid::{Candidates, Digits, HouseKind};
 use crate::patterns::sink::Sink;
 use crate::patterns::{Evidence, MultiFish};
 
 pub(super) fn detect(
     candidates: &Candidates,
     solution: &Candidates,
-    removable: &Candidates,
+    total: &Weights,
     sink: &mut Sink<'_>,
 ) -> ControlFlow<()> {
+    let removable = &total.proven(candidates);
     let by_fish = fish::detect(candidates, removable, sink)?;
     let goal = Goal::new(candidates, solution, removable, *removable - by_fish);
     if goal.wanted.is_empty() {
         return ControlFlow::Continue(());
     }
-    let (goals, all) = (Goals::new(&goal), sink.wants_all());
+    let all = sink.wants_all();
+    let goals = Goals::new(&goal, total, all);
     let in_lines = in_lines(&goals, all);
     let rectangle = |overlap| {
         let mut best = Best::new(all);
@@ -52,7 +56,11 @@ pub(super) fn detect(
     });
     let mut best = Best::new(all);
     in_lines.iter().for_each(|found| best.offer(msls::restated(&goal, found)));
-    msls::search(&goal, &mut best);
+    if all {
+        msls::search(&goal, &mut best);
+    } else if let Some(goal) = best.found.is_none().then(|| goals.within(Digits::ALL)).flatten() {
+        msls::search(goal, &mut best);
+    }
 
     let mut report = |found: &Found, pattern: fn(MultiFish) -> Evidence| {
         found.weights.report(

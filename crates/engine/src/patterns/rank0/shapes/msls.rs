@@ -1,13 +1,13 @@
 //! Multi-sector locked sets, after David P Bird: cells as truths, digits in houses as links.
 
-use super::cover::Cover;
+use super::cover;
 use super::form::{Best, Found};
 use super::goal::{Goal, Scope};
 use crate::grid::{Cells, Constraint, Digit, Digits, Houses};
 
 pub(super) fn search(goal: &Goal, best: &mut Best) {
     let scope = Scope { link_cells: Cells::none(), ..goal.scope(Digits::ALL) };
-    Cover::new(goal, scope, Houses::none()).search(best);
+    cover::search(goal, &scope, Houses::none(), best);
 }
 
 /// A multi-fish in rows or columns as an MSLS. A line's open cells hold the same candidates as its
@@ -17,9 +17,7 @@ pub(super) fn restated(goal: &Goal, multi_fish: &Found) -> Found {
     let (mut weights, lines) = (multi_fish.weights.clone(), multi_fish.lines);
     (goal.candidates.cells() & lines.cells()).iter().for_each(|cell| weights[Constraint::Cell(cell)] -= 1);
     for digit in Digit::all() {
-        (goal.candidates[digit].houses() & lines)
-            .iter()
-            .for_each(|line| weights[Constraint::House(line, digit)] += 1);
+        (goal.houses(digit) & lines).iter().for_each(|line| weights[Constraint::House(line, digit)] += 1);
     }
     Found { digits: Digits::ALL, lines: Houses::none(), weights }
 }

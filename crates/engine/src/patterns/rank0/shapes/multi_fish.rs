@@ -3,17 +3,20 @@
 use std::cell::OnceCell;
 use std::sync::LazyLock;
 
-use super::cover::Cover;
+use super::cover;
 use super::form::{Best, Overlap};
 use super::goal::{Goal, Scope};
 use super::layouts::{Layouts, chutes};
 use super::order::{Precedence, precedences};
 use super::sieve::{Sieve, sift};
+use crate::grid::Candidates;
 use crate::grid::{Cells, Digits, HouseKind, Houses};
+use crate::patterns::rank0::decide::ByDigits;
+use crate::patterns::rank0::weights::Weights;
 
-/// When more layouts than this pass the sieve, it pays to decide rank 0 again for their digits alone.
+/// When more layouts than this pass the sieve, it pays to ask what their digits alone can remove.
 const FEW_LAYOUTS: usize = 12;
-/// That costs about as much as so many branches of the search.
+/// A search for the smallest counts that as so many branches.
 const NARROWING: usize = 40;
 
 /// Fours first, as nearly every multi-fish in a hard puzzle has four digits.
@@ -27,38 +30,63 @@ pub(super) static DIGIT_SETS: LazyLock<Vec<Digits>> = LazyLock::new(|| {
 /// The goal, and what linear programs have shown of it so far. All the shapes share that.
 pub(super) struct Goals<'a> {
     pub whole: &'a Goal,
+    total: &'a Weights,
+    smallest: bool,
+    by_digits: OnceCell<ByDigits>,
     within: [OnceCell<Option<Box<Goal>>>; 512],
     order: OnceCell<Vec<Precedence>>,
 }
 
 impl<'a> Goals<'a> {
-    pub fn new(whole: &'a Goal) -> Self {
-        Self { whole, within: [const { OnceCell::new() }; 512], order: OnceCell::new() }
+    pub fn new(whole: &'a Goal, total: &'a Weights, smallest: bool) -> Self {
+        Self {
+            whole,
+            total,
+            smallest,
+            by_digits: OnceCell::new(),
+            within: [const { OnceCell::new() }; 512],
+            order: OnceCell::new(),
+        }
     }
 
     pub fn order(&self) -> &[Precedence] {
         self.order.get_or_init(|| precedences(self.whole))
     }
 
+    /// The goal for logic on these digits alone, or `None` if that removes nothing wanted.
     pub fn within(&self, digits: Digits) -> Option<&Goal> {
-        self.within[usize::from(digits.0)].get_or_init(|| self.whole.within(digits).map(Box::new)).as_deref()
+        let narrowed = || {
+            let mut reach = self.by_digits.get_or_init(|| self.whole.by_digits(self.total)).reach(digits)?;
+            // It would change which of several certificates is met first, and so the ratings with patterns.
+            if self.smallest {
+                reach.sure = Candidates::default();
+            }
+            self.whole.within(reach).map(Box::new)
+        };
+        self.within[usize::from(digits.0)].get_or_init(narrowed).as_deref()
     }
 
     pub fn try_layouts(&self, layouts: &Layouts, overlap: Overlap, best: &mut Best) {
-        let (sieve, mut passed) = (Sieve::new(layouts, self.whole), Vec::new());
+        let (sieve, mut passed) = (OnceCell::new(), Vec::new());
         for &digits in DIGIT_SETS.iter() {
-            let (mut goal, mut scope) = (self.whole, self.whole.scope(digits));
-            sieve.sift(&scope, &mut passed);
-            if passed.len() > FEW_LAYOUTS {
+            let mut goal = self.whole;
+            if self.smallest {
+                sieve.get_or_init(|| Sieve::new(layouts, goal)).sift(&goal.scope(digits), &mut passed);
+            }
+            if !self.smallest || passed.len() > FEW_LAYOUTS {
                 let fresh = self.within[usize::from(digits.0)].get().is_none();
-                if fresh && best.found.is_none() && !best.spend(NARROWING) {
+                if self.smallest && fresh && best.found.is_none() && !best.spend(NARROWING) {
                     return;
                 }
                 let Some(narrowed) = self.within(digits) else { continue };
-                (goal, scope) = (narrowed, narrowed.scope(digits));
-                sift(layouts, goal, &scope, &mut passed);
+                goal = narrowed;
+                sift(layouts, goal, &goal.scope(digits), &mut passed);
             }
-            let idle = if passed.is_empty() { Houses::none() } else { idle_lines(goal, &scope) };
+            if passed.is_empty() {
+                continue;
+            }
+            let scope = goal.scope(digits);
+            let idle = idle_lines(goal, &scope);
             let parallel = |lines: Houses| {
                 lines.is_subset(HouseKind::Row.houses()) || lines.is_subset(HouseKind::Column.houses())
             };
@@ -81,7 +109,8 @@ impl<'a> Goals<'a> {
                 return;
             }
             let known = self.within[usize::from(digits.0)].get();
-            if let Some(goal) = known.map_or(Some(self.whole), Option::as_deref) {
+            let goal = if self.smallest && known.is_none() { Some(self.whole) } else { self.within(digits) };
+            if let Some(goal) = goal {
                 chutes(kind)
                     .into_iter()
                     .for_each(|lines| try_layout(goal, goal.scope(digits), lines, Overlap::No, best));
@@ -105,5 +134,5 @@ pub(super) fn try_layout(goal: &Goal, mut scope: Scope, lines: Houses, overlap: 
         }
         scope.truth_cells -= lines.cells();
     }
-    Cover::new(goal, scope, lines).search(best);
+    cover::search(goal, &scope, lines, best);
 }

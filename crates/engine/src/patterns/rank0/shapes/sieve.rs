@@ -7,9 +7,9 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u64x8};
 
-use super::goal::{Goal, Scope, Spot};
+use super::goal::{Goal, Scope};
 use super::layouts::{Batch, Bits, Layouts};
-use crate::grid::{Cell, Cells, Digit, Digits, Houses};
+use crate::grid::{Cell, Cells, Digit, Digits, House, Houses};
 
 /// The rectangles fill so many, and parallel lines one.
 const MOST_BATCHES: usize = 3;
@@ -43,7 +43,7 @@ impl<'a> Sieve<'a> {
             dispatch!(crate::simd::level(), simd => without_cells(simd, batch, goal, own));
         }
         let mut order = std::array::from_fn(Digit::from_index);
-        order.sort_by_key(|&digit| std::cmp::Reverse(goal.spots(digit).len()));
+        order.sort_by_key(|&digit| std::cmp::Reverse(goal.candidates[digit].len()));
         Self { layouts, goal, ruled_out, places, order }
     }
 
@@ -80,7 +80,7 @@ impl<'a> Sieve<'a> {
             }
         }
         for (batch, alive) in batches.iter().zip(alive) {
-            batch.list(narrow(simd, batch, self.goal, scope.digits, alive), passed);
+            batch.list(narrow(simd, batch, self.goal, scope, alive), passed);
         }
     }
 }
@@ -89,7 +89,8 @@ impl<'a> Sieve<'a> {
 pub(super) fn sift(layouts: &Layouts, goal: &Goal, scope: &Scope, passed: &mut Vec<Houses>) {
     passed.clear();
     for batch in layouts.batches() {
-        let left = dispatch!(crate::simd::level(), simd => narrow(simd, batch, goal, scope.digits, load(simd, &batch.all)));
+        let left =
+            dispatch!(crate::simd::level(), simd => narrow(simd, batch, goal, scope, load(simd, &batch.all)));
         batch.list(left, passed);
     }
 }
@@ -111,24 +112,28 @@ fn without_cells<'a, S: Simd>(
     goal: &Goal,
     mut all: impl Iterator<Item = &'a mut Bits>,
 ) {
+    let scope = Scope { digits: Digits::none(), truth_cells: Cells::none(), link_cells: Cells::none() };
     for digit in Digit::all() {
-        let barred = barred(simd, batch, goal.spots(digit), Digits::none());
-        for (spot, bits) in goal.spots(digit).iter().zip(&mut all) {
-            *bits = Bits(ruled_out(simd, batch, &barred, spot, Digits::none()).to_array());
+        let barred = barred(simd, batch, goal.staying[digit], &scope);
+        for (cell, bits) in goal.candidates[digit].iter().zip(&mut all) {
+            *bits = Bits(ruled_out(simd, batch, &barred, cell, &scope).to_array());
         }
     }
 }
 
-/// Those of the `alive` layouts that no candidate of these digits rules out.
+/// Those of the `alive` layouts that no candidate of the scope's digits rules out.
 #[inline(always)]
-fn narrow<S: Simd>(simd: S, batch: &Batch, goal: &Goal, digits: Digits, mut alive: u64x8<S>) -> Bits {
-    for digit in digits {
+fn narrow<S: Simd>(simd: S, batch: &Batch, goal: &Goal, scope: &Scope, mut alive: u64x8<S>) -> Bits {
+    for digit in scope.digits {
         if alive.simd_eq(0).all_true() {
             break;
         }
-        let barred = barred(simd, batch, goal.spots(digit), digits);
-        for spot in goal.spots(digit) {
-            alive &= !ruled_out(simd, batch, &barred, spot, digits);
+        let barred = barred(simd, batch, goal.staying[digit], scope);
+        for cell in goal.candidates[digit] {
+            alive &= !ruled_out(simd, batch, &barred, cell, scope);
+        }
+        for cell in goal.sure[digit] {
+            alive &= can_remove(simd, batch, &barred, cell, scope);
         }
     }
     Bits(alive.to_array())
@@ -136,15 +141,14 @@ fn narrow<S: Simd>(simd: S, batch: &Batch, goal: &Goal, digits: Digits, mut aliv
 
 /// The layouts for which each house is no link of one digit: it is a truth, or it reaches outside them.
 #[inline(always)]
-fn barred<S: Simd>(simd: S, batch: &Batch, spots: &[Spot], digits: Digits) -> [u64x8<S>; 27] {
+fn barred<S: Simd>(simd: S, batch: &Batch, staying: Cells, scope: &Scope) -> [u64x8<S>; 27] {
     let mut barred = [all_if(simd, false); 27];
     for (barred, bits) in barred.iter_mut().zip(&batch.with_line) {
         *barred = load(simd, bits);
     }
-    for spot in spots.iter().filter(|spot| spot.stays) {
-        let [row, column, block] = spot.houses.map(usize::from);
-        let in_lines = load(simd, &batch.with_line[row]) | load(simd, &batch.with_line[column]);
-        let outside = !(in_lines | all_if(simd, spot.digits.is_subset(digits)));
+    for cell in staying - scope.truth_cells {
+        let [row, column, block] = cell.houses().map(House::index);
+        let outside = !(load(simd, &batch.with_line[row]) | load(simd, &batch.with_line[column]));
         barred[row] |= outside;
         barred[column] |= outside;
         barred[block] |= outside;
@@ -158,14 +162,30 @@ fn ruled_out<S: Simd>(
     simd: S,
     batch: &Batch,
     barred: &[u64x8<S>; 27],
-    spot: &Spot,
-    digits: Digits,
+    cell: Cell,
+    scope: &Scope,
 ) -> u64x8<S> {
-    let [row, column, block] = spot.houses.map(usize::from);
+    let [row, column, block] = cell.houses().map(House::index);
     let (in_row, in_column) = (load(simd, &batch.with_line[row]), load(simd, &batch.with_line[column]));
-    let no_cell_link = all_if(simd, !spot.staying.is_subset(digits));
+    let no_cell_link = all_if(simd, !scope.link_cells.contains(cell));
     let uncovered = barred[row] & barred[column] & barred[block] & no_cell_link;
     // Where two lines cross, the box and the cell must both be links.
     let crossing = in_row & in_column & (barred[block] | no_cell_link);
     ((in_row | in_column) & uncovered) | crossing
+}
+
+/// The layouts for which this candidate can lie in more links than truths.
+#[inline(always)]
+fn can_remove<S: Simd>(
+    simd: S,
+    batch: &Batch,
+    barred: &[u64x8<S>; 27],
+    cell: Cell,
+    scope: &Scope,
+) -> u64x8<S> {
+    let [row, column, block] = cell.houses().map(House::index);
+    let in_lines = load(simd, &batch.with_line[row]) | load(simd, &batch.with_line[column]);
+    let (line, block, cell) =
+        (!(barred[row] & barred[column]), !barred[block], all_if(simd, scope.link_cells.contains(cell)));
+    ((line | block | cell) & !in_lines) | (line & block) | ((line | block) & cell)
 }
