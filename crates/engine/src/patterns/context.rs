@@ -3,7 +3,7 @@
 use std::cell::{OnceCell, RefCell, RefMut};
 
 use crate::Control;
-use crate::grid::{Candidates, Cell, Cells, Digits, Position, Puzzle};
+use crate::grid::{Candidates, Cell, Cells, Digit, Digits, Position, Puzzle};
 use crate::solve::{
     self, Budget, Colouring, Frames, GaveUp, MOST_DIGITS, OwnPotential, Potentials, Templates, Unique,
     solutions,
@@ -93,9 +93,13 @@ impl<'a> Context<'a> {
         &self.truth
     }
 
+    pub(super) fn true_digit(&self, cell: Cell) -> Digit {
+        self.solution.get(cell).expect("a solution is full")
+    }
+
     /// The nine cells in which the solution has the digit that it has in this one.
     pub(super) fn solution_cells_like(&self, cell: Cell) -> Cells {
-        self.solution.get(cell).map_or(Cells::none(), |digit| self.truth[digit])
+        self.truth[self.true_digit(cell)]
     }
 
     pub(super) fn templates(&self) -> &Templates {

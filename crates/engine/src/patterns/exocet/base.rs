@@ -2,8 +2,11 @@
 
 use std::ops::RangeInclusive;
 
-use crate::grid::{Candidates, Cell, Cells, Digits, Position, Set};
+use crate::grid::{Candidates, Cell, Cells, Digits, Position};
 use crate::patterns::Exocet;
+
+/// No kind of exocet has more in its base.
+const MOST_DIGITS: usize = 5;
 
 /// Two open cells that share a house, with their candidates.
 #[derive(Clone, Copy)]
@@ -18,15 +21,19 @@ impl Base {
     pub fn all(position: &Position, sizes: RangeInclusive<usize>) -> Vec<Self> {
         let mut bases = Vec::with_capacity(128);
         let (least, most) = sizes.into_inner();
-        // Whether a cell fits is a toss-up, so the sets are gathered without a branch.
-        let fitting = |cells: Cells, with: Digits, least: usize| {
-            let fits = |cell| (position.digits(cell) | with).len().wrapping_sub(least) <= most - least;
-            Set(cells.iter().fold(0, |all, cell| all | u128::from(fits(cell)) << cell.index()))
+        // Whether a cell fits is a toss-up, so all are counted at once.
+        let fitting = |with: Digits, least: usize| {
+            let mut at_least = [Cells::none(); MOST_DIGITS + 2];
+            at_least[0] = Cells::ALL;
+            for digit in !with {
+                (1..at_least.len()).rev().for_each(|n| at_least[n] |= at_least[n - 1] & position.places(digit));
+            }
+            at_least[least.saturating_sub(with.len())] - at_least[most + 1 - with.len()]
         };
-        let mut later: Cells = fitting(position.open(), Digits::none(), 0);
+        let mut later = position.open() & fitting(Digits::none(), 0);
         for first in later {
             later.remove(first);
-            for second in fitting(later & first.peers(), position.digits(first), least) {
+            for second in later & first.peers() & fitting(position.digits(first), least) {
                 let digits = position.digits(first) | position.digits(second);
                 bases.push(Self { ends: [first, second], cells: Cells::of(first).with(second), digits });
             }

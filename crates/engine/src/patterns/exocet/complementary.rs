@@ -27,16 +27,15 @@ pub struct ComplementaryPairs {
 
 pub(super) fn detect(context: &Context<'_>, bases: &[Base], sink: &mut Sink<'_>) -> ControlFlow<()> {
     let position = context.position();
-    let mut later = [0_u16; 512];
-    bases.iter().for_each(|base| later[usize::from(base.digits.0)] += 1);
+    // For each base, the next one with the same digits.
+    let (mut next, mut first) = (vec![bases.len(); bases.len()], [bases.len() as u16; 512]);
+    for (index, base) in bases.iter().enumerate().rev() {
+        next[index] = std::mem::replace(&mut first[usize::from(base.digits.0)], index as u16).into();
+    }
     for (index, one) in bases.iter().enumerate().filter(|(_, base)| base.digits.len() == 4) {
-        let digits = one.digits;
-        later[usize::from(digits.0)] -= 1;
-        for other in bases[index + 1..]
-            .iter()
-            .filter(|other| other.digits == digits)
-            .take(later[usize::from(digits.0)].into())
-        {
+        let (digits, mut later) = (one.digits, next[index]);
+        while let Some(other) = bases.get(later) {
+            later = next[later];
             let cells = one.cells | other.cells;
             if one.cells.meets(other.cells) || !in_one_chute(cells) {
                 continue;
@@ -47,7 +46,8 @@ pub(super) fn detect(context: &Context<'_>, bases: &[Base], sink: &mut Sink<'_>)
             }
             let eliminations = position.candidates_among(digits, seeing);
             let apart = |digit| {
-                !context.templates().through(digit, one.cells).any(|template| template.meets(other.cells))
+                let mut templates = context.templates().of(digit).iter();
+                !templates.any(|template| template.meets(one.cells) & template.meets(other.cells))
             };
             let pairs =
                 ComplementaryPairs { bases: [one.cells, other.cells], digits, passing: digits.filter(apart) };

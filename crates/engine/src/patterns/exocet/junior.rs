@@ -13,7 +13,7 @@
 use arrayvec::ArrayVec;
 
 use super::base::Base;
-use crate::grid::{Cell, Cells, Digit, House, HouseKind, Houses, Position};
+use crate::grid::{Cells, Digits, House, HouseKind, Houses, Position};
 use crate::patterns::{Exocet, ExocetKind, Target};
 
 /// Every base in a mini-line with a target in each of two object pairs. The S cells are not
@@ -51,14 +51,13 @@ fn add_layouts(
 ) {
     let (chute, with_digits) = (across[0] / 3, position.places_of_any(base.digits));
     let third = House::new(cross, 3 * chute + 3 - across[0] % 3 - across[1] % 3);
-    let [near, far] = [[1, 2], [0, 2], [0, 1]][chute].map(|other| {
-        let targets = (3 * other..3 * other + 3).filter_map(|number| {
-            let house = House::new(cross, number);
-            let pair = [1, 2].map(|step| house.members()[line / 3 * 3 + (line + step) % 3]);
-            Some((house, target_in(position, base, with_digits, house, pair)?))
-        });
-        targets.collect::<ArrayVec<_, 3>>()
-    });
+    let targets_in = |chute: usize| -> ArrayVec<_, 3> {
+        let lines = (3 * chute..3 * chute + 3).map(|number| House::new(cross, number));
+        lines.filter_map(|house| Some((house, target_in(position, base, with_digits, house, line)?))).collect()
+    };
+    let [near, far] = [[1, 2], [0, 2], [0, 1]][chute];
+    let near = targets_in(near);
+    let far = if near.is_empty() { return } else { targets_in(far) };
     for &(near_line, one) in &near {
         for &(far_line, other) in &far {
             let plain = one.locked.is_none() && other.locked.is_none();
@@ -73,14 +72,10 @@ fn add_layouts(
     }
 }
 
-fn target_in(
-    position: &Position,
-    base: &Base,
-    with_digits: Cells,
-    line: House,
-    pair: [Cell; 2],
-) -> Option<Target> {
-    let cells = Cells::from_iter(pair);
+/// The object pair is what the cross line has in the band, less its cell in the base's line, number `beside`.
+fn target_in(position: &Position, base: &Base, with_digits: Cells, line: House, beside: usize) -> Option<Target> {
+    let (third, band) = (line.members()[beside], beside / 3);
+    let cells = (line.cells() & House::block(third.block()).cells()).without(third);
     let holding = cells & with_digits;
     if holding.is_empty() || !holding.is_subset(position.open()) {
         return None;
@@ -88,12 +83,14 @@ fn target_in(
     if holding != cells {
         return Some(Target { cells: holding, locked: None });
     }
-    let block = House::block(pair[0].block());
-    let confined = |digit: &Digit| {
-        let elsewhere = position.places(*digit) - cells;
-        !elsewhere.meets(line.cells()) | !elsewhere.meets(block.cells())
+    let in_mini_line = |number: usize, band: usize| -> Digits {
+        let members = &House::new(line.kind(), number).members()[3 * (band % 3)..][..3];
+        members.iter().map(|&cell| position.digits(cell)).collect()
     };
-    let locked = (position.digits_in(cells) - base.digits).iter().find(confined)?;
+    let (number, next) = (line.number(), |step: usize| line.number() / 3 * 3 + (line.number() + step) % 3);
+    let in_line = in_mini_line(number, band + 1) | in_mini_line(number, band + 2);
+    let in_box = in_mini_line(next(1), band) | in_mini_line(next(2), band);
+    let locked = (in_mini_line(number, band) - position.digits(third) - (in_line & in_box) - base.digits).first()?;
     Some(Target { cells, locked: Some(locked) })
 }
 

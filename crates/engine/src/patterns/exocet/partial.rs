@@ -38,8 +38,10 @@ pub(super) fn detect(
         if !targets.iter().all(|target| layout.digits.is_subset(position.digits(target))) {
             continue;
         }
-        let passes =
-            |digit| context.templates().through(digit, layout.base).all(|template| template.meets(targets));
+        let passes = |digit| {
+            let mut templates = context.templates().of(digit).iter();
+            templates.all(|template| !template.meets(layout.base) | template.meets(targets))
+        };
         let passing = layout.digits.filter(passes);
         if passing.len() < 2 || passing == layout.digits {
             continue;

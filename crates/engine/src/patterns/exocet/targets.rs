@@ -32,13 +32,22 @@ fn sample(templates: &Templates) -> [u128; 81] {
 pub(super) fn each_exocet(context: &Context<'_>, bases: &[Base], mut found: impl FnMut(Exocet)) {
     let (position, templates) = (context.position(), context.templates());
     let sampled = sample(templates);
+    let of_solution: [[u128; 9]; 9] = std::array::from_fn(|digit| {
+        let mut cells = context.solution()[Digit::from_index(digit)].iter();
+        std::array::from_fn(|_| cells.next().map_or(0, |cell| sampled[cell.index()]))
+    });
     for base in bases {
         let in_base = sampled[base.ends[0].index()] | sampled[base.ends[1].index()];
         let allowed = base.unseen(position);
         // The targets hold the base's two digits in every solution, so in the one that is known.
         let [firsts, seconds] = base.ends.map(|end| allowed & context.solution_cells_like(end));
+        let like_second = &of_solution[context.true_digit(base.ends[1]).index()];
         for first in firsts {
             let missing = in_base & !sampled[first.index()];
+            // Nine tests without a branch cost less than the few that are needed.
+            if like_second.iter().fold(true, |none, through| none & (missing & !through != 0)) {
+                continue;
+            }
             let mut partners = seconds.filter(|second| missing & !sampled[second.index()] == 0);
             for digit in base.digits {
                 if partners.is_empty() {

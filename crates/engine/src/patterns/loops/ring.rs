@@ -41,6 +41,12 @@ pub(super) fn each_ring(
             !pair.is_empty()
         })
     });
+    // A ring has four or six pivots, each in a box of its own.
+    let mut least = [i32::from(i8::MAX); 9];
+    pivots.iter().for_each(|pivot| least[pivot.block()] = least[pivot.block()].min(surplus[pivot.index()]));
+    least.sort_unstable();
+    let others = least[..3].iter().sum::<i32>() + (least[3] + least[4]).min(0);
+    let pivots = pivots.filter(|pivot| surplus[pivot.index()] + others <= 0);
     let mut close = |cycle: &[Cell]| {
         if cycle.iter().map(|pivot| surplus[pivot.index()]).sum::<i32>() > 0 {
             return ControlFlow::Continue(());

@@ -4,7 +4,7 @@ use std::ops::{ControlFlow, Index, IndexMut};
 
 use num_integer::Integer;
 
-use crate::grid::{Candidate, Candidates, Cell, Constraint, Digit, House};
+use crate::grid::{Candidate, Candidates, Cell, Constraint, Digit, Element, House};
 use crate::patterns::sink::Sink;
 use crate::patterns::{Certificate, Evidence};
 
@@ -25,9 +25,11 @@ impl Weights {
 
     /// The truths and links, with their weights.
     pub fn used(&self) -> impl Iterator<Item = (Constraint, i64)> + '_ {
-        let in_houses =
-            House::all().flat_map(|house| Digit::all().map(move |digit| Constraint::House(house, digit)));
-        in_houses.chain(Cell::all().map(Constraint::Cell)).zip(self.0).filter(|&(_, weight)| weight != 0)
+        let set = |index: usize| match index.checked_sub(243) {
+            None => Constraint::House(House::from_bit((index / 9) as u32), Digit::from_index(index % 9)),
+            Some(cell) => Constraint::Cell(Cell::from_index(cell)),
+        };
+        self.0.iter().enumerate().filter(|&(_, &weight)| weight != 0).map(move |(index, &weight)| (set(index), weight))
     }
 
     /// How many more links than truths a candidate lies in.
@@ -42,23 +44,24 @@ impl Weights {
         if self.0.iter().map(|&weight| i128::from(weight)).sum::<i128>() != 0 {
             return None;
         }
-        let mut removed = Candidates::default();
+        let (mut removed, mut is_short) = (Candidates::default(), false);
         for digit in Digit::all() {
             for cell in candidates[digit] {
-                match self.surplus(Candidate { cell, digit }) {
-                    ..0 => return None,
-                    0 => {}
-                    1.. => removed[digit].insert(cell),
-                }
+                let surplus = self.surplus(Candidate { cell, digit });
+                is_short |= surplus < 0;
+                removed[digit].0 |= u128::from(surplus > 0) << cell.index();
             }
         }
-        Some(removed)
+        (!is_short).then_some(removed)
     }
 
     pub fn certificate(&self, candidates: &Candidates) -> Certificate {
         let mut certificate = Certificate { pure: true, ..Certificate::default() };
         let mut in_truths = Candidates::default();
         for (set, weight) in self.used() {
+            if weight.unsigned_abs() > 1 {
+                certificate.weights.extend([(set, weight.unsigned_abs())]);
+            }
             if weight < 0 {
                 let members = set.candidates() & *candidates;
                 certificate.pure &= (members & in_truths).is_empty();
@@ -68,11 +71,6 @@ impl Weights {
                 certificate.links.push(set);
             }
         }
-        certificate.weights = self
-            .used()
-            .map(|(set, weight)| (set, weight.unsigned_abs()))
-            .filter(|&(_, times)| times > 1)
-            .collect();
         certificate.pure &= certificate.weights.is_empty();
         certificate
     }

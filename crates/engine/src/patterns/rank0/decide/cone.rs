@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use crate::grid::{Candidate, Candidates, Cell, Constraint, Digit, Digits, House, HouseKind, Houses};
+use crate::grid::{Candidate, Candidates, Cell, Cells, Constraint, Digit, Digits, House, HouseKind, Houses, Set};
 use crate::patterns::rank0::weights::{Weights, index_of};
 
 /// A bar on what a certificate may do.
@@ -74,11 +74,35 @@ pub struct Problem {
 
 impl Problem {
     pub fn new(candidates: &Candidates, solution: &Candidates, digits: Digits, limits: &[Limit]) -> Self {
+        let houses = |digit: Digit| {
+            let houses = (candidates[digit] & solution[digit]).houses();
+            match (digits.contains(digit), limits) {
+                (false, _) => Houses::none(),
+                (true, []) => houses - implied_lines(houses),
+                (true, _) => houses,
+            }
+        };
+        Self::with(candidates, solution, std::array::from_fn(|digit| houses(Digit::from_index(digit))), limits)
+    }
+
+    /// For all digits and no limits. The equations of all digits in a house add up to zero, so in each box,
+    /// band and stack those of one digit follow from the rest.
+    pub fn with_fewest_equations(candidates: &Candidates, solution: &Candidates) -> Self {
+        let truth = *candidates & *solution;
+        let mut houses: [Houses; 9] = std::array::from_fn(|digit| truth[Digit::from_index(digit)].houses());
+        houses = houses.map(|houses| houses - implied_lines(houses));
+        for group in CHUTES.into_iter().chain(HouseKind::Box.houses().iter().map(Houses::of)) {
+            let most = houses.iter_mut().max_by_key(|houses| (**houses & group).0);
+            most.into_iter().for_each(|houses| *houses -= group);
+        }
+        Self::with(candidates, solution, houses, &[])
+    }
+
+    /// With an equation for each digit in each of its `houses`.
+    fn with(candidates: &Candidates, solution: &Candidates, houses: [Houses; 9], limits: &[Limit]) -> Self {
         let truth = *candidates & *solution;
         let mut sets = Vec::with_capacity(243);
-        for digit in digits {
-            let houses = truth[digit].houses();
-            let houses = if limits.is_empty() { houses - implied_lines(houses) } else { houses };
+        for (digit, houses) in Digit::all().zip(houses) {
             sets.extend(houses.iter().map(|house| Constraint::House(house, digit)));
         }
         let nowhere = [sets.len() as u8; 3];
@@ -127,6 +151,12 @@ impl Problem {
         Digit::all().flat_map(of_digit).collect()
     }
 
+    /// Of a false candidate.
+    pub fn column_of(&self, Candidate { cell, digit }: Candidate) -> usize {
+        let before: usize = Digit::all().take(digit.index()).map(|digit| self.false_candidates[digit].len()).sum();
+        before + (self.false_candidates[digit] & Set(Cells::of(cell).0 - 1)).len()
+    }
+
     pub fn equations_of(&self, digit: Digit) -> Range<usize> {
         let before = |index: usize| self.sets.partition_point(|&set| index_of(set) % 9 < index);
         before(digit.index())..before(digit.index() + 1)
@@ -151,15 +181,11 @@ impl Problem {
     }
 }
 
-/// One line of each band and stack: a digit's boxes there add up to its lines, so the equation of
+/// The lines of each band and stack.
+const CHUTES: [Houses; 6] = [Set(0o7), Set(0o70), Set(0o700), Set(0o7_000), Set(0o70_000), Set(0o700_000)];
+
+/// The first line of each band and stack: a digit's boxes there add up to its lines, so the equation of
 /// one line follows from the rest.
 fn implied_lines(houses: Houses) -> Houses {
-    let chutes = [HouseKind::Row, HouseKind::Column]
-        .into_iter()
-        .flat_map(|kind| (0..3).map(move |chute| (kind, chute)));
-    chutes
-        .filter_map(|(kind, chute)| {
-            (0..3).map(|line| House::new(kind, 3 * chute + line)).find(|&line| houses.contains(line))
-        })
-        .collect()
+    CHUTES.into_iter().map(|chute| (houses & chute).0).map(|lines| Set::<House>(lines & lines.wrapping_neg())).collect()
 }

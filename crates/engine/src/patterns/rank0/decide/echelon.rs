@@ -47,7 +47,7 @@ impl Echelon {
             vanished: Vec::new(),
             entries,
             stride,
-            is_exact: true,
+            is_exact: traced,
         }
     }
 
@@ -61,7 +61,7 @@ impl Echelon {
         &self.row(row)[self.columns.len()..][..self.entries.len() / self.stride]
     }
 
-    /// Whether it is sure that nothing overflowed.
+    /// Whether it is sure that nothing overflowed. Only a traced elimination keeps watch.
     pub fn is_exact(&self) -> bool {
         self.is_exact
     }
@@ -73,31 +73,32 @@ impl Echelon {
 
     #[simd]
     pub fn reduce<S: Simd>(&mut self, simd: S) {
-        let mut left: Vec<usize> = (0..self.entries.len() / self.stride).rev().collect();
+        // Where each row starts.
+        let mut left: Vec<usize> = (0..self.entries.len()).step_by(self.stride).rev().collect();
         let mut listed = [0; 256];
         // Pivots other than 1 make entries grow, so their rows wait until the end.
         let mut waiting = 0;
-        while let Some(row) = left.pop() {
+        while let Some(start) = left.pop() {
+            let row = start / self.stride;
             let Some(column) = self.smallest_in(simd, row) else {
                 self.vanished.push(row);
                 continue;
             };
             if self.row(row)[column].unsigned_abs() != 1 {
                 if waiting <= left.len() {
-                    left.insert(0, row);
+                    left.insert(0, start);
                     waiting += 1;
                     continue;
                 }
-                divide_out(&mut self.entries[row * self.stride..][..self.stride]);
+                divide_out(&mut self.entries[start..][..self.stride]);
             }
-            // Listing first and working after keeps the test for zero free of branches.
-            let mut count = 0;
-            for &target in &left {
-                listed[count % 256] = target;
-                count += usize::from(self.entries[target * self.stride + column] != 0);
-            }
-            for &target in &listed[..count] {
-                self.is_exact &= eliminate(simd, &mut self.entries, self.stride, target, row, column);
+            for &target in with_entry(&self.entries[column..], &left, &mut listed) {
+                if self.is_exact {
+                    self.is_exact = eliminate(simd, &mut self.entries, self.stride, target, start, column);
+                } else {
+                    // This copy is compiled without the check.
+                    eliminate(simd, &mut self.entries, self.stride, target, start, column);
+                }
             }
             self.pivots.push((row, column));
         }
@@ -126,7 +127,19 @@ impl Echelon {
     }
 }
 
-/// Clears a column in the `target` row, which keeps its sign. False if that may have overflowed.
+/// Those of the rows, each given by its start, that are not zero in the column with which `entries` begins.
+/// Listing first and working after keeps the test for zero free of branches.
+#[inline(always)]
+pub fn with_entry<'a>(entries: &[i16], rows: &[usize], listed: &'a mut [usize; 256]) -> &'a [usize] {
+    let mut count = 0_u8;
+    for &row in rows {
+        listed[usize::from(count)] = row;
+        count += u8::from(entries[row] != 0);
+    }
+    &listed[..count.into()]
+}
+
+/// Clears a column in the row that starts at `target`, which keeps its sign. False if that may have overflowed.
 #[inline(always)]
 pub fn eliminate<S: Simd>(
     simd: S,
@@ -136,7 +149,7 @@ pub fn eliminate<S: Simd>(
     source: usize,
     column: usize,
 ) -> bool {
-    let ranges = [target, source].map(|row| row * stride..(row + 1) * stride);
+    let ranges = [target..target + stride, source..source + stride];
     let Ok([target, source]) = entries.get_disjoint_mut(ranges) else { return false };
     let (mut pivot, mut factor) =
         (source[column].wrapping_abs(), target[column].wrapping_mul(source[column].signum()));

@@ -5,9 +5,9 @@
 //! every such solution. So each false candidate has one of two proofs: a *direction* from the
 //! puzzle's solution that keeps the sums and raises it, or a certificate that removes it.
 //!
-//! Floating point guesses which is which: by rescaling, which settles the usual "no", and then by an
-//! interior-point method. Both proofs are made in integers and checked, so "no" is as exact as
-//! "yes". If no guess checks, a slow simplex in big integers answers.
+//! Floating point guesses which is which: by rescaling, which nearly always settles a whole position, and
+//! otherwise by an interior-point method. Both proofs are made in integers and checked, so "no" is as exact
+//! as "yes". If no guess checks, a slow simplex in big integers answers.
 
 mod cholesky;
 mod cone;
@@ -19,14 +19,14 @@ mod simplex;
 mod span;
 #[cfg(test)]
 mod tests;
+mod total;
 
 pub(super) use cone::Limit;
 use cone::{Cone, Problem};
 use echelon::Echelon;
 use fearless_simd::{Simd, dispatch};
 use interior::Interior;
-use scaling::Scaled;
-pub(super) use span::{ByDigits, Reach};
+pub(super) use total::{Reach, Total};
 
 use super::weights::Weights;
 use crate::grid::{Candidates, Digits};
@@ -45,28 +45,24 @@ pub(super) fn strongest(
     if candidates.is_empty() {
         return None;
     }
-    let problem = Problem::new(candidates, solution, digits, limits);
-    let is_whole = digits == Digits::ALL && limits.is_empty();
-    let guess = dispatch!(crate::simd::level(), simd => {
-        let scaled = is_whole.then(|| scaling::rescale(simd, candidates, solution));
-        guess_and_check(simd, &problem.cone, scaled.as_ref())
-    });
+    strongest_from(&Problem::new(candidates, solution, digits, limits), None)
+}
+
+/// The same, from a rough direction if there is one.
+fn strongest_from(problem: &Problem, start: Option<&[f64]>) -> Option<Weights> {
+    let guess = dispatch!(crate::simd::level(), simd => guess_and_check(simd, &problem.cone, start));
     problem.weights(&guess.unwrap_or_else(|| simplex::multipliers(&problem.cone)))
 }
 
 /// Multipliers of the equations whose sum is positive on every column that must be zero, and zero
 /// on all the others.
 #[inline(always)]
-fn guess_and_check<S: Simd>(simd: S, whole: &Cone, scaled: Option<&Scaled>) -> Option<Vec<i64>> {
+fn guess_and_check<S: Simd>(simd: S, whole: &Cone, start: Option<&[f64]>) -> Option<Vec<i64>> {
     let mut echelon = Echelon::new(whole, |_| true, false);
     echelon.reduce(simd);
-    if scaled.is_some_and(|scaled| scaled.settled && rounding::raises(simd, whole, &echelon, &scaled.weights))
-    {
-        return Some(vec![0; whole.equations]);
-    }
     let independent = echelon.pivot_rows();
     let cone = whole.with_only(&independent);
-    let mut interior = Interior::new(&cone, scaled.map(|scaled| &scaled.weights[..]));
+    let mut interior = Interior::new(&cone, start);
     for _ in 0..MOST_STEPS {
         if let Some(guess) = interior.predict(simd) {
             if guess.raised.iter().all(|&raised| raised) {

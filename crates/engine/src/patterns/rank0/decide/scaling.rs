@@ -2,7 +2,7 @@
 //!
 //! A candidate's weight is the product of four factors: one for its cell, and one for its digit in
 //! each house. Each factor in turn is set so that its own set sums to 1. That settles quickly if no
-//! candidate can be removed. If some can, their weights sink, though too slowly to tell just which.
+//! candidate can be removed. If some can, their weights go on sinking.
 
 use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
@@ -12,6 +12,9 @@ use crate::grid::{Candidates, Digit};
 
 /// Nearly all that settle at all have done so by then.
 const MOST_SWEEPS: usize = 32;
+/// A weight sinks if, in so many last sweeps, it falls below this share of what it was.
+const WATCHED: usize = 8;
+const SINKING: f64 = 0.99;
 /// Sums this near to 1 can nearly always be made exact with no weight falling to zero.
 const TOLERANCE: f32 = 1.5e-3;
 /// Going too far on purpose about halves the number of sweeps.
@@ -25,8 +28,20 @@ struct ByDigit([f32; 16]);
 pub struct Scaled {
     /// Of the false candidates, digit by digit, as a cone has its columns.
     pub weights: Vec<f64>,
+    /// The same some sweeps before, unless they had settled by then.
+    earlier: Vec<f64>,
     /// Whether every sum is very near 1.
     pub settled: bool,
+}
+
+impl Scaled {
+    /// The columns whose weights were still sinking at the end, the slowest first.
+    pub fn sinking(&self) -> Vec<usize> {
+        let shares = self.weights.iter().zip(&self.earlier).map(|(now, earlier)| now / earlier);
+        let mut sinking: Vec<_> = shares.enumerate().filter(|&(_, share)| share < SINKING).collect();
+        sinking.sort_unstable_by(|one, other| other.1.total_cmp(&one.1));
+        sinking.into_iter().map(|(column, _)| column).collect()
+    }
 }
 
 /// The factors of the nine houses of one kind.
@@ -76,8 +91,11 @@ pub fn rescale<S: Simd>(simd: S, candidates: &Candidates, solution: &Candidates)
     }
     // For each mini-row, the factors of its row and its box.
     let mut across = [one; 27];
-    let mut settled = false;
+    let (mut settled, mut earlier) = (false, Vec::new());
     for sweep in 0..MOST_SWEEPS {
+        if sweep == MOST_SWEEPS - WATCHED {
+            earlier = weights(&cells, &across, &columns, &(*candidates - *solution));
+        }
         let overshoot = if sweep == 0 { 1.0 } else { OVERSHOOT };
         // Three loops, for one would wait on each sum and each division in turn.
         let mut sums = [1.0; 96];
@@ -133,14 +151,16 @@ pub fn rescale<S: Simd>(simd: S, candidates: &Candidates, solution: &Candidates)
             break;
         }
     }
-    for (cell, weights) in by_cell.iter_mut().enumerate() {
-        (cells[cell] * across[cell / 3] * columns.values[cell % 9]).store_array(&mut weights.0);
-    }
+    Scaled { weights: weights(&cells, &across, &columns, &(*candidates - *solution)), earlier, settled }
+}
+
+#[inline(always)]
+fn weights<S: Simd>(cells: &[f32x16<S>; 81], across: &[f32x16<S>; 27], columns: &Factors<S>, of: &Candidates) -> Vec<f64> {
     let mut weights = Vec::with_capacity(256);
     for digit in Digit::all() {
-        for cell in candidates[digit] - solution[digit] {
-            weights.push(by_cell[cell.index()].0[digit.index()].into());
-        }
+        let own = |factors: &f32x16<S>| factors.as_slice()[digit.index()];
+        let weight = |cell: usize| own(&cells[cell]) * own(&across[cell / 3]) * own(&columns.values[cell % 9]);
+        weights.extend(of[digit].iter().map(|cell| f64::from(weight(cell.index()))));
     }
-    Scaled { weights, settled }
+    weights
 }

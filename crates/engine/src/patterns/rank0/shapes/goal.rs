@@ -1,7 +1,7 @@
 //! A position as the shapes see it: what stays, and what a shape is wanted to remove.
 
 use crate::grid::{Candidates, Cells, Digit, Digits, Houses, Set};
-use crate::patterns::rank0::decide::{ByDigits, Limit, Reach, strongest};
+use crate::patterns::rank0::decide::{Limit, Reach, strongest};
 use crate::patterns::rank0::weights::Weights;
 
 pub(super) struct Goal {
@@ -54,10 +54,6 @@ impl Goal {
             houses,
             cells,
         }
-    }
-
-    pub fn by_digits(&self, total: &Weights) -> ByDigits {
-        ByDigits::new(&self.candidates, &self.solution, total)
     }
 
     /// The goal for logic with this reach, or `None` if that removes nothing wanted.

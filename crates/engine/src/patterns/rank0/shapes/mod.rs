@@ -24,7 +24,7 @@ use goal::Goal;
 use layouts::{COLUMNS, RECTANGLES, ROWS};
 use multi_fish::Goals;
 
-use super::weights::Weights;
+use super::decide::Total;
 use crate::grid::{Candidates, Digits, HouseKind};
 use crate::patterns::sink::Sink;
 use crate::patterns::{Evidence, MultiFish};
@@ -32,10 +32,10 @@ use crate::patterns::{Evidence, MultiFish};
 pub(super) fn detect(
     candidates: &Candidates,
     solution: &Candidates,
-    total: &Weights,
+    total: &Total,
     sink: &mut Sink<'_>,
 ) -> ControlFlow<()> {
-    let removable = &total.proven(candidates);
+    let removable = &total.removed;
     let by_fish = fish::detect(candidates, removable, sink)?;
     let goal = Goal::new(candidates, solution, removable, *removable - by_fish);
     if goal.wanted.is_empty() {

@@ -11,8 +11,7 @@ use super::order::{Precedence, precedences};
 use super::sieve::{Sieve, sift};
 use crate::grid::Candidates;
 use crate::grid::{Cells, Digits, HouseKind, Houses};
-use crate::patterns::rank0::decide::ByDigits;
-use crate::patterns::rank0::weights::Weights;
+use crate::patterns::rank0::decide::Total;
 
 /// When more layouts than this pass the sieve, it pays to ask what their digits alone can remove.
 const FEW_LAYOUTS: usize = 12;
@@ -30,20 +29,19 @@ pub(super) static DIGIT_SETS: LazyLock<Vec<Digits>> = LazyLock::new(|| {
 /// The goal, and what linear programs have shown of it so far. All the shapes share that.
 pub(super) struct Goals<'a> {
     pub whole: &'a Goal,
-    total: &'a Weights,
+    total: &'a Total,
     smallest: bool,
-    by_digits: OnceCell<ByDigits>,
     within: [OnceCell<Option<Box<Goal>>>; 512],
     order: OnceCell<Vec<Precedence>>,
 }
 
 impl<'a> Goals<'a> {
-    pub fn new(whole: &'a Goal, total: &'a Weights, smallest: bool) -> Self {
+    pub fn new(whole: &'a Goal, total: &'a Total, smallest: bool) -> Self {
         Self {
             whole,
             total,
             smallest,
-            by_digits: OnceCell::new(),
+            
             within: [const { OnceCell::new() }; 512],
             order: OnceCell::new(),
         }
@@ -56,7 +54,7 @@ impl<'a> Goals<'a> {
     /// The goal for logic on these digits alone, or `None` if that removes nothing wanted.
     pub fn within(&self, digits: Digits) -> Option<&Goal> {
         let narrowed = || {
-            let mut reach = self.by_digits.get_or_init(|| self.whole.by_digits(self.total)).reach(digits)?;
+            let mut reach = self.total.reach(digits)?;
             // It would change which of several certificates is met first, and so the ratings with patterns.
             if self.smallest {
                 reach.sure = Candidates::default();

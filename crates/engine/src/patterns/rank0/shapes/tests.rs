@@ -8,16 +8,16 @@ use super::order::{Precedence, precedences};
 use super::sieve::{Sieve, sift};
 use super::{clauses, msls};
 use crate::grid::{Candidate, Candidates, Cells, Constraint, Digits, HouseKind, Houses};
-use crate::patterns::rank0::decide::strongest;
+use crate::patterns::rank0::decide::{Total, strongest};
 use crate::patterns::rank0::weights::Weights;
 use crate::testing;
 
-/// Goals with rank-0 logic, and their solutions.
-fn goals(seed: u64) -> impl Iterator<Item = (Goal, Candidates)> {
+/// Goals with rank-0 logic, their solutions, and that logic.
+fn goals(seed: u64) -> impl Iterator<Item = (Goal, Candidates, Total)> {
     testing::examples(seed).skip(7).chain(testing::unsolved_puzzles(seed)).filter_map(|unique| {
         let (candidates, solution) = (unique.position().candidates(), unique.solution().givens().collect());
-        let removable = strongest(&candidates, &solution, Digits::ALL, &[])?.proven(&candidates);
-        Some((Goal::new(&candidates, &solution, &removable, removable), solution))
+        let total = Total::new(&candidates, &solution)?;
+        Some((Goal::new(&candidates, &solution, &total.removed, total.removed), solution, total))
     })
 }
 
@@ -31,43 +31,43 @@ fn searched(goal: &Goal, digits: Digits, lines: Houses) -> bool {
 #[test]
 fn the_search_agrees_with_the_sat_solver() {
     let (mut yes, mut no) = (0, 0);
-    for (goal, _) in goals(11).take(25) {
-        let goals = Goals::new(&goal);
+    for (goal, _, total) in goals(11).take(25) {
+        let order = precedences(&goal);
         let lines = [HouseKind::Row, HouseKind::Column].map(Sought::Lines);
         for shape in lines.into_iter().chain([
             Sought::Rectangle(Overlap::No),
             Sought::Rectangle(Overlap::Allowed),
             Sought::Msls,
         ]) {
-            let mut best = Best::new(true);
-            match shape {
-                Sought::Lines(kind) => {
-                    goals.try_layouts(
-                        if kind == HouseKind::Row { &ROWS } else { &COLUMNS },
-                        Overlap::No,
-                        &mut best,
-                    );
-                    goals.try_chutes(kind, &mut best);
-                }
-                Sought::Rectangle(overlap) => goals.try_layouts(&RECTANGLES, overlap, &mut best),
-                Sought::Msls => msls::search(&goal, &mut best),
-            }
-            let solved = clauses::solve(&goal, shape, &[], yes % 2 == 0);
-            assert_eq!(clauses::solve(&goal, shape, goals.order(), false).is_some(), solved.is_some());
+            let solved = clauses::solve(&goal, shape, &[], yes % 4 == 0);
+            assert_eq!(clauses::solve(&goal, shape, &order, false).is_some(), solved.is_some());
             assert!(solved.iter().all(|found| !found.weights.proven(&goal.candidates).is_empty()));
-            if !best.is_undecided() {
-                assert_eq!(solved.is_some(), best.found.is_some(), "{shape:?} {}", goal.candidates);
-                *if solved.is_some() { &mut yes } else { &mut no } += 1;
+            for smallest in [true, false] {
+                let (goals, mut best) = (Goals::new(&goal, &total, smallest), Best::new(smallest));
+                match shape {
+                    Sought::Lines(kind) => {
+                        let layouts = if kind == HouseKind::Row { &ROWS } else { &COLUMNS };
+                        goals.try_layouts(layouts, Overlap::No, &mut best);
+                        goals.try_chutes(kind, &mut best);
+                    }
+                    Sought::Rectangle(overlap) => goals.try_layouts(&RECTANGLES, overlap, &mut best),
+                    Sought::Msls if smallest => msls::search(&goal, &mut best),
+                    Sought::Msls => msls::search(goals.within(Digits::ALL).unwrap(), &mut best),
+                }
+                if !best.is_undecided() {
+                    assert_eq!(solved.is_some(), best.found.is_some(), "{shape:?} {}", goal.candidates);
+                    *if solved.is_some() { &mut yes } else { &mut no } += 1;
+                }
             }
         }
     }
-    assert!(yes > 30 && no > 5, "{yes} {no}");
+    assert!(yes > 60 && no > 10, "{yes} {no}");
 }
 
 #[test]
 fn certificates_keep_the_order_of_eliminations() {
     let (mut bound, mut free) = (0, 0);
-    for (goal, solution) in goals(5).take(12) {
+    for (goal, solution, _) in goals(5).take(12) {
         let order = precedences(&goal);
         for &digits in DIGIT_SETS.iter().step_by(5) {
             let Some(weights) = strongest(&goal.candidates, &solution, digits, &[]) else { continue };
@@ -85,9 +85,9 @@ fn certificates_keep_the_order_of_eliminations() {
 #[test]
 fn the_sieve_and_the_narrowing_lose_no_layout() {
     let (mut kept, mut dropped) = (0, 0);
-    for (goal, _) in goals(6).take(8) {
+    for (goal, _, total) in goals(6).take(8) {
         for &digits in DIGIT_SETS.iter().step_by(23) {
-            let narrowed = goal.within(digits);
+            let narrowed = total.reach(digits).and_then(|reach| goal.within(reach));
             for layouts in [&*ROWS, &*COLUMNS, &*RECTANGLES] {
                 let mut passed = Vec::new();
                 narrowed.iter().for_each(|goal| sift(layouts, goal, &goal.scope(digits), &mut passed));
@@ -109,7 +109,7 @@ fn the_sieve_and_the_narrowing_lose_no_layout() {
 #[test]
 fn the_prepared_sieve_passes_what_the_plain_one_does() {
     let mut total = 0;
-    for (goal, _) in goals(8).take(12) {
+    for (goal, ..) in goals(8).take(12) {
         for layouts in [&*ROWS, &*COLUMNS, &*RECTANGLES] {
             let (sieve, mut passed, mut expected) = (Sieve::new(layouts, &goal), Vec::new(), Vec::new());
             for &digits in DIGIT_SETS.iter() {
@@ -141,7 +141,7 @@ fn can_link(goal: &Goal, weights: &mut Weights, unlinked: &[Candidate]) -> bool 
 #[test]
 fn the_cover_search_agrees_with_trying_every_link() {
     let (mut yes, mut no) = (0, 0);
-    for (goal, solution) in goals(7).skip(3).take(25) {
+    for (goal, solution, _) in goals(7).skip(3).take(25) {
         for &digits in DIGIT_SETS.iter().filter(|digits| digits.len() <= 3).step_by(3) {
             let (scope, mut passed, mut layouts) = (goal.scope(digits), Vec::new(), Vec::new());
             for list in [&*ROWS, &*RECTANGLES] {
