@@ -26,6 +26,8 @@ class Peer:
     part: Callable[[str], str] = str
     # It has our definition, so a difference is a fault in one of the two.
     is_exact: bool = False
+    # Its options for a run that does only the work that its command repeats. That time is taken off.
+    repeated: tuple[str, ...] = ()
 
 
 def lines(file: Path) -> list[str]:
@@ -63,14 +65,17 @@ def shc_command(jar: Path, ours: list[str]) -> Command:
 
 
 def skmpp2(task: int, column: str) -> Peer:
-    return Peer("skmpp2", lambda path, _: [path, f"-c{task}", f"-i{LISTING}", "-ofound"], skmpp2_answers, column)
+    return Peer(
+        "skmpp2", lambda path, _: [path, f"-c{task}", f"-i{LISTING}", "-ofound"], skmpp2_answers, column
+    )
 
 
 def generator(option: str) -> Peer:
     return Peer(CRATE, lambda path, ours: [path, option, str(len(ours))])
 
 
-TDOKU = Peer("tdoku", lambda path, _: [path, "2"], tdoku_answers, "solution", is_exact=True)
+# Once it has counted to two, it solves the puzzle again to print the solution.
+TDOKU = Peer("tdoku", lambda path, _: [path, "2"], tdoku_answers, "solution", is_exact=True, repeated=("1",))
 SKFR = Peer("skfr", lambda path, _: [path, "-ipuzzles"], skfr_answers, part=lambda line: line.split("/")[0])
 SKMPP2_EXOCETS, SKMPP2_LOOPS = skmpp2(130, "exocet"), skmpp2(125, "v_loop")
 SHC = Peer("SHC", shc_command, shc_answers, part=lambda line: line.split()[1], is_exact=True)

@@ -20,7 +20,21 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bench_lists import find, read, sample, write
-from bench_peers import CRATE, generator, LISTING, PEERS, PRINTED, SHC, SKFR, SKMPP2_EXOCETS, SKMPP2_LOOPS, TDOKU, Command, Peer, lines
+from bench_peers import (
+    CRATE,
+    LISTING,
+    PEERS,
+    PRINTED,
+    SHC,
+    SKFR,
+    SKMPP2_EXOCETS,
+    SKMPP2_LOOPS,
+    TDOKU,
+    Command,
+    Peer,
+    generator,
+    lines,
+)
 
 ROOT = Path(__file__).resolve().parent.parent
 # Equal parts of these two lists.
@@ -195,7 +209,9 @@ def print_figures(bench: Bench, rows: list[Row], trawl: Path, rounds: int) -> No
 def our_lines(trawl: Path, peer: Peer, folder: Path) -> list[str]:
     if not peer.column:
         return lines(folder / PRINTED)
-    exported = run(trawl, "export", "table.parquet", "--format=csv", f"--columns={peer.column}", folder=folder)
+    exported = run(
+        trawl, "export", "table.parquet", "--format=csv", f"--columns={peer.column}", folder=folder
+    )
     return exported.splitlines()[1:]
 
 
@@ -222,6 +238,9 @@ def race(bench: Bench, row: Row, peer: Peer, program: Path, trawl: Path, rounds:
     printed = our_lines(trawl, peer, folder)
     theirs, _ = bench.time(row, peer.command(program, printed))
     same = agreement(peer, printed, folder)
+    if peer.repeated:
+        # The repeat is at most half of the work, but a tiny sample is all start-up.
+        theirs = max(theirs - bench.time(row, [program, *peer.repeated])[0], theirs / 2)
     print_row(bench, row, figure(units), peer.name, figure(theirs), figure(theirs / units), same)
 
 
@@ -277,7 +296,9 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1, help="for the samples and their morphs")
     parser.add_argument("--trawl", type=Path, help="the binary to time [default: build it]")
     parser.add_argument("--baseline", type=Path, help="the baseline's binary [default: build it]")
-    peers = parser.add_argument_group("peers", "Each is timed on the same puzzles, and its answers are compared.")
+    peers = parser.add_argument_group(
+        "peers", "Each is timed on the same puzzles, and its answers are compared."
+    )
     for name, what in PEERS.items():
         peers.add_argument(f"--{name.lower()}", type=Path, metavar="PATH", help=what)
     options = parser.parse_args()

@@ -99,16 +99,48 @@ def test_the_reports_hold_counts_and_no_puzzle(binary, tmp_path):
     assert "| hard | puzzles | 1 | 1 (100.0%) | 0 (0.0%) |\n|  | groups | 1 | 1 (100.0%) |" in page
 
 
-def test_the_benchmark_makes_the_rows_that_the_manual_shows(binary, tmp_path):
-    def rows(text):
-        return [line.split(" | ")[:2] for line in text.splitlines() if line.startswith("| `")]
+def benchmark(binary, folder, *options):
+    """The cells of each row. Any program can stand in for the baseline, since no time is checked."""
+    programs = ["--trawl", binary, "--baseline", shutil.which("true")]
+    return table_rows(
+        script("benchmark.py", ".", *programs, "--scale=0.001", "--rounds=1", *options, cwd=folder)
+    )
 
-    shown = rows((ROOT / "docs/performance.md").read_text(encoding="utf-8").split("## All the figures")[1])
-    for name in {name for _, name in shown} - {"", "hardest"} | {"forum-1905-11plus"}:
+
+def table_rows(text):
+    return [
+        [cell.strip() for cell in line.split("|")[1:-1]]
+        for line in text.splitlines()
+        if line.startswith("| `")
+    ]
+
+
+def test_the_benchmark_makes_the_rows_that_the_manual_shows(binary, tmp_path):
+    shown = table_rows(
+        (ROOT / "docs/performance.md").read_text(encoding="utf-8").split("## All the figures")[1]
+    )
+    for name in {row[1] for row in shown} - {"", "hardest"} | {"forum-1905-11plus"}:
         (tmp_path / f"{name}.txt").write_text(JELLYFISH + "\n")
-    # Any program can stand in for the baseline, since no time is checked.
-    options = ["--trawl", binary, "--baseline", shutil.which("true"), "--scale", "0.001", "--rounds", "1"]
-    assert rows(script("benchmark.py", ".", *options, cwd=tmp_path)) == shown
+    # The peers that are not given are left out.
+    expected = [row[:2] for row in shown if row[4:5] in ([], ["sudoku"])]
+    assert [row[:2] for row in benchmark(binary, tmp_path)] == expected
+
+
+def test_the_benchmark_compares_the_answers_of_peers(binary, tmp_path, capfd):
+    def peer(name, line):
+        (tmp_path / name).write_text(f"#!/bin/sh\nwhile read -r puzzle; do {line}; done\n")
+        (tmp_path / name).chmod(0o755)
+        return [f"--{name}", name]
+
+    for name in ["forum-1905-11plus", "eleven-26370", "controlled-bias"]:
+        (tmp_path / f"{name}.txt").write_text(JELLYFISH + "\n")
+    for rating, same in [("5.2", "1"), ("5.3", "0")]:
+        skfr = peer("skfr", f'echo "$puzzle ED={rating}/1.2/1.2" > puzzles_rat.txt')
+        rows = benchmark(binary, tmp_path, "--only=rate", *skfr)
+        assert [row[7] for row in rows if row[4:5] == ["skfr"]] == [same, same]
+    with pytest.raises(subprocess.CalledProcessError):
+        benchmark(binary, tmp_path, "--only=symmetry", *peer("tdoku", 'echo "$puzzle:1:wrong"'))
+    assert "but tdoku gives 'wrong'" in capfd.readouterr().err
 
 
 def test_the_benchmark_checks_its_answers(binary, trawl, tmp_path):
