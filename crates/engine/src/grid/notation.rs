@@ -27,6 +27,16 @@ impl NotationError {
     }
 }
 
+/// A list of findings is mostly such words, and `write!` would take several times as long over each.
+fn write_ascii(f: &mut Formatter<'_>, letters: &[u8]) -> fmt::Result {
+    f.write_str(str::from_utf8(letters).map_err(|_| fmt::Error)?)
+}
+
+/// Of the digit or line with this index.
+fn numeral(index: usize) -> u8 {
+    b'1' + index as u8
+}
+
 impl Display for Digit {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         Display::fmt(&self.value(), f)
@@ -41,7 +51,7 @@ impl Display for Digits {
 
 impl Display for Cell {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "r{}c{}", self.row() + 1, self.column() + 1)
+        write_ascii(f, &[b'r', numeral(self.row()), b'c', numeral(self.column())])
     }
 }
 
@@ -99,13 +109,14 @@ impl House {
 
 impl Display for House {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", self.kind().letter(), self.number() + 1)
+        write_ascii(f, &[self.kind().letter() as u8, numeral(self.number())])
     }
 }
 
 impl Display for Candidate {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", self.digit, self.cell)
+        let Self { cell, digit } = self;
+        write_ascii(f, &[numeral(digit.index()), b'r', numeral(cell.row()), b'c', numeral(cell.column())])
     }
 }
 
@@ -118,7 +129,10 @@ impl Display for Candidates {
 impl Display for Constraint {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
-            Self::House(house, digit) => write!(f, "{digit}{}", house.to_string().to_uppercase()),
+            Self::House(house, digit) => {
+                let letter = house.kind().letter().to_ascii_uppercase() as u8;
+                write_ascii(f, &[numeral(digit.index()), letter, numeral(house.number())])
+            }
             Self::Cell(cell) => Display::fmt(cell, f),
         }
     }
