@@ -23,6 +23,18 @@ static PEERS: [u128; 81] = {
     peers
 };
 
+/// The row, column and box of each cell. Its length spares a check of the index.
+static HOUSES: [[House; 3]; 128] = {
+    let mut houses = [[House::row(0); 3]; 128];
+    let mut index = 0;
+    while index < 81 {
+        let cell = Cell::from_index(index);
+        houses[index] = [House::row(cell.row()), House::column(cell.column()), House::block(cell.block())];
+        index += 1;
+    }
+    houses
+};
+
 impl Cell {
     /// The cell in a row and a column, both counted from 0.
     ///
@@ -73,7 +85,7 @@ impl Cell {
     /// Its row, column and box.
     #[inline]
     pub const fn houses(self) -> [House; 3] {
-        [House::row(self.row()), House::column(self.column()), House::block(self.block())]
+        HOUSES[self.index() % HOUSES.len()]
     }
 
     /// The 20 other cells that share a house with it.

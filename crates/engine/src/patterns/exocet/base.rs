@@ -26,7 +26,9 @@ impl Base {
             let mut at_least = [Cells::none(); MOST_DIGITS + 2];
             at_least[0] = Cells::ALL;
             for digit in !with {
-                (1..at_least.len()).rev().for_each(|n| at_least[n] |= at_least[n - 1] & position.places(digit));
+                (1..at_least.len())
+                    .rev()
+                    .for_each(|n| at_least[n] |= at_least[n - 1] & position.places(digit));
             }
             at_least[least.saturating_sub(with.len())] - at_least[most + 1 - with.len()]
         };

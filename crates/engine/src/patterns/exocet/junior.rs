@@ -53,7 +53,9 @@ fn add_layouts(
     let third = House::new(cross, 3 * chute + 3 - across[0] % 3 - across[1] % 3);
     let targets_in = |chute: usize| -> ArrayVec<_, 3> {
         let lines = (3 * chute..3 * chute + 3).map(|number| House::new(cross, number));
-        lines.filter_map(|house| Some((house, target_in(position, base, with_digits, house, line)?))).collect()
+        lines
+            .filter_map(|house| Some((house, target_in(position, base, with_digits, house, line)?)))
+            .collect()
     };
     let [near, far] = [[1, 2], [0, 2], [0, 1]][chute];
     let near = targets_in(near);
@@ -73,7 +75,13 @@ fn add_layouts(
 }
 
 /// The object pair is what the cross line has in the band, less its cell in the base's line, number `beside`.
-fn target_in(position: &Position, base: &Base, with_digits: Cells, line: House, beside: usize) -> Option<Target> {
+fn target_in(
+    position: &Position,
+    base: &Base,
+    with_digits: Cells,
+    line: House,
+    beside: usize,
+) -> Option<Target> {
     let (third, band) = (line.members()[beside], beside / 3);
     let cells = (line.cells() & House::block(third.block()).cells()).without(third);
     let holding = cells & with_digits;
@@ -90,7 +98,8 @@ fn target_in(position: &Position, base: &Base, with_digits: Cells, line: House, 
     let (number, next) = (line.number(), |step: usize| line.number() / 3 * 3 + (line.number() + step) % 3);
     let in_line = in_mini_line(number, band + 1) | in_mini_line(number, band + 2);
     let in_box = in_mini_line(next(1), band) | in_mini_line(next(2), band);
-    let locked = (in_mini_line(number, band) - position.digits(third) - (in_line & in_box) - base.digits).first()?;
+    let locked =
+        (in_mini_line(number, band) - position.digits(third) - (in_line & in_box) - base.digits).first()?;
     Some(Target { cells, locked: Some(locked) })
 }
 

@@ -29,7 +29,11 @@ impl Weights {
             None => Constraint::House(House::from_bit((index / 9) as u32), Digit::from_index(index % 9)),
             Some(cell) => Constraint::Cell(Cell::from_index(cell)),
         };
-        self.0.iter().enumerate().filter(|&(_, &weight)| weight != 0).map(move |(index, &weight)| (set(index), weight))
+        self.0
+            .iter()
+            .enumerate()
+            .filter(|&(_, &weight)| weight != 0)
+            .map(move |(index, &weight)| (set(index), weight))
     }
 
     /// How many more links than truths a candidate lies in.

@@ -5,7 +5,9 @@
 
 use std::ops::Range;
 
-use crate::grid::{Candidate, Candidates, Cell, Cells, Constraint, Digit, Digits, House, HouseKind, Houses, Set};
+use crate::grid::{
+    Candidate, Candidates, Cell, Cells, Constraint, Digit, Digits, House, HouseKind, Houses, Set,
+};
 use crate::patterns::rank0::weights::{Weights, index_of};
 
 /// A bar on what a certificate may do.
@@ -82,7 +84,12 @@ impl Problem {
                 (true, _) => houses,
             }
         };
-        Self::with(candidates, solution, std::array::from_fn(|digit| houses(Digit::from_index(digit))), limits)
+        Self::with(
+            candidates,
+            solution,
+            std::array::from_fn(|digit| houses(Digit::from_index(digit))),
+            limits,
+        )
     }
 
     /// For all digits and no limits. The equations of all digits in a house add up to zero, so in each box,
@@ -153,7 +160,8 @@ impl Problem {
 
     /// Of a false candidate.
     pub fn column_of(&self, Candidate { cell, digit }: Candidate) -> usize {
-        let before: usize = Digit::all().take(digit.index()).map(|digit| self.false_candidates[digit].len()).sum();
+        let before: usize =
+            Digit::all().take(digit.index()).map(|digit| self.false_candidates[digit].len()).sum();
         before + (self.false_candidates[digit] & Set(Cells::of(cell).0 - 1)).len()
     }
 
@@ -187,5 +195,9 @@ const CHUTES: [Houses; 6] = [Set(0o7), Set(0o70), Set(0o700), Set(0o7_000), Set(
 /// The first line of each band and stack: a digit's boxes there add up to its lines, so the equation of
 /// one line follows from the rest.
 fn implied_lines(houses: Houses) -> Houses {
-    CHUTES.into_iter().map(|chute| (houses & chute).0).map(|lines| Set::<House>(lines & lines.wrapping_neg())).collect()
+    CHUTES
+        .into_iter()
+        .map(|chute| (houses & chute).0)
+        .map(|lines| Set::<House>(lines & lines.wrapping_neg()))
+        .collect()
 }

@@ -155,11 +155,17 @@ pub fn rescale<S: Simd>(simd: S, candidates: &Candidates, solution: &Candidates)
 }
 
 #[inline(always)]
-fn weights<S: Simd>(cells: &[f32x16<S>; 81], across: &[f32x16<S>; 27], columns: &Factors<S>, of: &Candidates) -> Vec<f64> {
+fn weights<S: Simd>(
+    cells: &[f32x16<S>; 81],
+    across: &[f32x16<S>; 27],
+    columns: &Factors<S>,
+    of: &Candidates,
+) -> Vec<f64> {
     let mut weights = Vec::with_capacity(256);
     for digit in Digit::all() {
         let own = |factors: &f32x16<S>| factors.as_slice()[digit.index()];
-        let weight = |cell: usize| own(&cells[cell]) * own(&across[cell / 3]) * own(&columns.values[cell % 9]);
+        let weight =
+            |cell: usize| own(&cells[cell]) * own(&across[cell / 3]) * own(&columns.values[cell % 9]);
         weights.extend(of[digit].iter().map(|cell| f64::from(weight(cell.index()))));
     }
     weights

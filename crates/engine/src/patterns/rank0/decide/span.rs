@@ -47,7 +47,8 @@ impl Span {
         echelon.reduce(simd);
         let (rows, width) = (echelon.vanished.len(), removed.len().next_multiple_of(LANES));
         let stride = width + (cone.equations + 1).next_multiple_of(LANES);
-        let mut span = Self { entries: vec![0; rows * stride], rows: starts(rows, stride), stride, width, idle: 0 };
+        let mut span =
+            Self { entries: vec![0; rows * stride], rows: starts(rows, stride), stride, width, idle: 0 };
         let mut is_exact = echelon.is_exact();
         for (entries, &row) in span.entries.chunks_exact_mut(stride).zip(&echelon.vanished) {
             let (surplus, multiples) = entries.split_at_mut(width);
@@ -77,7 +78,9 @@ impl Span {
     pub fn sum(&self, equations: usize) -> Vec<i64> {
         let mut sums = vec![0; equations];
         for &row in self.useful() {
-            sums.iter_mut().zip(&self.entries[row + self.width..]).for_each(|(sum, &times)| *sum += i64::from(times));
+            sums.iter_mut()
+                .zip(&self.entries[row + self.width..])
+                .for_each(|(sum, &times)| *sum += i64::from(times));
         }
         sums
     }

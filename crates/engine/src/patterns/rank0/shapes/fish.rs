@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use crate::grid::{Candidates, Constraint, Digit, Digits, HouseKind};
+use crate::grid::{Candidates, Constraint, Digit, Digits, HouseKind, Houses};
 use crate::patterns::rank0::weights::Weights;
 use crate::patterns::sink::Sink;
 use crate::patterns::{Evidence, MultiFish};
@@ -18,10 +18,19 @@ pub(super) fn detect(
         let cells = candidates[digit];
         let mut fish = Vec::new();
         for (along, across) in [(HouseKind::Row, HouseKind::Column), (HouseKind::Column, HouseKind::Row)] {
-            let narrow = (cells.houses() & along.houses()).filter(|line| (cells & line.cells()).len() <= 4);
-            for lines in narrow.subsets().filter(|lines| (2..=4).contains(&lines.len())) {
-                let covers = (cells & lines.cells_of(along)).houses() & across.houses();
-                if covers.len() == lines.len() {
+            let mut crossed = [Houses::none(); 9];
+            let narrow = (cells.houses() & along.houses()).filter(|line| {
+                crossed[line.number()] = (cells & line.cells()).houses() & across.houses();
+                crossed[line.number()].len() <= 4
+            });
+            // Each set of lines comes after the one without its first line, so it adds that line's covers to those.
+            let mut covered = [Houses::none(); 512];
+            let index = |lines: Houses| (lines.0 >> (9 * along as u32)) as usize % 512;
+            for lines in narrow.subsets() {
+                let Some(first) = lines.first() else { continue };
+                let covers = covered[index(lines.without(first))] | crossed[first.number()];
+                covered[index(lines)] = covers;
+                if covers.len() == lines.len() && (2..=4).contains(&lines.len()) {
                     fish.push((lines, covers));
                 }
             }

@@ -46,6 +46,8 @@ pub(super) struct Best {
     /// How many truths it has.
     pub truths: usize,
     pub smallest: bool,
+    /// No certificate has fewer truths than this.
+    least: usize,
     branches: usize,
     /// How many dead ends each candidate has led to.
     troubles: [[u32; 81]; 9],
@@ -58,6 +60,7 @@ impl Best {
             found: None,
             truths: usize::MAX,
             smallest,
+            least: 0,
             branches: if smallest { LONG_BUDGET } else { BUDGET },
             troubles: [[0; 81]; 9],
         }
@@ -89,6 +92,15 @@ impl Best {
         let truths = found.weights.used().filter(|&(_, weight)| weight < 0).count();
         if truths < self.truths {
             (self.found, self.truths) = (Some(found), truths);
+        }
+        self.stop_at(self.least);
+    }
+
+    /// Ends the search once it has a certificate with so few truths.
+    pub fn stop_at(&mut self, least: usize) {
+        self.least = least;
+        if self.truths <= least {
+            self.branches = 0;
         }
     }
 }

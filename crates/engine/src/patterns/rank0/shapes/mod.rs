@@ -25,7 +25,7 @@ use layouts::{COLUMNS, RECTANGLES, ROWS};
 use multi_fish::Goals;
 
 use super::decide::Total;
-use crate::grid::{Candidates, Digits, HouseKind};
+use crate::grid::{Candidates, HouseKind};
 use crate::patterns::sink::Sink;
 use crate::patterns::{Evidence, MultiFish};
 
@@ -54,13 +54,7 @@ pub(super) fn detect(
             if all && !found.weights.certificate(candidates).pure { rectangle(Overlap::No) } else { None };
         pure.unwrap_or(found)
     });
-    let mut best = Best::new(all);
-    in_lines.iter().for_each(|found| best.offer(msls::restated(&goal, found)));
-    if all {
-        msls::search(&goal, &mut best);
-    } else if let Some(goal) = best.found.is_none().then(|| goals.within(Digits::ALL)).flatten() {
-        msls::search(goal, &mut best);
-    }
+    let msls = settle(&goals, Sought::Msls, msls::best(&goal, total, &in_lines, all));
 
     let mut report = |found: &Found, pattern: fn(MultiFish) -> Evidence| {
         found.weights.report(
@@ -71,9 +65,7 @@ pub(super) fn detect(
     };
     in_lines.iter().try_for_each(|found| report(found, Evidence::MultiFishLines))?;
     rectangle.iter().try_for_each(|found| report(found, Evidence::MultiFishRectangle))?;
-    settle(&goals, Sought::Msls, best)
-        .iter()
-        .try_for_each(|found| found.weights.report(candidates, Evidence::Msls, sink))
+    msls.iter().try_for_each(|found| found.weights.report(candidates, Evidence::Msls, sink))
 }
 
 /// What the search found, or the SAT solver's answer if the search ran out of branches.

@@ -37,14 +37,7 @@ pub(super) struct Goals<'a> {
 
 impl<'a> Goals<'a> {
     pub fn new(whole: &'a Goal, total: &'a Total, smallest: bool) -> Self {
-        Self {
-            whole,
-            total,
-            smallest,
-            
-            within: [const { OnceCell::new() }; 512],
-            order: OnceCell::new(),
-        }
+        Self { whole, total, smallest, within: [const { OnceCell::new() }; 512], order: OnceCell::new() }
     }
 
     pub fn order(&self) -> &[Precedence] {

@@ -9,7 +9,7 @@ use fearless_simd::{dispatch, u64x8};
 
 use super::goal::{Goal, Scope};
 use super::layouts::{Batch, Bits, Layouts};
-use crate::grid::{Cell, Cells, Digit, Digits, House, Houses};
+use crate::grid::{Candidates, Cell, Cells, Digit, Digits, House, Houses};
 
 /// The rectangles fill so many, and parallel lines one.
 const MOST_BATCHES: usize = 3;
@@ -63,10 +63,12 @@ impl<'a> Sieve<'a> {
         for (alive, batch) in alive.iter_mut().zip(batches) {
             *alive = load(simd, &batch.all);
         }
+        let mut in_doubt = Candidates::default();
         for &digit in self.order.iter().filter(|&&digit| scope.digits.contains(digit)) {
             // A cell truth helps only the candidates that share a link with one of its own.
             let truths = scope.truth_cells & self.goal.staying[digit];
             let helped = truths.iter().map(Cell::peers).collect::<Cells>() | scope.link_cells;
+            in_doubt[digit] = self.goal.candidates[digit] & helped;
             for cell in self.goal.candidates[digit] - helped {
                 let place = usize::from(self.places[digit.index()][cell.index()]);
                 for (alive, ruled_out) in
@@ -80,7 +82,7 @@ impl<'a> Sieve<'a> {
             }
         }
         for (batch, alive) in batches.iter().zip(alive) {
-            batch.list(narrow(simd, batch, self.goal, scope, alive), passed);
+            batch.list(narrow(simd, batch, self.goal, scope, &in_doubt, alive), passed);
         }
     }
 }
@@ -89,8 +91,7 @@ impl<'a> Sieve<'a> {
 pub(super) fn sift(layouts: &Layouts, goal: &Goal, scope: &Scope, passed: &mut Vec<Houses>) {
     passed.clear();
     for batch in layouts.batches() {
-        let left =
-            dispatch!(crate::simd::level(), simd => narrow(simd, batch, goal, scope, load(simd, &batch.all)));
+        let left = dispatch!(crate::simd::level(), simd => narrow(simd, batch, goal, scope, &goal.candidates, load(simd, &batch.all)));
         batch.list(left, passed);
     }
 }
@@ -121,15 +122,22 @@ fn without_cells<'a, S: Simd>(
     }
 }
 
-/// Those of the `alive` layouts that no candidate of the scope's digits rules out.
+/// Those of the `alive` layouts that no `tried` candidate of the scope's digits rules out.
 #[inline(always)]
-fn narrow<S: Simd>(simd: S, batch: &Batch, goal: &Goal, scope: &Scope, mut alive: u64x8<S>) -> Bits {
+fn narrow<S: Simd>(
+    simd: S,
+    batch: &Batch,
+    goal: &Goal,
+    scope: &Scope,
+    tried: &Candidates,
+    mut alive: u64x8<S>,
+) -> Bits {
     for digit in scope.digits {
         if alive.simd_eq(0).all_true() {
             break;
         }
         let barred = barred(simd, batch, goal.staying[digit], scope);
-        for cell in goal.candidates[digit] {
+        for cell in tried[digit] {
             alive &= !ruled_out(simd, batch, &barred, cell, scope);
         }
         for cell in goal.sure[digit] {
