@@ -15,6 +15,7 @@ pub use fish::{Form, MultiFish};
 use super::context::Context;
 use super::sink::Sink;
 use super::{Evidence, Flag};
+use crate::grid::Digits;
 
 pub(super) fn detect(context: &Context<'_>, sink: &mut Sink<'_>) -> ControlFlow<()> {
     let candidates = context.position().candidates();
@@ -22,9 +23,13 @@ pub(super) fn detect(context: &Context<'_>, sink: &mut Sink<'_>) -> ControlFlow<
         return ControlFlow::Continue(());
     };
     shapes::detect(&candidates, context.solution(), &total, sink)?;
+    // A listed certificate comes from the interior-point method, whose weights are rounded to be small.
+    let listed =
+        sink.wants_all().then(|| decide::strongest(&candidates, context.solution(), Digits::ALL, &[]));
+    let total = listed.flatten().unwrap_or(total.weights);
     if sink.wants_all() && !sink.has(Flag::Rank0) {
-        let least = reduce::least(&candidates, context.solution(), total.weights.clone());
+        let least = reduce::least(&candidates, context.solution(), total.clone());
         least.report(&candidates, Evidence::Rank0, sink)?;
     }
-    total.weights.report(&candidates, Evidence::Rank0Total, sink)
+    total.report(&candidates, Evidence::Rank0Total, sink)
 }

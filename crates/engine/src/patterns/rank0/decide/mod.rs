@@ -45,7 +45,9 @@ pub(super) fn strongest(
     if candidates.is_empty() {
         return None;
     }
-    strongest_from(&Problem::new(candidates, solution, digits, limits), None)
+    let is_whole = digits == Digits::ALL && limits.is_empty();
+    let start = is_whole.then(|| scaling::rescale(candidates, solution).weights);
+    strongest_from(&Problem::new(candidates, solution, digits, limits), start.as_deref())
 }
 
 /// The same, from a rough direction if there is one.

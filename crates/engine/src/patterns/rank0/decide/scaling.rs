@@ -4,8 +4,8 @@
 //! each house. Each factor in turn is set so that its own set sums to 1. That settles quickly if no
 //! candidate can be removed. If some can, their weights go on sinking.
 
-use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, f32x16};
 use fearless_simd_macros::simd;
 
 use crate::grid::{Candidates, Digit};
@@ -67,8 +67,12 @@ impl<S: Simd> Factors<S> {
     }
 }
 
+pub fn rescale(candidates: &Candidates, solution: &Candidates) -> Scaled {
+    dispatch!(crate::simd::level(), simd => rescale_with(simd, candidates, solution))
+}
+
 #[simd]
-pub fn rescale<S: Simd>(simd: S, candidates: &Candidates, solution: &Candidates) -> Scaled {
+pub fn rescale_with<S: Simd>(simd: S, candidates: &Candidates, solution: &Candidates) -> Scaled {
     let (zero, one) = (f32x16::splat(simd, 0.0), f32x16::splat(simd, 1.0));
     let mut by_cell = [ByDigit([0.0; 16]); 81];
     for digit in Digit::all() {

@@ -15,7 +15,7 @@ fn both_ways(unique: &Unique, digits: Digits, limits: &[Limit]) -> Candidates {
     for level in [Level::new(), Level::baseline()] {
         let is_whole = digits == Digits::ALL && limits.is_empty();
         let scaled =
-            is_whole.then(|| dispatch!(level, simd => scaling::rescale(simd, &candidates, &solution)));
+            is_whole.then(|| dispatch!(level, simd => scaling::rescale_with(simd, &candidates, &solution)));
         for start in [None, scaled.as_ref().map(|scaled| &scaled.weights[..])] {
             let fast = dispatch!(level, simd => guess_and_check(simd, &problem.cone, start));
             assert_eq!(removed(&fast.expect("no guess checked")), expected, "{}", unique.puzzle());
@@ -60,7 +60,7 @@ fn rescaling_alone_settles_most_hard_puzzles_without_rank_0() {
     for unique in (0..3).flat_map(testing::examples) {
         let (candidates, solution) = (unique.position().candidates(), unique.solution().givens().collect());
         let cone = Problem::with_fewest_equations(&candidates, &solution).cone;
-        let scaled = dispatch!(Level::new(), simd => scaling::rescale(simd, &candidates, &solution));
+        let scaled = dispatch!(Level::new(), simd => scaling::rescale_with(simd, &candidates, &solution));
         let is_proven = total::all_stay(&cone, &scaled.weights);
         let has_rank_0 = strongest(&candidates, &solution, Digits::ALL, &[]).is_some();
         assert!(!(is_proven && has_rank_0));

@@ -273,7 +273,8 @@ impl<'a, S: Simd> Counts<'a, S> {
             // A candidate with none to spare needs every link left to it, and can have no further truth.
             let tight = ruled & !exceeds(&links, &truths);
             let mut forced = [tight; 3];
-            let (mut houses, mut clash) = (tight ^ tight, (exceeds(&truths, &links) | neither) & ruled);
+            let (mut houses, mut clash) =
+                (u32x8::splat(self.simd, 0), (exceeds(&truths, &links) | neither) & ruled);
             for ((forced, sets), whole) in forced.iter_mut().zip(sets).zip(houses_of(tight)) {
                 *forced = whole & sets & swapped(sets);
                 houses |= *forced;

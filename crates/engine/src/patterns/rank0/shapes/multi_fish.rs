@@ -48,7 +48,7 @@ impl<'a> Goals<'a> {
     pub fn within(&self, digits: Digits) -> Option<&Goal> {
         let narrowed = || {
             let mut reach = self.total.reach(digits)?;
-            // It would change which of several certificates is met first, and so the ratings with patterns.
+            // Sure eliminations would change which certificate is met first, and ratings depend on that.
             if self.smallest {
                 reach.sure = Candidates::default();
             }
