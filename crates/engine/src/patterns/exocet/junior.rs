@@ -75,7 +75,7 @@ fn add_layouts(
 }
 
 /// The object pair is what the cross line has in the band, less its cell in the base's line, number `beside`.
-fn target_in(
+pub(super) fn target_in(
     position: &Position,
     base: &Base,
     with_digits: Cells,

@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 use std::ops::ControlFlow;
 
+use super::base::Base;
+use super::junior;
 use crate::grid::{Candidates, Cell, Cells, Digit, Digits, House, Morph, Position};
 use crate::patterns::{Context, Evidence, Family, Finding, findings, survey};
 use crate::testing;
@@ -137,4 +139,40 @@ fn the_wider_exocets_are_those_of_the_definitions_and_each_verifies() {
         }
     }
     assert_eq!(seen.len(), 4, "{seen:?}");
+}
+
+#[test]
+fn bases_and_locked_digits_are_those_of_the_definitions() {
+    let (mut bases, mut twins) = (0, 0);
+    for unique in testing::examples(12).chain(testing::unsolved_puzzles(12).take(40)) {
+        let position = unique.position();
+        for sizes in [2..=2, 3..=4, 5..=5] {
+            let fits = |&[one, other]: &[Cell; 2]| {
+                one.sees(other) && sizes.contains(&(position.digits(one) | position.digits(other)).len())
+            };
+            let expected: Vec<_> = position.open().pairs().filter(fits).collect();
+            assert!(Base::all(position, sizes).iter().map(|base| base.ends).eq(expected.iter().copied()));
+            bases += expected.len();
+        }
+        let solved = |cells: Cells| !cells.is_subset(position.open());
+        for base in Base::all(position, 3..=4) {
+            let with_digits = position.places_of_any(base.digits);
+            for (line, beside) in House::all().take(18).flat_map(|line| (0..9).map(move |at| (line, at))) {
+                let third = line.members()[beside];
+                let pair = (line.cells() & House::block(third.block()).cells()).without(third);
+                if solved(pair) || !pair.is_subset(with_digits) {
+                    continue;
+                }
+                let is_locked = |digit| {
+                    let places = |house: House| position.places(digit) & house.cells();
+                    places(line).is_subset(pair) || places(House::block(third.block())).is_subset(pair)
+                };
+                let expected = (position.digits_in(pair) - base.digits).filter(is_locked).first();
+                let target = junior::target_in(position, &base, with_digits, line, beside);
+                assert_eq!(target.map(|target| target.locked), expected.map(Some));
+                twins += usize::from(expected.is_some());
+            }
+        }
+    }
+    assert!(bases > 1000 && twins > 1000, "{bases} {twins}");
 }

@@ -119,3 +119,45 @@ impl Ring {
         Loop { pivots: self.pivots, pairs: self.pairs.to_vec(), links }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing;
+
+    /// Every way to take a row from each of so many bands and a column from as many stacks, and to wind through them.
+    fn cycles(size: usize) -> Vec<Vec<Cell>> {
+        let mut lines = vec![Vec::<usize>::new()];
+        for _ in 0..size {
+            let longer = lines.iter().flat_map(|taken| (0..9).map(move |line| (taken, line)));
+            let apart = longer.filter(|(taken, line)| taken.iter().all(|other| other / 3 != line / 3));
+            lines = apart.map(|(taken, line)| [&taken[..], &[line]].concat()).collect();
+        }
+        let cycle = |rows: &[usize], columns: &[usize]| {
+            (0..2 * size).map(|at| Cell::at(rows[at / 2], columns[at.div_ceil(2) % size])).collect()
+        };
+        lines.iter().flat_map(|rows| lines.iter().map(move |columns| cycle(rows, columns))).collect()
+    }
+
+    #[test]
+    fn no_ring_with_few_enough_candidates_is_missed() {
+        let (cycles, mut rings) = ([cycles(2), cycles(3)].concat(), 0);
+        for unique in testing::examples(3).chain(testing::unsolved_puzzles(3).take(40)) {
+            let (position, mut found) = (unique.position(), std::collections::HashSet::new());
+            let _ = each_ring(position, |ring| {
+                assert!(found.insert(ring.pivots));
+                ControlFlow::Continue(())
+            });
+            let solved =
+                cycles.iter().filter(|cycle| cycle.iter().all(|&pivot| !position.open().contains(pivot)));
+            let expected = solved.map(|cycle| Ring::new(position, cycle)).filter(|ring| {
+                ring.digits.iter().all(|digits| !digits.is_empty())
+                    && ring.digits.iter().map(|digits| digits.len()).sum::<usize>() <= 2 * ring.open_cells
+                    && ring.open_cells + MOST_SOLVED >= 2 * ring.pairs.len()
+            });
+            assert_eq!(found, expected.map(|ring| ring.pivots).collect(), "{}", unique.puzzle());
+            rings += found.len();
+        }
+        assert!(rings > 3, "{rings}");
+    }
+}

@@ -65,6 +65,19 @@ fn the_search_agrees_with_the_sat_solver() {
 }
 
 #[test]
+fn stopping_early_leaves_the_same_msls() {
+    let mut found = 0;
+    for (goal, _, total) in goals(13).take(25) {
+        let mut plain = Best::new(true);
+        msls::search(&goal, &mut plain);
+        let sets = |best: Best| best.found.map(|found| found.weights.used().collect::<Vec<_>>());
+        found += usize::from(plain.found.is_some());
+        assert_eq!(sets(msls::best(&goal, &total, &[], true)), sets(plain), "{}", goal.candidates);
+    }
+    assert!(found > 10, "{found}");
+}
+
+#[test]
 fn certificates_keep_the_order_of_eliminations() {
     let (mut bound, mut free) = (0, 0);
     for (goal, solution, _) in goals(5).take(12) {
