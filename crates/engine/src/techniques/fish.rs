@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::marked::{MarkedPosition, Marks, bits, house_set};
-use super::sets::{Lock, each_set, houses};
+use super::sets::{Lock, each_useful_set, houses};
 use super::step::Why;
 use super::{Flow, Found, Hint, Technique};
 use crate::grid::{Digit, House, HouseKind, Houses};
@@ -17,7 +17,7 @@ pub(super) fn each(marks: &Marks, count: usize, mut found: impl FnMut(Lock, Digi
         let mut fish = ArrayVec::<(u16, Digit, u16), { 9 * 126 }>::new();
         for digit in Digit::all() {
             let places = |kind, line| marks.places(House::new(kind, line), digit);
-            each_set(&std::array::from_fn(|line| places(along, line)), count, |base, cover| {
+            each_useful_set(&std::array::from_fn(|line| places(along, line)), count, |base, cover| {
                 if bits(cover).any(|line| places(across, line) & !base != 0) {
                     fish.push((base, digit, cover));
                 }

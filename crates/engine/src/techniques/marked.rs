@@ -9,7 +9,16 @@ pub(super) type SetIndex = u16;
 pub(super) const SETS: usize = 324;
 
 /// Searches for singles and subsets go through the houses in this order.
-pub(super) const SEARCH_ORDER: [HouseKind; 3] = [HouseKind::Box, HouseKind::Column, HouseKind::Row];
+pub(super) static SEARCH_ORDER: [House; 27] = {
+    let mut houses = [House::row(0); 27];
+    let mut index = 0;
+    while index < 9 {
+        (houses[index], houses[9 + index]) = (House::block(index), House::column(index));
+        houses[18 + index] = House::row(index);
+        index += 1;
+    }
+    houses
+};
 
 #[inline]
 pub(super) const fn cell_set(cell: Cell) -> SetIndex {
@@ -185,9 +194,32 @@ impl MarkedPosition {
         self.position.open() & house.cells()
     }
 
-    /// The open cells with so many candidates.
+    /// The open cells with so many candidates, three at most.
     pub(super) fn cells_with(&self, count: usize) -> Cells {
-        let bit = |cell: Cell| u128::from(size(self.digits(cell).0) == count) << cell.index();
-        Set(Cell::all().fold(0, |cells, cell| cells | bit(cell)))
+        let mut at_least = [Cells::none(); 5];
+        at_least[0] = self.position.open();
+        for digit in Digit::all() {
+            (0..4)
+                .rev()
+                .for_each(|fewer| at_least[fewer + 1] |= at_least[fewer] & self.position.places(digit));
+        }
+        at_least[count] - at_least[count + 1]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn cells_are_sorted_by_their_number_of_candidates() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for count in (1..=3).cycle().take(12) {
+            let marked = MarkedPosition::new(&crate::testing::rough_position(&mut random));
+            assert_eq!(
+                marked.cells_with(count),
+                Cells::ALL.filter(|cell| marked.digits(cell).len() == count)
+            );
+        }
     }
 }

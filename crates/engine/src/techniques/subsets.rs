@@ -3,7 +3,7 @@
 use super::marked::{
     MarkedPosition, Marks, SEARCH_ORDER, bits, cell_set, cells_at, house_set, shared_houses, size,
 };
-use super::sets::{Lock, each_set};
+use super::sets::{Lock, each_useful_set};
 use super::step::Why;
 use super::{Flow, Found, Hint, Technique};
 use crate::grid::{Candidate, Cells, Digit, Digits, House, HouseKind, Houses, Set};
@@ -43,25 +43,21 @@ impl Subset {
     }
 }
 
-fn houses() -> impl Iterator<Item = House> {
-    SEARCH_ORDER.into_iter().flat_map(HouseKind::houses)
-}
-
-/// Every naked subset of a size, whether or not it removes anything.
+/// Every naked subset of a size that removes something, and perhaps others.
 #[inline]
 pub(super) fn each_naked(marks: &Marks, count: usize, mut found: impl FnMut(Subset) -> Flow) -> Flow {
-    houses().try_for_each(|house| {
-        each_set(&marks.of_cells(house), count, |places, digits| {
+    SEARCH_ORDER.iter().try_for_each(|&house| {
+        each_useful_set(&marks.of_cells(house), count, |places, digits| {
             found(Subset { house, digits: Set(digits), places })
         })
     })
 }
 
-/// Every hidden subset of a size, whether or not it removes anything.
+/// Every hidden subset of a size that removes something, and perhaps others.
 #[inline]
 pub(super) fn each_hidden(marks: &Marks, count: usize, mut found: impl FnMut(Subset) -> Flow) -> Flow {
-    houses().try_for_each(|house| {
-        each_set(&marks.of_house(house), count, |digits, places| {
+    SEARCH_ORDER.iter().try_for_each(|&house| {
+        each_useful_set(&marks.of_house(house), count, |digits, places| {
             found(Subset { house, digits: Set(digits), places })
         })
     })

@@ -50,6 +50,7 @@ macro_rules! techniques {
         impl Technique {
             pub const ALL: &[Self] = &[$($(Self::$variant,)*)* $(Self::$made,)*];
 
+            #[inline]
             const fn facts(self) -> (Group, &'static str, &'static str, u8) {
                 match self {
                     $($(Self::$variant => (Group::$group, $name, $title, $tenths),)*)*

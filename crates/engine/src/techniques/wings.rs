@@ -14,8 +14,16 @@ pub(crate) fn wings(marked: &MarkedPosition, count: usize, found: Found<'_>) -> 
     let bivalue = marked.cells_with(2);
     for pivot in marked.cells_with(count) {
         let digits = marked.digits(pivot);
-        let mut pincers =
-            peers_in_order(pivot, bivalue).filter(|&cell| (digits - marked.digits(cell)).single().is_some());
+        let (mut lack_one, mut lack_more) = (Cells::none(), Cells::none());
+        for lacking in digits.iter().map(|digit| bivalue - marked.places(digit)) {
+            (lack_one, lack_more) = (lack_one | lacking, lack_more | (lack_one & lacking));
+        }
+        let pincers = (lack_one - lack_more) & pivot.peers();
+        // The pincers lack different digits of the pivot.
+        if digits.iter().filter(|&digit| !pincers.is_subset(marked.places(digit))).count() < 2 {
+            continue;
+        }
+        let mut pincers = peers_in_order(pivot, pincers);
         while let Some(one) = pincers.next() {
             for other in pincers.clone() {
                 let (xz, yz) = (marked.digits(one), marked.digits(other));

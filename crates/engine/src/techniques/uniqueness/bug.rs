@@ -13,6 +13,8 @@ use crate::words::listed;
 /// The candidates without which the position is a grave, and the cell of the first one found.
 fn guardians(marked: &MarkedPosition) -> Option<(Candidates, Cell)> {
     let rich = marked.position().open() - marked.cells_with(2);
+    // Each type removes from a cell that sees all the guardians, or needs them in one house.
+    rich.common_peers().first()?;
     let (mut guardians, mut first) = (Candidates::default(), None);
     for house in [HouseKind::Box, HouseKind::Row, HouseKind::Column].into_iter().flat_map(HouseKind::houses) {
         for (digit, places) in Digit::all().zip(marked.marks.of_house(house)) {

@@ -23,10 +23,11 @@ struct Walk<'a> {
 }
 
 pub fn loops(marked: &MarkedPosition, found: Found<'_>) -> Flow {
-    offer(marked, &escapes(marked, passable), found)
+    offer(marked, &escapes(marked, false), found)
 }
 
-fn escapes(marked: &MarkedPosition, passable: impl Fn(Cells, Cell) -> Cells) -> Vec<Escape> {
+/// With `tries_all` it walks from every start and through every cell, which finds no more.
+fn escapes(marked: &MarkedPosition, tries_all: bool) -> Vec<Escape> {
     let mut walk = Walk {
         marked,
         digits: Digits::none(),
@@ -35,11 +36,24 @@ fn escapes(marked: &MarkedPosition, passable: impl Fn(Cells, Cell) -> Cells) -> 
         ring: ArrayVec::new(),
         escapes: Vec::new(),
     };
-    for start in marked.cells_with(2) {
+    let [bivalue, trivalue] = [2, 3].map(|count| marked.cells_with(count));
+    // The bivalue cells through which no loop gives anything.
+    let mut barren = Cells::none();
+    for start in bivalue {
         walk.digits = marked.digits(start);
         walk.usable = walk.digits.iter().fold(Cells::ALL, |cells, digit| cells & marked.places(digit));
-        walk.passable = passable(walk.usable, start);
-        walk.visit(start, None, [Houses::none(); 2], Digits::none(), 0);
+        walk.passable = if tries_all { walk.usable } else { passable(walk.usable - barren, start) };
+        // A loop with three guarded cells has just one extra digit. Any other loop has a second bivalue
+        // cell, and is found from each.
+        let has_three = |digit| (walk.passable & trivalue & marked.places(digit)).len() > 2;
+        let may_have_three = tries_all || !walk.passable.is_empty() && (!walk.digits).iter().any(has_three);
+        let known = walk.escapes.len();
+        if may_have_three || walk.passable.without(start).meets(bivalue) {
+            walk.visit(start, None, [Cells::none(); 2], Cells::none(), Digits::none(), 0);
+        }
+        if !may_have_three && walk.escapes.len() == known {
+            barren.insert(start);
+        }
     }
     walk.escapes
 }
@@ -63,40 +77,37 @@ fn passable(mut cells: Cells, start: Cell) -> Cells {
 }
 
 impl Walk<'_> {
-    /// `visited` has the houses of the cells of this cell's parity, then of the other.
+    /// `covered` has the cells in the houses of those of this cell's parity, then of the other.
     fn visit(
         &mut self,
         cell: Cell,
         by: Option<HouseKind>,
-        visited: [Houses; 2],
+        covered: [Cells; 2],
+        passed: Cells,
         mut extras: Digits,
         guarded: usize,
     ) {
-        let own: Houses = cell.houses().into_iter().collect();
-        if visited[0].meets(own) || !self.passable.contains(cell) {
-            return;
-        }
-        let visited = [visited[1], visited[0] | own];
+        let (covered, passed) = ([covered[1], covered[0] | cell.peers()], passed.with(cell));
         self.ring.push(cell);
+        let (start, onward) = (self.ring[0], self.passable - covered[0]);
+        let looked_at =
+            (self.usable - passed) | if self.ring.len() >= 4 { Cells::of(start) } else { Cells::none() };
         for house in houses_of(cell).into_iter().filter(|house| Some(house.kind()) != by) {
-            for next in house.cells() & self.usable {
-                if next == self.ring[0] && self.ring.len() >= 4 {
-                    if visited[0] == visited[1] {
+            for next in house.cells() & looked_at {
+                if next == start {
+                    let [odd, even] = [0, 1]
+                        .map(|parity| self.ring[parity..].iter().step_by(2).copied().collect::<Cells>());
+                    if odd.houses() == even.houses() {
                         self.conclude();
                     }
-                } else if !self.ring.contains(&next) {
-                    // The extra digits of every cell looked at count, even if the loop passes it by.
-                    let more = self.marked.digits(next) - self.digits;
-                    extras |= more;
-                    if more.is_empty() || extras.single().is_some() || guarded < 2 {
-                        self.visit(
-                            next,
-                            Some(house.kind()),
-                            visited,
-                            extras,
-                            guarded + usize::from(!more.is_empty()),
-                        );
-                    }
+                    continue;
+                }
+                // The extra digits of every cell looked at count, even if the loop passes it by.
+                let more = self.marked.digits(next) - self.digits;
+                extras |= more;
+                if onward.contains(next) & (more.is_empty() | extras.0.is_power_of_two() | (guarded < 2)) {
+                    let guarded = guarded + usize::from(!more.is_empty());
+                    self.visit(next, Some(house.kind()), covered, passed, extras, guarded);
                 }
             }
         }
@@ -140,11 +151,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn keeping_to_passable_cells_changes_no_step() {
+    fn passing_over_cells_and_starts_changes_no_step() {
         let mut count = 0;
         for unique in crate::testing::unsolved_puzzles(5).take(60) {
             let marked = MarkedPosition::new(unique.position());
-            let [fast, plain] = [escapes(&marked, passable), escapes(&marked, |all, _| all)].map(|escapes| {
+            let [fast, plain] = [escapes(&marked, false), escapes(&marked, true)].map(|escapes| {
                 let mut steps = Vec::new();
                 let _ = offer(&marked, &escapes, &mut |hint| {
                     steps.push(hint.step());
