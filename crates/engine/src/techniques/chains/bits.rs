@@ -3,7 +3,7 @@
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Index, IndexMut, Sub, SubAssign};
 
 #[cfg(target_arch = "x86_64")]
-use fearless_simd::{SimdBase, u64x4};
+use fearless_simd::{SimdBase, SimdFrom, u64x4};
 
 /// Runs `work` compiled for AVX2, where there is that and a set fits one register. All that `work`
 /// calls must be inlined to gain from it.
@@ -23,7 +23,8 @@ pub(super) type Id = u16;
 
 /// Holds any list of candidates, and what is written past its end.
 pub(super) type Room = [Id; ROOM];
-pub(super) const ROOM: usize = 1024;
+pub(super) const ROOM: usize = MOST + 8;
+const MOST: usize = 1024;
 
 /// A set of up to `64 * W` candidates.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -33,9 +34,24 @@ pub(super) struct Bits<const W: usize>(pub [u64; W]);
 impl<const W: usize> Bits<W> {
     pub const NONE: Self = Self([0; W]);
 
+    /// The same set, by way of a 256-bit vector. That takes no instruction, and needs no AVX2. But
+    /// without it the compiler splits most sets into words or halves, even where one register would do.
+    #[inline(always)]
+    #[cfg_attr(not(target_arch = "x86_64"), expect(unused_mut))]
+    fn whole(mut self) -> Self {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(sse2) = fearless_simd::Level::baseline().as_sse2() {
+            for words in self.0.as_chunks_mut().0 {
+                let vector = std::arch::x86_64::__m256i::from(u64x4::load_array_ref(sse2, words));
+                u64x4::simd_from(sse2, vector).store_array(words);
+            }
+        }
+        self
+    }
+
     #[inline(always)]
     pub fn is_empty(&self) -> bool {
-        self.0.iter().fold(0, |any, word| any | word) == 0
+        self.whole().0.iter().fold(0, |any, word| any | word) == 0
     }
 
     #[inline(always)]
@@ -68,10 +84,11 @@ impl<const W: usize> Bits<W> {
             let (mut word, mut place) = (self.0[index], length);
             length += word.count_ones() as usize;
             loop {
-                for _ in 0..AHEAD {
-                    room[place % ROOM] = (64 * index) as Id + word.trailing_zeros() as Id;
-                    (word, place) = (word & word.wrapping_sub(1), place + 1);
+                for id in &mut room[place % MOST..][..AHEAD] {
+                    *id = (64 * index) as Id + word.trailing_zeros() as Id;
+                    word &= word.wrapping_sub(1);
                 }
+                place += AHEAD;
                 if word == 0 {
                     break;
                 }
@@ -111,20 +128,12 @@ macro_rules! operator {
 
             #[inline(always)]
             fn $name(mut self, other: Self) -> Self {
-                // Left to itself, the compiler splits many of these into words.
-                #[cfg(target_arch = "x86_64")]
-                if let Some(sse2) = fearless_simd::Level::baseline().as_sse2() {
-                    for (own, other) in self.0.as_chunks_mut().0.iter_mut().zip(other.0.as_chunks().0) {
-                        let ($a, $b) = (u64x4::load_array_ref(sse2, own), u64x4::load_array_ref(sse2, other));
-                        $word.store_array(own);
-                    }
-                    return self;
-                }
+                let (own, other) = (self.whole(), other.whole());
                 for index in 0..W {
-                    let ($a, $b) = (self.0[index], other.0[index]);
+                    let ($a, $b) = (own.0[index], other.0[index]);
                     self.0[index] = $word;
                 }
-                self
+                self.whole()
             }
         }
 

@@ -4,10 +4,10 @@
 //! keeps the first reason found for it. The first contradiction ends the branch.
 
 use super::bits::{Bits, ByCandidate, Id};
-use super::inner::Inner;
+use super::inner::{Inner, PATTERNS};
 use super::net::{Literal, Net, State};
 use crate::techniques::Technique;
-use crate::techniques::marked::{Marks, SETS, SetIndex};
+use crate::techniques::marked::{Marks, SETS, SetIndex, size};
 
 /// How a search draws conclusions.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -45,10 +45,32 @@ pub(super) struct Node {
     pub cause: u16,
 }
 
+/// What lets a branch end before it has run out.
+#[derive(Clone, Copy)]
+pub(super) struct Limit<const W: usize> {
+    /// No literal is of use that takes more nodes.
+    pub nodes: u32,
+    /// It can make nothing else false.
+    pub reach: Bits<W>,
+}
+
+#[cfg(test)]
+impl<const W: usize> Limit<W> {
+    pub const NONE: Self = Self { nodes: u32::MAX, reach: Bits([u64::MAX; W]) };
+}
+
+/// The fewest nodes of a nested chain, and one for what it gives.
+const SHORTEST_CHAIN: u32 = 5;
+
 const UNKNOWN: u16 = u16::MAX;
 const DEAD: u16 = UNKNOWN - 1;
-/// Two spare marks for a constraint that has its true candidate, so that it never looks like a single.
-const DECIDED: u16 = 3 << 14;
+/// For each constraint the marks that have not been followed as false, and above them their number
+/// less two. So a tally is negative once just one is left.
+type Tallies = [i16; SETS];
+const ONE: i16 = 1 << 9;
+const MARKS: i16 = ONE - 1;
+/// A count for a constraint that has its true candidate, so high that it never looks like a single.
+const DECIDED: i16 = 16 * ONE;
 
 pub(super) struct Branch<const W: usize> {
     pub assumption: Literal,
@@ -58,10 +80,8 @@ pub(super) struct Branch<const W: usize> {
     pub nested: Bits<W>,
     /// The last literal found, if it contradicts an earlier one.
     pub clash: Option<(Literal, Node)>,
-    /// Whether it left out a deduction that does not depend on the assumption.
+    /// Whether it left out a deduction: one that does not depend on the assumption, or is too long.
     passed_over: bool,
-    /// The marks of each constraint, less those followed as false, and with [`DECIDED`].
-    marks: Marks,
     ons: ByCandidate<Node, W>,
     offs: ByCandidate<Node, W>,
     counts: [u16; 2],
@@ -73,13 +93,27 @@ pub(super) struct Branch<const W: usize> {
     pub premises: Vec<Bits<W>>,
     /// For each of those, how many candidates were false when its pattern or chain was found.
     moments: Vec<u16>,
+    /// How many candidates were false when all the rules were last tried.
+    all_tried: u16,
+    /// Room for the signatures of nested chains.
+    counted: Vec<u64>,
 }
 
-/// The places of a branch that has not begun.
-pub(super) fn blank<const W: usize>(alive: Bits<W>) -> ByCandidate<u16, W> {
-    let mut places = ByCandidate::filled(DEAD);
-    alive.iter().for_each(|id| places[id] = UNKNOWN);
-    places
+/// What the branches of one position begin with.
+pub(super) struct Blank<const W: usize> {
+    places: ByCandidate<u16, W>,
+    tallies: Tallies,
+}
+
+impl<const W: usize> Blank<W> {
+    pub fn new(state: &State<W>) -> Self {
+        let mut blank = Self { places: ByCandidate::filled(DEAD), tallies: [0; SETS] };
+        state.alive.iter().for_each(|id| blank.places[id] = UNKNOWN);
+        for (tally, &marks) in blank.tallies.iter_mut().zip(&state.marks.0) {
+            *tally = marks as i16 + (size(marks) as i16 - 2) * ONE;
+        }
+        blank
+    }
 }
 
 impl<const W: usize> Branch<W> {
@@ -91,15 +125,16 @@ impl<const W: usize> Branch<W> {
             nested: Bits::NONE,
             clash: None,
             passed_over: false,
-            marks: Marks([0; SETS]),
             ons: ByCandidate::filled(Node::default()),
             offs: ByCandidate::filled(Node::default()),
             counts: [0; 2],
             places: ByCandidate::filled(UNKNOWN),
-            causes: Vec::new(),
-            ancestors: Vec::new(),
+            causes: Vec::with_capacity(32),
+            ancestors: Vec::with_capacity(32),
             premises: Vec::new(),
             moments: Vec::new(),
+            all_tried: 0,
+            counted: Vec::new(),
         }
     }
 
@@ -146,8 +181,12 @@ impl<const W: usize> Branch<W> {
         *set |= net.only[node.id];
         self.places[node.id] = *count;
         *count += 1;
-        if on {
-            net.sets[node.id].into_iter().for_each(|set| self.marks.0[usize::from(set)] |= DECIDED);
+    }
+
+    #[inline(always)]
+    fn decide(net: &Net<W>, tallies: &mut Tallies, id: Id) {
+        for set in net.sets[id] {
+            tallies[usize::from(set)] = tallies[usize::from(set)] & MARKS | DECIDED;
         }
     }
 
@@ -157,38 +196,80 @@ impl<const W: usize> Branch<W> {
         offs.iter().fold(offs, |all, id| all | self.before(self.node(Literal::off(id))))
     }
 
+    /// Adds the nodes of the nested chains that gave any of `offs`, but for those already in `counted`.
+    /// Once that is above `limit`, it may leave the rest out.
+    #[inline(always)]
+    pub fn with_nested(&self, mut nodes: u32, offs: Bits<W>, counted: &mut Vec<u64>, limit: u32) -> u32 {
+        for id in (offs & self.nested).iter() {
+            if nodes > limit {
+                break;
+            }
+            let cause = self.causes[usize::from(self.node(Literal::off(id)).cause)];
+            if let Cause::Inner { weight, signature, .. } = cause
+                && !counted.contains(&signature)
+            {
+                counted.push(signature);
+                nodes += weight;
+            }
+        }
+        nodes
+    }
+
+    /// Whether each false node from this place on takes more nodes than `limit`, with a chain that rests on it.
+    fn is_too_long(&mut self, net: &Net<W>, first: u16, limit: u32) -> bool {
+        let mut counted = std::mem::take(&mut self.counted);
+        let all = (first..self.counts[1]).all(|place| {
+            let lineage = self.before(self.offs[place]) | net.only[self.offs[place].id];
+            counted.clear();
+            self.with_nested(lineage.len() + SHORTEST_CHAIN, lineage, &mut counted, limit) > limit
+        });
+        self.counted = counted;
+        all
+    }
+
     #[inline(always)]
     pub fn follow(
         &mut self,
         net: &Net<W>,
-        (source, blank): (&State<W>, &ByCandidate<u16, W>),
+        (source, blank): (&State<W>, &Blank<W>),
         mode: Mode,
         assumption: Literal,
         mut inner: Option<&mut Inner<W>>,
+        limit: Limit<W>,
     ) {
         (self.on, self.off, self.nested) = (Bits::NONE, Bits::NONE, Bits::NONE);
         (self.assumption, self.clash, self.passed_over, self.counts) = (assumption, None, false, [0; 2]);
-        self.places.clone_from(blank);
-        self.marks.clone_from(&source.marks);
+        self.places.clone_from(&blank.places);
+        self.all_tried = 0;
         self.causes.clear();
         self.ancestors.clear();
         self.premises.clear();
         self.moments.clear();
         let cause = self.add_cause(Cause::Assumed, net.only[assumption.id]);
         self.add(net, assumption.on, Node { id: assumption.id, cause });
+        let tallies = &mut { blank.tallies };
+        if assumption.on {
+            Self::decide(net, tallies, assumption.id);
+        }
         let (mut ons_done, mut offs_done) = (0, 0);
         while self.clash.is_none() {
             if ons_done < self.counts[0] {
                 self.follow_true(net, source, mode, self.ons[ons_done]);
                 ons_done += 1;
             } else if offs_done < self.counts[1] {
-                self.follow_false(net, source, mode, self.offs[offs_done].id);
+                self.follow_false(net, source, mode, tallies, self.offs[offs_done].id);
                 offs_done += 1;
             } else {
                 let (Some(inner), Mode::Dynamic(level)) = (inner.as_deref_mut(), mode) else { return };
-                let marks = Marks(self.marks.0.map(|marks| marks & !DECIDED));
-                let state = State { alive: source.alive - self.off, marks };
-                self.follow_inner(net, source, &state, level, inner);
+                // At higher levels `work` counts the last search for chains, though it finds nothing.
+                if level == 1 && (limit.reach - self.off).is_empty() {
+                    return;
+                }
+                let mut state = State { alive: source.alive - self.off, marks: Marks([0; SETS]) };
+                for (marks, tally) in state.marks.0.iter_mut().zip(&*tallies) {
+                    *marks = (tally & MARKS) as u16;
+                }
+                self.follow_inner(net, source, &state, level, inner, limit.nodes);
                 if offs_done == self.counts[1] {
                     return;
                 }
@@ -223,25 +304,54 @@ impl<const W: usize> Branch<W> {
     }
 
     #[inline(always)]
-    fn follow_false(&mut self, net: &Net<W>, source: &State<W>, mode: Mode, trigger: Id) {
-        let (sets, mut left, mut singles) = (net.sets[trigger], [0; 4], 0_u32);
+    fn follow_false(
+        &mut self,
+        net: &Net<W>,
+        source: &State<W>,
+        mode: Mode,
+        tallies: &mut Tallies,
+        trigger: Id,
+    ) {
+        let (sets, mut left) = (net.sets[trigger], [0; 4]);
         for kind in 0..4 {
-            let marks = &mut self.marks.0[usize::from(sets[kind])];
-            left[kind] = *marks & !net.marks[trigger][kind];
+            let tally = &mut tallies[usize::from(sets[kind])];
+            left[kind] = *tally - ONE - net.marks[trigger][kind] as i16;
             if mode != Mode::Static {
-                *marks = left[kind];
+                *tally = left[kind];
             }
-            singles |= u32::from(left[kind].is_power_of_two()) << kind;
         }
-        singles &= !u32::from(mode == Mode::Nishio);
+        if mode == Mode::Nishio {
+            left[0] = 0;
+        }
+        if left[0] | left[1] | left[2] | left[3] >= 0 {
+            return;
+        }
+        let mut singles =
+            (0..4).fold(0, |singles, kind| singles | u32::from(left[kind] & !MARKS == -ONE) << kind);
         while singles != 0 {
             let kind = singles.trailing_zeros() as usize % 4;
             singles &= singles - 1;
-            let (set, id) = (sets[kind], net.first(sets[kind], left[kind]));
+            let (set, last) = (sets[kind], left[kind] as u16 & MARKS as u16);
+            let id = net.first(set, last);
             if self.on.has(id) {
                 continue;
             }
-            let before = self.lineage((net.within(set) & source.alive) - net.only[id]);
+            // Most have three parents at most, and those are taken without a branch.
+            let lineage = |marks| {
+                let parent = net.first(set, marks);
+                self.before(self.node(Literal::off(parent))) | net.only[parent]
+            };
+            let mut others = source.marks.of(set) & !last & !net.marks[trigger][kind];
+            let mut before = lineage(net.marks[trigger][kind]);
+            loop {
+                for _ in 0..2 {
+                    before |= lineage(if others == 0 { net.marks[trigger][kind] } else { others });
+                    others &= others.wrapping_sub(1);
+                }
+                if others == 0 {
+                    break;
+                }
+            }
             if self.off.has(id) {
                 let cause = self.add_cause(Cause::Last { id, set, trigger }, before);
                 self.clash = Some((Literal::on(id), Node { id, cause }));
@@ -249,6 +359,7 @@ impl<const W: usize> Branch<W> {
             }
             let cause = self.add_cause(Cause::Last { id, set, trigger }, before | net.only[id]);
             self.add(net, true, Node { id, cause });
+            Self::decide(net, tallies, id);
         }
     }
 
@@ -261,9 +372,20 @@ impl<const W: usize> Branch<W> {
         state: &State<W>,
         level: usize,
         inner: &mut Inner<W>,
+        limit: u32,
     ) {
         let (gone, count) = (self.off, self.counts[1]);
-        for &rule in Inner::<W>::rules(level) {
+        let rules = Inner::<W>::rules(level);
+        // Whatever follows rests on a node that has come since all the rules were last tried, or it
+        // would have been found then. Chains nested twice do not list all that they rest on.
+        let may_end = self.all_tried > 0 && !self.passed_over && level < 5 && limit < u32::MAX;
+        for (nth, &rule) in rules.iter().enumerate() {
+            if nth == PATTERNS && may_end && self.is_too_long(net, self.all_tried, limit) {
+                self.passed_over = true;
+                return;
+            } else if nth + 1 == rules.len() {
+                self.all_tried = count;
+            }
             for deduction in inner.deductions(net, source, state, rule) {
                 let (premises, removes) = (deduction.support & gone, deduction.removes - self.off - self.on);
                 self.passed_over |= premises.is_empty();

@@ -2,14 +2,15 @@
 
 use arrayvec::ArrayVec;
 
+use super::agreed::Agreed;
 use super::bits::{Bits, ByCandidate, Id, vectorized};
-use super::branch::{Branch, Cause, Mode, Node, blank};
+use super::branch::{Blank, Branch, Limit, Mode, Node};
 use super::inner::Inner;
 use super::net::{Literal, Net, State};
 use super::{Outlook, Want};
 use crate::Control;
 use crate::techniques::Technique;
-use crate::techniques::marked::{SETS, SetIndex, size};
+use crate::techniques::marked::{SetIndex, size};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -73,9 +74,14 @@ pub(super) struct Forcing<const W: usize> {
     slots: Vec<u16>,
     /// For each literal, all that its branch may make false, or could if it went on.
     reach: Vec<Bits<W>>,
+    /// For each candidate, all that its being true makes false, or more.
+    bounds: ByCandidate<Bits<W>, W>,
+    agreed: Agreed<W>,
     /// For each conclusion, or for all in the first place.
     best: Vec<Proof>,
-    blank: ByCandidate<u16, W>,
+    /// The places there that have a proof.
+    proven: Vec<usize>,
+    blank: Option<Blank<W>>,
     signatures: Vec<u64>,
 }
 
@@ -99,8 +105,11 @@ impl<const W: usize> Forcing<W> {
             ever_followed: 0,
             slots: vec![UNFOLLOWED; 128 * W],
             reach: vec![Bits::NONE; 128 * W],
+            bounds: ByCandidate::filled(Bits::NONE),
+            agreed: Agreed::new(),
+            proven: Vec::new(),
             best: vec![Proof::NONE; 128 * W],
-            blank: ByCandidate::filled(0),
+            blank: None,
             signatures: Vec::new(),
         })
     }
@@ -120,17 +129,17 @@ impl<const W: usize> Forcing<W> {
         want: Want,
     ) {
         let task = Task { net, state, mode, want };
-        self.followed = 0;
-        self.slots.fill(UNFOLLOWED);
-        self.best.fill(Proof::NONE);
-        self.blank = blank(state.alive);
+        for branch in &self.branches[..std::mem::take(&mut self.followed)] {
+            self.slots[branch.assumption.index()] = UNFOLLOWED;
+        }
+        self.found.clear();
+        self.blank = None;
         vectorized::<W, _>(
             #[inline(always)]
             || self.prove(task, outlook),
         );
         self.ever_followed += self.followed as u64;
-        self.found.clear();
-        self.found.extend(self.best.iter().filter(|proof| proof.nodes != u32::MAX));
+        self.found.extend(self.proven.drain(..).map(|at| std::mem::replace(&mut self.best[at], Proof::NONE)));
         self.found.sort_unstable_by_key(|proof| (proof.nodes, proof.order));
     }
 
@@ -138,19 +147,41 @@ impl<const W: usize> Forcing<W> {
     fn prove(&mut self, task: Task<'_, W>, outlook: Outlook<'_, W>) {
         let Task { net, state, mode, .. } = task;
         let cell_size = |id: Id| size(state.marks.of(net.sets[id][0]));
-        for assumption in state.alive.iter().map(Literal::on).chain(state.alive.iter().map(Literal::off)) {
-            let reach = match outlook {
-                Outlook::Unknown if !assumption.on => self.reach_of_rivals(task, assumption.id),
-                _ => outlook.reach(net, assumption, state.alive),
-            };
-            self.reach[assumption.index()] = reach;
-            if mode != Mode::Static && reach == state.alive && cell_size(assumption.id) > 1 {
-                self.contradiction(task, assumption);
+        let may_clash = |id: Id, reach: Bits<W>| {
+            (state.alive - reach).is_empty() && mode != Mode::Static && cell_size(id) > 1
+        };
+        self.agreed.start(state);
+        for id in state.alive.iter() {
+            let mut reach = outlook.reach(id, state.alive);
+            self.reach[Literal::on(id).index()] = reach;
+            if may_clash(id, reach) {
+                self.contradiction(task, Literal::on(id));
+                let branch = &self.branches[self.followed - 1];
+                if matches!(outlook, Outlook::Unknown) && mode != Mode::Nishio && branch.is_whole() {
+                    reach = branch.off;
+                }
+            }
+            self.bounds[id] = reach;
+            self.agreed.add(net, id, reach);
+        }
+        // Where the candidates of a cell agree on nothing, none of them gives anything by being false:
+        // a true rival makes a candidate false, and more.
+        let sets = self.agreed.sets();
+        let cells =
+            sets.iter().take_while(|&set| set < 81).fold(Bits::NONE, |all, set| all | net.within(set));
+        let hopeful = if mode == Mode::Static { Bits::NONE } else { cells & state.alive };
+        for id in hopeful.iter() {
+            let reach = (net.rivals[id] & state.alive)
+                .iter()
+                .fold(state.alive, |all, rival| all & self.bounds[rival]);
+            self.reach[Literal::off(id).index()] = reach;
+            if may_clash(id, reach) {
+                self.contradiction(task, Literal::off(id));
             }
         }
         if mode != Mode::Nishio {
             let least = if mode == Mode::Static { 3 } else { 2 };
-            for set in 0..SETS as SetIndex {
+            for set in sets.iter() {
                 let marks = state.marks.of(set);
                 if size(marks) > 1 && cell_size(net.first(set, marks)) >= least {
                     let cases: ArrayVec<Literal, 9> = net.each(set, marks).map(Literal::on).collect();
@@ -159,19 +190,10 @@ impl<const W: usize> Forcing<W> {
             }
         }
         if let Mode::Dynamic(_) = mode {
-            for id in state.alive.iter().filter(|&id| cell_size(id) > 2) {
+            for id in hopeful.iter().filter(|&id| cell_size(id) > 2) {
                 self.agreement(task, Kind::EitherWay(id), &[Literal::on(id), Literal::off(id)]);
             }
         }
-    }
-
-    /// A true rival makes a candidate false, and more. So what a false candidate makes false, every
-    /// rival does whose branch went as far as it could.
-    #[inline(always)]
-    fn reach_of_rivals(&self, Task { net, state, mode, .. }: Task<'_, W>, id: Id) -> Bits<W> {
-        let rivals = if mode == Mode::Nishio { net.house_rivals[id] } else { net.rivals[id] };
-        let branches = (rivals & state.alive).iter().filter_map(|rival| self.branch(Literal::on(rival)));
-        branches.filter(|branch| branch.is_whole()).fold(state.alive, |reach, branch| reach & branch.off)
     }
 
     #[inline(always)]
@@ -180,8 +202,10 @@ impl<const W: usize> Forcing<W> {
     }
 
     #[inline(never)]
-    fn follow(&mut self, Task { net, state, mode, .. }: Task<'_, W>, assumption: Literal) {
+    fn follow(&mut self, Task { net, state, mode, want }: Task<'_, W>, assumption: Literal) {
         if self.followed == self.branches.len() {
+            // A branch is large, and slow to move.
+            self.branches.reserve(net.candidates.len().saturating_sub(self.followed));
             self.branches.push(Branch::new());
         }
         let inner = match mode {
@@ -190,10 +214,13 @@ impl<const W: usize> Forcing<W> {
             }
             _ => None,
         };
-        let branch = &mut self.branches[self.followed];
+        let (branch, blank) =
+            (&mut self.branches[self.followed], self.blank.get_or_insert_with(|| Blank::new(state)));
+        let nodes = if want == Want::Best { self.best[0].nodes } else { u32::MAX };
+        let limit = Limit { nodes, reach: self.reach[assumption.index()] };
         vectorized::<W, _>(
             #[inline(always)]
-            || branch.follow(net, (state, &self.blank), mode, assumption, inner),
+            || branch.follow(net, (state, blank), mode, assumption, inner, limit),
         );
         self.reach[assumption.index()] = match branch.clash {
             Some(_) => branch.on.iter().fold(branch.off, |reach, id| reach | net.rivals[id]) & state.alive,
@@ -204,13 +231,17 @@ impl<const W: usize> Forcing<W> {
     }
 
     #[inline(always)]
-    fn rival(&mut self, want: Want, conclusion: Literal) -> &mut Proof {
-        &mut self.best[if want == Want::Best { 0 } else { conclusion.index() }]
+    fn place(want: Want, conclusion: Literal) -> usize {
+        if want == Want::Best { 0 } else { conclusion.index() }
     }
 
     #[inline(always)]
     fn propose(&mut self, want: Want, proof: Proof) {
-        let best = self.rival(want, proof.conclusion);
+        let place = Self::place(want, proof.conclusion);
+        let best = &mut self.best[place];
+        if best.nodes == u32::MAX {
+            self.proven.push(place);
+        }
         if (proof.nodes, proof.order) < (best.nodes, best.order) {
             *best = proof;
         }
@@ -221,8 +252,9 @@ impl<const W: usize> Forcing<W> {
         self.follow(task, assumption);
         let branch = &self.branches[self.followed - 1];
         let Some(ends) = clash_ends(branch) else { return };
-        let nodes = count(task.net, ends.into_iter(), &mut self.signatures, u32::MAX);
         let conclusion = Literal { on: !assumption.on, ..assumption };
+        let limit = self.best[Self::place(task.want, conclusion)].nodes;
+        let nodes = count(task.net, ends.into_iter(), &mut self.signatures, limit);
         let order = order(3, assumption.id, 0, assumption, 0);
         self.propose(task.want, Proof { nodes, order, kind: Kind::Contradiction, conclusion });
     }
@@ -253,7 +285,7 @@ impl<const W: usize> Forcing<W> {
             };
             let ons = ons.iter().map(Literal::on).filter(|&on| net.removed_by(on, state.alive).meets(reach));
             for conclusion in ons.chain(offs.iter().map(Literal::off)) {
-                let limit = self.rival(want, conclusion).nodes;
+                let limit = self.best[Self::place(want, conclusion)].nodes;
                 let ends = known
                     .iter()
                     .map(|&slot| &self.branches[slot])
@@ -327,18 +359,7 @@ fn count<'a, const W: usize>(
         } else {
             net.only[node.id]
         };
-        for id in ((branch.before(node) | own) & branch.nested).iter() {
-            if nodes > limit {
-                return nodes;
-            }
-            let cause = branch.causes[usize::from(branch.node(Literal::off(id)).cause)];
-            if let Cause::Inner { weight, signature, .. } = cause
-                && !signatures.contains(&signature)
-            {
-                signatures.push(signature);
-                nodes += weight;
-            }
-        }
+        nodes = branch.with_nested(nodes, branch.before(node) | own, signatures, limit);
     }
     nodes
 }

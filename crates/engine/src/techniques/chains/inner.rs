@@ -3,6 +3,7 @@
 use super::bits::Bits;
 use super::branch::{Cause, Mode};
 use super::forcing::{Forcing, Kind};
+use super::links::Base;
 use super::memo::Memo;
 use super::net::{Literal, Net, State};
 use super::simple::SimpleChains;
@@ -94,6 +95,8 @@ pub(super) struct Inner<const W: usize> {
     pub control: Control,
     pub simple: SimpleChains<W>,
     pub forcing: Option<Box<Forcing<W>>>,
+    /// Of the position in which the branch began.
+    base: Option<Box<Base<W>>>,
     found: Vec<Deduction<W>>,
     queue: Vec<Literal>,
     /// For each rule of chains: those depend on nothing but the candidates left.
@@ -107,16 +110,20 @@ fn mix(hash: u64, value: usize) -> u64 {
     (hash.rotate_left(26) ^ (value as u64 + 1)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }
 
+/// So many rules come before those of chains.
+pub(super) const PATTERNS: usize = 4;
 /// A search for chains takes about as long as so many branches.
 const SEARCH_WORK: u64 = 10;
 const END_OF_CHAIN: usize = 1 << 16;
 
 impl<const W: usize> Inner<W> {
+    #[inline(never)]
     pub fn new(control: &Control) -> Box<Self> {
         Box::new(Self {
             control: control.clone(),
             simple: SimpleChains::new(),
             forcing: None,
+            base: None,
             found: Vec::new(),
             queue: Vec::new(),
             memos: std::array::from_fn(|_| Memo::new()),
@@ -147,7 +154,7 @@ impl<const W: usize> Inner<W> {
     ) -> &[Deduction<W>] {
         self.found.clear();
         if let Rule::Simple | Rule::Forcing(_) = rule {
-            return self.chains(net, state, rule);
+            return self.chains(net, source, state, rule);
         }
         let _ = rule.locks(&source.marks, &state.marks, |technique, lock| {
             self.found.extend(Deduction::of_lock(net, state, technique, &lock));
@@ -156,7 +163,7 @@ impl<const W: usize> Inner<W> {
         &self.found
     }
 
-    fn chains(&mut self, net: &Net<W>, state: &State<W>, rule: Rule) -> &[Deduction<W>] {
+    fn chains(&mut self, net: &Net<W>, source: &State<W>, state: &State<W>, rule: Rule) -> &[Deduction<W>] {
         let kind = match rule {
             Rule::Forcing(Mode::Static) => 1,
             Rule::Forcing(Mode::Dynamic(0)) => 2,
@@ -165,6 +172,9 @@ impl<const W: usize> Inner<W> {
         };
         if self.memos[kind].get(state.alive).is_none() {
             self.searches += 1;
+            if kind < 2 && self.base.as_ref().is_none_or(|base| base.alive != source.alive) {
+                self.base = Some(self.simple.links.base(net, source));
+            }
             match rule {
                 Rule::Forcing(mode) => self.forcing_chains(net, state, mode),
                 _ => self.simple_chains(net, state),
@@ -175,7 +185,7 @@ impl<const W: usize> Inner<W> {
     }
 
     fn simple_chains(&mut self, net: &Net<W>, state: &State<W>) {
-        self.simple.search(net, state, Want::Each);
+        self.simple.search(net, state, self.base.as_deref(), Want::Each);
         for chain in &self.simple.found {
             let (mut support, mut signature) = (Bits::NONE, mix(0, chain.start.index()));
             let mut from = chain.start.id;
@@ -197,8 +207,7 @@ impl<const W: usize> Inner<W> {
         let forcing = self.forcing.get_or_insert_with(|| Forcing::new(&self.control));
         let outlook = match mode {
             Mode::Static => {
-                self.simple.links.gather(net, state);
-                self.simple.links.close(net, false, state.alive);
+                self.simple.links.oppose_all(net, state, self.base.as_deref());
                 Outlook::Opposed(&self.simple.links)
             }
             _ => Outlook::Unknown,

@@ -38,20 +38,22 @@
 //!
 //! 1. `net` numbers the candidates, so that a set of them, in `bits`, is four machine words.
 //! 2. `links` closes the strong links, and finds that 9r1c1 being true makes itself false.
-//! 3. `simple` searches breadth first from 9r1c1, and finds the six literals.
+//! 3. `hops` finds that two strong links will do, and `simple` picks the six literals.
 //! 4. `length` says what six literals add to the base rating of 7.0, which is nothing.
 //! 5. `explain` turns them into the chain and the sentence of a step, if those are asked for.
 //!
 //! For dynamic chains, `closure` says whether an assumption leads anywhere, and `branch` says how.
-//! `forcing` puts branches together into proofs and picks the shortest. `inner` finds the patterns
-//! and chains that a branch may nest, `memo` keeps nested chains for reuse, and `nested` finds them
-//! again when a step is written out.
+//! `agreed` says which cells and houses may give a proof, and `forcing` puts branches together into
+//! proofs and picks the shortest. `inner` finds the patterns and chains that a branch may nest, `memo`
+//! keeps nested chains for reuse, and `nested` finds them again when a step is written out.
 
+mod agreed;
 mod bits;
 mod branch;
 mod closure;
 mod explain;
 mod forcing;
+mod hops;
 mod inner;
 mod length;
 mod links;
@@ -64,17 +66,18 @@ mod simple;
 #[cfg(test)]
 mod tests;
 
-use bits::Bits;
+use bits::{Bits, Id};
 pub use branch::Mode;
 use closure::{Closures, LEVELS};
 use forcing::Forcing;
 use links::Links;
-use net::{Literal, Net, State};
+use net::{Net, State};
 use simple::SimpleChains;
 
 use super::marked::MarkedPosition;
 use super::{Flow, Found, Rating, Technique};
 use crate::Control;
+use crate::grid::Position;
 
 /// Which chains a search is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -98,100 +101,110 @@ enum Outlook<'a, const W: usize> {
 }
 
 impl<const W: usize> Outlook<'_, W> {
-    /// All that an assumption may make false: everything, if it may lead to a contradiction.
+    /// All that a true candidate may make false: everything, if it may lead to a contradiction.
     #[inline(always)]
-    fn reach(self, net: &Net<W>, assumption: Literal, alive: Bits<W>) -> Bits<W> {
+    fn reach(self, id: Id, alive: Bits<W>) -> Bits<W> {
         match self {
             Self::Unknown => alive,
             #[cfg(test)]
             Self::Ignored => alive,
-            Self::Opposed(links) => links.opposed[assumption.id] & alive,
-            Self::Closed(closures, level) if assumption.on => alive - closures.alive(level, assumption.id),
-            // A true rival makes the candidate false, and more. What outlives that is out of reach.
-            Self::Closed(closures, level) => {
-                let rivals = net.rivals_in_order(assumption.id, false);
-                rivals.iter().fold(alive, |reach, &rival| reach - closures.alive(level, rival))
-            }
+            Self::Opposed(links) => links.opposed[id] & alive,
+            Self::Closed(closures, level) => alive - closures.alive(level, id),
         }
     }
 }
 
 struct Engine<const W: usize> {
     net: Box<Net<W>>,
+    /// The position last looked at.
+    position: Position,
+    state: State<W>,
+    /// Its candidates, and those of the numbering that have been placed.
+    possible: Bits<W>,
     simple: SimpleChains<W>,
-    closures: Closures<W>,
+    /// Most puzzles never need them.
+    closures: Option<Box<Closures<W>>>,
     forcing: Box<Forcing<W>>,
-    /// A position in which contradictions with patterns are known to run out.
-    stuck: Option<Bits<W>>,
     /// The position with all gone that singles, locked candidates and simple chains remove.
     chained: Option<State<W>>,
 }
 
 impl<const W: usize> Engine<W> {
+    /// Inlined, it would give its caller a stack frame that is slow to set up.
+    #[inline(never)]
     fn new(marked: &MarkedPosition, control: &Control) -> Box<Self> {
         let net = Net::new(marked);
-        let closures = Closures::new(net.state(marked));
+        let state = net.state(marked);
         Box::new(Self {
+            position: marked.position().clone(),
+            possible: state.alive,
+            closures: None,
+            state,
             net,
             simple: SimpleChains::new(),
-            closures,
             forcing: Forcing::new(control),
-            stuck: None,
             chained: None,
         })
     }
 
-    fn possible(&self, marked: &MarkedPosition) -> Bits<W> {
-        self.net.select(|cell, digit| marked.position().digits(cell).contains(digit))
+    fn look_at(&mut self, marked: &MarkedPosition) {
+        if self.position != *marked.position() {
+            self.position = marked.position().clone();
+            (self.state, self.possible) = (self.net.state(marked), self.net.possible(marked));
+        }
     }
 
     fn simple(&mut self, marked: &MarkedPosition, want: Want, found: Found<'_>) -> Flow {
+        self.look_at(marked);
         let net = &*self.net;
-        self.simple.search(net, &net.state(marked), want);
+        self.simple.search(net, &self.state, None, want);
         self.simple.found.iter().try_for_each(|chain| {
             found(explain::simple_hint(net, chain, &|| explain::simple(net, &self.simple, chain)))
         })
     }
 
     fn forcing(&mut self, marked: &MarkedPosition, mode: Mode, want: Want, found: Found<'_>) -> Flow {
-        let (net, possible) = (&*self.net, self.possible(marked));
-        let state = net.state(marked);
+        self.look_at(marked);
+        let (net, state) = (&*self.net, &self.state);
         let level = if let Mode::Dynamic(level) = mode { level } else { 0 };
+        let closures = self.closures.get_or_insert_with(|| Closures::new(net, state));
+        // Once level 1 is kept up it serves for level 0 too, at the price of a few more branches. `work`
+        // would count those, so a search for each conclusion does without.
+        let level = level.max(usize::from(want == Want::Best && closures.has(1)));
         let outlook = if mode == Mode::Static {
-            self.simple.links.gather(net, &state);
-            self.simple.links.close(net, false, state.alive);
+            self.simple.links.oppose_all(net, state, None);
             Outlook::Opposed(&self.simple.links)
         } else if level < LEVELS {
-            self.closures.update(net, level, possible);
-            Outlook::Closed(&self.closures, level)
+            closures.update(net, level, self.possible);
+            Outlook::Closed(closures, level)
         } else {
             Outlook::Unknown
         };
-        self.forcing.search(net, &state, mode, outlook, want);
+        self.forcing.search(net, state, mode, outlook, want);
         // What a search that was cut short has nested might not be found again.
         if self.forcing.control.is_over() {
             return Flow::Continue(());
         }
         self.forcing.found.iter().try_for_each(|proof| {
-            let why = || explain::forcing(net, &state, &self.forcing, proof).0;
+            let why = || explain::forcing(net, state, &self.forcing, proof).0;
             found(explain::forcing_hint(net, mode, proof, &why))
         })
     }
 
     fn falls_to_simple_chains(&mut self, marked: &MarkedPosition) -> bool {
-        let (net, possible, anew) = (&*self.net, self.possible(marked), self.chained.is_none());
-        let left = self.chained.get_or_insert_with(|| net.state(marked));
-        self.closures.narrow(net, 2, left, possible, anew);
+        self.look_at(marked);
+        let (net, possible, anew) = (&*self.net, self.possible, self.chained.is_none());
+        let left = self.chained.get_or_insert_with(|| self.state.clone());
+        let closures = self.closures.get_or_insert_with(|| Closures::new(net, &self.state));
+        closures.narrow(net, 2, left, possible, anew);
         left.alive.iter().all(|id| !net.rivals[id].meets(left.alive))
     }
 
     fn falls_without_nesting(&mut self, marked: &MarkedPosition) -> bool {
-        let (net, possible) = (&*self.net, self.possible(marked));
-        if self.stuck.is_some_and(|stuck| (stuck - possible).is_empty()) {
-            return false;
-        }
-        let left = self.closures.unrefuted(net, possible);
-        self.stuck = Some(left);
+        self.look_at(marked);
+        let net = &*self.net;
+        let closures = self.closures.get_or_insert_with(|| Closures::new(net, &self.state));
+        let left = closures.unrefuted(net, self.possible);
         left.iter().all(|id| !net.rivals[id].meets(left))
     }
 }

@@ -1,9 +1,8 @@
 //! The two deepest levels of nesting, against the closures, which they do not use.
 
-use super::bits::Id;
-use super::branch::{Branch, Cause, blank};
+use super::branch::{Blank, Branch, Cause, Limit};
 use super::inner::{Inner, Rule};
-use super::net::State;
+use super::net::Literal;
 use super::tests::{steps, walk};
 use super::*;
 use crate::grid::{Candidates, Position};
@@ -13,11 +12,11 @@ use crate::verify::path::Replay;
 
 /// What singles leave of `alive`, and what dynamic forcing chains of a level then remove at once.
 fn forced(net: &Net<4>, source: &State<4>, level: usize, alive: Bits<4>) -> Bits<4> {
-    let mut closures = Closures::new(source.clone());
+    let mut closures = Closures::new(net, source);
     closures.update(net, level, alive);
     let either_way = alive.iter().map(|id| {
         let mut without = source.clone();
-        Closures::new(source.clone()).narrow(net, level, &mut without, alive - net.only[id], true);
+        Closures::new(net, source).narrow(net, level, &mut without, alive - net.only[id], true);
         closures.alive(level, id) | without.alive
     });
     let left_by_any =
@@ -65,7 +64,14 @@ impl Bench {
     /// What a branch leaves, and what the closures of the level that it nests leave.
     fn follow(&mut self, level: usize, nested: usize, assumption: Literal) -> [Bits<4>; 2] {
         let Self { net, source, branch, inner } = self;
-        branch.follow(net, (source, &blank(source.alive)), Mode::Dynamic(level), assumption, Some(inner));
+        branch.follow(
+            net,
+            (source, &Blank::new(source)),
+            Mode::Dynamic(level),
+            assumption,
+            Some(inner),
+            Limit::NONE,
+        );
         let gone = if assumption.on { net.rivals[assumption.id] } else { net.only[assumption.id] };
         let left = if branch.clash.is_some() { Bits::NONE } else { source.alive - branch.off };
         [left, settled(net, source, nested, source.alive - gone)]
@@ -127,13 +133,13 @@ fn chains_nested_twice_reach_what_the_closures_do_but_for_findings_without_paren
 fn nested_chains_that_are_remembered_are_those_that_a_fresh_search_finds() {
     let (mut kept, mut fresh, mut nested) = (Bench::new(), Branch::new(), 0);
     let Bench { net, source, branch, inner } = &mut kept;
-    let (start, assumptions) = ((&*source, &blank(source.alive)), source.alive);
+    let (start, assumptions) = ((&*source, &Blank::new(source)), source.alive);
     for (level, id) in
         [2, 3, 4, 3].into_iter().flat_map(|level| assumptions.iter().step_by(5).map(move |id| (level, id)))
     {
         let (mode, assumption) = (Mode::Dynamic(level), Literal::on(id));
-        branch.follow(net, start, mode, assumption, Some(inner));
-        fresh.follow(net, start, mode, assumption, Some(&mut Inner::new(&Control::default())));
+        branch.follow(net, start, mode, assumption, Some(inner), Limit::NONE);
+        fresh.follow(net, start, mode, assumption, Some(&mut Inner::new(&Control::default())), Limit::NONE);
         let [one, other] =
             [&*branch, &fresh].map(|each| (each.on, each.off, each.nested, each.premises.clone()));
         assert_eq!(one, other, "{level} {assumption:?}");

@@ -122,7 +122,7 @@ impl<const W: usize> Net<W> {
     }
 
     /// The candidates that pass a test.
-    pub fn select(&self, keep: impl Fn(Cell, Digit) -> bool) -> Bits<W> {
+    fn select(&self, keep: impl Fn(Cell, Digit) -> bool) -> Bits<W> {
         let mut set = Bits::NONE;
         for (id, candidate) in self.candidates.iter().enumerate() {
             set.0[id / 64] |= u64::from(keep(candidate.cell, candidate.digit)) << (id % 64);
@@ -135,6 +135,11 @@ impl<const W: usize> Net<W> {
             alive: self.select(|cell, digit| marked.digits(cell).contains(digit)),
             marks: marked.marks.clone(),
         }
+    }
+
+    /// The candidates that are left or placed.
+    pub fn possible(&self, marked: &MarkedPosition) -> Bits<W> {
+        self.select(|cell, digit| marked.position().digits(cell).contains(digit))
     }
 
     pub fn named(&self, set: Bits<W>) -> Candidates {

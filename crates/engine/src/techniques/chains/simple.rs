@@ -1,16 +1,16 @@
 //! Chains and cycles that do not branch.
 //!
-//! [`Links`] tells which candidates can go. Only then are chains followed, breadth first, and only
-//! from where one may start that is the best way to remove some candidate.
+//! [`Links`] tells which candidates can go. Only then does [`Hops`] tell how long their chains
+//! are, and a chain or cycle is followed only if it may be the best way to remove some candidate.
 
 use std::sync::LazyLock;
 
 use super::bits::{Bits, ByCandidate, Id, vectorized};
-use super::links::Links;
+use super::hops::{Hop, Hops};
+use super::links::{Base, Link, Links, Scope};
 use super::net::{Literal, Net, State};
 use super::{Want, length};
 use crate::techniques::Technique;
-use crate::techniques::marked::SetIndex;
 
 /// The links that a search may use.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -26,6 +26,14 @@ const KINDS: [Technique; 5] =
     [Technique::XCycle, Technique::YCycle, Technique::XChain, Technique::MixedCycle, Technique::MixedChain];
 /// Half the nodes of a chain, which has each literal once at most.
 const LONGEST: usize = 768;
+/// Cycles of so many hops or more are not told apart when it is asked which may be of use.
+const LONG: usize = 15;
+
+/// The most hops that a half length stands for.
+#[inline(always)]
+fn unbounded(half: usize) -> usize {
+    if half < LONG { half } else { LONGEST - 1 }
+}
 
 /// For each kind and half length: the place among all by rating, then length, then kind of links.
 static RANKS: LazyLock<[[u16; LONGEST]; 5]> = LazyLock::new(|| {
@@ -40,14 +48,6 @@ static RANKS: LazyLock<[[u16; LONGEST]; 5]> = LazyLock::new(|| {
     }
     ranks
 });
-
-/// A true candidate makes `off` false, and that makes `on` true within `set`.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Hop {
-    pub off: Id,
-    pub on: Id,
-    pub set: SetIndex,
-}
 
 #[derive(Clone, Copy, Default)]
 struct Visit {
@@ -74,60 +74,51 @@ impl<const W: usize> Simple<W> {
     pub fn is_cycle(&self) -> bool {
         !matches!(self.technique, Technique::XChain | Technique::MixedChain)
     }
+
+    #[inline(always)]
+    fn is_best(&self, best: &ByCandidate<u64, W>) -> bool {
+        self.removes.iter().any(|id| best[id] == self.key)
+    }
 }
 
 pub(super) struct SimpleChains<const W: usize> {
-    pub links: Links<W>,
+    pub links: Box<Links<W>>,
     /// In order.
     pub found: Vec<Simple<W>>,
     paths: Vec<Hop>,
     want: Want,
     /// The key that a chain must beat to be of use for a candidate.
     best: ByCandidate<u64, W>,
-    /// The other end of each of a candidate's strong links, in the order cell, box, row, column.
-    partners: ByCandidate<([Hop; 4], u8), W>,
-    /// Where a true candidate's hops are in `hops`, once they have been listed.
-    spans: ByCandidate<(u16, u16), W>,
-    hops: Vec<Hop>,
-    /// What one hop makes true, for the ends of links and the candidates that can go.
-    onward: ByCandidate<Bits<W>, W>,
-    /// The other ends of a candidate's strong links, as a set.
-    linked: ByCandidate<Bits<W>, W>,
-    /// What a search has reached after each number of hops, and not before.
-    layers: Vec<Bits<W>>,
+    hops: Box<Hops<W>>,
+    /// Room for the links of a search for Y cycles.
+    cells: Vec<Link>,
+    /// The assumptions whose chains have not ended yet.
+    waiting: Vec<Literal>,
     queue: ByCandidate<Visit, W>,
-    seen: ByCandidate<u32, W>,
-    round: u32,
-    /// Look for cycles through every candidate, and not only where one can close.
+    /// Keep every link, and look for cycles through every candidate, not only where one may be of use.
     #[cfg(test)]
     pub tries_all: bool,
 }
 
+/// The cells that a Y cycle may pass through: each of their two candidates sees another of them.
 #[inline(always)]
-fn union<const W: usize>(table: &ByCandidate<Bits<W>, W>, ids: Bits<W>) -> Bits<W> {
-    let mut all = Bits::NONE;
-    for id in ids.iter() {
-        all |= table[id];
+fn on_cycles<'a, const W: usize>(net: &Net<W>, cells: &[Link], kept: &'a mut Vec<Link>) -> &'a [Link] {
+    kept.clear();
+    kept.extend_from_slice(cells);
+    loop {
+        let seen =
+            kept.iter().flat_map(|link| link.ends).fold(Bits::NONE, |all, id| all | net.house_rivals[id]);
+        let mut count = 0;
+        for place in 0..kept.len() {
+            kept[count] = kept[place];
+            count += usize::from(seen.has(kept[count].ends[0]) & seen.has(kept[count].ends[1]));
+        }
+        if count == kept.len() {
+            return kept;
+        }
+        kept.truncate(count);
     }
-    all
 }
-
-/// Those of a layer from which one hop leads to one of `later`.
-#[inline(always)]
-fn leading_to<const W: usize>(
-    net: &Net<W>,
-    onward: &ByCandidate<Bits<W>, W>,
-    layer: Bits<W>,
-    later: Bits<W>,
-) -> Bits<W> {
-    let mut leading = Bits::NONE;
-    for id in layer.iter() {
-        leading |= *std::hint::select_unpredictable(onward[id].meets(later), &net.only[id], &Bits::NONE);
-    }
-    leading
-}
-
-const UNLISTED: (u16, u16) = (1, 0);
 
 impl<const W: usize> SimpleChains<W> {
     pub fn new() -> Self {
@@ -137,281 +128,263 @@ impl<const W: usize> SimpleChains<W> {
             paths: Vec::new(),
             want: Want::Each,
             best: ByCandidate::filled(0),
-            partners: ByCandidate::filled(Default::default()),
-            spans: ByCandidate::filled(UNLISTED),
-            hops: Vec::new(),
-            onward: ByCandidate::filled(Bits::NONE),
-            linked: ByCandidate::filled(Bits::NONE),
-            layers: Vec::new(),
+            hops: Hops::new(),
+            cells: Vec::new(),
+            waiting: Vec::new(),
             queue: ByCandidate::filled(Visit::default()),
-            seen: ByCandidate::filled(0),
-            round: 0,
             #[cfg(test)]
             tries_all: false,
         }
     }
 
-    /// From the start on.
-    pub fn path(&self, chain: &Simple<W>) -> impl DoubleEndedIterator<Item = Hop> {
-        self.paths[chain.hops.0..chain.hops.1].iter().rev().copied()
+    #[inline(always)]
+    fn tries_all(&self) -> bool {
+        #[cfg(test)]
+        return self.tries_all;
+        #[cfg(not(test))]
+        false
     }
 
-    pub fn search(&mut self, net: &Net<W>, state: &State<W>, want: Want) {
+    /// From the start on.
+    pub fn path(&self, chain: &Simple<W>) -> impl DoubleEndedIterator<Item = Hop> {
+        self.paths[chain.hops.0..chain.hops.1].iter().copied()
+    }
+
+    pub fn search(&mut self, net: &Net<W>, state: &State<W>, base: Option<&Base<W>>, want: Want) {
         self.found.clear();
         self.links.gather(net, state);
-        if !self.links.close(net, false, Bits::NONE).meets(state.alive) {
+        let targets = self.links.close(net, Scope::All(base), true) & state.alive;
+        if targets.is_empty() {
             return;
         }
         self.want = want;
         vectorized::<W, _>(
             #[inline(always)]
-            || self.follow(net, state),
+            || self.follow(net, state.alive, targets),
         );
         let best = &self.best;
-        self.found.retain(|chain| chain.removes.iter().any(|id| best[id] == chain.key));
+        self.found.retain(|chain| chain.is_best(best));
         self.found.sort_unstable_by_key(|chain| chain.key);
     }
 
     #[inline(always)]
-    fn follow(&mut self, net: &Net<W>, state: &State<W>) {
+    fn follow(&mut self, net: &Net<W>, alive: Bits<W>, all: Bits<W>) {
         self.paths.clear();
+        if !self.tries_all() {
+            self.links.keep_for(all);
+        }
         self.best = ByCandidate::filled(u64::MAX);
-        (self.seen, self.round) = (ByCandidate::filled(0), 0);
-        let ends = self.links.ends(net);
-        let mut targets = Bits::NONE;
-        for pass in [Pass::X, Pass::Mixed, Pass::Y] {
-            // Y cycles are among the mixed ones, whose closure serves for both.
-            if pass != Pass::Y {
-                targets = self.links.close(net, pass == Pass::X, ends) & state.alive;
-            }
-            if targets.is_empty() {
+        for (pass, cycle) in [(Pass::X, 0), (Pass::Y, 1), (Pass::Mixed, 3)] {
+            let targets =
+                if pass == Pass::X { self.links.close(net, Scope::OneDigit, false) & alive } else { all };
+            if self.worst(targets) < u64::from(RANKS[cycle][2]) << 32 {
                 continue;
             }
-            self.prepare(net, pass, targets);
-            if pass != Pass::Y {
-                self.chains(net, state, pass, targets);
-            }
-            self.cycles(net, state, pass, targets);
-        }
-    }
-
-    #[inline(always)]
-    fn link_range(&self, pass: Pass) -> std::ops::Range<usize> {
-        match pass {
-            Pass::X => self.links.in_cells..self.links.all.len(),
-            Pass::Y => 0..self.links.in_cells,
-            Pass::Mixed => 0..self.links.all.len(),
-        }
-    }
-
-    #[inline(always)]
-    fn prepare(&mut self, net: &Net<W>, pass: Pass, targets: Bits<W>) {
-        net.ids().for_each(|id| (self.partners[id].1, self.linked[id]) = (0, Bits::NONE));
-        self.spans = ByCandidate::filled(UNLISTED);
-        self.hops.clear();
-        let links = &self.links.all[self.link_range(pass)];
-        // The links are listed as cells, rows, columns, boxes.
-        let (lines, boxes) =
-            (links.partition_point(|link| link.set < 81), links.partition_point(|link| link.set < 243));
-        let mut ends = Bits::NONE;
-        for link in links[..lines].iter().chain(&links[boxes..]).chain(&links[lines..boxes]) {
-            for [off, on] in [link.ends, [link.ends[1], link.ends[0]]] {
-                let (hops, count) = &mut self.partners[off];
-                hops[usize::from(*count) % 4] = Hop { off, on, set: link.set };
-                *count += u8::from(!self.linked[off].has(on));
-                self.linked[off] |= net.only[on];
-                ends |= net.only[on];
-            }
-        }
-        let rivals = if pass == Pass::X { &net.house_rivals } else { &net.rivals };
-        for id in (ends | targets).iter() {
-            self.onward[id] = union(&self.linked, rivals[id] & ends);
-        }
-    }
-
-    #[inline(always)]
-    fn span(&mut self, net: &Net<W>, pass: Pass, id: Id) -> std::ops::Range<usize> {
-        if self.spans[id] == UNLISTED {
-            let first = self.hops.len();
-            for &rival in net.rivals_in_order(id, pass == Pass::X) {
-                let (hops, count) = &self.partners[rival];
-                self.hops.extend_from_slice(hops);
-                self.hops.truncate(self.hops.len() - 4 + usize::from(*count));
-            }
-            self.spans[id] = (first as u16, self.hops.len() as u16);
-        }
-        self.spans[id].0.into()..self.spans[id].1.into()
-    }
-
-    /// Queues a hop unless its true candidate has been reached. Returns the queue's length.
-    #[inline(always)]
-    fn enqueue(&mut self, length: u16, visit: Visit) -> u16 {
-        self.queue[length] = visit;
-        length + u16::from(std::mem::replace(&mut self.seen[visit.hop.on], self.round) != self.round)
-    }
-
-    #[inline(always)]
-    fn chains(&mut self, net: &Net<W>, state: &State<W>, pass: Pass, targets: Bits<W>) {
-        let kind = if pass == Pass::X { 2 } else { 4 };
-        let ranks = &RANKS[kind];
-        let rivals = if pass == Pass::X { &net.house_rivals } else { &net.rivals };
-        // A candidate is proven true only if all its partners can go.
-        let mut placeable = Bits::NONE;
-        for link in &self.links.all[self.link_range(pass)] {
-            for [one, other] in [link.ends, [link.ends[1], link.ends[0]]] {
-                if targets.has(one) {
-                    placeable |= net.only[other];
-                }
-            }
-        }
-        for start in placeable.iter().map(Literal::off).chain(targets.iter().map(Literal::on)) {
-            let removes = net.removed_by(Literal { on: !start.on, ..start }, state.alive);
-            let worst = removes.iter().map(|id| self.best[id]).max().unwrap_or(0);
-            let (mut layer, goal) = match start.on {
-                true => (net.only[start.id], rivals[start.id]),
-                false => (self.linked[start.id], net.only[start.id]),
+            let (in_cells, in_houses) = self.links.all().split_at(self.links.in_cells);
+            let (links, others) = match pass {
+                Pass::X => (in_houses, targets),
+                Pass::Y if self.tries_all() => (in_cells, Bits::NONE),
+                Pass::Y => (on_cycles(net, in_cells, &mut self.cells), Bits::NONE),
+                Pass::Mixed => (self.links.all(), targets),
             };
-            let mut seen = layer;
-            self.layers.clear();
-            while !layer.is_empty() {
-                let half = self.layers.len() + 1;
-                let key = u64::from(ranks[half]) << 32
-                    | u64::from(start.id) << 16
-                    | (0xfffe + u64::from(!start.on));
-                if key > worst {
-                    break;
+            if links.is_empty() {
+                continue;
+            }
+            self.hops.list(net, links, pass == Pass::X, others);
+            let first = self.found.len();
+            if pass != Pass::Y {
+                self.chains(net, alive, pass, targets);
+            }
+            let chains = first..self.found.len();
+            self.cycles(net, alive, cycle, targets);
+            for place in chains {
+                if self.found[place].is_best(&self.best) {
+                    self.found[place].hops = self.first_path(net, self.found[place]);
                 }
-                if layer.meets(goal) {
-                    self.layers.push(layer & goal);
-                    let (technique, hops) = (KINDS[kind], self.first_path(net, pass, start));
-                    self.keep(Simple { key, technique, nodes: 2 * half as u32, start, removes, hops });
-                    break;
-                }
-                self.layers.push(layer);
-                layer = union(&self.onward, layer) - seen;
-                seen |= layer;
             }
         }
     }
 
-    /// Of the paths through the layers, the one that a search hop by hop would find first.
+    /// The key that a chain must beat to be of use for any of these.
     #[inline(always)]
-    fn first_path(&mut self, net: &Net<W>, pass: Pass, start: Literal) -> (usize, usize) {
-        for depth in (1..self.layers.len()).rev() {
-            self.layers[depth - 1] =
-                leading_to(net, &self.onward, self.layers[depth - 1], self.layers[depth]);
+    fn worst(&self, ids: Bits<W>) -> u64 {
+        ids.iter().fold(0, |worst, id| worst.max(self.best[id]))
+    }
+
+    /// The true candidates from which so many hops lead to the opposite of `start`.
+    #[inline(always)]
+    fn refuting(&self, net: &Net<W>, start: Literal, hops: usize) -> Bits<W> {
+        if start.on { self.hops.opposed(start.id, hops) } else { self.hops.implying(net, start.id, hops) }
+    }
+
+    /// Finds how long the chains are, the shortest first. Their paths are left for later.
+    #[inline(always)]
+    fn chains(&mut self, net: &Net<W>, alive: Bits<W>, pass: Pass, targets: Bits<W>) {
+        let (kind, rivals) = if pass == Pass::X { (2, &net.house_rivals) } else { (4, &net.rivals) };
+        // A candidate is proven true only if all its rivals can go.
+        let linked = targets.iter().fold(Bits::NONE, |all, id| all | self.hops.linked[id]);
+        let placeable = linked.iter().filter(|&id| !rivals[id].meets(alive - targets));
+        self.waiting.clear();
+        self.waiting.extend(targets.iter().map(Literal::on));
+        self.waiting.extend(placeable.map(Literal::off));
+        for half in 2.. {
+            // A false assumption looks one level less deep.
+            if self.waiting.is_empty() || !self.hops.extend_to(half - 2) {
+                return;
+            }
+            self.hops.extend_to(half - 1);
+            let (rank, mut kept) = (u64::from(RANKS[kind][half]) << 32, 0);
+            for place in 0..self.waiting.len() {
+                let start = self.waiting[place];
+                let key = rank | u64::from(start.id) << 16 | (0xfffe + u64::from(!start.on));
+                let removes = net.removed_by(Literal { on: !start.on, ..start }, alive);
+                if key > if start.on { self.best[start.id] } else { self.worst(removes) } {
+                    continue;
+                }
+                let first = if start.on { &net.only[start.id] } else { &self.hops.linked[start.id] };
+                if first.meets(self.refuting(net, start, half - 1)) {
+                    let (technique, nodes) = (KINDS[kind], 2 * half as u32);
+                    self.keep(Simple { key, technique, nodes, start, removes, hops: (0, 0) });
+                } else {
+                    (self.waiting[kept], kept) = (start, kept + 1);
+                }
+            }
+            self.waiting.truncate(kept);
         }
-        let (first, mut at) = (self.paths.len(), start.id);
-        for (depth, layer) in self.layers.iter().enumerate().skip(usize::from(start.on)) {
-            let offs = if depth == 0 { &[start.id] } else { net.rivals_in_order(at, pass == Pass::X) };
-            let off = offs.iter().find(|&&off| self.linked[off].meets(*layer));
-            let hop = off.and_then(|&off| self.partners[off].0.iter().find(|hop| layer.has(hop.on)));
-            let hop = *hop.expect("each layer is one hop from the last");
+    }
+
+    /// Of the shortest paths, the one that a search hop by hop would find first.
+    #[inline(always)]
+    fn first_path(&mut self, net: &Net<W>, Simple { start, nodes, .. }: Simple<W>) -> (usize, usize) {
+        let (first, own) = (self.paths.len(), [start.id]);
+        let mut offs = if start.on { self.hops.exits(start.id) } else { &own };
+        for left in (0..nodes as usize / 2 - usize::from(start.on)).rev() {
+            let hop = self.hops.first(offs, self.refuting(net, start, left));
             self.paths.push(hop);
-            at = hop.on;
+            offs = self.hops.exits(hop.on);
         }
-        self.paths[first..].reverse();
         (first, self.paths.len())
     }
 
-    /// The true candidates that a search for cycles from `start` needs: those on a shortest path to
-    /// where it can come back, by another rival than it left by and in as few hops as are `of_use`.
     #[inline(always)]
-    fn on_cycles(
-        &mut self,
-        net: &Net<W>,
-        pass: Pass,
-        start: Id,
-        ends: Bits<W>,
-        of_use: impl Fn(usize) -> bool,
-    ) -> Bits<W> {
-        let rivals = if pass == Pass::X { &net.house_rivals } else { &net.rivals };
-        let mut needed = Bits::NONE;
-        for last in self.linked[start].iter() {
-            // Each layer, and the part of it that can be reached without leaving by `last`.
-            let mut layer = self.onward[start] - net.only[start];
-            let mut part = union(&self.linked, (rivals[start] & ends) - net.only[last]) & layer;
-            let (mut seen, mut closing, mut depth) = (layer | net.only[start], Bits::NONE, 0);
-            self.layers.clear();
-            while !part.is_empty() && of_use(self.layers.len() + 2) {
-                self.layers.push(layer);
-                closing |= part & rivals[last];
-                depth = if part.meets(rivals[last]) { self.layers.len() } else { depth };
-                let onward = union(&self.onward, part);
-                (layer, part) = ((union(&self.onward, layer - part) | onward) - seen, onward - seen);
-                seen |= layer;
-            }
-            let mut later = Bits::NONE;
-            for &layer in self.layers[..depth].iter().rev() {
-                later = (layer & closing) | leading_to(net, &self.onward, layer, later);
-                needed |= later;
-            }
-        }
-        needed
-    }
-
-    #[inline(always)]
-    fn cycles(&mut self, net: &Net<W>, state: &State<W>, pass: Pass, targets: Bits<W>) {
-        let kind = match pass {
-            Pass::X => 0,
-            Pass::Y => 1,
-            Pass::Mixed => 3,
-        };
-        let ranks = &RANKS[kind];
+    fn cycles(&mut self, net: &Net<W>, alive: Bits<W>, kind: usize, targets: Bits<W>) {
         // For each half length, the candidates that a cycle of it might be the best for.
-        let mut open = [Bits::NONE; 16];
+        let (mut open, mut most, mut starts) = ([Bits::NONE; LONG + 1], 0, Bits::NONE);
         for id in targets.iter() {
             let rank = (self.best[id] >> 32).min(0xffff) as u16;
-            open[ranks[..16].iter().filter(|&&other| other <= rank).count().saturating_sub(1)] |=
-                net.only[id];
+            let half = RANKS[kind][..=LONG].iter().filter(|&&other| other <= rank).count().saturating_sub(1);
+            let round = if half < 2 { Bits::NONE } else { self.round(net, kind, id, half) };
+            if !round.is_empty() {
+                open[half] |= net.only[id];
+                (most, starts) = (most.max(half), starts | round);
+            }
         }
-        (0..15).rev().for_each(|half| open[half] |= open[half + 1]);
-        let links = &self.links.all[self.link_range(pass)];
-        let starts = links
-            .iter()
-            .fold(Bits::NONE, |ends, link| ends | net.only[link.ends[0]] | net.only[link.ends[1]]);
-        for start in starts.iter() {
-            // What a cycle removes is opposed to both ends of each of its strong links.
-            let (hops, count) = &self.partners[start];
-            let opposed = &self.links.opposed;
-            let reach = hops[..usize::from(*count)].iter().fold(Bits::NONE, |all, hop| all | opposed[hop.on])
-                & opposed[start];
-            let is_of_use = |half: usize| reach.meets(open[half.clamp(2, 15)]);
-            if !is_of_use(2) {
-                continue;
+        (0..most).rev().for_each(|half| open[half] |= open[half + 1]);
+        if self.tries_all() {
+            self.hops.extend_to(LONGEST);
+            self.hops.ends.iter().for_each(|start| self.cycles_from(net, alive, kind, start, LONGEST - 1));
+            return;
+        }
+        for start in (starts & self.hops.ends).iter() {
+            let mut longest = 0;
+            for &last in self.hops.partners(start) {
+                longest = longest.max(self.longest_of_use(net, kind, [start, last], &open[..=most]));
             }
-            let needed = self.on_cycles(net, pass, start, starts, is_of_use);
-            #[cfg(test)]
-            let needed = if self.tries_all { starts } else { needed };
-            if needed.is_empty() {
-                continue;
+            if longest > 0 {
+                self.cycles_from(net, alive, kind, start, longest);
             }
-            self.round += 1;
-            let first = Visit { hop: Hop { on: start, ..Hop::default() }, ..Visit::default() };
-            let (mut length, mut next, mut closed) = (self.enqueue(0, first), 0, 0);
-            while next < length {
-                let Visit { hop: Hop { on, .. }, depth, exit, .. } = self.queue[next];
-                let half = usize::from(depth) + 1;
-                if !is_of_use(half) {
-                    break;
+        }
+    }
+
+    /// All that may be true in a cycle of at most `half` hops that is the best for a candidate. That sees
+    /// a false node and a true one, and the cycle leads from each of them to the other.
+    #[inline(always)]
+    fn round(&mut self, net: &Net<W>, kind: usize, id: Id, half: usize) -> Bits<W> {
+        let (seen, most) = (net.house_rivals[id] & self.hops.ends, unbounded(half));
+        self.hops.extend_to(most - 1);
+        // The way from the false node to the true one is a chain for the candidate. If that left out
+        // two hops of a mixed cycle, it would be the better step.
+        let most_back = if KINDS[kind] == Technique::MixedCycle && half < LONG { 1 } else { most - 1 };
+        let (hops, mut round) = (&self.hops, Bits::NONE);
+        for on in seen.iter() {
+            for off in (seen & hops.opposed(on, most_back)).iter() {
+                let back = (0..most_back).take_while(|&back| !hops.opposed(on, back).has(off)).count();
+                if hops.linked[off].meets(hops.implying(net, on, most - 1 - back)) {
+                    round |= hops.implying(net, on, most - 1) & hops.opposed(off, most - 1);
                 }
-                for index in self.span(net, pass, on) {
-                    let hop = self.hops[index];
-                    let visit = Visit {
-                        hop,
-                        from: next,
-                        depth: depth + 1,
-                        exit: if depth == 0 { hop.off } else { exit },
-                    };
-                    if hop.on == start && hop.off != visit.exit {
-                        let key = u64::from(ranks[half]) << 32 | u64::from(start) << 16 | closed;
-                        closed += 1;
-                        self.close_cycle(net, state.alive, visit, key, KINDS[kind]);
+            }
+        }
+        round
+    }
+
+    /// No cycle of use has more hops than this, if it comes back to `start` through `last`.
+    #[inline(always)]
+    fn longest_of_use(&self, net: &Net<W>, kind: usize, [start, last]: [Id; 2], open: &[Bits<W>]) -> usize {
+        let (hops, most) = (&self.hops, open.len() - 1);
+        // What a cycle removes is opposed to both ends of each of its strong links.
+        let by_both = |steps: usize| hops.opposed(start, steps) & hops.opposed(last, steps);
+        if !by_both(unbounded(most) - 1).meets(open[2]) {
+            return 0;
+        }
+        // It leaves by another rival than it comes back by.
+        let mut onward = Bits::NONE;
+        for &off in hops.exits(start) {
+            onward |= *std::hint::select_unpredictable(off == last, &Bits::NONE, &hops.linked[off]);
+        }
+        onward -= net.only[start];
+        for half in (2..=most).rev() {
+            if !onward.meets(hops.opposed(last, unbounded(half) - 2)) {
+                break;
+            }
+            let removes = by_both(unbounded(half) - 1) & open[half];
+            if self.worst(removes) > u64::from(RANKS[kind][half]) << 32 | u64::from(start) << 16 {
+                return unbounded(half);
+            }
+        }
+        0
+    }
+
+    /// Searches breadth first, among the candidates from which the way back is short enough. Those
+    /// on a shortest path to one of them are such too, so each is reached as in a full search.
+    #[inline(always)]
+    fn cycles_from(&mut self, net: &Net<W>, alive: Bits<W>, kind: usize, start: Id, longest: usize) {
+        self.queue[0] = Visit { hop: Hop { on: start, ..Hop::default() }, ..Visit::default() };
+        let (mut length, mut next, mut closed, mut seen) = (1, 0, 0, net.only[start]);
+        for half in 1..=longest {
+            let near = if self.tries_all() {
+                self.hops.ends
+            } else {
+                self.hops.implying(net, start, longest - half)
+            };
+            let (mut wanted, layer) = ((near - seen) | net.only[start], next..length);
+            if layer.is_empty() {
+                return;
+            }
+            next = length;
+            for from in layer {
+                let Visit { hop: Hop { on, .. }, exit, .. } = self.queue[from];
+                for place in 0..self.hops.exits(on).len() {
+                    let off = self.hops.exits(on)[place];
+                    let ons = self.hops.linked[off] & wanted;
+                    if ons.is_empty() {
+                        continue;
                     }
-                    let longer = self.enqueue(length, visit);
-                    length = std::hint::select_unpredictable(needed.has(hop.on), longer, length);
+                    let (exit, mut closing) = (if half == 1 { off } else { exit }, None);
+                    for hop in self.hops.through(off) {
+                        let visit = Visit { hop, from, depth: half as u16, exit };
+                        self.queue[length] = visit;
+                        length += u16::from(ons.has(hop.on) & (hop.on != start));
+                        if hop.on == start && off != exit {
+                            closing = Some(visit);
+                        }
+                    }
+                    (seen, wanted) = (seen | ons, (wanted - ons) | net.only[start]);
+                    if let Some(visit) = closing {
+                        let key = u64::from(RANKS[kind][half]) << 32 | u64::from(start) << 16 | closed;
+                        closed += 1;
+                        self.close_cycle(net, alive, visit, key, KINDS[kind]);
+                    }
                 }
-                next += 1;
             }
         }
     }
@@ -442,6 +415,7 @@ impl<const W: usize> SimpleChains<W> {
             self.paths.push(visit.hop);
             visit = self.queue[visit.from];
         }
+        self.paths[first..].reverse();
         (first, self.paths.len())
     }
 

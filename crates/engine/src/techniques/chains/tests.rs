@@ -127,16 +127,17 @@ fn plain_forcing(position: &Position, mode: Mode) -> Option<(usize, Fact)> {
     proofs.into_iter().min_by_key(|&(length, kind, _)| (length, kind)).map(|(length, _, fact)| (length, fact))
 }
 
-/// The nodes of the shortest simple chain from a fact to its opposite.
-fn plain_chain(all: Candidates, start: Fact, one_digit: bool) -> Option<usize> {
-    let (mut seen, mut waiting) = (HashSet::from([start]), VecDeque::from([(start, 1)]));
-    while let Some(((candidate, holds), nodes)) = waiting.pop_front() {
+/// The nodes of the first shortest simple chain from a fact to its opposite.
+fn plain_chain(all: Candidates, start: Fact, one_digit: bool) -> Option<Vec<Fact>> {
+    let (mut seen, mut waiting) = (HashSet::from([start]), VecDeque::from([vec![start]]));
+    while let Some(nodes) = waiting.pop_front() {
+        let (candidate, holds) = nodes[nodes.len() - 1];
         if (candidate, !holds) == start {
             return Some(nodes);
         }
         for set in around(candidate, one_digit).map(|set| set & all).filter(|set| holds || set.len() == 2) {
             let next = set.iter().filter(|&other| other != candidate).map(|other| (other, !holds));
-            waiting.extend(next.filter(|&fact| seen.insert(fact)).map(|fact| (fact, nodes + 1)));
+            waiting.extend(next.filter(|&fact| seen.insert(fact)).map(|fact| [&nodes[..], &[fact]].concat()));
         }
     }
     None
@@ -193,7 +194,7 @@ fn simple_chains_remove_all_that_the_plain_search_does_and_none_is_longer() {
             let plain =
                 [(Technique::XChain, true), (Technique::MixedChain, false)].map(|(technique, one_digit)| {
                     let nodes = plain_chain(all, (candidate, true), one_digit)?;
-                    Some(technique.rating().plus(length::tenths(nodes as u32)))
+                    Some(technique.rating().plus(length::tenths(nodes.len() as u32)))
                 });
             let removes = |step: &&Step| {
                 step.eliminations.contains(candidate)
@@ -214,7 +215,11 @@ fn simple_chains_remove_all_that_the_plain_search_does_and_none_is_longer() {
             let nodes = &step.chains[0].inferences;
             let plain =
                 plain_chain(all, (nodes[0].candidate, nodes[0].holds), step.technique == Technique::XChain);
-            assert_eq!(Some(nodes.len()), plain, "{position}");
+            assert_eq!(
+                Some(nodes.iter().map(|node| (node.candidate, node.holds)).collect()),
+                plain,
+                "{position}"
+            );
         }
     }
     assert!(removed > 50, "{removed}");
@@ -236,6 +241,58 @@ fn looking_only_where_a_cycle_can_close_changes_no_step() {
         assert_eq!(fast, plain, "{position}");
     }
     assert!(cycles > 40, "{cycles}");
+}
+
+#[test]
+fn starting_from_the_links_of_an_earlier_position_changes_no_opponent() {
+    let path: Vec<_> = positions_for_chains(3, 2).map(|position| MarkedPosition::new(&position)).collect();
+    let (net, mut fast, mut plain) = (Net::<4>::new(&path[0]), Links::new(), Links::new());
+    for [earlier, later] in path.array_windows() {
+        let (base, state) = (fast.base(&net, &net.state(earlier)), net.state(later));
+        let removed = [fast.oppose_all(&net, &state, Some(&base)), plain.oppose_all(&net, &state, None)];
+        assert_eq!(removed[0] & state.alive, removed[1] & state.alive, "{}", later.position());
+        for id in state.alive.iter() {
+            assert_eq!(
+                fast.opposed[id] & state.alive,
+                plain.opposed[id] & state.alive,
+                "{}",
+                later.position()
+            );
+        }
+    }
+    assert!(path.len() > 5, "{}", path.len());
+}
+
+/// What is left once singles and patterns refute no more, with each candidate tried anew.
+fn plain_unrefuted(net: &Net<4>, mut state: State<4>) -> Bits<4> {
+    loop {
+        let refuted = |&id: &Id| {
+            let mut left = state.clone();
+            Closures::new(net, &state).narrow(net, 1, &mut left, state.alive - net.rivals[id], true);
+            left.alive.is_empty()
+        };
+        match state.alive.iter().filter(refuted).fold(Bits::NONE, |all, id| all | net.only[id]) {
+            gone if gone.is_empty() => return state.alive,
+            gone => state = state.without(net, gone),
+        }
+    }
+}
+
+#[test]
+fn refutations_kept_from_step_to_step_leave_what_fresh_ones_do() {
+    let path = walk(6, 0);
+    let hard = path.iter().filter(|(_, step)| step.technique.group() >= Group::Forcing);
+    let path: Vec<_> = hard.step_by(12).map(|(position, _)| MarkedPosition::new(position)).collect();
+    let (net, mut answers) = (Net::<4>::new(&path[0]), HashSet::new());
+    let mut kept = Closures::new(&net, &net.state(&path[0]));
+    for marked in &path {
+        let state = net.state(marked);
+        kept.update(&net, 1, net.possible(marked));
+        let left = kept.unrefuted(&net, net.possible(marked)) & state.alive;
+        assert_eq!(left, plain_unrefuted(&net, state), "{}", marked.position());
+        answers.insert(left.len() as usize == marked.position().open().len());
+    }
+    assert_eq!(answers.len(), 2);
 }
 
 /// What singles, locked candidates and simple chains leave, the true candidates among it.
