@@ -1,4 +1,4 @@
-//! The wider exocets against their definitions, searched by brute force.
+//! Bases, locked digits and the wider exocets against their definitions, searched by brute force.
 
 use std::collections::HashSet;
 use std::ops::ControlFlow;
