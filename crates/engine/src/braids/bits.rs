@@ -3,7 +3,6 @@
 use fearless_simd::prelude::*;
 
 use super::fields::Index;
-use crate::solve::bits;
 
 /// Some candidates, each as the bit of its index.
 pub(super) type ByIndex = [u64; 12];
@@ -45,10 +44,6 @@ impl<const WORDS: usize> Bits<WORDS> {
         }
     }
 
-    pub fn is_subset(&self, other: &Self) -> bool {
-        self.0.iter().zip(&other.0).all(|(own, other)| own & !other == 0)
-    }
-
     #[inline(always)]
     pub fn vector<S: Simd>(&self, simd: S, index: usize) -> S::u64s {
         S::u64s::from_slice(simd, &self.0[index * S::u64s::LEN..][..S::u64s::LEN])
@@ -67,8 +62,27 @@ pub(super) fn but_one<S: Simd>(bits: S::u64s, low: S::u64s, high: S::u64s) -> S:
     bits & ((bits | high) - low)
 }
 
+#[inline(always)]
+pub(super) fn without(set: ByIndex, other: ByIndex) -> ByIndex {
+    std::array::from_fn(|word| set[word] & !other[word])
+}
+
 /// The candidates of a set.
 #[inline(always)]
 pub(super) fn members(set: ByIndex) -> impl Iterator<Item = Index> {
-    (0..).zip(set).flat_map(|(word, own)| bits(own).map(move |bit| 64 * word + bit as Index))
+    let mut words = (0..).zip(set).fold(0_u32, |words, (word, own)| words | u32::from(own != 0) << word);
+    let (mut first, mut rest) = (0, 0_u64);
+    std::iter::from_fn(
+        #[inline(always)]
+        move || {
+            if rest == 0 {
+                let word = words.trailing_zeros();
+                (first, rest) = (64 * word, *set.get(word as usize)?);
+                words &= words - 1;
+            }
+            let member = first + rest.trailing_zeros();
+            rest &= rest - 1;
+            Some(member as Index)
+        },
+    )
 }

@@ -4,12 +4,15 @@ use std::cmp::Reverse;
 
 use arrayvec::ArrayVec;
 
+use super::bits::ByIndex;
 use crate::grid::{Candidate, Cell, Constraint, HouseKind, Morph, Position};
 
 /// A candidate's place in [`Fields::candidates`]. The groups are numbered on from there.
 pub(super) type Index = u16;
 
+#[derive(Clone)]
 pub(super) struct Fields {
+    /// Cell by cell, the cells with the fewest first.
     pub candidates: Vec<Candidate>,
     /// Each candidate's index, by cell and digit.
     indices: [[Index; 9]; 81],
@@ -22,6 +25,7 @@ pub(super) struct Fields {
 }
 
 /// An open variable.
+#[derive(Clone)]
 pub(super) struct Field {
     pub variable: Constraint,
     pub members: ArrayVec<Index, 9>,
@@ -34,6 +38,7 @@ pub(super) struct Field {
 }
 
 /// Two or three candidates of a digit in a mini-line.
+#[derive(Clone)]
 pub(super) struct Group {
     pub members: ArrayVec<Index, 3>,
     /// The digit in its line and in its box, and their other candidates.
@@ -78,6 +83,14 @@ impl Fields {
         if with_groups {
             all.add_groups();
         }
+        all.lay_out();
+        all
+    }
+
+    /// The same candidates, in the same order. It must have no groups yet.
+    pub fn with_groups(&self) -> Self {
+        let mut all = self.clone();
+        all.add_groups();
         all.lay_out();
         all
     }
@@ -145,8 +158,14 @@ impl Fields {
         self.words = used.iter().filter(|&&used| used > 0).count();
     }
 
+    pub fn all(&self) -> ByIndex {
+        std::array::from_fn(|word| {
+            u64::MAX.unbounded_shr((64 * (word + 1)).saturating_sub(self.candidates.len()) as u32)
+        })
+    }
+
     /// One field for each variable.
-    pub fn variables(&self) -> impl Iterator<Item = &Field> {
+    pub fn variables(&self) -> impl DoubleEndedIterator<Item = &Field> {
         self.fields.iter().filter(|field| !field.is_second)
     }
 

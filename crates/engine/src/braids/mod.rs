@@ -8,7 +8,7 @@
 //! scale, path ─> walk ─> relations
 //!     │            │
 //!     └─> engine <─┘ ─> sieve ─> search (braids) or whip ─> explain ─> step
-//!                                all on fields, packing and guardians
+//!                                all on fields, packing, lanes and guardians
 //! ```
 
 mod bits;
@@ -19,6 +19,7 @@ mod engine;
 mod explain;
 mod fields;
 mod guardians;
+mod lanes;
 mod packing;
 mod path;
 mod relations;
@@ -33,6 +34,8 @@ mod tests;
 mod walk;
 mod whip;
 
+use std::cell::LazyCell;
+
 use fearless_simd::Level;
 pub use path::Path;
 pub use scale::{HIGHEST_LEVEL, Rated, Scale};
@@ -44,6 +47,9 @@ use crate::solve::{GaveUp, after_singles, te_depth_of};
 
 /// The cap on a braid's length. The longest that a published puzzle needs is 30.
 pub const LONGEST: usize = 40;
+
+/// Few puzzles of depth 2 have a higher BxB.
+const USUAL_BXB: usize = 4;
 
 /// The names of the ratings of depths 1, 2 and 3.
 pub const SCALES: [&str; 3] = ["B", "BxB", "BxBB"];
@@ -94,7 +100,22 @@ pub struct BraidRating {
 impl BraidRating {
     /// `solution` is the position's only one. It serves to skip searches that must fail.
     pub fn new(position: &Position, solution: &Puzzle, limits: Limits) -> Self {
-        Self::at_depth(te_depth_of(position, solution, &limits.control), position, solution, limits)
+        let depth = LazyCell::new(|| te_depth_of(position, solution, &limits.control));
+        let open = after_singles(position).expect("the position has a solution");
+        if open.open().is_empty() {
+            return Self { depth: 0, length: Ok(0) };
+        }
+        let fields = fields::Fields::new(&open, &Morph::IDENTITY, false);
+        let mut engine = engine::new(crate::simd::level(), fields, solution, limits.clone());
+        if engine.yields() {
+            return Self { depth: 1, length: engine.least_length(0, &|_| true) };
+        }
+        // A BxB proves that the depth is 2, so it is seldom worked out.
+        let length = engine.least_length(1, &|length| length <= USUAL_BXB || *depth == 2);
+        if length.is_ok() || *depth == 2 {
+            return Self { depth: 2, length };
+        }
+        Self::at_depth(*depth, position, solution, limits.clone())
     }
 
     /// The same, where the depth is known.
@@ -126,5 +147,5 @@ fn least_length(
 ) -> Result<usize, Unrated> {
     let position = after_singles(position).expect("the position has a solution");
     engine::new(level, fields::Fields::new(&position, &Morph::IDENTITY, false), solution, limits)
-        .least_length(nesting)
+        .least_length(nesting, &|_| true)
 }

@@ -46,6 +46,9 @@ pub(super) struct Packing<const WORDS: usize> {
     cuts: Bits<WORDS>,
     /// The bits of all groups.
     grouped: Bits<WORDS>,
+    /// Every candidate, and one bit of each.
+    all: ByIndex,
+    firsts: Bits<WORDS>,
     pub start: State<WORDS>,
 }
 
@@ -89,7 +92,11 @@ impl<const WORDS: usize> Packing<WORDS> {
         for (leaves, group) in of_groups.iter_mut().zip(&fields.groups) {
             group.rest.iter().flatten().for_each(|&rival| leaves.remove(&own[usize::from(rival)]));
         }
+        let mut firsts = none;
+        bit[..fields.candidates.len()].iter().for_each(|&bit| firsts.insert(bit.into()));
         Self {
+            all: fields.all(),
+            firsts,
             fields,
             own,
             bit,
@@ -121,9 +128,11 @@ impl<const WORDS: usize> Packing<WORDS> {
     /// The candidates that some bits hold.
     #[inline(always)]
     pub fn by_index(&self, bits: &Bits<WORDS>) -> ByIndex {
-        let mut words = [0; 12];
-        for (word, own) in words.iter_mut().zip(self.bit[..self.fields.candidates.len()].chunks(64)) {
-            *word = own.iter().rev().fold(0, |word, &bit| 2 * word + u64::from(bits.has(bit)));
+        let mut words = self.all;
+        for (word, owner) in self.owner[0].iter().enumerate() {
+            for bit in crate::solve::bits(self.firsts.0[word] & !bits.0[word]) {
+                words[usize::from(owner[bit] / 64)] ^= 1 << (owner[bit] % 64);
+            }
         }
         words
     }

@@ -117,7 +117,7 @@ impl Scale {
             // The order of braids does not matter, so the quickest is taken.
             let fields = Fields::new(&position, &Morph::IDENTITY, self.has_groups());
             let mut engine = engine::new(crate::simd::level(), fields, solution, limits);
-            engine.yields().then(|| engine.least_length(0)).transpose()
+            engine.yields().then(|| engine.least_length(0, &|_| true)).transpose()
         } else {
             Walk::new(self, position, solution, limits).run()
         }

@@ -23,6 +23,8 @@ pub(super) struct Search<const WORDS: usize> {
     unused: Vec<Bits<WORDS>>,
     /// The assumption, then the singles and groups. None is in it twice.
     queue: [Index; QUEUE],
+    /// The last right object of the braid that was just found, which is not queued.
+    last: Index,
     pub clock: Clock,
 }
 
@@ -140,13 +142,14 @@ impl<const WORDS: usize> Search<WORDS> {
             forks: Vec::new(),
             unused: Vec::new(),
             queue: [0; QUEUE],
+            last: 0,
             clock: Clock { control, branches: 0 },
         }
     }
 
     /// The target and the right objects of the braid that was just found, if it has exactly this length.
     pub fn braid(&self, length: usize) -> Vec<Index> {
-        self.forks[..length].iter().map(|fork| self.queue[fork.next - 1]).collect()
+        self.forks[..length - 1].iter().map(|fork| self.queue[fork.next - 1]).chain([self.last]).collect()
     }
 
     /// Whether a braid of at most `length` removes `target`.
@@ -168,7 +171,7 @@ impl<const WORDS: usize> Search<WORDS> {
         if let Some(groups) = groups {
             self.unused[0] = *groups;
         }
-        (self.forks[0], self.queue[0]) = (root, target);
+        (self.forks[0], self.queue[0], self.last) = (root, target, target);
         let mut depth = 0;
         loop {
             let fork = &mut self.forks[depth];
@@ -188,6 +191,27 @@ impl<const WORDS: usize> Search<WORDS> {
             }
             let to_place = length - depth - 1;
             if to_place == 0 {
+                continue;
+            } else if to_place == 1 {
+                // Most branches end here, so their objects are tried as they come.
+                macro_rules! try_last {
+                    ($objects:expr) => {
+                        for object in $objects {
+                            let mut left = state.left;
+                            left.keep(packing.leaves(object));
+                            if packing.has_empty(simd, &left) {
+                                self.last = object;
+                                return true;
+                            }
+                        }
+                    };
+                }
+                let singles = packing.singles(simd, &state);
+                try_last!(self.queue[next..end].iter().copied());
+                try_last!(singles);
+                if groups.is_some() {
+                    try_last!(packing.groups(simd, &state.left, &self.unused[depth], &state.left));
+                }
                 continue;
             }
             for single in packing.singles(simd, &state) {

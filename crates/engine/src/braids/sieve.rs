@@ -3,229 +3,343 @@
 //! No n singles do more than n rounds of them, and few assumptions reach a contradiction in a few
 //! rounds. Here each candidate has a vector with one bit for each assumption: whether it is left
 //! under that one. A round then serves 256 assumptions, and has no branch to guess.
+//!
+//! A table has two vectors for each candidate, then one for each digit in a house, then one for each
+//! cell. The candidates of a cell stand together, so a cell is counted while they are at hand.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u64x4};
+use fearless_simd::{Level, dispatch, u8x32};
 use fearless_simd_macros::simd;
 
-use super::bits::ByIndex;
+use super::bits::{ByIndex, members, without};
 use super::fields::{Fields, Index};
-use super::guardians::Guardians;
+use super::guardians::{Guardians, Members};
+use super::lanes::{LANES, Lanes, Lists, Place, Table, Tables, Tally, WIDTH, for_lists, transpose};
+use crate::grid::Constraint;
 
-const LANES: usize = 256;
+/// A candidate's two vectors. A variable has only the first.
+const LEFT: bool = false;
+const PLACED: bool = true;
+const OWN: bool = false;
 
-/// A bit for each of 256 candidates.
-#[derive(Clone, Copy, Default)]
-#[repr(align(32))]
-struct Lanes([u64; 4]);
-
-impl Lanes {
-    #[inline(always)]
-    fn load<S: Simd>(&self, simd: S) -> u64x4<S> {
-        u64x4::load_array_ref(simd, &self.0)
-    }
+fn place_of(candidate: Index) -> Place {
+    2 * WIDTH * candidate
 }
 
 pub(super) struct Sieve {
-    /// The variables' candidates, the variables of nine first and those of one last.
-    members: Vec<Index>,
-    /// How many variables there are of each size.
-    counts: [usize; 10],
-    /// Each candidate's variables.
-    variables: Vec<[u16; 4]>,
+    layout: Layout,
     /// For each 256 assumptions and each candidate, those that leave it.
     compatible: Vec<Lanes>,
-    /// The candidates that each group kills: with 2n those of the nth group's line, with 2n + 1 of its box.
-    rests: Vec<(Index, u16)>,
-    /// For each 256 assumptions and each candidate, those that still leave it.
-    left: Vec<Lanes>,
-    /// For each 256 assumptions and each variable, those that leave it under two candidates.
-    tallied: Vec<Lanes>,
+    /// One for each 256 assumptions.
+    tables: Tables,
     /// For each 256 assumptions, those that have failed, and whether a further round would change anything.
     failed: [(Lanes, bool); 3],
+    all: ByIndex,
     assumed: ByIndex,
     rounds: usize,
-    /// Room for the work of one round: by candidate, and by the numbers of `rests`.
-    placed: Vec<Lanes>,
+    /// Room for the work of one round, for each of the layout's `rests`.
     has_rest: Vec<Lanes>,
+}
+
+struct Layout {
+    /// For each cell and each of its candidates, the digit in its three houses and the cell.
+    cells: Lists<[Place; 4]>,
+    /// The candidates of each digit in a house.
+    houses: Lists<Place>,
+    /// What else each group's line has of its digit, and what else its box has.
+    rests: Lists<Place>,
+    /// Each candidate of a rest, with the number of the same group's other rest.
+    locked: Vec<(Place, u16)>,
 }
 
 impl Sieve {
     pub fn new(fields: &Fields) -> Self {
-        let count = fields.candidates.len();
-        let (mut members, mut counts, mut variables) = (Vec::new(), [0; 10], vec![[0; 4]; count]);
+        let (count, layout) = (fields.candidates.len(), Layout::new(fields));
         let mut compatible = vec![Lanes([!0; 4]); count * count.div_ceil(LANES)];
-        for (variable, own) in (0..).zip(fields.variables().map(|field| &field.members)) {
-            members.extend_from_slice(own);
-            counts[own.len()] += 1;
-            for member in own.iter().map(|&member| usize::from(member)) {
-                let [_, b, c, d] = variables[member];
-                variables[member] = [b, c, d, variable];
-                for rival in own.iter().map(|&rival| usize::from(rival)) {
-                    compatible[rival / LANES * count + member].0[rival / 64 % 4] &=
-                        !(u64::from(rival != member) << (rival % 64));
+        for (chunk, compatible) in compatible.chunks_mut(count.max(1)).enumerate() {
+            for field in fields.variables() {
+                let mut all = Lanes::default();
+                for member in field.members.iter().map(|&member| usize::from(member)) {
+                    all.0[member / 64 % 4] |= u64::from(member / LANES == chunk) << (member % 64);
+                }
+                for &member in &field.members {
+                    let own = &mut compatible[usize::from(member)].0;
+                    *own = std::array::from_fn(|word| own[word] & !all.0[word]);
                 }
             }
         }
-        let rests = (0..).zip(fields.groups.iter().flat_map(|group| &group.rest));
-        let rests =
-            rests.flat_map(|(number, rest)| rest.iter().map(move |&member| (member, number))).collect();
-        let (lanes, chunks) = (|count| vec![Lanes::default(); count], count.div_ceil(LANES));
-        let [left, tallied] = [count, counts.iter().sum()].map(|count| lanes(chunks * count));
-        let (placed, has_rest, failed) = (lanes(count), lanes(2 * fields.groups.len()), Default::default());
+        (0..count).for_each(|own| compatible[own / LANES * count + own].0[own / 64 % 4] |= 1 << (own % 64));
         Self {
-            members,
-            counts,
-            variables,
+            layout,
             compatible,
-            rests,
-            left,
-            tallied,
-            failed,
+            tables: Tables::new(count.div_ceil(LANES)),
+            failed: Default::default(),
+            all: fields.all(),
             assumed: [0; 12],
             rounds: 0,
-            placed,
-            has_rest,
+            has_rest: vec![Lanes::default(); 2 * fields.groups.len()],
         }
+    }
+
+    fn chunks(&self) -> std::ops::Range<usize> {
+        0..self.layout.cells.items.len().div_ceil(LANES)
     }
 
     /// Assumes each of the candidates `left`.
     pub fn begin(&mut self, level: Level, left: &ByIndex) {
-        for chunk in 0..self.placed.len().div_ceil(LANES) {
-            dispatch!(level, simd => self.assume(simd, chunk, left));
+        (self.assumed, self.rounds) = (*left, 0);
+        for chunk in self.chunks() {
+            dispatch!(level, simd => self.assume(simd, chunk));
         }
-        self.rounds = 0;
     }
 
     /// The assumptions that empty a variable or a relation within so many rounds, if no more were made before.
     pub fn suspects(&mut self, level: Level, guardians: &Guardians, rounds: usize) -> ByIndex {
         let mut suspects = [0; 12];
-        for chunk in 0..self.placed.len().div_ceil(LANES) {
-            dispatch!(level, simd => self.follow(simd, chunk, guardians, rounds.saturating_sub(self.rounds)));
+        for chunk in self.chunks() {
+            let more = rounds.saturating_sub(self.rounds);
+            dispatch!(level, simd => self.follow(simd, chunk, guardians.least(), more));
             suspects[4 * chunk..][..4].copy_from_slice(&self.failed[chunk].0.0);
         }
         self.rounds = self.rounds.max(rounds);
         suspects
     }
 
-    #[simd]
-    fn assume<S: Simd>(&mut self, simd: S, chunk: usize, is_left: &ByIndex) {
-        let (count, variables) = (self.placed.len(), self.counts.iter().sum::<usize>());
-        let (left, compatible) =
-            (&mut self.left[chunk * count..][..count], &self.compatible[chunk * count..]);
-        // An assumption that is not left has no candidates, and so its lane soon stands still.
-        let assumed = u64x4::from_slice(simd, &is_left[4 * chunk..][..4]);
-        for ((left, compatible), &word) in left.chunks_mut(64).zip(compatible.chunks(64)).zip(is_left) {
-            for (bit, (left, compatible)) in left.iter_mut().zip(compatible).enumerate() {
-                let is_left = u64x4::splat(simd, 0_u64.wrapping_sub(word >> bit & 1));
-                (compatible.load(simd) & is_left & assumed).store_array(&mut left.0);
+    /// The assumptions among `left` that fail in any number of rounds. What has followed from one in a
+    /// larger position follows here too, so the rounds go on from there if they can.
+    pub fn refuted(&mut self, level: Level, guardians: &Guardians, left: &ByIndex) -> ByIndex {
+        if without(*left, self.assumed) == [0; 12] {
+            let gone = without(self.assumed, *left);
+            (self.assumed, self.rounds) = (*left, 0);
+            for chunk in self.chunks() {
+                dispatch!(level, simd => self.remove(simd, chunk, gone));
             }
+        } else {
+            self.begin(level, left);
         }
-        let tallied = &mut self.tallied[chunk * variables..];
-        let failed = tally::<S, false>(simd, &self.members, &self.counts, left, tallied) & assumed;
-        failed.store_array(&mut self.failed[chunk].0.0);
-        (self.failed[chunk].1, self.assumed) = (true, *is_left);
+        self.suspects(level, guardians, usize::MAX)
     }
 
+    /// For each assumption, the candidates that the rounds so far have left.
     #[simd]
-    fn follow<S: Simd>(&mut self, simd: S, chunk: usize, guardians: &Guardians, rounds: usize) {
-        let Self { members, counts, variables, rests, left, placed, tallied, has_rest, .. } = self;
-        let left = &mut left[chunk * placed.len()..][..placed.len()];
-        let tallied = &mut tallied[chunk * counts.iter().sum::<usize>()..];
-        let (mut failed, mut moves) = (self.failed[chunk].0.load(simd), self.failed[chunk].1);
-        for _ in 0..rounds {
-            if !moves {
-                break;
-            }
-            for ((placed, left), &variables) in placed.iter_mut().zip(&*left).zip(&*variables) {
-                (left.load(simd) & in_any(simd, tallied, variables)).store_array(&mut placed.0);
-            }
-            for relation in guardians.least() {
-                let (_, twice) = count(simd, relation, left);
-                for guardian in relation.iter().map(|&guardian| usize::from(guardian)) {
-                    (placed[guardian].load(simd) | (left[guardian].load(simd) & !twice))
-                        .store_array(&mut placed[guardian].0);
+    pub fn leaves<S: Simd>(&mut self, simd: S) -> Vec<ByIndex> {
+        let count = self.layout.cells.items.len();
+        let mut leaves = vec![[0; 12]; count];
+        for (chunk, leaves) in leaves.chunks_mut(LANES).enumerate() {
+            let table = self.tables.get(simd, chunk);
+            for word in 0..count.div_ceil(64) {
+                let mut rows = [Lanes::default(); 64];
+                for (row, candidate) in rows.iter_mut().zip(64 * word..count) {
+                    *row = Lanes::of(table.get::<LEFT>(place_of(candidate as Index)));
+                }
+                transpose(&mut rows);
+                for (lane, leaves) in leaves.iter_mut().enumerate() {
+                    leaves[word] = rows[lane % 64].0[lane / 64 % 4];
                 }
             }
-            has_rest.fill(Lanes::default());
-            for &(member, rest) in &*rests {
-                let has = &mut has_rest[usize::from(rest)];
-                (has.load(simd) | left[usize::from(member)].load(simd)).store_array(&mut has.0);
+        }
+        leaves
+    }
+
+    #[simd]
+    fn assume<S: Simd>(&mut self, simd: S, chunk: usize) {
+        let count = self.layout.cells.items.len();
+        let (mut table, mut place) = (self.tables.get(simd, chunk), 0);
+        for compatible in &self.compatible[chunk * count..][..count] {
+            table.set::<LEFT>(place, compatible.load(simd));
+            place += 2 * WIDTH;
+        }
+        self.failed[chunk].0 = Lanes::default();
+        self.remove(simd, chunk, without(self.all, self.assumed));
+    }
+
+    #[inline(always)]
+    fn remove<S: Simd>(&mut self, simd: S, chunk: usize, gone: ByIndex) {
+        let mut table = self.tables.get(simd, chunk);
+        for candidate in members(gone) {
+            table.set::<LEFT>(place_of(candidate), u8x32::splat(simd, 0));
+        }
+        self.failed[chunk].1 = true;
+    }
+
+    #[simd]
+    fn follow<S: Simd>(&mut self, simd: S, chunk: usize, relations: &[Members], rounds: usize) {
+        let assumed = Lanes(self.assumed.as_chunks().0[chunk]).load(simd);
+        let Self { layout, tables, has_rest, failed, .. } = self;
+        let (table, (kept, moves)) = (&mut tables.get(simd, chunk), &mut failed[chunk]);
+        let mut failed = kept.load(simd);
+        for _ in 0..rounds {
+            if !*moves {
+                break;
             }
-            failed |= tally::<S, true>(simd, members, counts, placed, tallied);
-            let mut lost = u64x4::splat(simd, 0);
-            for ((placed, left), &variables) in placed.iter().zip(&mut *left).zip(&*variables) {
-                let gone = left.load(simd) & in_any(simd, tallied, variables) & !placed.load(simd);
-                (left.load(simd) ^ gone).store_array(&mut left.0);
-                lost |= gone;
+            failed |= layout.find_crowded(table) | layout.place_singles(table);
+            failed |= layout.place_guardians(table, relations);
+            failed |= layout.find_taken(table);
+            layout.find_rests(table, has_rest);
+            let lost = layout.remove_rivals(table) | layout.remove_locked(table, has_rest);
+            *moves = (lost & assumed & !failed).simd_ne(0).any_true();
+        }
+        failed |= layout.find_empty(table);
+        for relation in relations {
+            failed |= !alive(table, relation).once;
+        }
+        *kept = Lanes::of(failed & assumed);
+    }
+}
+
+#[inline(always)]
+fn alive<S: Simd>(table: &Table<'_, S>, relation: &Members) -> Tally<S> {
+    let mut alive = Tally::new(table.simd);
+    for &guardian in relation {
+        alive.add(table.get::<LEFT>(place_of(guardian)));
+    }
+    alive
+}
+
+/// The parts of a round, in their order. Each returns the lanes in which it meets a contradiction,
+/// or if it removes candidates those in which it does.
+impl Layout {
+    fn new(fields: &Fields) -> Self {
+        let mut around = vec![[0; 4]; fields.candidates.len()];
+        let (mut houses, mut place) = (Lists::new(), place_of(around.len() as Index));
+        for field in fields.variables().rev() {
+            let Constraint::House(house, _) = field.variable else { continue };
+            houses.push(field.members.iter().map(|&member| place_of(member)));
+            field.members.iter().for_each(|&own| around[usize::from(own)][house.kind() as usize] = place);
+            place += WIDTH;
+        }
+        let (mut cells, mut around) = (Lists::new(), around.into_iter());
+        for cell in fields.candidates.chunk_by(|one, other| one.cell == other.cell) {
+            cells.push(around.by_ref().take(cell.len()).map(|[a, b, c, _]| [a, b, c, place]));
+            place += WIDTH;
+        }
+        let rest = |number: usize| &fields.groups[number / 2].rest[number % 2];
+        let mut order: Vec<usize> = (0..2 * fields.groups.len()).collect();
+        order.sort_by_key(|&number| rest(number).len());
+        let (mut rests, mut locked) = (Lists::new(), Vec::new());
+        for (sorted, &number) in (0..).zip(&order) {
+            rests.push(rest(number).iter().map(|&member| place_of(member)));
+            locked.extend(rest(number ^ 1).iter().map(|&member| (place_of(member), sorted)));
+        }
+        Self { cells, houses, rests, locked }
+    }
+
+    fn first_house(&self) -> Place {
+        place_of(self.cells.items.len() as Index)
+    }
+
+    /// Gives each digit in a house the lanes in which it has two places or more.
+    #[inline(always)]
+    fn find_crowded<S: Simd>(&self, table: &mut Table<'_, S>) -> u8x32<S> {
+        let (mut place, mut filled) = (self.first_house(), u8x32::splat(table.simd, !0));
+        for_lists!(house in self.houses => {
+            let (once, twice) = table.count::<LEFT>(house);
+            table.set::<OWN>(place, twice);
+            filled &= once;
+            place += WIDTH;
+        });
+        !filled
+    }
+
+    /// Also gives each cell the lanes in which one of its candidates is placed.
+    #[inline(always)]
+    fn place_singles<S: Simd>(&self, table: &mut Table<'_, S>) -> u8x32<S> {
+        let (mut first, mut failed) = (0, u8x32::splat(table.simd, 0));
+        for_lists!(cell in self.cells => {
+            let places = std::array::from_fn::<_, 9, _>(|at| first + place_of(at as Index));
+            let (once, twice) = table.count::<LEFT>(&places[..cell.len()]);
+            let mut taken = Tally::new(table.simd);
+            for (&place, &[a, b, c, _]) in places.iter().zip(cell) {
+                let crowded = twice & table.get::<OWN>(a) & table.get::<OWN>(b) & table.get::<OWN>(c);
+                let placed = table.get::<LEFT>(place) & !crowded;
+                table.set::<PLACED>(place, placed);
+                taken.add(placed);
             }
-            // With nothing left in the rest of its line, a group kills the rest of its box, and the other way round.
-            for &(member, rest) in &*rests {
-                let left = &mut left[usize::from(member)];
-                let gone = left.load(simd) & !has_rest[usize::from(rest ^ 1)].load(simd);
-                (left.load(simd) ^ gone).store_array(&mut left.0);
-                lost |= gone;
-            }
-            moves = (lost & !failed).simd_ne(0).any_true();
-            if moves {
-                failed |= tally::<S, false>(simd, members, counts, left, tallied);
+            table.set::<OWN>(cell[0][3], taken.once);
+            failed |= taken.twice | !once;
+            first += place_of(cell.len() as Index);
+        });
+        failed
+    }
+
+    #[inline(always)]
+    fn place_guardians<S: Simd>(&self, table: &mut Table<'_, S>, relations: &[Members]) -> u8x32<S> {
+        let mut failed = u8x32::splat(table.simd, 0);
+        for relation in relations {
+            let twice = alive(table, relation).twice;
+            for &guardian in relation {
+                let (place, cell) = (place_of(guardian), self.cells.items[usize::from(guardian)][3]);
+                let placed = table.get::<LEFT>(place) & !twice & !table.get::<PLACED>(place);
+                failed |= placed & table.get::<OWN>(cell);
+                table.set::<PLACED>(place, table.get::<PLACED>(place) | placed);
+                table.set::<OWN>(cell, table.get::<OWN>(cell) | placed);
             }
         }
-        for relation in guardians.least() {
-            failed |= !count(simd, relation, left).0;
+        failed
+    }
+
+    /// Gives each digit in a house the lanes in which it is placed.
+    #[inline(always)]
+    fn find_taken<S: Simd>(&self, table: &mut Table<'_, S>) -> u8x32<S> {
+        let (mut place, mut failed) = (self.first_house(), u8x32::splat(table.simd, 0));
+        for_lists!(house in self.houses => {
+            let (once, twice) = table.count::<PLACED>(house);
+            table.set::<OWN>(place, once);
+            failed |= twice;
+            place += WIDTH;
+        });
+        failed
+    }
+
+    #[inline(always)]
+    fn find_rests<S: Simd>(&self, table: &Table<'_, S>, has_rest: &mut [Lanes]) {
+        let mut number = 0;
+        for_lists!(rest in self.rests => {
+            has_rest[number] = Lanes::of(table.count::<LEFT>(rest).0);
+            number += 1;
+        });
+    }
+
+    #[inline(always)]
+    fn remove_rivals<S: Simd>(&self, table: &mut Table<'_, S>) -> u8x32<S> {
+        let (mut place, mut lost) = (0, u8x32::splat(table.simd, 0));
+        for &[a, b, c, cell] in &self.cells.items {
+            let taken =
+                table.get::<OWN>(a) | table.get::<OWN>(b) | table.get::<OWN>(c) | table.get::<OWN>(cell);
+            let left = table.get::<LEFT>(place);
+            // What is placed is left, and is taken.
+            let gone = left & taken ^ table.get::<PLACED>(place);
+            table.set::<LEFT>(place, left ^ gone);
+            lost |= gone;
+            place += 2 * WIDTH;
         }
-        (failed & u64x4::from_slice(simd, &self.assumed[4 * chunk..][..4]))
-            .store_array(&mut self.failed[chunk].0.0);
-        self.failed[chunk].1 = moves;
+        lost
     }
-}
 
-/// Where at least one of these candidates is, and where at least two are.
-#[inline(always)]
-fn count<S: Simd>(simd: S, members: &[Index], candidates: &[Lanes]) -> (u64x4<S>, u64x4<S>) {
-    let (mut once, mut twice) = (u64x4::splat(simd, 0), u64x4::splat(simd, 0));
-    for &member in members {
-        let lanes = candidates[usize::from(member)].load(simd);
-        twice |= once & lanes;
-        once |= lanes;
+    /// With nothing left in the rest of its line, a group kills the rest of its box, and the other way round.
+    #[inline(always)]
+    fn remove_locked<S: Simd>(&self, table: &mut Table<'_, S>, has_rest: &[Lanes]) -> u8x32<S> {
+        let mut lost = u8x32::splat(table.simd, 0);
+        for &(place, other) in &self.locked {
+            let left = table.get::<LEFT>(place);
+            let gone = left & !has_rest[usize::from(other)].load(table.simd);
+            table.set::<LEFT>(place, left ^ gone);
+            lost |= gone;
+        }
+        lost
     }
-    (once, twice)
-}
 
-#[inline(always)]
-fn in_any<S: Simd>(simd: S, tallied: &[Lanes], variables: [u16; 4]) -> u64x4<S> {
-    let [a, b, c, d] = variables;
-    tallied[usize::from(a)].load(simd)
-        | tallied[usize::from(b)].load(simd)
-        | tallied[usize::from(c)].load(simd)
-        | tallied[usize::from(d)].load(simd)
-}
-
-/// Counts each variable's candidates, and returns the lanes that fail.
-///
-/// Of those that are left, `tallied` gets where it has under two, and it fails with none. Of those
-/// that are `PLACED`, `tallied` gets where it has one, and it fails with two.
-#[simd]
-fn tally<S: Simd, const PLACED: bool>(
-    simd: S,
-    mut members: &[Index],
-    counts: &[usize; 10],
-    candidates: &[Lanes],
-    mut tallied: &mut [Lanes],
-) -> u64x4<S> {
-    let mut failed = u64x4::splat(simd, 0);
-    // Written out for each size, so that the inner loop is unrolled.
-    macro_rules! sizes {
-        ($($size:literal)*) => {$(
-            let own = members.split_off(..$size * counts[$size]).expect("they were counted");
-            let out = tallied.split_off_mut(..counts[$size]).expect("they were counted");
-            for (own, out) in own.as_chunks::<$size>().0.iter().zip(out) {
-                let (once, twice) = count(simd, own, candidates);
-                failed |= if PLACED { twice } else { !once };
-                if PLACED { once } else { !twice }.store_array(&mut out.0);
-            }
-        )*};
+    #[inline(always)]
+    fn find_empty<S: Simd>(&self, table: &Table<'_, S>) -> u8x32<S> {
+        let (mut first, mut filled) = (0, u8x32::splat(table.simd, !0));
+        for_lists!(house in self.houses => {
+            filled &= table.count::<LEFT>(house).0;
+        });
+        for_lists!(cell in self.cells => {
+            let places = std::array::from_fn::<_, 9, _>(|at| first + place_of(at as Index));
+            filled &= table.count::<LEFT>(&places[..cell.len()]).0;
+            first += place_of(cell.len() as Index);
+        });
+        !filled
     }
-    sizes!(9 8 7 6 5 4 3 2 1);
-    failed
 }

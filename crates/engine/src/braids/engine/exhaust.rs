@@ -1,4 +1,4 @@
-//! Removing all that braids up to some length remove, alone or under nested assumptions.
+//! Removing all that braids up to some length remove, and finding the least length that solves.
 
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
@@ -13,20 +13,20 @@ use crate::solve::Contradiction;
 /// Lengths are tried in stages of so many. Short braids are cheap, and make the long ones easier.
 const STAGE: usize = 3;
 
-/// Where an assumption ended that led to no contradiction with braids of this length.
-#[derive(Clone, Copy)]
-pub(super) struct Trial<const WORDS: usize> {
-    state: State<WORDS>,
-    length: usize,
-}
-
 impl<const WORDS: usize> Packed<WORDS> {
     /// Tries each length in turn, and gives the first that is enough.
-    pub(super) fn exhaust_until_solved(&mut self, nesting: usize) -> Result<usize, Unrated> {
+    pub(super) fn exhaust_until_solved(
+        &mut self,
+        nesting: usize,
+        worth_trying: &dyn Fn(usize) -> bool,
+    ) -> Result<usize, Unrated> {
         let (mut state, solution) = (self.state, self.solution);
-        let mut trials = vec![None; if nesting > 0 { self.packing.fields.candidates.len() } else { 0 }];
-        for length in 1..=self.longest {
-            let exhausted = self.exhaust(&mut state, nesting, length, &solution, &mut trials);
+        let mut trials = if nesting > 0 { self.no_trials() } else { Vec::new() };
+        for length in (1..=self.longest).take_while(|&length| worth_trying(length)) {
+            let exhausted = match nesting {
+                0 => self.apply_braids(&mut state, length, &solution),
+                _ => self.apply_trials(&mut state, nesting, length, &solution, &mut trials),
+            };
             exhausted.expect("the position has a solution");
             if state.left == state.placed {
                 return Ok(length);
@@ -37,63 +37,19 @@ impl<const WORDS: usize> Packed<WORDS> {
         Err(Unrated::TooLong(self.longest))
     }
 
-    /// Does all that can be done under so many assumptions, without trying the `spared` candidates.
-    ///
-    /// `trials` is empty, or keeps each candidate's last trial. What that removed stays removed, and
-    /// if the position still holds all that it left, it need not be made again.
-    pub(super) fn exhaust(
+    /// Singles and braids up to `length`, until nothing changes. The `spared` candidates are not tried.
+    pub(super) fn apply_braids(
         &mut self,
         state: &mut State<WORDS>,
-        nesting: usize,
         length: usize,
         spared: &Bits<WORDS>,
-        trials: &mut [Option<Trial<WORDS>>],
     ) -> Result<(), Contradiction> {
-        if nesting == 0 {
-            return match self.packing.fields.groups.is_empty() {
-                true => dispatch!(self.level, simd => self.braids::<_, false>(simd, state, length, spared)),
-                false => dispatch!(self.level, simd => self.braids::<_, true>(simd, state, length, spared)),
-            };
-        }
-        self.exhaust(state, nesting - 1, length, spared, &mut [])?;
-        loop {
-            // A candidate that a harmless trial places is harmless itself.
-            let mut safe = *spared;
-            for trial in trials.iter().flatten() {
-                if trial.length == length && trial.state.left.is_subset(&state.left) {
-                    safe.add(&trial.state.placed);
-                }
-            }
-            let mut removed = false;
-            for target in self.packing.indices() {
-                if !self.packing.is_open(state, target) || self.packing.holds(&safe, target) {
-                    continue;
-                } else if self.search.clock.is_late() {
-                    return Ok(());
-                }
-                let mut trial = *state;
-                self.packing.place(&mut trial, target);
-                if let Some(Some(earlier)) = trials.get(usize::from(target)) {
-                    trial.left.keep(&earlier.state.left);
-                }
-                if self.exhaust(&mut trial, nesting - 1, length, &Bits::NONE, &mut []).is_err() {
-                    self.packing.remove(state, target);
-                    self.exhaust(state, 0, length, spared, &mut [])?;
-                    removed = true;
-                } else {
-                    safe.add(&trial.placed);
-                    if let Some(kept) = trials.get_mut(usize::from(target)) {
-                        *kept = Some(Trial { state: trial, length });
-                    }
-                }
-            }
-            if !removed {
-                return Ok(());
-            }
+        match self.packing.fields.groups.is_empty() {
+            true => dispatch!(self.level, simd => self.braids::<_, false>(simd, state, length, spared)),
+            false => dispatch!(self.level, simd => self.braids::<_, true>(simd, state, length, spared)),
         }
     }
 
-    /// Singles and braids up to `length`, until nothing changes.
     #[inline(always)]
     fn braids<S: Simd, const GROUPS: bool>(
         &mut self,
@@ -107,7 +63,7 @@ impl<const WORDS: usize> Packed<WORDS> {
         let first_stage = length.min(STAGE);
         let mut stage = first_stage;
         loop {
-            let (mut safe, mut removed) = (*spared, false);
+            let mut removed = false;
             // A longer stage goes on with the rounds of the one before, which removed nothing.
             if stage == first_stage {
                 sieve.begin(*level, &packing.by_index(&state.left));
@@ -118,12 +74,18 @@ impl<const WORDS: usize> Packed<WORDS> {
             );
             for target in members(sieve.suspects(*level, guardians, stage - 1)) {
                 let ground = Ground { packing, state, groups: groups.as_ref() };
-                if ground.is_suspect(simd, target, stage, &mut safe)
+                if packing.is_open(state, target)
+                    && !packing.holds(spared, target)
                     && (stage == 1 || search.has_braid(simd, ground, target, stage))
                 {
+                    let placed = state.placed;
                     packing.remove(state, target);
                     packing.settle(simd, state)?;
-                    (safe, removed) = (*spared, true);
+                    removed = true;
+                    // A single makes short braids likely.
+                    if stage > first_stage && state.placed != placed {
+                        break;
+                    }
                 }
             }
             if state.left == state.placed {

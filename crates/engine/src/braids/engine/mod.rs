@@ -1,6 +1,7 @@
 //! A packed position with its searches, and the chain that comes next in it.
 
 mod exhaust;
+mod nested;
 
 use std::ops::RangeInclusive;
 
@@ -27,8 +28,13 @@ const BRAID_FIRST: RangeInclusive<usize> = 4..=8;
 ///
 /// If it was packed with groups, its braids are g-braids unless [`Rules`] say otherwise.
 pub(super) trait Engine {
-    /// The least length of braids that solves it, under so many nested assumptions.
-    fn least_length(&mut self, nesting: usize) -> Result<usize, Unrated>;
+    /// The least length of braids that solves it, under so many nested assumptions. It gives up at the
+    /// first length that is not `worth_trying`.
+    fn least_length(
+        &mut self,
+        nesting: usize,
+        worth_trying: &dyn Fn(usize) -> bool,
+    ) -> Result<usize, Unrated>;
 
     /// Whether braids of any length solve it.
     fn yields(&mut self) -> bool;
@@ -65,6 +71,8 @@ struct Packed<const WORDS: usize> {
     sieve: Sieve,
     /// Whether the sieve's assumptions are made in `state`, and with the relations as they are.
     is_sieving: bool,
+    /// One with groups for nested trials, made when the first is.
+    surveyor: Option<Sieve>,
     guardians: Guardians,
     dead_ends: DeadEnds,
     state: State<WORDS>,
@@ -73,15 +81,19 @@ struct Packed<const WORDS: usize> {
 }
 
 impl<const WORDS: usize> Engine for Packed<WORDS> {
-    fn least_length(&mut self, nesting: usize) -> Result<usize, Unrated> {
-        self.exhaust_until_solved(nesting)
+    fn least_length(
+        &mut self,
+        nesting: usize,
+        worth_trying: &dyn Fn(usize) -> bool,
+    ) -> Result<usize, Unrated> {
+        self.exhaust_until_solved(nesting, worth_trying)
     }
 
     fn yields(&mut self) -> bool {
         let mut state = self.state;
         while state.left != state.placed {
-            self.sieve.begin(self.level, &self.packing.by_index(&state.left));
-            let false_ones = self.sieve.suspects(self.level, &self.guardians, usize::MAX);
+            let false_ones =
+                self.sieve.refuted(self.level, &self.guardians, &self.packing.by_index(&state.left));
             if false_ones == [0; 12] {
                 break;
             }
@@ -116,7 +128,7 @@ impl<const WORDS: usize> Engine for Packed<WORDS> {
     #[cfg(test)]
     fn left_by(&mut self, length: usize) -> Candidates {
         let mut state = self.state;
-        self.exhaust(&mut state, 0, length, &Bits::NONE, &mut []).unwrap();
+        self.apply_braids(&mut state, length, &Bits::NONE).unwrap();
         let open = self.packing.indices().filter(|&index| self.packing.is_open(&state, index));
         open.map(|index| self.packing.fields.candidates[usize::from(index)]).collect()
     }
@@ -135,6 +147,7 @@ impl<const WORDS: usize> Packed<WORDS> {
             search,
             sieve,
             is_sieving: false,
+            surveyor: None,
             guardians,
             dead_ends,
             state,
