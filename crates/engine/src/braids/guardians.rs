@@ -22,9 +22,11 @@ pub(super) struct Guardians {
 /// 64 relations, with a bit for each.
 pub(super) struct Word {
     /// Those that have no first guardian, no second, and so on.
-    pub absent: Effect,
+    absent: Effect,
     /// That of each candidate and group.
     pub effects: Vec<Effect>,
+    /// For each two guardians, the later first, those in which some right object kills both.
+    together: [[u64; MOST_GUARDIANS]; MOST_GUARDIANS],
 }
 
 /// What a right object does to 64 relations.
@@ -77,6 +79,24 @@ impl Guardians {
         &self.least
     }
 
+    /// Whether a whip that has these objects, and so many variables to come, may yet take one of the first
+    /// `relations`. If k guardians are alive and no object kills two, that needs k + 1 variables: k to
+    /// kill them and the relation, or k - 1, the relation and one that is left empty.
+    #[inline(always)]
+    pub fn are_in_reach(&self, relations: usize, objects: &[Index], to_come: usize) -> bool {
+        if to_come > 3 {
+            return true;
+        }
+        for (first, word) in (0..relations).step_by(64).zip(&self.words) {
+            let effect = word.after(objects);
+            let in_reach = !(effect.meets | word.scattered(&effect, to_come));
+            if in_reach & u64::MAX >> (first + 64).saturating_sub(relations) != 0 {
+                return true;
+            }
+        }
+        false
+    }
+
     /// How many have fewer guardians than the one in this place.
     pub fn smaller_than(&self, place: usize) -> usize {
         self.relations.partition_point(|(_, members)| members.len() < self.relations[place].1.len())
@@ -108,6 +128,38 @@ impl Word {
             *effect =
                 group.rest.iter().flatten().fold(*effect, |all, &rival| all.and(&deaths[usize::from(rival)]));
         }
-        Self { absent, effects }
+        let mut together = [[0; MOST_GUARDIANS]; MOST_GUARDIANS];
+        for Effect { kills, .. } in &effects {
+            for one in 0..MOST_GUARDIANS {
+                (0..one).for_each(|other| together[one][other] |= kills[one] & kills[other]);
+            }
+        }
+        Self { absent, effects, together }
+    }
+
+    /// What these right objects do together.
+    #[inline(always)]
+    pub fn after(&self, objects: &[Index]) -> Effect {
+        let mut all = self.absent;
+        for &object in objects {
+            all = all.and(&self.effects[usize::from(object)]);
+        }
+        all
+    }
+
+    /// Those with two or three guardians alive, as `count` says, of which no right object kills two.
+    #[inline(always)]
+    fn scattered(&self, Effect { kills, .. }: &Effect, count: usize) -> u64 {
+        let apart = |one: usize, other: usize| !(kills[one] | kills[other] | self.together[one][other]);
+        let (mut two, mut three) = (0, 0);
+        for one in 0..MOST_GUARDIANS {
+            for other in 0..one {
+                two |= apart(one, other);
+                for third in 0..other {
+                    three |= apart(one, other) & apart(one, third) & apart(other, third);
+                }
+            }
+        }
+        if count == 2 { two } else { three }
     }
 }

@@ -28,7 +28,7 @@ impl Lanes {
 /// Where a vector is in a [`Table`], in bytes.
 pub(super) type Place = u16;
 
-/// Any place has room for two vectors, so that none needs a check or a shift. Those would be half the work.
+/// Any place has room for two vectors, so that none needs a check or a shift.
 const ROOM: usize = (1 << Place::BITS) + 2 * WIDTH as usize;
 
 /// The memory of some tables.
@@ -138,8 +138,8 @@ pub(super) fn transpose(rows: &mut [Lanes; 64]) {
         for (upper, lower) in rows.chunks_exact_mut(2 * shift).map(|rows| rows.split_at_mut(shift)) {
             for (upper, lower) in upper.iter_mut().zip(lower) {
                 for (upper, lower) in upper.0.iter_mut().zip(&mut lower.0) {
-                    let differ = (*upper >> shift ^ *lower) & mask;
-                    (*upper, *lower) = (*upper ^ differ << shift, *lower ^ differ);
+                    let differ = ((*upper >> shift) ^ *lower) & mask;
+                    (*upper, *lower) = (*upper ^ (differ << shift), *lower ^ differ);
                 }
             }
         }

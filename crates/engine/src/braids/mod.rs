@@ -8,7 +8,8 @@
 //! scale, path ─> walk ─> relations
 //!     │            │
 //!     └─> engine <─┘ ─> sieve ─> search (braids) or whip ─> explain ─> step
-//!                                all on fields, packing, lanes and guardians
+//!                         │      all on fields, packing and guardians
+//!                         └─> round ─> lanes
 //! ```
 
 mod bits;
@@ -23,6 +24,7 @@ mod lanes;
 mod packing;
 mod path;
 mod relations;
+mod round;
 mod scale;
 #[cfg(test)]
 mod scale_tests;

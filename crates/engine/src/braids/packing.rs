@@ -179,6 +179,14 @@ impl<const WORDS: usize> Packing<WORDS> {
         empty.simd_ne(0).any_true()
     }
 
+    /// Whether some variable has no candidate once this right object is taken.
+    #[inline(always)]
+    pub fn empties<S: Simd>(&self, simd: S, left: &Bits<WORDS>, object: Index) -> bool {
+        let mut left = *left;
+        left.keep(self.leaves(object));
+        self.has_empty(simd, &left)
+    }
+
     /// A candidate of each variable that is empty.
     pub fn of_empty(&self, left: &Bits<WORDS>) -> impl Iterator<Item = Index> {
         left.0.iter().zip(&self.high.0).zip(&self.owner[0]).flat_map(|((left, high), owner)| {

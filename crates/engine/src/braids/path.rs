@@ -26,7 +26,7 @@ impl Scale {
         if path.end.open().is_empty() {
             return path;
         }
-        let mut walk = Walk::new(self, path.end.clone(), solution, limits);
+        let mut walk = Walk::new(self, path.end.clone(), solution, path.end.standard_morph(solution), limits);
         path.rating = walk.run();
         let (mut steps, records) = (walk.steps, walk.relations.records);
         let numbers = used(&mut steps, &records);

@@ -1,5 +1,7 @@
 //! The scales on which one kind of chain solves a puzzle, with no nested assumption.
 
+use std::cell::LazyCell;
+
 use super::fields::Fields;
 use super::walk::Walk;
 use super::{Limits, Unrated, engine};
@@ -89,9 +91,13 @@ impl Scale {
 
     /// Rates a position on each of the scales.
     pub fn rate_all(scales: &[Self], position: &Position, solution: &Puzzle, limits: &Limits) -> Vec<Rated> {
+        let position = after_singles(position).expect("the position has a solution");
+        let morph = LazyCell::new(|| position.standard_morph(solution));
         let mut all: Vec<Rated> = Vec::new();
         for (at, scale) in scales.iter().enumerate() {
-            let rate = |longest| scale.rate(position, solution, Limits { longest, ..limits.clone() });
+            let rate = |longest| {
+                scale.rate_settled(&position, solution, &|| *morph, Limits { longest, ..limits.clone() })
+            };
             all.push(match (&scales[..=at], all.last()) {
                 // gB is at most gW, so the last and costliest length need not be tried.
                 ([.., Self::GW, Self::GB], Some(&Ok(Some(gw @ 1..)))) => match rate(gw - 1) {
@@ -111,15 +117,26 @@ impl Scale {
     /// The rating or the level of a position, whose only solution this is.
     pub fn rate(&self, position: &Position, solution: &Puzzle, limits: Limits) -> Rated {
         let position = after_singles(position).expect("the position has a solution");
+        self.rate_settled(&position, solution, &|| position.standard_morph(solution), limits)
+    }
+
+    /// The same for one that has no single, with a way to its standard morph.
+    fn rate_settled(
+        &self,
+        position: &Position,
+        solution: &Puzzle,
+        morph: &dyn Fn() -> Morph,
+        limits: Limits,
+    ) -> Rated {
         if position.open().is_empty() {
             Ok(Some(0))
         } else if matches!(self, Self::B | Self::GB) {
             // The order of braids does not matter, so the quickest is taken.
-            let fields = Fields::new(&position, &Morph::IDENTITY, self.has_groups());
+            let fields = Fields::new(position, &Morph::IDENTITY, self.has_groups());
             let mut engine = engine::new(crate::simd::level(), fields, solution, limits);
             engine.yields().then(|| engine.least_length(0, &|_| true)).transpose()
         } else {
-            Walk::new(self, position, solution, limits).run()
+            Walk::new(self, position.clone(), solution, morph(), limits).rate()
         }
     }
 }

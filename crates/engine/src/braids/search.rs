@@ -63,30 +63,23 @@ struct Fork<const WORDS: usize> {
     end: usize,
 }
 
-/// What comes of placing all the singles of each round at once.
-pub(super) enum Reach {
-    Contradiction,
-    /// None in the rounds allowed.
-    NotYet,
-    /// The singles ran out.
-    Never,
-}
-
+/// Whether so many rounds, each of all the singles and groups that there are, leave some variable empty.
+/// No n singles do more than n rounds of them.
 #[inline(always)]
-pub(super) fn reach<S: Simd, const WORDS: usize>(
+pub(super) fn fails_within<S: Simd, const WORDS: usize>(
     simd: S,
     packing: &Packing<WORDS>,
-    state: &mut State<WORDS>,
+    mut state: State<WORDS>,
     groups: Option<&Bits<WORDS>>,
     mut rounds: usize,
-) -> Reach {
+) -> bool {
     let mut unused = groups.copied();
     while !packing.has_empty(simd, &state.left) {
         if rounds == 0 {
-            return Reach::NotYet;
+            return false;
         }
         rounds -= 1;
-        let singles = packing.singles(simd, state);
+        let singles = packing.singles(simd, &state);
         let mut is_stuck = singles.is_empty();
         if let Some(unused) = &mut unused {
             for group in packing.groups(simd, &state.left, unused, &state.left) {
@@ -96,13 +89,13 @@ pub(super) fn reach<S: Simd, const WORDS: usize>(
             }
         }
         if is_stuck {
-            return Reach::Never;
+            return false;
         }
         for single in singles {
-            packing.place(state, single);
+            packing.place(&mut state, single);
         }
     }
-    Reach::Contradiction
+    true
 }
 
 /// Where chains are looked for.
@@ -111,29 +104,6 @@ pub(super) struct Ground<'a, const WORDS: usize> {
     pub packing: &'a Packing<WORDS>,
     pub state: &'a State<WORDS>,
     pub groups: Option<&'a Bits<WORDS>>,
-}
-
-impl<const WORDS: usize> Ground<'_, WORDS> {
-    /// Whether the target may have a chain of at most `length`: no n singles do more than n rounds of
-    /// them. `safe` holds candidates that are known to have none of any length, and gains those that
-    /// turn out so.
-    #[inline(always)]
-    pub fn is_suspect<S: Simd>(self, simd: S, target: Index, length: usize, safe: &mut Bits<WORDS>) -> bool {
-        let Self { packing, state, groups } = self;
-        if !packing.is_open(state, target) || packing.holds(safe, target) {
-            return false;
-        }
-        let mut trial = *state;
-        packing.place(&mut trial, target);
-        match reach(simd, packing, &mut trial, groups, length - 1) {
-            Reach::Contradiction => true,
-            Reach::NotYet => false,
-            Reach::Never => {
-                safe.add(&trial.placed);
-                false
-            }
-        }
-    }
 }
 
 impl<const WORDS: usize> Search<WORDS> {
@@ -197,9 +167,7 @@ impl<const WORDS: usize> Search<WORDS> {
                 macro_rules! try_last {
                     ($objects:expr) => {
                         for object in $objects {
-                            let mut left = state.left;
-                            left.keep(packing.leaves(object));
-                            if packing.has_empty(simd, &left) {
+                            if packing.empties(simd, &state.left, object) {
                                 self.last = object;
                                 return true;
                             }
@@ -238,7 +206,7 @@ impl<const WORDS: usize> Search<WORDS> {
                     all.left.keep(packing.leaves(single));
                 }
                 let unused = groups.and(self.unused.get(depth + 1));
-                if !matches!(reach(simd, packing, &mut all, unused, to_place - 1), Reach::Contradiction) {
+                if !fails_within(simd, packing, all, unused, to_place - 1) {
                     continue;
                 }
             }

@@ -239,6 +239,58 @@ fn the_sieve_suspects_just_the_candidates_that_fail_in_so_many_rounds() {
 }
 
 #[test]
+fn with_groups_the_sieve_leaves_what_braids_of_length_1_leave_under_each_assumption() {
+    let (mut outcomes, mut most) = ([0; 2], 0);
+    for (unique, index) in testing::unsolved_puzzles(4).take(1).chain(testing::examples(4).take(2)).zip(0..) {
+        let (mut puzzle, level) = (*unique.puzzle(), [Level::new(), Level::baseline()][index % 2]);
+        puzzle.clues().iter().take(index).for_each(|cell| puzzle.set(cell, None));
+        let mut position = plain(Position::new(&puzzle), 0, 1).unwrap();
+        let fields = Fields::new(&position, &Morph::IDENTITY, false).with_groups();
+        let (mut sieve, mut left) = (sieve::Sieve::new(&fields), fields.all());
+        most = most.max(fields.candidates.len());
+        // The second time it goes on from the first, in a smaller position.
+        for first in 0..2 {
+            let refuted = Vec::from_iter(bits::members(sieve.refuted(level, &Guardians::default(), &left)));
+            let leaves = fearless_simd::dispatch!(level, simd => sieve.leaves(simd));
+            for own in bits::members(left).skip(first).step_by(7) {
+                let expected = plain(with(&position, fields.candidate(own)), 0, 1);
+                assert_eq!(refuted.contains(&own), expected.is_none(), "{position}");
+                outcomes[usize::from(expected.is_some())] += 1;
+                let Some(expected) = expected else { continue };
+                let is_left = |each: &Candidate| expected.digits(each.cell).contains(each.digit);
+                let found = bits::members(leaves[usize::from(own)]).map(|each| fields.candidate(each));
+                assert!(found.eq(fields.candidates.iter().copied().filter(is_left)), "{position}");
+            }
+            let is_wrong = |each: &Candidate| unique.solution().get(each.cell) != Some(each.digit);
+            let gone: Candidates = position.candidates().iter().filter(is_wrong).step_by(40).collect();
+            position.eliminate(&gone);
+            gone.iter()
+                .map(|each| usize::from(fields.index(each)))
+                .for_each(|own| left[own / 64] &= !(1 << (own % 64)));
+        }
+    }
+    assert!(outcomes.iter().all(|&count| count >= 5) && most > 256, "{outcomes:?} {most}");
+}
+
+#[test]
+fn a_rating_is_the_same_if_the_depth_is_worked_out_first() {
+    let (mut random, mut depths) = (fastrand::Rng::with_seed(2), BTreeSet::new());
+    let easy = std::iter::repeat_with(|| testing::puzzle(&mut random)).take(10);
+    // Loki, by mith, has depth 3.
+    let loki = "57....9..........8.1.........168..4......28.9..2.9416.....2.....6.9.82.4...41.6..";
+    for unique in easy.chain(testing::examples(2).take(2)).chain(unique(&loki.parse().unwrap())) {
+        let (depth, position) = (te_depth(&unique), Position::new(unique.puzzle()));
+        depths.insert(depth);
+        for longest in [0, 2, LONGEST] {
+            let limits = Limits { longest, ..Limits::default() };
+            let expected = BraidRating::at_depth(depth, &position, unique.solution(), limits.clone());
+            assert_eq!(rate(&unique, limits), expected, "{position}");
+        }
+    }
+    assert_eq!(depths, [0, 1, 2, 3].into());
+}
+
+#[test]
 fn past_a_limit_there_is_no_rating() {
     let puzzle = testing::examples(1).next().unwrap();
     let rated = rate(&puzzle, Limits::default());

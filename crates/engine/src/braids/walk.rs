@@ -3,6 +3,8 @@
 //! An elimination can take away a left candidate that another whip needed, so the order of equally
 //! simple steps can change a rating. They are taken in the order that they have in a standard morph.
 
+use std::cell::OnceCell;
+
 use super::engine::{self, Engine};
 use super::fields::Fields;
 use super::relations::{Relations, in_order};
@@ -26,10 +28,15 @@ pub(super) struct Walk<'a> {
     engine: Box<dyn Engine>,
     /// Only a level keeps it up to date.
     position: Position,
+    marked: OnceCell<MarkedPosition>,
     lookout: Lookout,
     pub relations: Relations,
     /// All but the singles and what gives relations.
     pub steps: Vec<Step>,
+    /// Chains up to this length are applied all at once, and are not among the steps.
+    unlisted: usize,
+    /// Up to this n, the position at hand has no subset, fish or plain whip.
+    barren: usize,
     /// The highest n so far.
     highest: usize,
 }
@@ -43,17 +50,47 @@ enum Tried {
 }
 
 impl<'a> Walk<'a> {
-    /// The position is open and has no single, and `solution` is its only one.
-    pub fn new(scale: &'a Scale, position: Position, solution: &'a Puzzle, limits: Limits) -> Self {
-        let morph = position.standard_morph(solution);
+    /// The position is open and has no single. `solution` is its only one, and `morph` its standard one.
+    pub fn new(
+        scale: &'a Scale,
+        position: Position,
+        solution: &'a Puzzle,
+        morph: Morph,
+        limits: Limits,
+    ) -> Self {
         let engine = engine::new(
             crate::simd::level(),
             Fields::new(&position, &morph, scale.has_groups()),
             solution,
             limits.clone(),
         );
-        let (lookout, relations, steps) = Default::default();
-        Self { scale, solution, limits, morph, engine, position, lookout, relations, steps, highest: 0 }
+        let (marked, lookout, relations, steps) = Default::default();
+        Self {
+            scale,
+            solution,
+            limits,
+            morph,
+            engine,
+            position,
+            marked,
+            lookout,
+            relations,
+            steps,
+            unlisted: 0,
+            barren: 0,
+            highest: 0,
+        }
+    }
+
+    /// The same as [`run`](Self::run), where the steps are not wanted.
+    ///
+    /// A braid of length 2 is a whip: if its two variables had but one left candidate between them, the
+    /// target alone would empty the second. So the order of such whips does not matter.
+    pub fn rate(mut self) -> Result<Option<usize>, Unrated> {
+        if matches!(self.scale, Scale::W | Scale::GW) {
+            self.unlisted = self.limits.longest.min(2);
+        }
+        self.run()
     }
 
     /// Goes on as far as it can, and gives the highest n if the position is then solved.
@@ -64,10 +101,20 @@ impl<'a> Walk<'a> {
         }
         let longest = if is_level { self.limits.longest.min(HIGHEST_LEVEL) } else { self.limits.longest };
         loop {
+            // A length does all that the shorter do, so those need a turn only while they may be the highest.
+            for n in self.highest.min(self.unlisted).max(1)..=self.unlisted {
+                let Some(is_solved) = self.engine.remove_by_braids(n) else { continue };
+                self.in_time()?;
+                self.highest = self.highest.max(n);
+                if is_solved {
+                    return Ok(Some(self.highest));
+                }
+            }
             match self.simplest(longest)? {
                 Tried::Step(step) => {
                     let eliminations = step.eliminations();
                     self.steps.push(step);
+                    (self.marked, self.barren) = Default::default();
                     if self.engine.remove(&eliminations) {
                         return Ok(Some(self.highest));
                     } else if is_level {
@@ -98,7 +145,7 @@ impl<'a> Walk<'a> {
         if let Some(mut relations) = self.relations.changed() {
             self.engine.relate(&mut relations);
         }
-        for n in 1..=longest {
+        for n in self.unlisted + 1..=longest {
             let tried = self.try_at(n)?;
             self.in_time()?;
             if !matches!(tried, Tried::Nothing) {
@@ -115,7 +162,7 @@ impl<'a> Walk<'a> {
     }
 
     fn try_at(&mut self, n: usize) -> Result<Tried, Unrated> {
-        let Self { engine, relations, position, morph, .. } = self;
+        let Self { engine, relations, position, marked, morph, .. } = self;
         let mut chain =
             |whip, groups, relation| engine.chain(Rules { whip, groups, relation }, n).map(Step::Chain);
         let step = match *self.scale {
@@ -124,8 +171,9 @@ impl<'a> Walk<'a> {
             Scale::W => chain(true, false, false),
             Scale::GW => chain(true, false, false).or_else(|| chain(true, true, false)),
             Scale::Level { groups, ref sought } => {
-                if (2..=4).contains(&n) {
-                    let all = Locked::all(&MarkedPosition::new(position), n).into_iter();
+                if (2..=4).contains(&n) && n > self.barren {
+                    let all =
+                        Locked::all(marked.get_or_init(|| MarkedPosition::new(position)), n).into_iter();
                     if let Some(locked) =
                         all.min_by_key(|each| (each.kind, in_order(&each.eliminations, morph)))
                     {
@@ -140,9 +188,13 @@ impl<'a> Walk<'a> {
                         return Ok(Tried::NewRelations);
                     }
                 }
-                if let Some(step) = chain(true, false, false) {
+                if n > self.barren
+                    && let Some(step) = chain(true, false, false)
+                {
                     return Ok(Tried::Step(step));
-                } else if n.is_multiple_of(2)
+                }
+                self.barren = self.barren.max(n);
+                if n.is_multiple_of(2)
                     && relations.split(position, morph, n, self.steps.len(), &self.limits.control)?
                 {
                     return Ok(Tried::NewRelations);

@@ -13,7 +13,7 @@ use super::explain::Outline;
 use super::fields::Index;
 use super::guardians::Guardians;
 use super::packing::State;
-use super::search::{Clock, Ground, Reach, reach};
+use super::search::{Clock, Ground, fails_within};
 use super::step::{Chain, Rules};
 use crate::solve::bits;
 
@@ -132,12 +132,12 @@ impl<'a, const WORDS: usize> Whips<'a, WORDS> {
             return false;
         }
         let lacks_relation = self.rules.relation && self.relation.is_none();
-        let is_hopeful = lacks_relation
-            || to_come < BOUND_FROM
-            || matches!(
-                reach(simd, self.ground.packing, &mut state.clone(), groups, to_come - 1),
-                Reach::Contradiction
-            );
+        let is_hopeful = match lacks_relation {
+            true => self.guardians.are_in_reach(self.relations, &self.objects, to_come),
+            false => {
+                to_come < BOUND_FROM || fails_within(simd, self.ground.packing, *state, groups, to_come - 1)
+            }
+        };
         let earlier = std::mem::replace(&mut self.clash_from, usize::MAX);
         if is_hopeful && (self.clock.tick() || self.take_variables(simd, state, groups, last)) {
             return true;
@@ -162,8 +162,11 @@ impl<'a, const WORDS: usize> Whips<'a, WORDS> {
         linked.remove(packing.leaves(last));
         // A right object may come from several variables, and is tried once.
         let mut untried = state.left;
+        // Most branches are at their last right object, which must leave a variable empty.
+        let must_end =
+            self.objects.len() + 1 == self.length && (!self.rules.relation || self.relation.is_some());
         for single in packing.singles_after(simd, state, &linked) {
-            if packing.holds(&untried, single) {
+            if (!must_end || packing.empties(simd, &state.left, single)) && packing.holds(&untried, single) {
                 untried.remove(packing.own(single));
                 if self.take(simd, state, groups, single) {
                     return true;
@@ -172,7 +175,7 @@ impl<'a, const WORDS: usize> Whips<'a, WORDS> {
         }
         let Some(&(mut untried)) = groups else { return false };
         for group in packing.groups(simd, &state.left, &untried, &linked) {
-            if packing.holds(&untried, group) {
+            if (!must_end || packing.empties(simd, &state.left, group)) && packing.holds(&untried, group) {
                 untried.remove(packing.own(group));
                 if self.take(simd, state, groups, group) {
                     return true;
@@ -197,7 +200,7 @@ impl<'a, const WORDS: usize> Whips<'a, WORDS> {
             if touched == 0 {
                 continue;
             }
-            let of_rights = self.objects[1..].iter().fold(word.absent, |all, object| all.and(effect(object)));
+            let of_rights = word.after(&self.objects[1..]);
             let of_all = of_rights.and(effect(&self.objects[0]));
             let (once, twice) = of_all.alive();
             let usable = touched & !of_all.meets & u64::MAX >> (first + 64).saturating_sub(self.relations);

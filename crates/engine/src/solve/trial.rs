@@ -70,7 +70,7 @@ pub(super) fn exhaust(
         }
         _ => {
             exhaust(level, board, depth - 1, spared, control)?;
-            while !control.is_stopped() && deep_sweep(level, board, depth, spared, control)? {}
+            deepen(level, board, depth, spared, control)?;
         }
     }
     Ok(())
@@ -108,28 +108,36 @@ pub(super) fn word_and_bit(trial: u32) -> (usize, u32) {
     (trial as usize >> 5, 1 << (trial & 31))
 }
 
-/// Tries each candidate once, at a depth of 2 or more, and says whether any was removed.
-fn deep_sweep(
+/// Tries candidates at a depth of 2 or more, until all have been harmless since the last removal.
+fn deepen(
     level: Level,
     board: &mut Board,
     depth: usize,
     spared: &Board,
     control: &Control,
-) -> Result<bool, Contradiction> {
-    let mut removed = false;
-    for (word, bit) in trials(board, spared).into_iter().map(word_and_bit) {
-        if board[word] & !board[PLACED + word % 3] & bit == 0 {
+) -> Result<(), Contradiction> {
+    let order = trials(board, spared);
+    let (mut safe, mut to_try) = ([0; PLACED], order.len());
+    for (word, bit) in order.iter().copied().map(word_and_bit).cycle() {
+        if to_try == 0 || control.is_stopped() {
+            break;
+        }
+        to_try -= 1;
+        if board[word] & !board[PLACED + word % 3] & !safe[word] & bit == 0 {
             continue;
         }
         let mut trial = *board;
         assume(&mut trial, word, bit);
-        if exhaust(level, &mut trial, depth - 1, &[0; 30], control).is_err() {
+        if exhaust(level, &mut trial, depth - 1, &[0; 30], control).is_ok() {
+            // A candidate that a harmless trial places is harmless itself.
+            (0..PLACED).for_each(|word| safe[word] |= trial[word] & trial[PLACED + word % 3]);
+        } else {
             board[word] &= !bit;
             exhaust(level, board, depth - 1, spared, control)?;
-            removed = true;
+            (safe, to_try) = ([0; PLACED], order.len());
         }
     }
-    Ok(removed)
+    Ok(())
 }
 
 /// Tries candidates with singles until a removal leaves a naked single or all have been tried, and
@@ -290,6 +298,37 @@ pub(super) mod tests {
             }
         }
         assert!(outcomes.as_flattened().iter().all(|&count| count >= 10), "{outcomes:?}");
+    }
+
+    #[test]
+    fn depth_2_leaves_what_trials_of_depth_1_leave() {
+        let deepened = |mut board: Board, depth, spared: &Board| {
+            exhaust(Level::new(), &mut board, depth, spared, &Control::default()).ok().map(|()| board)
+        };
+        let mut stuck = 0;
+        // Loki, by mith, has depth 3.
+        let loki = "57....9..........8.1.........168..4......28.9..2.9416.....2.....6.9.82.4...41.6..";
+        for (line, seed) in [HARD, loki, loki].into_iter().zip(0..) {
+            let unique = unique(&Morph::random(seed).puzzle(&line.parse().unwrap())).unwrap();
+            let start = deepened(board(unique.puzzle()), 1, &[0; 30]).unwrap();
+            let fails = |mut trial: Board, &(word, bit): &(usize, u32)| {
+                assume(&mut trial, word, bit);
+                deepened(trial, 1, &[0; 30]).is_none()
+            };
+            let mut expected = start;
+            loop {
+                let all = trials(&expected, &[0; 30]).into_iter().map(word_and_bit);
+                let failed = Vec::from_iter(all.filter(|trial| fails(expected, trial)));
+                if failed.is_empty() {
+                    break;
+                }
+                failed.into_iter().for_each(|(word, bit)| expected[word] &= !bit);
+                settle(&mut expected).unwrap();
+            }
+            assert_eq!(deepened(start, 2, &board(unique.solution())), Some(expected), "{line}");
+            stuck += usize::from(expected != start && expected[PLACED..] != [BAND; 3]);
+        }
+        assert!(stuck > 0);
     }
 
     #[test]

@@ -3,8 +3,6 @@
 mod exhaust;
 mod nested;
 
-use std::ops::RangeInclusive;
-
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
@@ -21,8 +19,8 @@ use super::whip::Whips;
 use super::{Limits, Unrated};
 use crate::grid::{Candidates, Puzzle};
 
-/// Where there is no braid there is no whip, and at these lengths a braid is ruled out sooner.
-const BRAID_FIRST: RangeInclusive<usize> = 4..=8;
+/// Where there is no braid there is no whip, and up to this length a braid is ruled out sooner.
+const BRAID_FIRST: usize = 8;
 
 /// What can be asked of a position, however many words it is packed in.
 ///
@@ -48,6 +46,10 @@ pub(super) trait Engine {
 
     /// Removes false candidates, places the singles, and says whether that has solved it.
     fn remove(&mut self, candidates: &Candidates) -> bool;
+
+    /// Removes all that singles and braids up to `length` remove. If that is anything, it says
+    /// whether the position is then solved.
+    fn remove_by_braids(&mut self, length: usize) -> Option<bool>;
 
     /// The open candidates that singles and braids up to `length` leave.
     #[cfg(test)]
@@ -125,6 +127,14 @@ impl<const WORDS: usize> Engine for Packed<WORDS> {
         state.left == state.placed
     }
 
+    fn remove_by_braids(&mut self, length: usize) -> Option<bool> {
+        let (mut state, solution) = (self.state, self.solution);
+        self.apply_braids(&mut state, length, &solution).expect("the position has a solution");
+        let is_changed = state.left != self.state.left;
+        (self.state, self.is_sieving) = (state, false);
+        is_changed.then_some(state.left == state.placed)
+    }
+
     #[cfg(test)]
     fn left_by(&mut self, length: usize) -> Candidates {
         let mut state = self.state;
@@ -172,16 +182,17 @@ impl<const WORDS: usize> Packed<WORDS> {
             #[inline(always)]
             || packing.unused_groups(simd, state),
         );
-        let (ground, mut safe) = (Ground { packing, state, groups: groups.as_ref() }, *solution);
+        let ground = Ground { packing, state, groups: groups.as_ref() };
         let (mut best, mut relations) = (None, if rules.relation { guardians.len() } else { 0 });
         for target in members(suspects) {
-            let may_have_one = if rules.relation {
-                relations > 0 && !packing.holds(solution, target)
-            } else {
-                let needs_braid = !rules.whip || BRAID_FIRST.contains(&length);
-                ground.is_suspect(simd, target, length, &mut safe)
-                    && (!needs_braid || search.has_braid(simd, ground, target, length))
-            };
+            let may_have_one = packing.is_open(state, target)
+                && !packing.holds(solution, target)
+                && match rules.relation {
+                    true => relations > 0,
+                    false => {
+                        (rules.whip && length > BRAID_FIRST) || search.has_braid(simd, ground, target, length)
+                    }
+                };
             if !may_have_one {
                 continue;
             } else if !rules.whip {
