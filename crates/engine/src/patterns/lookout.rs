@@ -89,7 +89,7 @@ impl Lookout {
                     let _ = each_unfillable(
                         position,
                         digits,
-                        scope,
+                        Scope { meeting: changed(digits), ..scope },
                         MOST_WHEN_SEEN,
                         &mut budget,
                         &mut |cells, _| see(source, digits, cells),

@@ -142,18 +142,20 @@ fn the_unfillable_sets_are_those_that_trying_every_subset_gives() {
         let expected: Vec<Cells> = region.subsets().filter(is_expected).collect();
         let fewest_cells =
             expected.iter().map(|cells| cells.len()).min().filter(|_| round % 2 == 0).unwrap_or(1);
-        let mut found = Vec::new();
-        let _ = each_unfillable(
-            &position,
-            digits,
-            Scope { regions: &[region, region], fewest_cells, missing: 0 },
-            most,
-            &mut budget(),
-            &mut |cells, count| {
+        let search = |meeting| {
+            let (scope, mut found) =
+                (Scope { regions: &[region, region], fewest_cells, missing: 0, meeting }, Vec::new());
+            let _ = each_unfillable(&position, digits, scope, most, &mut budget(), &mut |cells, count| {
                 found.push((cells.0, count));
                 ControlFlow::Continue(most)
-            },
-        );
+            });
+            found
+        };
+        let mut found = search(Cells::ALL);
+        for cell in region {
+            let having = found.iter().filter(|&&(cells, _)| Set::<Cell>(cells).contains(cell));
+            assert!(having.eq(&search(Cells::of(cell))), "{cell}");
+        }
         found.sort_unstable();
         assert_eq!(found, expected.iter().map(|&cells| (cells.0, guardians(cells))).collect::<Vec<_>>());
         total += found.len();

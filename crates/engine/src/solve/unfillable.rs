@@ -36,10 +36,13 @@ pub struct Scope<'a> {
     pub fewest_cells: usize,
     /// So many of its cells may lack one of the digits.
     pub missing: usize,
+    /// It has one of these cells.
+    pub meeting: Cells,
 }
 
 impl Scope<'_> {
-    pub const ANYWHERE: Self = Self { regions: &[Cells::ALL], fewest_cells: 1, missing: 0 };
+    pub const ANYWHERE: Self =
+        Self { regions: &[Cells::ALL], fewest_cells: 1, missing: 0, meeting: Cells::ALL };
 }
 
 /// Hands to `found` each such set that lies in the scope, on open cells that have the
@@ -47,15 +50,26 @@ impl Scope<'_> {
 pub(crate) fn each_unfillable(
     position: &Position,
     digits: Digits,
-    Scope { regions, fewest_cells, missing }: Scope<'_>,
+    Scope { regions, fewest_cells, missing, meeting }: Scope<'_>,
     most: usize,
     budget: &mut Budget,
     found: Found<'_>,
 ) -> Result<ControlFlow<()>, GaveUp> {
     let (cells, within) = (position.holding(digits, missing), Default::default());
     let (lacking, digits) = (cells - position.holding_all(digits), digits.len());
-    let mut search =
-        Search { position, digits, fewest_cells, lacking, missing, within, done: &[], most, budget, found };
+    let mut search = Search {
+        position,
+        digits,
+        fewest_cells,
+        lacking,
+        missing,
+        meeting,
+        within,
+        done: &[],
+        most,
+        budget,
+        found,
+    };
     dispatch!(crate::simd::level(), simd => match search.digits {
     ..=3 => search.regions::<_, 3>(simd, cells, regions),
     _ => search.regions::<_, MOST_DIGITS>(simd, cells, regions),
@@ -69,6 +83,7 @@ struct Search<'a> {
     /// The cells that lack a digit, and how many of them a set may have.
     lacking: Cells,
     missing: usize,
+    meeting: Cells,
     /// The cells with at most so many guardians.
     within: [Cells; 9],
     /// The regions whose sets have been given.
@@ -151,7 +166,7 @@ impl<'a> Search<'a> {
             self.budget.step()?;
             let kept = chosen | (others & self.within[room.min(8)]);
             reach = self.usable(kept, kept & (reach - kept).iter().map(|cell| cell.peers()).collect());
-            if reach.is_empty() || !chosen.is_subset(reach) {
+            if !reach.meets(self.meeting) || !chosen.is_subset(reach) {
                 break;
             }
             others = reach - chosen;
@@ -173,7 +188,8 @@ impl<'a> Search<'a> {
                 if self.grow(simd, more, colouring, guardians, others - barred, reach)?.is_break() {
                     return Ok(ControlFlow::Break(()));
                 }
-            } else if !self.done.iter().any(|&region| more.is_subset(region))
+            } else if more.meets(self.meeting)
+                && !self.done.iter().any(|&region| more.is_subset(region))
                 && self.usable(more, more) == more
                 && Colouring::spare_cell(more, self.digits, self.budget)?.is_none()
             {

@@ -29,7 +29,7 @@ pub(super) const TWO_CHUTES: Scope<'static> = {
         Set(ALL ^ STACK << 3),
         Set(ALL ^ STACK << 6),
     ];
-    Scope { regions, fewest_cells: 10, missing: 0 }
+    Scope { regions, fewest_cells: 10, ..Scope::ANYWHERE }
 };
 
 /// The fewest guardians that any of the 630 has.
