@@ -1,7 +1,9 @@
 //! The forms of a puzzle that its kin share.
 
-use super::fingerprint::fingerprint;
-use crate::grid::{Cell, Puzzle};
+use arrayvec::ArrayVec;
+
+use super::fingerprint::{each_fingerprint, fingerprint};
+use crate::grid::{Cell, Cells, Puzzle};
 use crate::solve::singles;
 
 /// The low bits of a key say which form it stands for: the index of the cell whose clue is taken, or one of these.
@@ -60,8 +62,12 @@ impl Key {
 
     /// With the hash of `form`, which may be in any morph.
     pub fn hashed(self, form: &Puzzle) -> Self {
+        self.with_hash(fingerprint(form))
+    }
+
+    fn with_hash(self, fingerprint: u64) -> Self {
         let apart = if self.change() == Change::Singles { u64::MAX } else { 0 };
-        Self((fingerprint(form) ^ apart) & !FORM | self.0 & FORM)
+        Self((fingerprint ^ apart) & !FORM | self.0 & FORM)
     }
 }
 
@@ -86,6 +92,14 @@ impl Keys {
     }
 
     pub fn for_likeness(puzzle: &Puzzle, likeness: Likeness) -> Self {
-        Self { puzzle: *puzzle, keys: forms(puzzle, likeness).map(|(key, form)| key.hashed(&form)).collect() }
+        let taken = if likeness == Likeness::Kin { puzzle.clues() } else { Cells::none() };
+        let lacking: ArrayVec<_, 82> = taken.iter().map(Some).chain([None]).collect();
+        let mut keys = Vec::with_capacity(lacking.len() + 1);
+        each_fingerprint(puzzle, &lacking, &mut |hash| {
+            keys.push(Key(lacking[keys.len()].map_or(WHOLE, |cell| cell.index() as u64)).with_hash(hash));
+        });
+        let expanded = Some(Key(EXPANDED)).filter(|_| likeness >= Likeness::AfterSingles);
+        keys.extend(expanded.and_then(|key| Some(key.hashed(&key.changed(puzzle)?))));
+        Self { puzzle: *puzzle, keys }
     }
 }
