@@ -31,9 +31,14 @@ impl Budget {
         Self { left: Self::STEPS, control }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn step(&mut self) -> Result<(), GaveUp> {
         self.left = self.left.checked_sub(1).ok_or(GaveUp::Work)?;
-        if self.left.is_multiple_of(1 << 14) && self.control.is_over() { Err(GaveUp::Time) } else { Ok(()) }
+        if self.left.is_multiple_of(1 << 14) { self.check_time() } else { Ok(()) }
+    }
+
+    #[cold]
+    fn check_time(&self) -> Result<(), GaveUp> {
+        if self.control.is_over() { Err(GaveUp::Time) } else { Ok(()) }
     }
 }

@@ -4,23 +4,24 @@ use fearless_simd::{Simd, dispatch};
 use fearless_simd_macros::simd;
 
 use super::budget::{Budget, GaveUp};
+use super::packed_truths::PackedTruths;
 use crate::grid::{Candidate, Candidates, Cell, Cells, Digit, Digits, Houses, Outline, Position};
 
 /// The most digits of a frame, of an impossible pattern, and of the sets whose potential is searched.
 pub const MOST_DIGITS: usize = 5;
 
 /// A position seen through a few digits, with some of their candidates taken as true.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Filling {
     digits: Digits,
     /// For each of the digits in order: its candidates that are in conflict with none taken,
-    free: [Cells; MOST_DIGITS],
+    pub free: [Cells; MOST_DIGITS],
     /// the houses that still lack it,
-    lacking: [Houses; MOST_DIGITS],
+    pub lacking: [Houses; MOST_DIGITS],
     /// and where it has been taken.
-    taken: [Cells; MOST_DIGITS],
+    pub taken: [Cells; MOST_DIGITS],
     /// The cells that hold only these digits, and of which none is taken.
-    empty: Cells,
+    pub empty: Cells,
 }
 
 /// The unmet truth with the fewest candidates.
@@ -74,22 +75,18 @@ impl Filling {
         self
     }
 
-    /// With these candidates struck out.
-    pub fn without(mut self, candidates: &Candidates) -> Self {
-        self.free.iter_mut().zip(self.digits).for_each(|(free, digit)| *free -= candidates[digit]);
-        self
-    }
-
-    /// Whether a candidate is in conflict with none that is taken.
-    pub fn allows(&self, Candidate { cell, digit }: Candidate) -> bool {
-        match self.index(digit) {
-            Some(index) => (self.free[index] | self.taken[index]).contains(cell),
-            None => !self.taken.iter().any(|taken| taken.contains(cell)),
+    /// For each digit, the cells in which a candidate is in conflict with none that is taken.
+    pub fn allowed(&self) -> Candidates {
+        let full: Cells = self.taken.into_iter().collect();
+        let mut allowed = Candidates::from_fn(|_| !full);
+        for (digit, (&free, &taken)) in self.digits.iter().zip(self.free.iter().zip(&self.taken)) {
+            allowed[digit] = free | taken;
         }
+        allowed
     }
 
     #[inline(always)]
-    fn take(&mut self, index: usize, cell: Cell) {
+    pub fn take(&mut self, index: usize, cell: Cell) {
         self.free.iter_mut().for_each(|free| free.remove(cell));
         self.free[index] -= cell.peers();
         self.lacking[index] -= Houses::from_iter(cell.houses());
@@ -139,33 +136,54 @@ impl Filling {
             .then_some(filling))
     }
 
-    /// Meets as many more truths, of any house and cell, as a greedy choice can.
-    pub fn extend(&mut self, random: &mut fastrand::Rng) {
-        dispatch!(crate::simd::level(), simd => extend(simd, self, random));
+    /// With as many more truths met, of any house and cell, as a greedy choice can.
+    pub fn extended(mut self, random: &mut fastrand::Rng) -> Self {
+        dispatch!(crate::simd::level(), simd => extend(simd, &mut self, random));
+        self
     }
 
-    /// Those of `candidates` that are in conflict with every filling of the frame.
+    /// Learns that the frame removes a candidate, so that later searches are shorter. If that is of
+    /// another digit, every filling takes its cell, which is then as good as a truth.
+    fn learn(&mut self, frame: &mut Outline, Candidate { cell, digit }: Candidate) {
+        match self.index(digit) {
+            Some(index) => self.free[index].remove(cell),
+            None => {
+                self.empty.insert(cell);
+                frame.cells.insert(cell);
+            }
+        }
+    }
+
+    /// Those of `candidates` that are in conflict with every filling of the frame, as all of `sure` are.
     pub fn removed(
         &self,
-        frame: Outline,
+        mut frame: Outline,
+        sure: &Candidates,
         candidates: Candidates,
         budget: &mut Budget,
     ) -> Result<Candidates, GaveUp> {
+        if candidates.is_empty() {
+            return Ok(candidates);
+        }
         let (mut removed, mut start) = (candidates, *self);
+        sure.iter().for_each(|candidate| start.learn(&mut frame, candidate));
+        let to_learn: Cells = (!self.digits).iter().map(|digit| candidates[digit]).collect();
+        let cells = (frame.cells & start.empty) | (to_learn & frame.houses.cells());
+        let packed = PackedTruths::new(&start, Outline { cells, ..frame });
         for candidate in candidates.iter() {
             if !removed.contains(candidate) {
                 continue;
             }
-            let Some(filling) = start.assuming(candidate).fill(frame, budget)? else {
-                // No filling takes it, so later searches need not try it.
-                start = start.without(&[candidate].into_iter().collect());
+            let assumed = start.assuming(candidate);
+            let filling = match &packed {
+                Some(packed) => packed.fill(crate::simd::level(), &assumed, frame, None, budget)?,
+                None => assumed.fill(frame, budget)?,
+            };
+            let Some(filling) = filling else {
+                start.learn(&mut frame, candidate);
                 continue;
             };
-            let full: Cells = filling.taken.into_iter().collect();
-            (!self.digits).iter().for_each(|digit| removed[digit] &= full);
-            for (index, digit) in self.digits.iter().enumerate() {
-                removed[digit] -= filling.free[index] | filling.taken[index];
-            }
+            removed = removed - filling.allowed();
         }
         Ok(removed)
     }

@@ -8,6 +8,7 @@ use fastrand::Rng;
 
 use super::budget::{Budget, GaveUp};
 use super::filling::Filling;
+use super::packed_truths::PackedTruths;
 use super::potential::OwnPotential;
 use super::template_index::bits;
 use super::witnesses::{REMEMBERED, Witness, Witnesses};
@@ -22,6 +23,8 @@ pub struct Frames {
     /// With the potential of its subsets.
     potential: Candidates,
     start: Filling,
+    /// Its truths, if they fit.
+    packed: Option<Box<PackedTruths>>,
     groups: Vec<Group>,
     random: Rng,
 }
@@ -46,14 +49,16 @@ impl Frames {
         let candidates: Vec<Candidate> = own.iter().collect();
         let group = |candidates: &[_]| Group {
             candidates: candidates.into(),
-            witnesses: Witnesses::default(),
+            witnesses: Witnesses::new(),
             removers: vec![Vec::new(); candidates.len()],
         };
+        let start = Filling::new(position, digits);
         Self {
             digits,
             own,
             potential: own | inherited,
-            start: Filling::new(position, digits),
+            start,
+            packed: PackedTruths::new(&start, start.unmet()),
             groups: candidates.chunks(64).map(group).collect(),
             random: Rng::with_seed(0),
         }
@@ -82,7 +87,7 @@ impl Frames {
                 if is_sure { &mut sure } else { &mut doubtful }.insert(group.candidates[index]);
             }
         }
-        Ok(sure | self.start.without(&sure).removed(frame, doubtful - *known, budget)?)
+        Ok(sure | self.start.removed(frame, &sure, doubtful - *known, budget)?)
     }
 
     /// Searches for a filling that allows a candidate, and remembers the outcome.
@@ -97,14 +102,21 @@ impl Frames {
         if removers.iter().any(|remover| remover.is_subset(frame)) {
             return Ok(None);
         }
-        let Some(mut filling) = self.start.assuming(group.candidates[index]).fill(frame, budget)? else {
+        let assumed = self.start.assuming(group.candidates[index]);
+        let filling = match &self.packed {
+            Some(packed) => {
+                packed.fill(crate::simd::level(), &assumed, frame, Some(&mut self.random), budget)?
+            }
+            None => assumed.fill(frame, budget)?.map(|filling| filling.extended(&mut self.random)),
+        };
+        let Some(filling) = filling else {
             removers.retain(|&larger| !frame.is_subset(larger));
             removers.extend((removers.len() < REMEMBERED).then_some(frame));
             return Ok(None);
         };
-        filling.extend(&mut self.random);
+        let all = filling.allowed();
         let allowed =
-            group.candidates.iter().rev().fold(0, |bits, &each| bits << 1 | u64::from(filling.allows(each)));
+            group.candidates.iter().rev().fold(0, |bits, &each| bits << 1 | u64::from(all.contains(each)));
         let witness = Witness { unmet: filling.unmet(), allowed };
         group.witnesses.add(witness, &mut self.random);
         Ok(Some(witness))

@@ -15,6 +15,7 @@ mod last_clues;
 mod least_sets;
 mod max_expands;
 mod minimal;
+mod packed_truths;
 mod placements;
 mod potential;
 mod preference;

@@ -114,8 +114,9 @@ impl Placements {
                 let houses = if line.is_house { within.houses.0 as u16 } else { 0o777 };
                 *fitting = houses & (0..9).filter(fits).map(|row| 1 << row).sum::<u16>();
             }
-            let (rows, columns) = Default::default();
-            let mut search = Search { plan, within, allowed, fitting, rows, columns, budget, found };
+            let (leftmost, rows, columns) = Default::default();
+            let mut search =
+                Search { plan, within, allowed, fitting, leftmost, rows, columns, budget, found };
             if search.row(0, [0o777; 9])?.is_break() {
                 return Ok(ControlFlow::Break(()));
             }
@@ -129,6 +130,9 @@ impl Placements {
 struct Axis {
     /// In the plan's order.
     places: [usize; 9],
+    /// For each line of the plan, the places that the lines before it have, and their chutes.
+    taken: [u16; 10],
+    taken_chutes: [u16; 10],
     /// By the outline's own numbers.
     lines: [usize; 9],
     chutes: [usize; 3],
@@ -138,17 +142,19 @@ impl Axis {
     /// The places that are left for the line of this index, as bits.
     fn free(&self, lines: &[Line], index: usize) -> u16 {
         let line = lines[index];
-        let mut free = if line.number.is_some() { 0o777 } else { 0o111 };
-        for (earlier, &place) in lines[..index].iter().zip(&self.places) {
-            let chute = 7 << (place / 3 * 3);
-            free &= if earlier.chute == line.chute { chute ^ 1 << place } else { !chute };
-        }
+        // The lines of a chute stand together.
+        let free = match index.checked_sub(1).is_some_and(|last| lines[last].chute == line.chute) {
+            true => 7 << (3 * self.chutes[line.chute]) & !self.taken[index],
+            false => !self.taken_chutes[index] & if line.number.is_some() { 0o777 } else { 0o111 },
+        };
         line.twin.map_or(free, |twin| free & !0 << self.places[twin])
     }
 
     fn put(&mut self, line: Line, index: usize, place: usize) {
         self.places[index] = place;
         self.chutes[line.chute] = place / 3;
+        self.taken[index + 1] = self.taken[index] | 1 << place;
+        self.taken_chutes[index + 1] = self.taken_chutes[index] | 7 << (place / 3 * 3);
         if let Some(number) = line.number {
             self.lines[number] = place;
         }
@@ -162,6 +168,8 @@ struct Search<'a> {
     allowed: [u16; 9],
     /// For each row of the plan, the rows that have room for it.
     fitting: [u16; 9],
+    /// For each column of the plan, its cells if it went to the first, with the rows as they are.
+    leftmost: [Cells; 9],
     rows: Axis,
     columns: Axis,
     budget: &'a mut Budget,
@@ -182,6 +190,9 @@ impl Search<'_> {
         let Some(&line) = self.plan.rows.get(index) else {
             let rows = self.plan.rows.iter().zip(self.rows.places).filter(|(line, _)| line.is_house);
             let houses = rows.map(|(_, place)| House::row(place)).collect();
+            for (leftmost, line) in self.leftmost.iter_mut().zip(&self.plan.columns) {
+                *leftmost = bits(line.cells).map(|row| Cell::at(self.rows.lines[row], 0)).collect();
+            }
             return self.column(0, &open, Outline { houses, cells: Cells::none() });
         };
         for place in bits(self.fitting[index] & self.rows.free(&self.plan.rows, index)) {
@@ -200,17 +211,23 @@ impl Search<'_> {
         Ok(ControlFlow::Continue(()))
     }
 
+    /// Inlined, so that a whole placement costs no further call.
+    #[inline(always)]
     fn column(&mut self, index: usize, open: &[u16; 9], placed: Outline) -> Flow {
-        let Some(&line) = self.plan.columns.get(index) else {
-            let block =
-                |own: House| 3 * self.rows.chutes[own.number() / 3] + self.columns.chutes[own.number() % 3];
-            let houses = placed.houses | self.plan.boxes.iter().map(block).map(House::block).collect();
-            if !houses.is_subset(self.within.houses) {
-                return Ok(ControlFlow::Continue(()));
-            }
-            return (self.found)(Outline { houses, ..placed }, self.budget);
-        };
-        let leftmost: Cells = bits(line.cells).map(|row| Cell::at(self.rows.lines[row], 0)).collect();
+        if index < self.plan.columns.len() {
+            return self.place_column(index, open, placed);
+        }
+        let block =
+            |own: House| 3 * self.rows.chutes[own.number() / 3] + self.columns.chutes[own.number() % 3];
+        let houses = placed.houses | self.plan.boxes.iter().map(block).map(House::block).collect();
+        if !houses.is_subset(self.within.houses) {
+            return Ok(ControlFlow::Continue(()));
+        }
+        (self.found)(Outline { houses, ..placed }, self.budget)
+    }
+
+    fn place_column(&mut self, index: usize, open: &[u16; 9], placed: Outline) -> Flow {
+        let (line, leftmost) = (self.plan.columns[index], self.leftmost[index]);
         let open_here = line.number.map_or(0o777, |number| open[number]);
         for place in bits(open_here & self.columns.free(&self.plan.columns, index)) {
             self.budget.step()?;

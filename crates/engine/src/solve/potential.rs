@@ -103,7 +103,8 @@ impl Potentials {
         let allowed =
             Candidates::from_fn(|digit| if digits.contains(digit) { self.solution[digit] } else { !filled });
         let start = Filling::new(&self.position, digits);
-        start.removed(start.unmet(), self.position.candidates() - allowed - *inherited, budget)
+        let doubtful = self.position.candidates() - allowed - *inherited;
+        start.removed(start.unmet(), &Candidates::default(), doubtful, budget)
     }
 }
 

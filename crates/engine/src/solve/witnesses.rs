@@ -1,6 +1,8 @@
 //! The fillings that have been found for some candidates, kept so that they answer for other frames.
 
 use fastrand::Rng;
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, u64x8};
 
 use super::template_index::bits;
 use crate::grid::Outline;
@@ -16,23 +18,41 @@ pub(super) struct Witness {
     pub allowed: u64,
 }
 
-#[derive(Debug, Default)]
+/// Some of the witnesses, a bit for each.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(64))]
+struct Which([u64; 8]);
+
+const _: () = assert!(REMEMBERED <= 8 * size_of::<Which>());
+
+#[derive(Debug)]
 pub(super) struct Witnesses {
     all: Vec<Witness>,
-    /// For each 64 of them, and each house and cell: those that leave it unmet.
-    failing: Vec<[u64; 128]>,
+    /// Those that leave each house and cell unmet, and those that allow each candidate.
+    failing: Box<[Which; 27 + 81]>,
+    allowing: Box<[Which; 64]>,
 }
 
-/// Calls `each` with a number below 128 for each house and cell.
+/// Calls `each` with the number of each house and cell.
 #[inline(always)]
 fn each_part(outline: Outline, mut each: impl FnMut(usize)) {
-    let (low, high) =
-        (outline.cells.0 as u64, (outline.cells.0 >> 64) as u64 | u64::from(outline.houses.0) << 17);
-    bits(low).for_each(|bit| each(bit % 64));
-    bits(high).for_each(|bit| each(64 + bit % 64));
+    for house in outline.houses {
+        each(house.index());
+    }
+    for cell in outline.cells {
+        each(27 + cell.index());
+    }
 }
 
 impl Witnesses {
+    pub fn new() -> Self {
+        Self {
+            all: Vec::new(),
+            failing: Box::new([Which::default(); _]),
+            allowing: Box::new([Which::default(); _]),
+        }
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = &Witness> {
         self.all.iter()
     }
@@ -40,28 +60,60 @@ impl Witnesses {
     /// Once there are enough, it takes the place of any other.
     pub fn add(&mut self, witness: Witness, random: &mut Rng) {
         let index = if self.all.len() < REMEMBERED { self.all.len() } else { random.usize(..REMEMBERED) };
-        self.failing.resize(self.failing.len().max(index / 64 + 1), [0; 128]);
-        let mut flip = |unmet| each_part(unmet, |part| self.failing[index / 64][part] ^= 1 << (index % 64));
-        flip(witness.unmet);
+        let mut flip = |Witness { unmet, allowed }| {
+            each_part(unmet, |part| self.failing[part].0[index / 64] ^= 1 << (index % 64));
+            bits(allowed).for_each(|candidate| self.allowing[candidate].0[index / 64] ^= 1 << (index % 64));
+        };
+        flip(witness);
         match self.all.get_mut(index) {
-            Some(old) => flip(std::mem::replace(old, witness).unmet),
+            Some(old) => flip(std::mem::replace(old, witness)),
             None => self.all.push(witness),
         }
     }
 
     /// Those of the candidates that none of them shows the frame to allow.
     #[inline]
-    pub fn suspects(&self, frame: Outline, mut among: u64) -> u64 {
-        for (failing, witnesses) in self.failing.iter().zip(self.all.chunks(64)) {
-            let mut filling = u64::MAX >> (64 - witnesses.len());
-            each_part(frame, |part| filling &= !failing[part]);
-            for index in bits(filling) {
-                among &= !witnesses[index].allowed;
-                if among == 0 {
-                    return 0;
-                }
-            }
+    pub fn suspects(&self, frame: Outline, among: u64) -> u64 {
+        dispatch!(crate::simd::level(), simd => self.suspects_with(simd, frame, among))
+    }
+
+    #[inline(always)]
+    fn suspects_with<S: Simd>(&self, simd: S, frame: Outline, among: u64) -> u64 {
+        let (mut failing, mut suspects) = (u64x8::splat(simd, 0), 0);
+        each_part(
+            frame,
+            #[inline(always)]
+            |part| failing |= u64x8::load_array_ref(simd, &self.failing[part].0),
+        );
+        for candidate in bits(among) {
+            let (low, high) = (u64x8::load_array_ref(simd, &self.allowing[candidate].0) & !failing).split();
+            suspects |= u64::from((low | high).simd_eq(0).all_true()) << candidate;
         }
-        among
+        suspects
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::grid::{Cells, Houses, Set};
+
+    #[test]
+    fn the_suspects_are_those_that_no_witness_of_the_frame_allows() {
+        let (mut random, mut witnesses) = (Rng::with_seed(1), Witnesses::new());
+        for _ in 0..2 * REMEMBERED {
+            let mut sparse = || (0..3).fold(!0, |bits, _| bits & random.u128(..));
+            let [unmet, frame] = [(); 2].map(|()| Outline {
+                houses: Set(sparse() as u32) & Houses::ALL,
+                cells: Set(sparse()) & Cells::ALL,
+            });
+            let (allowed, among) = ((sparse() & sparse()) as u64, random.u64(..));
+            witnesses.add(Witness { unmet, allowed }, &mut random);
+            let filling = witnesses.iter().filter(|witness| !witness.unmet.meets(frame));
+            assert_eq!(
+                witnesses.suspects(frame, among),
+                filling.fold(among, |left, each| left & !each.allowed)
+            );
+        }
     }
 }
