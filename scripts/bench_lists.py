@@ -25,7 +25,9 @@ def morph(puzzle: str, chance: random.Random) -> str:
 def read(file: Path) -> list[str]:
     """The first puzzle of each line."""
     found = map(PUZZLE.search, file.read_text(encoding="utf-8", errors="replace").splitlines())
-    return [match[0] for match in found if match] or sys.exit(f"{file}: no line has a puzzle of 81 cells")
+    return [match[0].replace("0", ".") for match in found if match] or sys.exit(
+        f"{file}: no line has a puzzle of 81 cells"
+    )
 
 
 def write(file: Path, puzzles: list[str]) -> None:
@@ -34,8 +36,9 @@ def write(file: Path, puzzles: list[str]) -> None:
 
 def find(data: Path, source: str) -> list[Path]:
     """The lists of a row, or nothing if one of them is missing."""
-    files = [min(data.rglob(f"{name}.txt"), default=None) for name in source.split(" + ")]
-    return [] if None in files else [file for file in files if file]
+    names = source.split(" + ")
+    files = [file for name in names if (file := min(data.rglob(f"{name}.txt"), default=None))]
+    return files if len(files) == len(names) else []
 
 
 def sample(lists: list[list[str]], count: int, seed: int) -> list[str]:

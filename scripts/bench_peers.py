@@ -42,7 +42,7 @@ def tdoku_answers(folder: Path, _puzzles: list[str]) -> list[str]:
 def skfr_answers(folder: Path, puzzles: list[str]) -> list[str]:
     """The puzzles that it gives up on go to another file."""
     rated = dict(re.findall(r"(\S{81}) ED=([\d.]+)", (folder / "puzzles_rat.txt").read_text()))
-    return [rated.get(puzzle.replace("0", "."), "") for puzzle in puzzles]
+    return [rated.get(puzzle, "") for puzzle in puzzles]
 
 
 def skmpp2_answers(folder: Path, puzzles: list[str]) -> list[str]:

@@ -23,16 +23,10 @@ impl Base {
         let (least, most) = sizes.into_inner();
         // Whether a cell fits is a toss-up, so all are counted at once.
         let fitting = |with: Digits, least: usize| {
-            let mut at_least = [Cells::none(); MOST_DIGITS + 2];
-            at_least[0] = Cells::ALL;
-            for digit in !with {
-                (1..at_least.len())
-                    .rev()
-                    .for_each(|n| at_least[n] |= at_least[n - 1] & position.places(digit));
-            }
+            let at_least: [Cells; MOST_DIGITS + 2] = position.holding_at_least(!with);
             at_least[least.saturating_sub(with.len())] - at_least[most + 1 - with.len()]
         };
-        let mut later = position.open() & fitting(Digits::none(), 0);
+        let mut later = fitting(Digits::none(), 0);
         for first in later {
             later.remove(first);
             for second in later & first.peers() & fitting(position.digits(first), least) {

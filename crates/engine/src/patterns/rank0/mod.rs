@@ -24,9 +24,12 @@ pub(super) fn detect(context: &Context<'_>, sink: &mut Sink<'_>) -> ControlFlow<
     };
     shapes::detect(&candidates, context.solution(), &total, sink)?;
     // A listed certificate comes from the interior-point method, whose weights are rounded to be small.
-    let listed =
-        sink.wants_all().then(|| decide::strongest(&candidates, context.solution(), Digits::ALL, &[]));
-    let total = listed.flatten().unwrap_or(total.weights);
+    let total = if sink.wants_all() {
+        decide::strongest(&candidates, context.solution(), Digits::ALL, &[])
+            .expect("rank 0 has a certificate")
+    } else {
+        total.weights
+    };
     if sink.wants_all() && !sink.has(Flag::Rank0) {
         let least = reduce::least(&candidates, context.solution(), total.clone());
         least.report(&candidates, Evidence::Rank0, sink)?;

@@ -355,6 +355,24 @@ fn what_is_kept_between_steps_changes_no_proof() {
 }
 
 #[test]
+fn ending_branches_early_leaves_the_best_nested_proof() {
+    let (path, mode, mut proofs) = (walk(6, 0), Mode::Dynamic(LEVELS), 0);
+    for (position, _) in path.iter().filter(|(_, step)| step.technique.group() >= Group::Forcing).step_by(24)
+    {
+        let marked = MarkedPosition::new(position);
+        let first = |want| {
+            let mut engine = Engine::<4>::new(&marked, &Control::default());
+            let _ = engine.forcing(&marked, mode, want, &mut |_| Flow::Break(()));
+            engine.forcing.found.into_iter().next()
+        };
+        let best = first(Want::Best);
+        assert_eq!(best, first(Want::Each), "{position}");
+        proofs += usize::from(best.is_some());
+    }
+    assert!(proofs > 1, "{proofs}");
+}
+
+#[test]
 fn each_inference_shown_follows_from_its_premises() {
     let mut checked = 0;
     for (position, step) in (7..9).flat_map(|seed| walk(seed, 1)) {

@@ -93,7 +93,8 @@ impl Problem {
     }
 
     /// For all digits and no limits. The equations of all digits in a house add up to zero, so in each box,
-    /// band and stack those of one digit follow from the rest.
+    /// band and stack those of one digit follow from the rest: first its box, then the other digits'
+    /// implied lines, and from those its own lines.
     pub fn with_fewest_equations(candidates: &Candidates, solution: &Candidates) -> Self {
         let truth = *candidates & *solution;
         let mut houses: [Houses; 9] = std::array::from_fn(|digit| truth[Digit::from_index(digit)].houses());

@@ -84,7 +84,8 @@ impl Echelon {
                 self.vanished.push(row);
                 continue;
             };
-            if self.row(row)[column].unsigned_abs() != 1 {
+            let is_unit = |echelon: &Self| echelon.row(row)[column].unsigned_abs() == 1;
+            if !is_unit(self) {
                 if waiting <= left.len() {
                     left.insert(0, start);
                     waiting += 1;
@@ -92,12 +93,16 @@ impl Echelon {
                 }
                 divide_out(&mut self.entries[start..][..self.stride]);
             }
+            let is_unit = is_unit(self);
             for &target in with_entry(&self.entries[column..], &left, &mut listed) {
                 if self.is_exact {
                     self.is_exact = eliminate(simd, &mut self.entries, self.stride, target, start, column);
                 } else {
                     // This copy is compiled without the check.
                     eliminate(simd, &mut self.entries, self.stride, target, start, column);
+                }
+                if !is_unit {
+                    divide_out(&mut self.entries[target..][..self.stride]);
                 }
             }
             self.pivots.push((row, column));

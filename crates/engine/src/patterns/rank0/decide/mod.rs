@@ -5,9 +5,10 @@
 //! every such solution. So each false candidate has one of two proofs: a *direction* from the
 //! puzzle's solution that keeps the sums and raises it, or a certificate that removes it.
 //!
-//! Floating point guesses which is which: by rescaling, which nearly always settles a whole position, and
-//! otherwise by an interior-point method. Both proofs are made in integers and checked, so "no" is as exact
-//! as "yes". If no guess checks, a slow simplex in big integers answers.
+//! Floating point guesses which is which. For a whole position, rescaling gives the direction and names the
+//! suspects, and the certificate comes from their span. An interior-point method guesses both where that
+//! fails, and within limits. Both proofs are made in integers and checked, so "no" is as exact as "yes".
+//! If no guess checks, a slow simplex in big integers answers.
 
 mod cholesky;
 mod cone;

@@ -167,7 +167,7 @@ impl Span {
     #[inline(always)]
     fn drop_useless<S: Simd>(&mut self, simd: S, listed: &mut [usize; 256]) -> Result<(), Stuck> {
         let mut pivots = 0;
-        while let Some((column, can_rise)) = self.short_column(simd) {
+        while let Some((column, can_rise)) = self.short_column(simd)? {
             let rows = with_entry(&self.entries[column..], self.useful(), listed);
             if !can_rise {
                 rows.iter().for_each(|&row| self.remove(row));
@@ -186,23 +186,26 @@ impl Span {
     /// A column of the surplus that has entries, but no positive sum, and whether one of them is positive.
     /// Those without come first.
     #[inline(always)]
-    fn short_column<S: Simd>(&self, simd: S) -> Option<(usize, bool)> {
-        let mut found = None;
+    fn short_column<S: Simd>(&self, simd: S) -> Result<Option<(usize, bool)>, Stuck> {
+        let (mut found, safe) = (None, i16::MAX / self.useful().len().max(1) as i16);
         for start in (0..self.width).step_by(LANES) {
             let [mut sum, mut least, mut most] = [i16x16::splat(simd, 0); 3];
             for &row in self.useful() {
                 let entries = i16x16::from_slice(simd, &self.entries[row + start..][..LANES]);
                 (sum, least, most) = (sum + entries, least.min(entries), most.max(entries));
             }
+            if (least.simd_lt(-safe) | most.simd_gt(safe)).any_true() {
+                return Err(Stuck);
+            }
             let short = (least.simd_lt(0) & sum.simd_le(0)).to_bitmask();
             let hopeless = short & most.simd_eq(0).to_bitmask();
             if hopeless != 0 {
-                return Some((start + hopeless.trailing_zeros() as usize, false));
+                return Ok(Some((start + hopeless.trailing_zeros() as usize, false)));
             }
             if short != 0 {
                 found = found.or(Some((start + short.trailing_zeros() as usize, true)));
             }
         }
-        found
+        Ok(found)
     }
 }

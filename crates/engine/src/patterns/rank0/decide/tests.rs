@@ -1,7 +1,7 @@
 use fearless_simd::Level;
 
 use super::*;
-use crate::grid::Constraint;
+use crate::grid::{Constraint, Position};
 use crate::solve::Unique;
 use crate::testing;
 
@@ -93,8 +93,13 @@ fn the_fewest_equations_imply_the_rest() {
 fn spans_agree_with_a_linear_program_for_each_set_of_digits() {
     let mut random = fastrand::Rng::with_seed(9);
     let (mut reached, mut with_sure, mut idle) = (0, 0, 0);
-    for unique in testing::examples(9).chain(testing::unsolved_puzzles(9).take(60)) {
-        let (candidates, solution) = (unique.position().candidates(), unique.solution().givens().collect());
+    let usual = testing::examples(9).chain(testing::unsolved_puzzles(9).take(60));
+    // Before basics there are singles, and with fewer clues there are several solutions.
+    let wide = testing::unsolved_puzzles(10)
+        .zip([81, 81, 81, 22, 18, 9, 0])
+        .map(|(unique, clues)| (Position::new(&unique.puzzle().givens().take(clues).collect()), unique));
+    for (position, unique) in usual.map(|unique| (unique.position().clone(), unique)).chain(wide) {
+        let (candidates, solution) = (position.candidates(), unique.solution().givens().collect());
         let (fast, slow) = (Total::new(&candidates, &solution), Total::without_spans(&candidates, &solution));
         let removed = |total: &Option<Total>| total.as_ref().map(|total| total.weights.proven(&candidates));
         assert_eq!(removed(&fast), removed(&slow), "{}", unique.puzzle());
@@ -118,12 +123,12 @@ fn spans_agree_with_a_linear_program_for_each_set_of_digits() {
 fn a_row_operation_that_overflows_says_so() {
     let mut random = fastrand::Rng::with_seed(10);
     let (mut exact, mut wrapped) = (0, 0);
-    for _ in 0..2000 {
+    for level in [Level::new(), Level::baseline()].into_iter().cycle().take(2000) {
         let most = i16::MAX >> random.u32(..15);
         let mut rows: [i16; 32] = std::array::from_fn(|_| random.i16(-most..=most));
         (rows[0], rows[16]) = (random.i16(-40..40), random.i16(1..40) * [1, -1][random.usize(..2)]);
         let before = rows.map(i64::from);
-        let is_exact = dispatch!(Level::new(), simd => echelon::eliminate(simd, &mut rows, 16, 0, 16, 0));
+        let is_exact = dispatch!(level, simd => echelon::eliminate(simd, &mut rows, 16, 0, 16, 0));
         let common = num_integer::gcd(before[0], before[16]) * before[16].signum();
         let plain = |at: usize| (before[at] * before[16] - before[16 + at] * before[0]) / common;
         let is_right = (0..16).all(|at| i64::from(rows[at]) == plain(at));

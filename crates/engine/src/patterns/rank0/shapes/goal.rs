@@ -68,7 +68,7 @@ impl Goal {
         strongest(&self.candidates, &self.solution, Digits::ALL, limits)
     }
 
-    /// Those that lack a digit.
+    /// The houses in which a digit is not yet placed.
     #[inline]
     pub fn houses(&self, digit: Digit) -> Houses {
         self.houses[digit.index()]

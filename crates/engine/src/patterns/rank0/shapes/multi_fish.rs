@@ -9,8 +9,7 @@ use super::goal::{Goal, Scope};
 use super::layouts::{Layouts, chutes};
 use super::order::{Precedence, precedences};
 use super::sieve::{Sieve, sift};
-use crate::grid::Candidates;
-use crate::grid::{Cells, Digits, HouseKind, Houses};
+use crate::grid::{Candidates, Cells, Digits, HouseKind, Houses};
 use crate::patterns::rank0::decide::Total;
 
 /// When more layouts than this pass the sieve, it pays to ask what their digits alone can remove.
