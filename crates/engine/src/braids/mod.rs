@@ -102,7 +102,6 @@ pub struct BraidRating {
 impl BraidRating {
     /// `solution` is the position's only one. It serves to skip searches that must fail.
     pub fn new(position: &Position, solution: &Puzzle, limits: Limits) -> Self {
-        let depth = LazyCell::new(|| te_depth_of(position, solution, &limits.control));
         let open = after_singles(position).expect("the position has a solution");
         if open.open().is_empty() {
             return Self { depth: 0, length: Ok(0) };
@@ -112,7 +111,8 @@ impl BraidRating {
         if engine.yields() {
             return Self { depth: 1, length: engine.least_length(0, &|_| true) };
         }
-        // A BxB proves that the depth is 2, so it is seldom worked out.
+        // A BxB proves that the depth is 2, so it is seldom worked out. A stop cuts that work short, and leaves it at 2.
+        let depth = LazyCell::new(|| te_depth_of(position, solution, &limits.control).max(2));
         let length = engine.least_length(1, &|length| length <= USUAL_BXB || *depth == 2);
         if length.is_ok() || *depth == 2 {
             return Self { depth: 2, length };

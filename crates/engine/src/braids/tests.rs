@@ -303,4 +303,7 @@ fn past_a_limit_there_is_no_rating() {
     let late =
         Limits { control: crate::Control::default().within(Some(Duration::ZERO)), ..Limits::default() };
     assert_eq!(rate(&puzzle, late).length, Err(Unrated::OutOfTime));
+    let control = crate::Control::stoppable();
+    control.stop();
+    assert_eq!(rate(&puzzle, Limits { control, ..Limits::default() }).length, Err(Unrated::OutOfTime));
 }

@@ -103,8 +103,9 @@ impl<'a> Walk<'a> {
         loop {
             // A length does all that the shorter do, so those need a turn only while they may be the highest.
             for n in self.highest.min(self.unlisted).max(1)..=self.unlisted {
-                let Some(is_solved) = self.engine.remove_by_braids(n) else { continue };
+                let removed = self.engine.remove_by_braids(n);
                 self.in_time()?;
+                let Some(is_solved) = removed else { continue };
                 self.highest = self.highest.max(n);
                 if is_solved {
                     return Ok(Some(self.highest));

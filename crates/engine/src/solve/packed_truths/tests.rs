@@ -31,6 +31,16 @@ fn samples() -> Vec<(Position, Digits, Outline)> {
             }
         }
     }
+    // With few clues there are about as many truths and candidates as can be packed, or more.
+    let (unique, digits) = (testing::examples(1).next().unwrap(), Set(0b11111));
+    let mut clues: Vec<_> = unique.puzzle().givens().collect();
+    random.shuffle(&mut clues);
+    for count in [5, 8, 11, 14] {
+        let position = Position::new(&clues[..count].iter().copied().collect());
+        let whole = Filling::new(&position, digits).unmet();
+        samples
+            .extend([whole, Outline::of_cells(Cells::none())].map(|frame| (position.clone(), digits, frame)));
+    }
     samples
 }
 
