@@ -72,17 +72,6 @@ impl Position {
         digits.iter().fold(self.open, |cells, digit| cells & self.places(digit))
     }
 
-    /// Element n holds the open cells that have at least n of these digits.
-    #[inline(always)]
-    pub(crate) fn holding_at_least<const N: usize>(&self, digits: Digits) -> [Cells; N] {
-        let mut at_least = [Cells::none(); N];
-        at_least[0] = self.open;
-        for digit in digits {
-            (1..N).rev().for_each(|n| at_least[n] |= at_least[n - 1] & self.places(digit));
-        }
-        at_least
-    }
-
     /// The open cells on which a pattern of these digits may lie, if so many of its cells may lack one of them.
     pub(crate) fn holding(&self, digits: Digits, missing: usize) -> Cells {
         match missing {

@@ -45,6 +45,11 @@ fn losses(cells: &[Digits; 9]) -> Result<[Digits; 9], Contradiction> {
         }
     }
     let mut lost = [Digits::none(); 9];
+    // Most often each digit is either placed, or reaches just those that are not.
+    let open = (0..9).fold(0, |open, digit| open | u16::from(reach[digit] != 1 << digit) << digit);
+    if (0..9).fold(true, |all, digit| all & ((reach[digit] == open) | (reach[digit] == 1 << digit))) {
+        return Ok(lost);
+    }
     for own in 0..9 {
         let returning = (0..9).fold(0, |digits, from| digits | (reach[from] >> own & 1) << from);
         lost[holders[own]].0 = cells[holders[own]].0 & !returning;

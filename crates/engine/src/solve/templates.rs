@@ -54,6 +54,7 @@ static BELOW: [[[u8; 2]; 8]; 27] = {
 /// For each choice of columns, a bit for each order.
 type Orders = [u8; 32];
 
+#[inline(always)]
 fn fills_within(band: u32) -> Orders {
     let mut orders = [!0; 32];
     for (mini_row, allowed) in ALLOWED.iter().enumerate() {
@@ -66,13 +67,19 @@ fn fills_within(band: u32) -> Orders {
 impl Templates {
     /// Lists the templates of a position.
     pub fn new(position: &Position) -> Self {
+        fearless_simd::dispatch!(crate::simd::level(), _ => Self::list(position))
+    }
+
+    #[inline(always)]
+    fn list(position: &Position) -> Self {
         let mut all = Vec::with_capacity(1024);
         let mut starts = [0; 10];
         // Sets of templates: each band's columns in bytes 4 to 6, and its orders in bytes 0 to 2.
         // Whether a set is empty is a toss-up, so it is written first and counted after.
         let mut sets = vec![0_u64; 256];
         for digit in Digit::all() {
-            let [top, middle, bottom] = position.places(digit).bands().map(fills_within);
+            let [top, middle, bottom] = position.places(digit).bands();
+            let [top, middle, bottom] = [fills_within(top), fills_within(middle), fills_within(bottom)];
             let mut tops =
                 (0..27).fold(0_u32, |tops, columns| tops | u32::from(top[columns] != 0) << columns);
             let mut count = 0;

@@ -196,7 +196,13 @@ impl MarkedPosition {
 
     /// The open cells with so many candidates, three at most.
     pub(super) fn cells_with(&self, count: usize) -> Cells {
-        let at_least: [Cells; 5] = self.position.holding_at_least(Digits::ALL);
+        let mut at_least = [Cells::none(); 5];
+        at_least[0] = self.position.open();
+        for digit in Digit::all() {
+            (0..4)
+                .rev()
+                .for_each(|fewer| at_least[fewer + 1] |= at_least[fewer] & self.position.places(digit));
+        }
         at_least[count] - at_least[count + 1]
     }
 }

@@ -2,11 +2,11 @@
 
 use std::ops::RangeInclusive;
 
-use crate::grid::{Candidates, Cell, Cells, Digits, Position};
-use crate::patterns::Exocet;
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, u16x32};
 
-/// No kind of exocet has more in its base.
-const MOST_DIGITS: usize = 5;
+use crate::grid::{Candidates, Cell, Cells, Digits, Position, Set};
+use crate::patterns::Exocet;
 
 /// Two open cells that share a house, with their candidates.
 #[derive(Clone, Copy)]
@@ -19,17 +19,19 @@ pub(super) struct Base {
 impl Base {
     /// Those with so many candidates between them.
     pub fn all(position: &Position, sizes: RangeInclusive<usize>) -> Vec<Self> {
-        let mut bases = Vec::with_capacity(128);
+        dispatch!(crate::simd::level(), simd => Self::all_with(simd, position, sizes))
+    }
+
+    #[inline(always)]
+    fn all_with<S: Simd>(simd: S, position: &Position, sizes: RangeInclusive<usize>) -> Vec<Self> {
+        let (mut bases, mut digits) = (Vec::with_capacity(128), [0; 96]);
+        Cell::all().for_each(|cell| digits[cell.index()] = position.digits(cell).0);
         let (least, most) = sizes.into_inner();
-        // Whether a cell fits is a toss-up, so all are counted at once.
-        let fitting = |with: Digits, least: usize| {
-            let at_least: [Cells; MOST_DIGITS + 2] = position.holding_at_least(!with);
-            at_least[least.saturating_sub(with.len())] - at_least[most + 1 - with.len()]
-        };
-        let mut later = fitting(Digits::none(), 0);
+        let mut later = fitting(simd, &digits, Digits::none(), 0..=most) & position.open();
         for first in later {
             later.remove(first);
-            for second in later & first.peers() & fitting(position.digits(first), least) {
+            for second in later & first.peers() & fitting(simd, &digits, position.digits(first), least..=most)
+            {
                 let digits = position.digits(first) | position.digits(second);
                 bases.push(Self { ends: [first, second], cells: Cells::of(first).with(second), digits });
             }
@@ -41,6 +43,18 @@ impl Base {
     pub fn unseen(&self, position: &Position) -> Cells {
         position.open() - self.ends[0].peers() - self.ends[1].peers()
     }
+}
+
+/// The cells whose digits are so many, `with` these. That is a toss-up, so all are counted at once.
+#[inline(always)]
+fn fitting<S: Simd>(simd: S, digits: &[u16; 96], with: Digits, sizes: RangeInclusive<usize>) -> Cells {
+    let (mut cells, (least, most)) = (0, sizes.into_inner());
+    for (index, digits) in digits.as_chunks().0.iter().enumerate() {
+        let sizes = (u16x32::load_array_ref(simd, digits) | with.0).count_ones();
+        cells |=
+            u128::from((sizes - least as u16).simd_le((most - least) as u16).to_bitmask()) << (32 * index);
+    }
+    Set(cells)
 }
 
 /// Whether the cells lie within one band or one stack.

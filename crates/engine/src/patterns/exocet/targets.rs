@@ -1,5 +1,8 @@
 //! The general exocet: two cells that every template through the base must meet.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, u64x4};
+
 use super::base::{Base, in_one_chute};
 use crate::grid::{Cells, Digit, Houses};
 use crate::patterns::context::Context;
@@ -11,6 +14,7 @@ const SAMPLE: usize = 14;
 
 /// For each cell, which of a sample of the templates pass through it. Few pairs of cells meet even
 /// these, and asking takes one step.
+#[inline(always)]
 fn sample(templates: &Templates) -> [u128; 81] {
     let mut through = [0; 81];
     for digit in Digit::all() {
@@ -30,12 +34,31 @@ fn sample(templates: &Templates) -> [u128; 81] {
 
 /// Calls `found` with every base and pair of targets.
 pub(super) fn each_exocet(context: &Context<'_>, bases: &[Base], mut found: impl FnMut(Exocet)) {
+    dispatch!(crate::simd::level(), simd => each_with(simd, context, bases, &mut found));
+}
+
+/// Whether one of these numbers, given as their low and their high words, has all the `bits`.
+#[inline(always)]
+fn is_within_one<S: Simd>(simd: S, bits: u128, [low, high]: &[[u64; 12]; 2]) -> bool {
+    let mut any = u64x4::splat(simd, 1).simd_eq(0);
+    for (low, high) in low.as_chunks().0.iter().zip(high.as_chunks().0) {
+        let (low, high) = (u64x4::load_array_ref(simd, low), u64x4::load_array_ref(simd, high));
+        any |= ((!low & bits as u64) | (!high & (bits >> 64) as u64)).simd_eq(0);
+    }
+    any.any_true()
+}
+
+#[inline(always)]
+fn each_with<S: Simd>(simd: S, context: &Context<'_>, bases: &[Base], found: &mut dyn FnMut(Exocet)) {
     let (position, templates) = (context.position(), context.templates());
     let sampled = sample(templates);
-    let of_solution: [[u128; 9]; 9] = std::array::from_fn(|digit| {
-        let mut cells = context.solution()[Digit::from_index(digit)].iter();
-        std::array::from_fn(|_| cells.next().map_or(0, |cell| sampled[cell.index()]))
-    });
+    // For each digit, the low and the high words of its cells in the solution.
+    let mut of_solution = [[[0; 12]; 2]; 9];
+    for (digit, [low, high]) in Digit::all().zip(&mut of_solution) {
+        for (index, cell) in context.solution()[digit].iter().enumerate() {
+            (low[index], high[index]) = (sampled[cell.index()] as u64, (sampled[cell.index()] >> 64) as u64);
+        }
+    }
     for base in bases {
         let in_base = sampled[base.ends[0].index()] | sampled[base.ends[1].index()];
         let allowed = base.unseen(position);
@@ -45,7 +68,7 @@ pub(super) fn each_exocet(context: &Context<'_>, bases: &[Base], mut found: impl
         for first in firsts {
             let missing = in_base & !sampled[first.index()];
             // Nine tests without a branch cost less than the few that are needed.
-            if like_second.iter().fold(true, |none, through| none & (missing & !through != 0)) {
+            if !is_within_one(simd, missing, like_second) {
                 continue;
             }
             let mut partners = seconds.filter(|second| missing & !sampled[second.index()] == 0);

@@ -109,15 +109,18 @@ impl Problem {
     /// With an equation for each digit in each of its `houses`.
     fn with(candidates: &Candidates, solution: &Candidates, houses: [Houses; 9], limits: &[Limit]) -> Self {
         let truth = *candidates & *solution;
-        let mut sets = Vec::with_capacity(243);
+        let nowhere = [houses.iter().map(|houses| houses.len()).sum::<usize>() as u8; 3];
+        // A row as long as any index of a house spares the checks.
+        let (mut sets, mut numbers) = (Vec::with_capacity(243), [[nowhere[0]; 32]; 9]);
         for (digit, houses) in Digit::all().zip(houses) {
-            sets.extend(houses.iter().map(|house| Constraint::House(house, digit)));
+            for house in houses {
+                numbers[digit.index()][house.index() % 32] = sets.len() as u8;
+                sets.push(Constraint::House(house, digit));
+            }
         }
-        let nowhere = [sets.len() as u8; 3];
-        let mut numbers = [nowhere[0]; 243];
-        sets.iter().enumerate().for_each(|(number, &set)| numbers[index_of(set)] = number as u8);
         let around = |cell: Cell, digit: Digit| {
-            cell.houses().map(|house| numbers[index_of(Constraint::House(house, digit))])
+            let ([row, column, block], numbers) = (cell.houses(), &numbers[digit.index()]);
+            [numbers[row.index() % 32], numbers[column.index() % 32], numbers[block.index() % 32]]
         };
         let mut of_true = [nowhere; 81];
         for digit in Digit::all() {
@@ -125,17 +128,17 @@ impl Problem {
         }
         let mut columns = Vec::with_capacity(256);
         for digit in Digit::all() {
-            let false_cells = (candidates[digit] - truth[digit]).iter();
-            columns.extend(
-                false_cells.map(|cell| Column { plus: around(cell, digit), minus: of_true[cell.index()] }),
-            );
+            for cell in candidates[digit] - truth[digit] {
+                columns.push(Column { plus: around(cell, digit), minus: of_true[cell.index()] });
+            }
         }
         // A certificate is not negative on any column, so a column that is one set's own weight
         // keeps that set from being a truth.
         let weight_of = |set: Constraint| match set {
-            Constraint::House(..) => {
-                Column { plus: [numbers[index_of(set)], nowhere[0], nowhere[0]], minus: nowhere }
-            }
+            Constraint::House(house, digit) => Column {
+                plus: [numbers[digit.index()][house.index()], nowhere[0], nowhere[0]],
+                minus: nowhere,
+            },
             Constraint::Cell(cell) => Column { plus: nowhere, minus: of_true[cell.index()] },
         };
         columns.extend(limits.iter().map(|&limit| match limit {

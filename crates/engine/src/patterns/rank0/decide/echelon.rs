@@ -16,6 +16,8 @@ pub const LANES: usize = 16;
 pub struct Echelon {
     /// The cone's number for each column here.
     pub columns: Vec<usize>,
+    /// The last equation that each is in.
+    lasts: Vec<u8>,
     /// A row and its pivot's column, which is zero in the rows of later pivots.
     pub pivots: Vec<(usize, usize)>,
     /// The rows that came to zero.
@@ -28,14 +30,14 @@ pub struct Echelon {
 impl Echelon {
     /// With `traced`, each row goes on past the columns to say which equations it is the sum of.
     pub fn new(cone: &Cone, keep: impl Fn(usize) -> bool, traced: bool) -> Self {
-        let columns = by_last_equation(cone, keep);
+        let (columns, lasts) = by_last_equation(cone, keep);
         let stride = (columns.len() + if traced { cone.equations } else { 0 }).max(1).next_multiple_of(LANES);
         let mut entries = vec![0; (cone.equations + 1) * stride];
         for (place, &column) in columns.iter().enumerate() {
-            for entry in 0..3 {
-                entries[usize::from(cone.columns[column].plus[entry]) * stride + place] += 1;
-                entries[usize::from(cone.columns[column].minus[entry]) * stride + place] -= 1;
-            }
+            // The two are of different digits, so they share only the row that stands for no equation.
+            let Column { plus, minus } = cone.columns[column];
+            plus.into_iter().for_each(|row| entries[usize::from(row) * stride + place] = 1);
+            minus.into_iter().for_each(|row| entries[usize::from(row) * stride + place] = -1);
         }
         entries.truncate(cone.equations * stride);
         if traced {
@@ -43,6 +45,7 @@ impl Echelon {
         }
         Self {
             columns,
+            lasts,
             pivots: Vec::with_capacity(cone.equations),
             vanished: Vec::new(),
             entries,
@@ -78,14 +81,16 @@ impl Echelon {
         let mut listed = [0; 256];
         // Pivots other than 1 make entries grow, so their rows wait until the end.
         let mut waiting = 0;
+        // Columns are in the order of their last equations. So a pivot that is its row's first entry takes no
+        // column past its last equation, and any other pivot takes none past this row.
+        let mut filled = 0;
         while let Some(start) = left.pop() {
             let row = start / self.stride;
-            let Some(column) = self.smallest_in(simd, row) else {
+            let Some([first, column]) = self.first_and_smallest(simd, row) else {
                 self.vanished.push(row);
                 continue;
             };
-            let is_unit = |echelon: &Self| echelon.row(row)[column].unsigned_abs() == 1;
-            if !is_unit(self) {
+            if self.entries[start + column].unsigned_abs() != 1 {
                 if waiting <= left.len() {
                     left.insert(0, start);
                     waiting += 1;
@@ -93,13 +98,18 @@ impl Echelon {
                 }
                 divide_out(&mut self.entries[start..][..self.stride]);
             }
-            let is_unit = is_unit(self);
-            for &target in with_entry(&self.entries[column..], &left, &mut listed) {
+            let last = usize::from(self.lasts[column]).max(filled);
+            filled = if first == column { filled } else { last };
+            let below = if waiting == 0 { &left[left.len() - (last - row)..] } else { &left };
+            let is_unit = self.entries[start + column].unsigned_abs() == 1;
+            let skip = if is_unit { first / LANES * LANES } else { 0 };
+            for &target in with_entry(&self.entries[column..], below, &mut listed) {
+                let (entries, length) = (&mut self.entries[skip..], self.stride - skip);
                 if self.is_exact {
-                    self.is_exact = eliminate(simd, &mut self.entries, self.stride, target, start, column);
+                    self.is_exact = eliminate(simd, entries, length, target, start, column - skip);
                 } else {
                     // This copy is compiled without the check.
-                    eliminate(simd, &mut self.entries, self.stride, target, start, column);
+                    eliminate(simd, entries, length, target, start, column - skip);
                 }
                 if !is_unit {
                     divide_out(&mut self.entries[target..][..self.stride]);
@@ -109,26 +119,23 @@ impl Echelon {
         }
     }
 
-    /// The column of a smallest entry that is not zero.
+    /// Of a row's entries that are not zero, the column of the first, and of the first that is smallest.
     #[inline(always)]
-    fn smallest_in<S: Simd>(&self, simd: S, row: usize) -> Option<usize> {
-        let entries = self.row(row);
-        for (index, chunk) in entries.chunks_exact(LANES).enumerate() {
-            let units = i16x16::from_slice(simd, chunk).abs().simd_eq(1).to_bitmask();
-            if units != 0 {
-                let column = index * LANES + units.trailing_zeros() as usize;
-                if column < self.columns.len() {
-                    return Some(column);
-                }
+    fn first_and_smallest<S: Simd>(&self, simd: S, row: usize) -> Option<[usize; 2]> {
+        for (index, chunk) in self.row(row).as_chunks().0.iter().enumerate() {
+            let used = i16x16::load_array_ref(simd, chunk).simd_ne(0).to_bitmask();
+            if used != 0 {
+                let first = index * LANES + used.trailing_zeros() as usize;
+                let sizes = self.row(row)[..self.columns.len()]
+                    .get(first..)?
+                    .iter()
+                    .map(|entry| entry.unsigned_abs());
+                let used = sizes.zip(first..).filter(|&(size, _)| size != 0);
+                let (_, smallest) = used.clone().find(|&(size, _)| size == 1).or_else(|| used.min())?;
+                return Some([first, smallest]);
             }
         }
-        let entries = &entries[..self.columns.len()];
-        if entries.iter().fold(0, |any, entry| any | entry) == 0 {
-            return None;
-        }
-        (0..entries.len())
-            .filter(|&column| entries[column] != 0)
-            .min_by_key(|&column| entries[column].unsigned_abs())
+        None
     }
 }
 
@@ -149,12 +156,12 @@ pub fn with_entry<'a>(entries: &[i16], rows: &[usize], listed: &'a mut [usize; 2
 pub fn eliminate<S: Simd>(
     simd: S,
     entries: &mut [i16],
-    stride: usize,
+    length: usize,
     target: usize,
     source: usize,
     column: usize,
 ) -> bool {
-    let ranges = [target..target + stride, source..source + stride];
+    let ranges = [target..target + length, source..source + length];
     let Ok([target, source]) = entries.get_disjoint_mut(ranges) else { return false };
     let (mut pivot, mut factor) =
         (source[column].wrapping_abs(), target[column].wrapping_mul(source[column].signum()));
@@ -178,30 +185,30 @@ fn too_large(times: i16) -> i16 {
     !(0x3fff >> bits) as i16
 }
 
-/// The kept columns, by the last equation that each is in. A pivot is the first column that will
-/// do, and so changes few of the rows below it.
-fn by_last_equation(cone: &Cone, keep: impl Fn(usize) -> bool) -> Vec<usize> {
-    let last = |column: &Column| {
-        let real = |row: u8| if usize::from(row) == cone.equations { 0 } else { usize::from(row) };
-        (0..3).fold(0, |last, entry| last.max(real(column.plus[entry])).max(real(column.minus[entry])))
-    };
-    let mut kept = Vec::with_capacity(cone.columns.len());
+/// The kept columns, by the last equation that each is in, and those equations. A pivot is the first column
+/// that will do, and so changes few of the rows below it.
+fn by_last_equation(cone: &Cone, keep: impl Fn(usize) -> bool) -> (Vec<usize>, Vec<u8>) {
+    let real = |row: u8| std::hint::select_unpredictable(row == cone.equations as u8, 0, row);
+    let last =
+        |Column { plus, minus }: &Column| plus.iter().chain(minus).fold(0, |last, &row| real(row).max(last));
+    let kept = cone.columns.iter().enumerate().filter(|&(index, _)| keep(index));
+    let mut listed = Vec::with_capacity(cone.columns.len());
+    listed.extend(kept.map(|(index, column)| (index, last(column))));
     let mut starts = [0_u16; 257];
-    for (index, column) in cone.columns.iter().enumerate().filter(|&(index, _)| keep(index)) {
-        kept.push((last(column), index));
-        starts[last(column) + 1] += 1;
-    }
+    listed.iter().for_each(|&(_, last)| starts[usize::from(last) + 1] += 1);
     (0..cone.equations).for_each(|row| starts[row + 1] += starts[row]);
-    let mut sorted = vec![0; kept.len()];
-    for (last, index) in kept {
-        sorted[usize::from(starts[last])] = index;
-        starts[last] += 1;
+    let (mut columns, mut lasts) = (vec![0; listed.len()], vec![0; listed.len()]);
+    for (index, last) in listed {
+        let place = &mut starts[usize::from(last)];
+        (columns[usize::from(*place)], lasts[usize::from(*place)]) = (index, last);
+        *place += 1;
     }
-    sorted
+    (columns, lasts)
 }
 
+/// Puts a row in lowest terms.
 #[inline(never)]
-fn divide_out(row: &mut [i16]) {
+pub fn divide_out(row: &mut [i16]) {
     let common = row
         .iter()
         .try_fold(0, |common: i32, &entry| Some(common.gcd(&entry.into())).filter(|&common| common != 1));

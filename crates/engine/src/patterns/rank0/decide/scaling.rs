@@ -83,15 +83,15 @@ pub fn rescale_with<S: Simd>(simd: S, candidates: &Candidates, solution: &Candid
     let mut rows = Factors { values: [one; 9], placed: [one; 9] };
     let mut columns = Factors { values: [one; 9], placed: [one; 9] };
     let mut boxes = Factors { values: [one; 9], placed: [one; 9] };
-    // Each open cell, with its mini-row and its column.
-    let mut open = arrayvec::ArrayVec::<[u8; 3], 81>::new();
+    // 1 for a solved cell, so that its factor stays finite.
+    let mut solved = [1.0; 96];
     for cell in candidates.cells() {
         let marks = f32x16::load_array_ref(simd, &by_cell[cell.index()].0);
         cells[cell.index()] = marks;
         rows.placed[cell.row()] *= one - marks;
         columns.placed[cell.column()] *= one - marks;
         boxes.placed[cell.block()] *= one - marks;
-        open.push([cell.index(), cell.index() / 3, cell.column()].map(|index| index as u8));
+        solved[cell.index()] = 0.0;
     }
     // For each mini-row, the factors of its row and its box.
     let mut across = [one; 27];
@@ -102,19 +102,18 @@ pub fn rescale_with<S: Simd>(simd: S, candidates: &Candidates, solution: &Candid
         }
         let overshoot = if sweep == 0 { 1.0 } else { OVERSHOOT };
         // Three loops, for one would wait on each sum and each division in turn.
-        let mut sums = [1.0; 96];
-        for (sum, &[cell, mini_row, column]) in sums.iter_mut().zip(&open) {
-            let weights = cells[usize::from(cell)]
-                * across[usize::from(mini_row)]
-                * columns.values[usize::from(column)];
-            let (low, high) = weights.split();
-            *sum = (low + high).reduce_sum();
+        let mut sums = solved;
+        for mini_row in 0..27 {
+            for cell in 3 * mini_row..3 * mini_row + 3 {
+                let (low, high) = (cells[cell] * across[mini_row] * columns.values[cell % 9]).split();
+                sums[cell] += (low + high).reduce_sum();
+            }
         }
-        for sums in sums[..open.len().next_multiple_of(16)].as_chunks_mut().0 {
+        for sums in sums.as_chunks_mut().0 {
             (one / divisor(f32x16::load_array_ref(simd, sums), overshoot)).store_array(sums);
         }
-        for (&factor, &[cell, ..]) in sums.iter().zip(&open) {
-            cells[usize::from(cell)] *= factor;
+        for (cell, &factor) in cells.iter_mut().zip(&sums) {
+            *cell *= factor;
         }
         let mut error = zero;
         for column in 0..9 {

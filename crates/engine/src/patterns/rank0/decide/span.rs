@@ -10,10 +10,13 @@ use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
 use super::cone::Cone;
-use super::echelon::{Echelon, LANES, eliminate, with_entry};
+use super::echelon::{Echelon, LANES, divide_out, eliminate, with_entry};
+use crate::solve::bits;
 
 /// The pivoting nearly always ends within a few, but nothing proves that it must.
-const MOST_PIVOTS: usize = 24;
+const MOST_PIVOTS: usize = 64;
+/// A row with no larger entry is not worth putting in lowest terms.
+const SMALL: u16 = 64;
 
 /// A row has its surplus on each candidate that may be removed, and then its multiple of each equation.
 /// The sum of the rows is a certificate that removes all that any combination of them can.
@@ -33,6 +36,11 @@ pub struct Span {
 #[derive(Clone, Copy)]
 pub struct Stuck;
 
+#[inline(always)]
+fn largest(entries: &[i16]) -> u16 {
+    entries.iter().fold(0, |most, entry| entry.unsigned_abs().max(most))
+}
+
 fn starts(rows: usize, stride: usize) -> Vec<usize> {
     (0..rows).map(|row| row * stride).collect()
 }
@@ -46,22 +54,22 @@ impl Span {
         let mut echelon = Echelon::new(cone, |column| stays[column], true);
         echelon.reduce(simd);
         let (rows, width) = (echelon.vanished.len(), removed.len().next_multiple_of(LANES));
-        let stride = width + (cone.equations + 1).next_multiple_of(LANES);
+        let stride = width + cone.equations.next_multiple_of(LANES);
         let mut span =
             Self { entries: vec![0; rows * stride], rows: starts(rows, stride), stride, width, idle: 0 };
-        let mut is_exact = echelon.is_exact();
+        let (mut is_exact, mut multiples) = (echelon.is_exact(), [0; 256]);
         for (entries, &row) in span.entries.chunks_exact_mut(stride).zip(&echelon.vanished) {
-            let (surplus, multiples) = entries.split_at_mut(width);
             multiples[..cone.equations].copy_from_slice(echelon.trace(row));
+            entries[width..][..cone.equations].copy_from_slice(echelon.trace(row));
             // A surplus is the sum of six.
-            is_exact &= multiples.iter().fold(0, |most, times| times.unsigned_abs().max(most)) < 1 << 12;
+            is_exact &= largest(echelon.trace(row)) < 1 << 12;
             if !is_exact {
                 return Err(Stuck);
             }
-            surplus
+            entries
                 .iter_mut()
                 .zip(removed)
-                .for_each(|(entry, &column)| *entry = cone.columns[column].dot(multiples));
+                .for_each(|(entry, &column)| *entry = cone.columns[column].dot(&multiples));
         }
         let mut listed = [0; 256];
         span.give_own_columns(simd, &mut listed)?;
@@ -85,21 +93,43 @@ impl Span {
         sums
     }
 
-    /// Whether any row has a surplus in a column, and whether every one has.
-    pub fn removes(&self, column: usize) -> (bool, bool) {
-        let rows = self.useful().iter().filter(|&&row| self.entries[row + column] > 0).count();
-        (rows > 0, rows == self.useful().len())
+    /// Calls `found` with each column of the surplus in which a row is positive, and whether every row is.
+    #[simd]
+    pub fn each_removed<S: Simd>(&self, simd: S, found: &mut impl FnMut(usize, bool)) {
+        for start in (0..self.width).step_by(LANES) {
+            let [_, least, most] = self.sum_least_and_most(simd, self.useful(), start);
+            let by_every = least.simd_gt(0).to_bitmask();
+            bits(most.simd_gt(0).to_bitmask())
+                .for_each(|lane| found(start + lane, by_every >> lane & 1 == 1));
+        }
+    }
+
+    /// Of these rows, in the columns from `start` on.
+    #[inline(always)]
+    fn sum_least_and_most<S: Simd>(&self, simd: S, rows: &[usize], start: usize) -> [i16x16<S>; 3] {
+        let (mut sum, mut least, mut most) =
+            (i16x16::splat(simd, 0), i16x16::splat(simd, i16::MAX), i16x16::splat(simd, 0));
+        for &row in rows {
+            let entries = i16x16::from_slice(simd, &self.entries[row + start..][..LANES]);
+            (sum, least, most) = (sum + entries, least.min(entries), most.max(entries));
+        }
+        [sum, least, most]
     }
 
     /// The sums that use none of these equations. What they have of later ones is forgotten.
     #[simd]
     pub fn without<S: Simd>(&self, simd: S, equations: &Range<usize>) -> Result<Self, Stuck> {
         let (mut span, mut listed) = (self.up_to(self.width + equations.end), [0; 256]);
-        for column in self.width + equations.start..self.width + equations.end {
-            // An idle row comes first, and then the surplus of the others stays as it is.
-            if let [row, others @ ..] = with_entry(&span.entries[column..], &span.rows, &mut listed) {
-                span.pivot(simd, *row, column, others)?;
-                span.remove(*row);
+        let columns = self.width + equations.start..self.width + equations.end;
+        for start in (columns.start / LANES * LANES..columns.end).step_by(LANES) {
+            let [_, least, most] = span.sum_least_and_most(simd, &span.rows, start);
+            let used = bits((least.simd_lt(0) | most.simd_gt(0)).to_bitmask()).map(|lane| start + lane);
+            for column in used.filter(|column| columns.contains(column)) {
+                // An idle row comes first, and then the surplus of the others stays as it is.
+                if let [row, others @ ..] = with_entry(&span.entries[column..], &span.rows, &mut listed) {
+                    span.pivot(simd, *row, column, others)?;
+                    span.remove(*row);
+                }
             }
         }
         if span.useful().len() < self.useful().len() {
@@ -128,6 +158,11 @@ impl Span {
         let mut is_exact = true;
         for &target in rows.iter().filter(|&&row| row != source) {
             is_exact &= eliminate(simd, &mut self.entries, self.stride, target, source, column);
+            let is_unit = self.entries[source + column].unsigned_abs() == 1;
+            let target = &mut self.entries[target..][..self.stride];
+            if !is_unit && largest(target) > SMALL {
+                divide_out(target);
+            }
         }
         if is_exact { Ok(()) } else { Err(Stuck) }
     }
@@ -189,11 +224,7 @@ impl Span {
     fn short_column<S: Simd>(&self, simd: S) -> Result<Option<(usize, bool)>, Stuck> {
         let (mut found, safe) = (None, i16::MAX / self.useful().len().max(1) as i16);
         for start in (0..self.width).step_by(LANES) {
-            let [mut sum, mut least, mut most] = [i16x16::splat(simd, 0); 3];
-            for &row in self.useful() {
-                let entries = i16x16::from_slice(simd, &self.entries[row + start..][..LANES]);
-                (sum, least, most) = (sum + entries, least.min(entries), most.max(entries));
-            }
+            let [sum, least, most] = self.sum_least_and_most(simd, self.useful(), start);
             if (least.simd_lt(-safe) | most.simd_gt(safe)).any_true() {
                 return Err(Stuck);
             }

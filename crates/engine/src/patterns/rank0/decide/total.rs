@@ -105,11 +105,12 @@ impl Total {
             return Some(Reach { sure: Candidates::default(), may: weights.proven(&self.candidates) });
         };
         let (span, mut reach) = (span?, Reach { sure: Candidates::default(), may: Candidates::default() });
-        for (column, &Candidate { cell, digit }) in self.suspects.iter().enumerate() {
-            let (by_any, by_every) = span.removes(column);
-            reach.may[digit].0 |= u128::from(by_any) << cell.index();
-            reach.sure[digit].0 |= u128::from(by_every) << cell.index();
-        }
+        let mut note = |column: usize, is_sure: bool| {
+            let Candidate { cell, digit } = self.suspects[column];
+            reach.may[digit].insert(cell);
+            reach.sure[digit].0 |= u128::from(is_sure) << cell.index();
+        };
+        dispatch!(crate::simd::level(), simd => span.each_removed(simd, &mut note));
         Some(reach)
     }
 
