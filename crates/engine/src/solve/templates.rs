@@ -128,6 +128,13 @@ impl Templates {
     /// The templates of a digit that pass through one of `cells`.
     #[inline]
     pub fn through(&self, digit: Digit, cells: Cells) -> impl Iterator<Item = Cells> + Clone + '_ {
-        self.of(digit).iter().copied().filter(move |template| template.meets(cells))
+        // Whether one does is a toss-up, so it is written first and counted after.
+        let (mut through, mut count) = (self.of(digit).to_vec(), 0);
+        for &template in self.of(digit) {
+            through[count] = template;
+            count += usize::from(template.meets(cells));
+        }
+        through.truncate(count);
+        through.into_iter()
     }
 }

@@ -35,17 +35,22 @@ pub(super) fn detect(context: &Context<'_>, exocets: &[Exocet], sink: &mut Sink<
             let Some(exocets) = [[one, other], [other, one]].into_iter().find(|[a, b]| controls(a, b)) else {
                 continue;
             };
+            // Each test is a toss-up, so none is a branch.
             let only_through = |template: Cells, used: &Exocet, missed: &Exocet| {
+                let in_targets = (template & used.target_cells()).0;
                 template.meets(used.base)
-                    && (template & used.target_cells()).single().is_some()
-                    && !template.meets(missed.base | missed.target_cells())
+                    & (in_targets != 0)
+                    & (in_targets & in_targets.wrapping_sub(1) == 0)
+                    & !template.meets(missed.base | missed.target_cells())
             };
             let mut eliminations =
                 direct_eliminations(position, &one) | direct_eliminations(position, &other);
             for digit in one.digits {
                 let templates = context.templates().of(digit).iter().copied();
-                let kept = templates
-                    .filter(|&cells| only_through(cells, &one, &other) || only_through(cells, &other, &one));
+                let kept = templates.map(|cells| {
+                    let is_kept = only_through(cells, &one, &other) | only_through(cells, &other, &one);
+                    std::hint::select_unpredictable(is_kept, cells, Cells::none())
+                });
                 eliminations[digit] = position.places(digit) - kept.collect();
             }
             sink.put(Evidence::DoubleExocet(DoubleExocet { exocets }), eliminations)?;
