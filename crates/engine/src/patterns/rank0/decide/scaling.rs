@@ -103,9 +103,9 @@ pub fn rescale_with<S: Simd>(simd: S, candidates: &Candidates, solution: &Candid
         let overshoot = if sweep == 0 { 1.0 } else { OVERSHOOT };
         // Three loops, for one would wait on each sum and each division in turn.
         let mut sums = solved;
-        for mini_row in 0..27 {
+        for (mini_row, &factors) in across.iter().enumerate() {
             for cell in 3 * mini_row..3 * mini_row + 3 {
-                let (low, high) = (cells[cell] * across[mini_row] * columns.values[cell % 9]).split();
+                let (low, high) = (cells[cell] * factors * columns.values[cell % 9]).split();
                 sums[cell] += (low + high).reduce_sum();
             }
         }
