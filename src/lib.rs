@@ -26,5 +26,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+// The binary and the Python package both start the command here.
+#[doc(hidden)]
+pub mod cli;
+
 pub use trawl_engine::{Control, grid, patterns, rate, solve, techniques, verify};
 pub use trawl_store::input;

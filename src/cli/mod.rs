@@ -39,7 +39,7 @@ mod stats;
 mod tables;
 mod verify;
 
-use std::process::ExitCode;
+use std::ffi::OsString;
 use std::sync::Arc;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -135,9 +135,10 @@ impl Command {
     }
 }
 
-/// Runs the program.
-pub fn main() -> ExitCode {
-    let (command, console) = (Cli::parse().command, Arc::new(Console::default()));
+/// Runs the program, whose name is the first argument, and gives its exit status. It takes over the
+/// process's signals, and may end the process itself.
+pub fn main(arguments: Vec<OsString>) -> u8 {
+    let (command, console) = (Cli::parse_from(arguments).command, Arc::new(Console::default()));
     signals::catch(console.clone());
     let observer: Observer = console.clone();
     // Windows gives the first thread a stack of only 1 MiB.
@@ -145,11 +146,11 @@ pub fn main() -> ExitCode {
     let runner = runner.spawn(move || command.run(&Control::default(), &observer));
     let outcome = runner.map(|runner| runner.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
     match outcome.unwrap_or_else(|error| Err(error.into())) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Ok(()) => 0,
+        Err(error) if is_closed_pipe(&error) => 0,
         Err(error) => {
             console.note(format!("error: {error:#}").into());
-            ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
+            if error.is::<Usage>() { 2 } else { 1 }
         }
     }
 }
