@@ -13,6 +13,8 @@ use trawl_jobs::{Puzzles, Sql, THREADS};
 use trawl_store::input::{Encoding, Input, Reading};
 use trawl_work::usage;
 
+use super::wildcards;
+
 #[derive(clap::Args)]
 pub(super) struct InputArgs {
     /// Files, archives, folders or tables of puzzles, or a puzzle itself. With `-` or nothing, standard input is read
@@ -45,7 +47,7 @@ impl EncodingArg {
 }
 
 pub(super) fn inputs(files: Vec<PathBuf>) -> Vec<Input> {
-    files.into_iter().map(Input::Path).collect()
+    wildcards::expand(files).into_iter().map(Input::Path).collect()
 }
 
 impl InputArgs {

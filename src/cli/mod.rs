@@ -7,6 +7,8 @@ mod canonical;
 mod compare;
 mod console;
 mod dedupe;
+#[cfg(windows)]
+mod double_click;
 mod expand;
 #[cfg(feature = "analysis")]
 mod export;
@@ -38,6 +40,7 @@ mod stats;
 #[cfg(feature = "analysis")]
 mod tables;
 mod verify;
+mod wildcards;
 
 use std::ffi::OsString;
 use std::sync::Arc;
@@ -51,7 +54,7 @@ use self::console::Console;
 
 /// Finds exocets, loops, rank-0 logic, symmetry and tridagons in Sudoku puzzles, by the million.
 #[derive(Parser)]
-#[command(name = "trawl", version, after_help = AFTER_HELP)]
+#[command(name = "trawl", bin_name = "trawl", version, after_help = AFTER_HELP)]
 #[command(help_template = overview::template(&Command::augment_subcommands(clap::Command::new("trawl"))))]
 struct Cli {
     #[command(subcommand)]
@@ -138,6 +141,11 @@ impl Command {
 /// Runs the program, whose name is the first argument, and gives its exit status. It takes over the
 /// process's signals, and may end the process itself.
 pub fn main(arguments: Vec<OsString>) -> u8 {
+    #[cfg(windows)]
+    if double_click::has_happened(&arguments) {
+        double_click::explain();
+        return 2;
+    }
     let (command, console) = (Cli::parse_from(arguments).command, Arc::new(Console::default()));
     signals::catch(console.clone());
     let observer: Observer = console.clone();

@@ -11,6 +11,7 @@ use trawl_work::{Observer, usage};
 
 use super::format::{ForceArg, FormatArg, formats};
 use super::tables::{AttachArgs, FORMATS};
+use super::wildcards;
 
 /// Ask a question in SQL
 #[derive(clap::Args)]
@@ -58,7 +59,7 @@ pub(super) fn run(args: Args, observer: &Observer) -> Result<()> {
     let sql = sql.to_string_lossy().parse::<Sql>().map_err(usage)?;
     let output = Destination { format: args.format.format, ..args.force.to(args.output) };
     let about = args.attach.about(paths.into(), None);
-    let request = Request { about, findings: args.findings, sql, output };
+    let request = Request { about, findings: wildcards::expand(args.findings), sql, output };
     let note = match (query::run(&request, observer)?, request.output.place.path()) {
         (1, Some(path)) => format!("{}: 1 row", path.display()),
         (rows, Some(path)) => format!("{}: {} rows", path.display(), HumanCount(rows)),

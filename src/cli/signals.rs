@@ -42,10 +42,16 @@ fn is_ignored(signal: i32) -> bool {
     }
 }
 
-#[cfg(not(unix))]
+/// Windows calls the handler on a thread of its own, at Ctrl-C or Ctrl-Break and when the window is closed.
+/// In that last case it ends the process as soon as the handler returns, so the work is done within it.
+#[cfg(windows)]
 pub(super) fn catch(console: Arc<Console>) {
-    let _ = ctrlc::set_handler(move || {
-        tidy_up(&console);
+    static CONSOLE: std::sync::OnceLock<Arc<Console>> = std::sync::OnceLock::new();
+    extern "system" fn handler(_event: u32) -> windows_sys::core::BOOL {
+        CONSOLE.get().inspect(|console| tidy_up(console));
         process::exit(130)
-    });
+    }
+    let _ = CONSOLE.set(console);
+    // SAFETY: the handler lasts as long as the process, and may run on any thread.
+    unsafe { windows_sys::Win32::System::Console::SetConsoleCtrlHandler(Some(handler), 1) };
 }

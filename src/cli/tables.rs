@@ -9,6 +9,7 @@ use trawl_store::output::Format;
 
 use super::arguments::EncodingArg;
 use super::format::Formats;
+use super::wildcards;
 
 #[derive(clap::Args)]
 pub(super) struct TableArgs {
@@ -41,7 +42,12 @@ pub(super) struct AttachArgs {
 
 impl AttachArgs {
     pub fn about(self, tables: Vec<PathBuf>, condition: Option<Sql>) -> About {
-        About { tables, attach: self.attach, encoding: self.encoding.get(), condition }
+        About {
+            tables: wildcards::expand(tables),
+            attach: self.attach,
+            encoding: self.encoding.get(),
+            condition,
+        }
     }
 }
 

@@ -12,7 +12,7 @@ use trawl_engine::patterns::{Detectors, Family, Flag};
 use trawl_engine::techniques::Rating;
 use trawl_render::short_names::ShortNames;
 use trawl_sql::Condition;
-use trawl_store::names::{numbered, shared};
+use trawl_store::names::{name_of, numbered, shared};
 use trawl_store::table::{Kind, Metadata, SourceNames, Table, is_one_file};
 use trawl_work::{Message, Observer, usage};
 
@@ -130,7 +130,7 @@ impl Tables {
         let (mut members, mut all) = (Vec::<Member>::new(), Rows::default());
         let mut first: IdxSize = 0;
         for (index, path) in paths.iter().enumerate() {
-            let name = path.display().to_string();
+            let name = name_of(path);
             let table = Table::open_among(path, kind, &mut sources)?;
             ensure!(!paths[..index].iter().any(|other| is_same(other, path)), "{name}: given twice");
             if let Some(other) = members.iter().find(|other| table.overlaps(&other.table)) {
@@ -215,7 +215,7 @@ impl Tables {
         lines: &[u64],
         observer: &Observer,
     ) -> Result<Self> {
-        let (name, height) = (shared(&path.to_string_lossy()).to_owned(), lines.len());
+        let (name, height) = (shared(&name_of(path)).to_owned(), lines.len());
         let puzzles = (0..height).map(|row| Some(puzzles.as_ref()?[row].to_string()));
         let mut tables = Self::open(&[], Kind::Puzzles, observer)?;
         tables.add(StringChunked::full("source".into(), &name, height).into_column())?;
@@ -314,7 +314,7 @@ impl Tables {
     pub(super) fn short_names(&self) -> ShortNames {
         let inputs = self.members.iter().flat_map(|member| &member.table.metadata.inputs);
         let names = inputs.map(|input| &input.name).chain(self.members.iter().map(|member| &member.name));
-        let lists = self.lists.iter().map(|list| shared(&list.path.to_string_lossy()).to_owned());
+        let lists = self.lists.iter().map(|list| shared(&name_of(&list.path)).to_owned());
         ShortNames::new(names.cloned().chain(lists))
     }
 

@@ -1,5 +1,33 @@
 //! What files are called in tables and in all else that gets shared.
 
+use std::io;
+use std::path::{MAIN_SEPARATOR, Path};
+
+/// A path as text, with `/` between its parts on every system. A byte that is not UTF-8 is written as
+/// `\xe9`, so that two names never become one.
+pub fn name_of(path: &Path) -> String {
+    let chunks = path.as_os_str().as_encoded_bytes().utf8_chunks();
+    chunks
+        .map(|chunk| {
+            format!("{}{}", chunk.valid().replace(MAIN_SEPARATOR, "/"), chunk.invalid().escape_ascii())
+        })
+        .collect()
+}
+
+pub fn has_wildcard(path: &Path) -> bool {
+    path.as_os_str().as_encoded_bytes().iter().any(|byte| b"*?".contains(byte))
+}
+
+/// Why an input could not be opened. Of a wildcard that matched nothing, Windows says that its syntax is wrong.
+pub(crate) fn not_opened(path: &Path, error: io::Error) -> io::Error {
+    match error.kind() {
+        io::ErrorKind::InvalidFilename if cfg!(windows) && has_wildcard(path) => {
+            io::Error::new(io::ErrorKind::NotFound, "no file matches")
+        }
+        _ => error,
+    }
+}
+
 /// The folders above an absolute path, of any system. They say who and where the user is.
 pub fn folders_above(name: &str) -> &str {
     let separators: &[char] = match name.as_bytes() {

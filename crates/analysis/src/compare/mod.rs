@@ -14,7 +14,7 @@ use anyhow::{Result, ensure};
 use serde::Serialize;
 use trawl_engine::catalogue::Extra;
 use trawl_render::short_names::ShortNames;
-use trawl_store::names::shared;
+use trawl_store::names::{name_of, shared};
 use trawl_work::usage;
 
 use self::pair::Pair;
@@ -85,7 +85,7 @@ impl Source {
             _ => None,
         };
         let stated = raters.iter().find(|(own, _)| own == name || list.is_some_and(|list| *own == list.name));
-        let file = list.map(|list| shared(&list.path.to_string_lossy()).to_owned());
+        let file = list.map(|list| shared(&name_of(&list.path)).to_owned());
         Self {
             name: name.into(),
             short_from: file

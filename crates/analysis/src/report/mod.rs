@@ -13,7 +13,7 @@ use askama::Template;
 use serde_json::Value;
 use trawl_render::page::{self, Page};
 use trawl_render::short_names::ShortNames;
-use trawl_store::names::shared;
+use trawl_store::names::{name_of, shared};
 use trawl_work::usage;
 
 use self::charts::{FEW, Line, Panel, Square};
@@ -180,7 +180,7 @@ pub fn write(tables: &Tables, options: &Options, output: &mut dyn Write) -> Resu
         lists: tables
             .lists
             .iter()
-            .map(|list| (list.name.as_str(), shared(&list.path.to_string_lossy()).to_owned()))
+            .map(|list| (list.name.as_str(), shared(&name_of(&list.path)).to_owned()))
             .collect(),
         names: tables.short_names(),
     };

@@ -11,7 +11,7 @@ use trawl_engine::Control;
 use trawl_engine::grid::PuzzleSet;
 use trawl_engine::kin::Likeness;
 use trawl_store::input::{Input, Inputs};
-use trawl_store::output::{Destination, Format, Output, Place, target, unless_closed_pipe};
+use trawl_store::output::{Destination, Format, Output, Place, is_same_target, unless_closed_pipe};
 use trawl_work::{Observer, message, usage};
 
 use self::held::HeldList;
@@ -95,7 +95,7 @@ impl Request {
         let Some(place) = self.dropped.clone() else { return Ok(None) };
         if let Some((own, other)) = place.file().zip(self.list.output.place.file()) {
             ensure!(
-                target(own) != target(other),
+                !is_same_target(own, other),
                 usage(format!("{}: the kept lines and the dropped ones need a file each", own.display()))
             );
         }

@@ -15,7 +15,7 @@ use trawl_engine::mine::{Mined, Search};
 use trawl_engine::patterns::Kind;
 use trawl_engine::solve::MOST_DIGITS;
 use trawl_render::mined as render;
-use trawl_store::output::{Destination, Earlier, Format, Output, target, unless_closed_pipe};
+use trawl_store::output::{Destination, Earlier, Format, Output, is_same_target, unless_closed_pipe};
 use trawl_work::{Observer, message, usage};
 
 use self::collection::Collection;
@@ -124,7 +124,7 @@ impl Request {
         ensure!(!is_misplaced, usage(message!([max_guardians], " goes with ", [kind], " impossible")));
         let paths: Vec<_> = self.outputs.iter().filter_map(|output| output.place.path()).collect();
         for (index, path) in paths.iter().enumerate() {
-            let is_repeated = paths[..index].iter().any(|earlier| target(earlier) == target(path));
+            let is_repeated = paths[..index].iter().any(|earlier| is_same_target(earlier, path));
             ensure!(!is_repeated, usage(format!("-o: {} is named twice", path.display())));
         }
         let max_guardians = self.max_guardians.unwrap_or(8);

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use trawl_store::input::{Encoding, Inputs};
-use trawl_store::names::shared;
+use trawl_store::names::{name_of, shared};
 use trawl_store::table::{Metadata, Step};
 
 use super::old::{Census, Old};
@@ -42,7 +42,7 @@ impl Scan<'_> {
                 .request
                 .attach
                 .iter()
-                .map(|list| (list.name.clone(), shared(&list.path.to_string_lossy()).into()))
+                .map(|list| (list.name.clone(), shared(&name_of(&list.path)).into()))
                 .collect(),
         };
         let mut metadata =

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use trawl_engine::Control;
 use trawl_store::input::{Input, Inputs, paths};
-use trawl_store::output::{AlsoAnInput, Destination, Earlier, Format, Output, Place, ending, target};
+use trawl_store::output::{AlsoAnInput, Destination, Earlier, Format, Output, Place, ending, is_same_target};
 use trawl_store::saved::{Keeping, Layout, SavedWork};
 use trawl_store::table::{Kind, Metadata, Table};
 use trawl_work::{Message, Observer, message};
@@ -24,7 +24,7 @@ pub fn run(request: &Request, control: &Control, observer: &Observer) -> Result<
     };
     let (mut puzzles, mut early) = (request.puzzles.strict(request.strict), None);
     if let Some(path) = request.table.path().filter(|_| request.update) {
-        puzzles.inputs.retain(|input| input.path().is_none_or(|own| target(own) != target(path)));
+        puzzles.inputs.retain(|input| input.path().is_none_or(|own| !is_same_target(own, path)));
         puzzles.inputs.insert(0, Input::Path(path.into()));
         // A table is read under its lock, lest another update replace it meanwhile.
         let table = output(&request.table, &[], &[Earlier::Work, Earlier::Table, Earlier::Finds])?;
@@ -45,7 +45,7 @@ pub fn run(request: &Request, control: &Control, observer: &Observer) -> Result<
     if let Some((findings, table)) = request.findings.as_ref().and_then(Place::path).zip(request.table.path())
     {
         ensure!(
-            target(findings) != target(table),
+            !is_same_target(findings, table),
             "{}: the puzzles and the findings need a file each",
             table.display()
         );

@@ -14,7 +14,7 @@ use serde_json::{Map, Value, json};
 use sha2::{Digest, Sha256};
 use trawl_engine::grid::Puzzle;
 use trawl_store::input::hex;
-use trawl_store::output::{Earlier, Output};
+use trawl_store::output::{Earlier, InUse, Output};
 use trawl_store::part::Part;
 use trawl_store::saved::{Keeping, Layout, Log, SavedWork};
 use trawl_work::{Observer, message};
@@ -79,6 +79,9 @@ pub(super) struct Saved {
     save_every: Duration,
     /// Whether anything would be lost with the file and the state.
     has_work: bool,
+    /// Whether another program was in the way of the last save.
+    was_in_use: bool,
+    observer: Observer,
 }
 
 fn lines(puzzles: &[Puzzle]) -> Vec<u8> {
@@ -137,8 +140,16 @@ impl Saved {
             waiting: true,
             climb: None,
         };
-        let mut saved =
-            Self { work, finds, digest: Sha256::new(), state, save_every: SAVE_EVERY, has_work: false };
+        let mut saved = Self {
+            work,
+            finds,
+            digest: Sha256::new(),
+            state,
+            save_every: SAVE_EVERY,
+            has_work: false,
+            was_in_use: false,
+            observer: observer.clone(),
+        };
         let mut finds = Vec::new();
         if let Some(earlier) = earlier.filter(|_| size.is_some()) {
             match saved.finds_of(&earlier, hunt, request) {
@@ -244,13 +255,39 @@ impl Saved {
         }
         self.digest.update(bytes);
         (self.state.standing, self.state.climb) = (standing, climb.cloned());
-        if self.work.since_save() >= self.save_every { self.save() } else { Ok(()) }
+        // Whoever looks at the finds is not to end the search. A later save has them all.
+        let began = Instant::now();
+        if self.work.since_save() >= self.save_every && !self.save_unless_in_use()? {
+            self.save_every = self.work.since_save() + SAVES_APART * began.elapsed();
+        }
+        Ok(())
     }
 
     /// A search that fails without a find leaves an earlier file as it was.
     pub fn finish(&mut self, end: End, has_failed: bool) -> Result<()> {
         self.has_work &= end != End::Exhausted || self.state.standing.finds > 0;
-        if self.state.waiting && !has_failed { self.take_file() } else { self.save() }
+        if has_failed {
+            return self.save();
+        } else if self.state.waiting {
+            return self.take_file();
+        }
+        // Each try waits for a few seconds.
+        while !self.save_unless_in_use()? {}
+        Ok(())
+    }
+
+    /// Says whether it has saved.
+    fn save_unless_in_use(&mut self) -> Result<bool> {
+        let saved = self.save();
+        let is_in_use = saved.as_ref().is_err_and(anyhow::Error::is::<InUse>);
+        if is_in_use && !self.was_in_use {
+            let name = self.work.name().display();
+            self.observer.note(
+                format!("another program has {name} open; the finds will be saved once it is closed").into(),
+            );
+        }
+        self.was_in_use = is_in_use;
+        if is_in_use { Ok(false) } else { saved.map(|()| true) }
     }
 
     fn save(&mut self) -> Result<()> {

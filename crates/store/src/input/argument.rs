@@ -12,8 +12,9 @@ use walkdir::WalkDir;
 
 use super::error::{Cause, Error};
 use super::sink::{Reading, Sink};
-use super::source::{Fingerprint, Source, name_of};
+use super::source::{Fingerprint, Source};
 use super::{parquet, unpack};
+use crate::names::name_of;
 use crate::part::{Part, is_parquet};
 
 /// One argument, in which there must be a puzzle.
@@ -50,7 +51,7 @@ fn list(folder: &Path, is_wanted: impl Fn(&Path) -> bool) -> Result<Vec<Source>,
     for entry in WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(wanted)
     {
         let failed = |error: walkdir::Error| {
-            let name = error.path().unwrap_or(folder).display().to_string();
+            let name = name_of(error.path().unwrap_or(folder));
             let looped = || Cause::Refused("a link leads back into its own folder".into());
             Error::new(name, error.into_io_error().map_or_else(looped, Cause::Io))
         };

@@ -10,6 +10,7 @@ use anyhow::{Context, Result};
 use bytes::Bytes;
 
 use super::{Encoding, Text};
+use crate::names::{name_of, not_opened};
 
 #[derive(Clone, Debug)]
 pub enum Input {
@@ -33,7 +34,7 @@ impl Input {
     pub fn name(&self) -> String {
         match self {
             _ if self.is_standard() => "standard input".into(),
-            Self::Path(path) => path.display().to_string(),
+            Self::Path(path) => name_of(path),
             Self::Items { name, .. } | Self::Bytes { name, .. } => name.clone(),
         }
     }
@@ -41,7 +42,9 @@ impl Input {
     pub fn open(&self) -> Result<impl BufRead + Send + use<>> {
         let bytes: Box<dyn Read + Send> = match self {
             _ if self.is_standard() => Box::new(io::stdin()),
-            Self::Path(path) => Box::new(File::open(path).with_context(|| self.name())?),
+            Self::Path(path) => Box::new(
+                File::open(path).map_err(|error| not_opened(path, error)).with_context(|| self.name())?,
+            ),
             Self::Items { items, .. } => Box::new(Cursor::new(items.join("\n"))),
             Self::Bytes { bytes, .. } => Box::new(Cursor::new(bytes.clone())),
         };

@@ -11,9 +11,9 @@ use trawl_work::Message;
 use super::argument::{Argument, NONE, OpenTable, Stored, fingerprints, unless_stopped};
 use super::error::{Cause, Error};
 use super::sink::{Reading, Sink};
-use super::source::{Fingerprint, Source, name_of};
+use super::source::{Fingerprint, Source};
 use super::{Input, Record, parquet, read_bytes};
-use crate::names::shared;
+use crate::names::{name_of, not_opened, shared};
 use crate::part::{Part, is_parquet};
 
 /// Files, folders and standard input, to be read in the order given.
@@ -77,7 +77,7 @@ impl Inputs {
                     format!("argument {}", arguments.len() + 1),
                     text.into_owned().into(),
                 )),
-                Err(error) => return Err(Error::new(name_of(path), error)),
+                Err(error) => return Err(Error::new(name_of(path), not_opened(path, error))),
             });
         }
         let mut inputs = Self { arguments, reading, beside: Vec::new(), note: Box::new(|_| ()) };

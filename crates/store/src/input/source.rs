@@ -14,7 +14,7 @@ use super::error::{Cause, Error};
 use super::map::FileReader;
 use super::sink::Sink;
 use super::{items, parquet, unpack};
-use crate::names::folders_above;
+use crate::names::{folders_above, name_of};
 use crate::part::{Part, is_parquet};
 
 /// What tells one input from another.
@@ -81,12 +81,6 @@ impl<R: Read> Read for Hashing<R> {
 
 pub fn hex(hash: Sha256) -> String {
     hex::encode(hash.finalize())
-}
-
-/// A path as text. A byte that is not UTF-8 is written as `\xe9`, so that two names never become one.
-pub(super) fn name_of(path: &Path) -> String {
-    let chunks = path.as_os_str().as_encoded_bytes().utf8_chunks();
-    chunks.map(|chunk| format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii())).collect()
 }
 
 impl Source {

@@ -91,7 +91,8 @@ fn archive(
     let mut members = Vec::new();
     for index in 0..count {
         let member = archive.by_index_raw(index).map_err(|error| failed(name, error))?;
-        let own = member.name().map_err(|error| failed(name, error))?;
+        // Windows PowerShell writes the names with backslashes.
+        let own = member.name().map_err(|error| failed(name, error))?.replace('\\', "/");
         if !member.is_dir() && !own.split('/').any(is_hidden) {
             members.push((index, format!("{name}/{own}"), member.compression(), member.size()));
         }

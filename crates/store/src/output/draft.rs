@@ -10,6 +10,7 @@ use anyhow::{Context, Result, bail};
 use trawl_work::harmless;
 
 use super::Unfinished;
+use super::in_use::replace;
 use super::paths::{folder_of, is_device, target};
 
 const BUFFERED: usize = 64 << 10;
@@ -63,8 +64,8 @@ impl Draft {
     pub(crate) fn of_file(path: &Path, folder: Option<&Path>, failed: String) -> Result<Self> {
         let create = || {
             if is_device(path) {
-                // A descriptor may be that of a file to which the shell appends.
-                let device = File::options().append(true).open(path)?;
+                // A descriptor may be that of a file to which the shell appends. Windows has no such names.
+                let device = File::options().write(true).append(cfg!(unix)).open(path)?;
                 return Ok(Sink::Device(BufWriter::with_capacity(BUFFERED, device)));
             }
             let (earlier, target) =
@@ -104,14 +105,20 @@ impl Draft {
         self.sync()?;
         let Sink::File { file, temporary, path } = self.sink else { return Ok(()) };
         drop(file);
-        fs::rename(temporary.path(), path).context(self.failed)?;
+        replace(&path, temporary.path()).context(self.failed)?;
         temporary.keep();
         self.obsolete.iter().for_each(|path| drop(fs::remove_file(path)));
         Ok(())
     }
 
     fn named(failed: &str, error: io::Error) -> io::Error {
-        io::Error::new(error.kind(), format!("{failed}: {error}"))
+        // Windows has this third code for a pipe whose reader has gone, and Rust gives it no kind.
+        const PIPE_NOT_CONNECTED: i32 = 233;
+        let is_closed = cfg!(windows) && error.raw_os_error() == Some(PIPE_NOT_CONNECTED);
+        io::Error::new(
+            if is_closed { io::ErrorKind::BrokenPipe } else { error.kind() },
+            format!("{failed}: {error}"),
+        )
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod draft;
 mod format;
+mod in_use;
 mod loss;
 pub(crate) mod paths;
 mod unfinished;
@@ -15,11 +16,13 @@ use trawl_work::{Message, message};
 
 pub use self::draft::{Buffer, Draft};
 pub use self::format::{Format, ending};
+pub use self::in_use::InUse;
+pub(crate) use self::in_use::remove;
 pub use self::loss::Earlier;
 pub(crate) use self::loss::is_filled;
 use self::loss::{Loss, losses};
 use self::paths::{descriptor, is_read, partial, search_state};
-pub use self::paths::{is_device, target};
+pub use self::paths::{is_device, is_same_target};
 pub use self::unfinished::abandon;
 pub(crate) use self::unfinished::{Unfinished, uninterrupted};
 

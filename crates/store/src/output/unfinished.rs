@@ -1,18 +1,15 @@
 //! Files that are to leave no trace, even if a signal ends the process.
 
+use std::mem;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::{fs, mem};
+
+use super::remove;
 
 static ALL: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 fn all() -> MutexGuard<'static, Vec<PathBuf>> {
     ALL.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// A folder goes only once it is empty.
-fn remove(path: &Path) {
-    let _ = fs::remove_file(path).or_else(|_| fs::remove_dir(path));
 }
 
 /// Removes every unfinished file, for the process is about to end. From now on no other can be made.

@@ -23,6 +23,7 @@ use trawl_work::parallel;
 
 use self::checksums::Checksums;
 pub use self::mended::Mending;
+use crate::names::not_opened;
 
 /// The key in the footer whose value says, as JSON, how a table of ours was made.
 pub const KEY: &str = "trawl";
@@ -67,7 +68,8 @@ enum Contents {
 
 impl Contents {
     fn open(path: &Path) -> Result<Self> {
-        Ok(Self::File(File::open(path).with_context(|| path.display().to_string())?.into()))
+        let file = File::open(path).map_err(|error| not_opened(path, error));
+        Ok(Self::File(file.with_context(|| path.display().to_string())?.into()))
     }
 
     fn size(&self) -> Result<u64> {

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::{Keeping, LOCK, Layout, Lock, SavedWork, VERSION, beside, read_json};
 use crate::output::paths::{STATE, partial};
-use crate::output::{Buffer, Draft, Unfinished, cannot_write, is_filled};
+use crate::output::{Buffer, Draft, Unfinished, cannot_write, is_filled, remove};
 use crate::part::Part;
 
 fn in_the_way(path: &Path) -> String {
@@ -100,7 +100,7 @@ impl SavedWork {
     }
 
     pub(super) fn clear(&self) {
-        self.files().iter().for_each(|path| drop(fs::remove_file(path)));
+        self.files().iter().for_each(|path| remove(path));
     }
 }
 
@@ -112,8 +112,8 @@ impl Drop for SavedWork {
             self.folder.as_ref().filter(|_| !self.is_kept || self.keeping.layout == Layout::Finds)
         {
             self.clear();
-            let _ = fs::remove_file(folder.join(LOCK));
-            let _ = fs::remove_dir(folder);
+            remove(&folder.join(LOCK));
+            remove(folder);
             self.unfinished.drain(..).for_each(Unfinished::keep);
         }
     }
