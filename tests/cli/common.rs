@@ -38,6 +38,20 @@ pub fn gzip(bytes: impl AsRef<[u8]>) -> Vec<u8> {
     encoder.finish().unwrap()
 }
 
+/// The binary under test. `TRAWL_UNDER_TEST` names another, such as a script that starts an emulator.
+fn trawl() -> PathBuf {
+    std::env::var_os("TRAWL_UNDER_TEST").map_or(env!("CARGO_BIN_EXE_trawl").into(), PathBuf::from)
+}
+
+/// Does what Ctrl-C does to a run that [`Folder::start`] has started.
+pub fn interrupt(child: &Child) {
+    #[cfg(unix)]
+    // SAFETY: it only sends a signal, and the child has not been waited for.
+    assert_eq!(unsafe { libc::kill(child.id().try_into().unwrap(), libc::SIGINT) }, 0);
+    #[cfg(windows)]
+    crate::windows::interrupt(child);
+}
+
 pub struct Folder(tempfile::TempDir);
 
 /// What a run of `trawl` left.
@@ -104,8 +118,8 @@ impl Folder {
     /// Runs a shell script in the folder, with `$0` for `trawl`.
     #[cfg(unix)]
     pub fn shell(&self, script: &str) -> Run {
-        let arguments = ["-c", script, env!("CARGO_BIN_EXE_trawl")];
-        std::process::Command::new("sh").args(arguments).current_dir(self.0.path()).output().unwrap().into()
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", script]).arg(trawl()).current_dir(self.0.path()).output().unwrap().into()
     }
 
     /// Starts `trawl` with this on its standard input, which stays open, and waits until `is_ready` or it ends.
@@ -120,6 +134,8 @@ impl Folder {
                 Ok(())
             });
         }
+        #[cfg(windows)]
+        crate::windows::set_apart(&mut command);
         let mut child =
             command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         child.stdin.as_mut().unwrap().write_all(input.as_bytes()).unwrap();
@@ -161,7 +177,7 @@ impl Folder {
 
     /// `trawl` in this folder, with arguments parted by spaces. More can be added.
     pub fn command(&self, arguments: &str) -> std::process::Command {
-        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_trawl"));
+        let mut command = std::process::Command::new(trawl());
         command.current_dir(self.0.path()).args(arguments.split_whitespace());
         command
     }

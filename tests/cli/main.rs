@@ -22,6 +22,7 @@ mod grow;
 mod kin;
 mod manual;
 mod mine;
+mod names;
 mod outputs;
 #[cfg(target_os = "linux")]
 mod owners;
@@ -46,3 +47,5 @@ mod table_input;
 mod values;
 mod verify;
 mod whips;
+#[cfg(windows)]
+mod windows;

@@ -234,7 +234,7 @@ fn a_search_leaves_an_earlier_file_until_its_first_find() {
     folder.run("search a.txt --count 1 -o none.parquet --resume").ok();
 }
 
-#[cfg(all(unix, feature = "analysis"))]
+#[cfg(feature = "analysis")]
 #[test]
 fn a_running_search_keeps_its_finds_from_an_update_and_from_a_link() {
     let folder = folder();
@@ -244,9 +244,12 @@ fn a_running_search_keeps_its_finds_from_an_update_and_from_a_link() {
     folder.run("scan --update f.parquet b.txt").says(1, "is writing f.parquet");
     child.kill().unwrap();
     child.wait().unwrap();
-    folder.run("search a.txt --count 1 -o f.txt").ok();
-    folder.shell("ln -s f.txt link.txt").ok();
-    refused(&folder, "dedupe a.txt -o link.txt", "f.txt", "the finds of a search");
+    #[cfg(unix)]
+    {
+        folder.run("search a.txt --count 1 -o f.txt").ok();
+        folder.shell("ln -s f.txt link.txt").ok();
+        refused(&folder, "dedupe a.txt -o link.txt", "f.txt", "the finds of a search");
+    }
 }
 
 #[test]

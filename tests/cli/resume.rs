@@ -4,7 +4,7 @@ use std::process::Child;
 
 use serde_json::Value;
 
-use crate::common::{EASTER_MONSTER, Folder, GOLDEN_NUGGET, Run, gzip, morphs};
+use crate::common::{EASTER_MONSTER, Folder, GOLDEN_NUGGET, Run, gzip, interrupt, morphs};
 
 const SCAN: &str = "scan --only loop -o out.parquet";
 
@@ -186,20 +186,20 @@ fn a_closed_pipe_ends_quietly() {
     assert_eq!((run.ok().stderr.as_str(), folder.rows("out.parquet").len()), ("", 1));
 }
 
+#[test]
+fn ctrl_c_ends_with_130_and_keeps_the_work() {
+    let folder = Folder::new();
+    let mut child = start(&folder, "-", &morphs(10), 10);
+    let _open = child.stdin.take();
+    interrupt(&child);
+    Run::from(child.wait_with_output().unwrap()).says(130, "interrupted");
+    assert_eq!(folder.names(), ["out.parquet.partial"]);
+    folder.pipe(&format!("{SCAN} --resume"), morphs(11)).says(0, "resuming after 10 rows");
+}
+
 #[cfg(unix)]
 mod unix {
     use super::*;
-
-    #[test]
-    fn ctrl_c_ends_with_130_and_keeps_the_work() {
-        let folder = Folder::new();
-        let mut child = start(&folder, "-", &morphs(10), 10);
-        let _open = child.stdin.take();
-        folder.shell(&format!("kill -INT {}", child.id())).ok();
-        Run::from(child.wait_with_output().unwrap()).says(130, "interrupted");
-        assert_eq!(folder.names(), ["out.parquet.partial"]);
-        folder.pipe(&format!("{SCAN} --resume"), morphs(11)).says(0, "resuming after 10 rows");
-    }
 
     #[test]
     fn sigterm_leaves_no_hidden_file() {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use crate::common::{EASTER_MONSTER, FATA_MORGANA, Folder, GOLDEN_NUGGET, Run, morphs, texts};
+use crate::common::{EASTER_MONSTER, FATA_MORGANA, Folder, GOLDEN_NUGGET, Run, interrupt, morphs, texts};
 
 fn seeded() -> Folder {
     let folder = Folder::new();
@@ -190,4 +190,20 @@ fn the_finds_that_a_table_has_already_are_left_out_of_it() {
     assert!(update().contains("known puzzles left out: 1"));
     assert!(update().contains("known puzzles left out: 5"));
     assert_eq!(texts(&folder.rows("db.parquet"), "puzzle")[1..], [&finds[..1], &finds[2..]].concat());
+}
+
+#[test]
+fn the_finds_can_be_read_while_it_runs_and_outlast_ctrl_c() {
+    for finds in ["finds.parquet", "finds.txt"] {
+        let folder = seeded();
+        let read = || folder.run(&format!("canonical {finds}"));
+        let search = format!("search seeds.txt --remove 2 --add 2 --feed-back --threads 1 -o {finds}");
+        let is_read = || folder.path(finds).exists() && !read().stdout.is_empty();
+        let mut child = folder.start(&search, "", is_read);
+        assert!(child.try_wait().unwrap().is_none());
+        interrupt(&child);
+        Run::from(child.wait_with_output().unwrap()).says(130, "interrupted");
+        assert_eq!(folder.names(), [finds, &format!("{finds}.search"), "seeds.txt"]);
+        assert!(is_read());
+    }
 }

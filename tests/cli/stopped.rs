@@ -5,7 +5,7 @@ use std::process::Child;
 
 use serde_json::Value;
 
-use crate::common::{Folder, GOLDEN_NUGGET};
+use crate::common::{Folder, GOLDEN_NUGGET, interrupt};
 
 fn lines(folder: &Folder, name: &str) -> usize {
     std::fs::read_to_string(folder.path(name)).map_or(0, |text| text.lines().count())
@@ -56,14 +56,13 @@ fn a_full_disk_leaves_no_half_line() {
     assert_eq!(folder.read("out.txt"), folder.read("list.txt"));
 }
 
-#[cfg(unix)]
 #[test]
 fn generate_keeps_its_puzzles_at_ctrl_c() {
     let folder = Folder::new();
     let child = folder.start("generate --count 1000000000 --seed 1 -o out.txt", "", || {
         lines(&folder, "out.txt.partial") > 3
     });
-    folder.shell(&format!("kill -INT {}", child.id())).ok();
+    interrupt(&child);
     crate::common::Run::from(child.wait_with_output().unwrap()).says(130, "out.txt.partial");
     let kept = String::from_utf8(folder.read("out.txt.partial")).unwrap();
     let (count, generate) = (kept.len() / 82, |more: &str| folder.run(&format!("generate {more}")));

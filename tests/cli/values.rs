@@ -113,14 +113,16 @@ fn a_formula_is_guarded_in_a_csv_and_reads_back_as_it_was() {
 fn no_text_for_people_steers_a_terminal_or_its_direction() {
     let folder = Folder::copy_of("faults");
     folder.write("post.txt", format!("{FATA_MORGANA}\nbase r5c46 target r4c2 r6c8\n"));
-    folder.write("a\u{202e}b\u{1b}.txt", folder.read("post.txt"));
+    // Windows allows no control character in a name.
+    let name = if cfg!(windows) { "a\u{202e}b.txt" } else { "a\u{202e}b\u{1b}.txt" };
+    folder.write(name, folder.read("post.txt"));
     folder.run("scan bidi.csv formula.csv -o t.parquet").ok();
     let lists = [
         "show t.parquet",
         "show t.parquet --format html",
         "dedupe t.parquet",
         "rate formula.csv -f %g",
-        "verify a\u{202e}b\u{1b}.txt",
+        &format!("verify {name}"),
     ];
     let tables =
         ["export t.parquet --format lines", "export t.parquet --format post", "stats t.parquet --by author"];

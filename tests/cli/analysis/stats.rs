@@ -70,13 +70,15 @@ fn groups_bands_and_relatives() {
 #[test]
 fn a_folder_of_parts_is_one_table() {
     let folder = scanned();
-    std::fs::create_dir(folder.path("er=[1]*")).unwrap();
-    folder.run("scan list.txt -o er=[1]*/1.parquet --shard 1/2").ok();
-    folder.run("stats er=[1]*").says(1, "shard 2/2 is missing");
-    folder.run("scan list.txt -o er=[1]*/2.parquet --shard 2/2").ok();
+    // Windows allows no `*` in a name.
+    let parts = if cfg!(windows) { "er=[1]" } else { "er=[1]*" };
+    std::fs::create_dir(folder.path(parts)).unwrap();
+    folder.run(&format!("scan list.txt -o {parts}/1.parquet --shard 1/2")).ok();
+    folder.run(&format!("stats {parts}")).says(1, "shard 2/2 is missing");
+    folder.run(&format!("scan list.txt -o {parts}/2.parquet --shard 2/2")).ok();
     let by_rating = |table| counts(&stats(&folder, &format!("{table} --by er")), "exocet");
-    assert_eq!(by_rating("er=[1]*"), by_rating("t.parquet"));
-    folder.run("stats er=[1]*/1.parquet").says(0, "only shard 1/2");
+    assert_eq!(by_rating(parts), by_rating("t.parquet"));
+    folder.run(&format!("stats {parts}/1.parquet")).says(0, "only shard 1/2");
 }
 
 #[test]
