@@ -56,7 +56,7 @@ def proofs(
     return f"""\
 ## How long the proofs are
 
-`trawl show` [proves a frame by cases](../docs/floors.md#the-proof-of-a-frame), each closed by singles or by a count. For each shape, this takes
+`trawl show` [proves a frame by cases](../docs/more-patterns.md#the-proof-of-a-frame), each closed by singles or by a count. For each shape, this takes
 the first {PUZZLES} puzzles of a sample that have it, and in each the first frame that `show` prints. The proof is of all that the frame removes. The
 samples are eleven's of the first table, and the unnamed puzzles from which the twenty patterns were mined.
 

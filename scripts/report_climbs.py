@@ -193,7 +193,7 @@ def page(runs: Sequence[Run], by_rating: dict[float, list[Json]], shared: int, l
 # The patterns of hard puzzles that have no famous ancestor
 
 The public lists were grown from earlier finds. So when over half of a list has an exocet, that may be a fact about hard
-puzzles, or only about a few family trees. To tell, we made {len(runs)} separate [climbs](../docs/climbing.md) from random puzzles, by ER
+puzzles, or only about a few family trees. To tell, we made {len(runs)} separate [climbs](../docs/hunting.md#climbing) from random puzzles, by ER
 alone. No pattern was looked for on the way.
 
 Of the {len(every):,} puzzles that we kept from them, **{of("multi_fish")} have a multi-fish, and {of("exocet")} an exocet.** Most

@@ -30,7 +30,7 @@ HEAD = """\
 REPORT = """\
 # Past the 630
 
-Denis Berthier's [level with eleven's 630 impossible patterns](../docs/braids.md#levels) leaves 9.5% of mith's 158,276 puzzles over 8.
+Denis Berthier's [level with eleven's 630 impossible patterns](../docs/scales.md#levels) leaves 9.5% of mith's 158,276 puzzles over 8.
 Which further patterns bring such puzzles within 8?
 
 [datasets/impossible.toml](../datasets/impossible.toml) has {kept}, which were mined from a sample of 1,000 of mith's. {narrow} are among the 630, but
@@ -62,7 +62,7 @@ The order is that of the first of them, so the second is a test of it.
 
 ## Method
 
-`trawl` leaves {chosen_on} of the 1,000 over 8, where Berthier has 97; [the manual](../docs/braids.md#why-some-values-are-lower) says why. Each of them was
+`trawl` leaves {chosen_on} of the 1,000 over 8, where Berthier has 97; [the manual](../docs/rating.md#why-some-values-are-lower) says why. Each of them was
 solved with `--all-impossible` 0 to {missing}. The paths that reach the solution use {mined} patterns that lie in three bands or lack a digit.
 Each of those was then tried alone on all {chosen_on}. The file has those that bring a puzzle within 8, alone or together with the ones before them.
 

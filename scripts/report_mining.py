@@ -284,7 +284,7 @@ def page(trawl: Trawl, arguments: argparse.Namespace) -> str:
     python3 scripts/report_mining.py DATA --sample {size} --rated {arguments.rated}
 
 `DATA` holds the lists that [datasets/README.md](../datasets/README.md) credits. Every sample is drawn by Python's `random.Random({SEED}).sample`. A puzzle
-is *unnamed* if it is `NOT any_pattern`. [floors.md](../docs/floors.md) defines floors, frames and shapes.
+is *unnamed* if it is `NOT any_pattern`. [The manual](../docs/more-patterns.md#floors) defines floors, frames and shapes.
 
 The control is {len(control):,} of Denis Berthier's controlled-bias puzzles. Basics solve {percent(1 - sum(is_open) / len(is_open))} of them, and those have no shape. So
 against the ordinary puzzles that basics do not solve, every ratio would be about half of what is shown. A ratio near 2 is therefore a weak mark.

@@ -169,7 +169,7 @@ def er_against_bxb(eleven: Path) -> None:
     ers, bxbs = (sorted({key[side] for key in counts}) for side in (0, 1))
     print(
         "## ER against BxB\n\n"
-        f"All {both['n']:,} of eleven's puzzles, by the ER that his list gives and by [BxB](../docs/braids.md). "
+        f"All {both['n']:,} of eleven's puzzles, by the ER that his list gives and by [BxB](../docs/scales.md#berthiers-scales). "
         f"Spearman's rank correlation is {both['spearman']:.2f}, and Kendall's {both['kendall']:.2f}. The list "
         f"begins at ER {ers[0]}, so this says how the two agree among the hardest puzzles only.\n"
     )

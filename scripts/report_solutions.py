@@ -38,7 +38,7 @@ Each name leads to a post that is ready for the forum. `trawl verify reports/sol
 
 The posts are those of the middle column, and use the named patterns only. The last column may also use
 [the mined frames](mining.md#twenty-patterns). That leaves fewer nodes, but each frame needs
-[a proof by cases](../docs/floors.md#the-proof-of-a-frame).
+[a proof by cases](../docs/more-patterns.md#the-proof-of-a-frame).
 
 {outlines}
 

@@ -1,4 +1,4 @@
-//! Denis Berthier's chains and his scales. `docs/braids.md` defines them.
+//! Denis Berthier's chains and his scales. `docs/scales.md` defines them.
 //!
 //! A braid of length n assumes a candidate and places n - 1 singles, after which some variable has
 //! no candidate. When other candidates have gone it is still there, or a shorter one is. So the

@@ -3,7 +3,7 @@
 //! [`rate::Ladder`](crate::rate::Ladder) finds the steps.
 
 // A group to a file. Each search hands its hints to a callback in the order in which Sudoku
-// Explainer 1.2.1 would offer them. `docs/rating.md` states that order.
+// Explainer 1.2.1 would offer them. `docs/scales.md` states that order.
 
 pub mod chains;
 pub mod exclusion;

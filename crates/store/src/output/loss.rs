@@ -1,4 +1,4 @@
-//! What would be lost if an output were written. `docs/outputs.md` has the rule.
+//! What would be lost if an output were written. `docs/scanning.md` has the rule.
 
 use std::fs;
 use std::path::Path;

@@ -1,4 +1,4 @@
-//! Pattern files, read and written. `docs/pattern-files.md` describes them.
+//! Pattern files, read and written. `docs/more-patterns.md` describes them.
 
 use anyhow::{Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};

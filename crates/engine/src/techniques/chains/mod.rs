@@ -29,7 +29,7 @@
 //!
 //! # How it is found
 //!
-//! The rating depends on the very chain that Sudoku Explainer would find, and `docs/rating.md` states
+//! The rating depends on the very chain that Sudoku Explainer would find, and `docs/scales.md` states
 //! its order of search. To follow every assumption in that order is slow, and most lead nowhere. So
 //! each search first works out *whether* an assumption leads anywhere, with sets of bits and in any
 //! order. Only for those that do, it works out *how*, in Explainer's order.

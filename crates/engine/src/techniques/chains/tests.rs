@@ -1,4 +1,4 @@
-//! The fast searches against plain ones, which follow `docs/rating.md` word for word.
+//! The fast searches against plain ones, which follow `docs/scales.md` word for word.
 
 use std::collections::{HashSet, VecDeque};
 
