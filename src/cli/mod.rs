@@ -67,7 +67,8 @@ Examples:
   trawl stats puzzles.parquet
   trawl show puzzles.parquet --where sk_loop -o loops.html
 
-`trawl help scan` explains one subcommand. To learn by example, read docs/guide.md.
+`trawl help scan` explains one subcommand. To learn by example, read docs/guide.md in the archive or
+the source.
 
 Exit status: 0 done, 1 failed, 2 wrong usage, 130 interrupted, 143 terminated.";
 

@@ -19,7 +19,7 @@ use super::wildcards;
 #[command(mut_arg("format", |arg| formats(FORMATS)(arg).help(FORMAT)))]
 pub(super) struct Args {
     /// Tables made by `trawl scan`, and then the query, which calls them `puzzles`. @FILE reads the query from a file
-    #[arg(value_name = "TABLE... SQL", required = true)]
+    #[arg(value_name = "TABLE|SQL", required = true)]
     arguments: Vec<PathBuf>,
 
     /// A table made by `trawl scan --findings`. The query calls it `findings`, and can join it on `source` and `line`

@@ -97,7 +97,7 @@ pub(super) struct Args {
     #[command(flatten)]
     ladder: LadderArgs,
 
-    /// The same command goes on with a run that was stopped, with or without this
+    /// Changes nothing: a run that was stopped goes on whenever you give the same command again
     #[arg(long, requires = "output")]
     resume: bool,
 
