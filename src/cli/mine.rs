@@ -79,7 +79,7 @@ pub(super) struct Args {
     #[command(flatten)]
     threads: ThreadArgs,
 
-    /// The same command goes on with a run that was stopped, with or without this
+    /// Changes nothing: a run that was stopped goes on whenever you give the same command again
     #[arg(long, requires = "output")]
     resume: bool,
 

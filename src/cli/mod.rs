@@ -7,8 +7,6 @@ mod canonical;
 mod compare;
 mod console;
 mod dedupe;
-#[cfg(windows)]
-mod double_click;
 mod expand;
 #[cfg(feature = "analysis")]
 mod export;
@@ -41,6 +39,8 @@ mod stats;
 mod tables;
 mod verify;
 mod wildcards;
+#[cfg(windows)]
+mod windows;
 
 use std::ffi::OsString;
 use std::sync::Arc;
@@ -143,8 +143,7 @@ impl Command {
 /// process's signals, and may end the process itself.
 pub fn main(arguments: Vec<OsString>) -> u8 {
     #[cfg(windows)]
-    if double_click::has_happened(&arguments) {
-        double_click::explain();
+    if windows::has_explained(&arguments) {
         return 2;
     }
     let (command, console) = (Cli::parse_from(arguments).command, Arc::new(Console::default()));

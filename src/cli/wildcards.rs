@@ -2,27 +2,45 @@
 //!
 //! Only what is known to name an input is expanded, for SQL has those signs too.
 
-use std::path::{Path, PathBuf};
+use std::fs;
+use std::path::{Component, Path, PathBuf};
 
-use glob::MatchOptions;
 use trawl_store::names::has_wildcard;
+use wildmatch::WildMatch;
 
 /// As a shell of Unix has them: sorted, without hidden files, and unchanged if nothing matches.
 pub(super) fn expand(paths: Vec<PathBuf>) -> Vec<PathBuf> {
-    let expanded = |path: &Path| (cfg!(windows) && has_wildcard(path)).then(|| matches(path)).flatten();
-    paths.into_iter().flat_map(|path| expanded(&path).unwrap_or_else(|| vec![path])).collect()
+    let expanded = |path: PathBuf| {
+        let found = if cfg!(windows) && has_wildcard(&path) { matches(&path) } else { Vec::new() };
+        if found.is_empty() { vec![path] } else { found }
+    };
+    paths.into_iter().flat_map(expanded).collect()
 }
 
-fn matches(pattern: &Path) -> Option<Vec<PathBuf>> {
-    // glob's own option for this panics at a name that is not Unicode.
-    let is_hidden =
-        |path: &Path| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-    let options = MatchOptions { case_sensitive: false, ..MatchOptions::new() };
-    let found = glob::glob_with(&pattern.to_str()?.replace('[', "[[]"), options).ok()?;
-    // A folder that cannot be listed is passed on, and its reader says what is wrong.
-    let found = found.map(|found| found.unwrap_or_else(|error| error.path().into()));
-    let found: Vec<_> = found.filter(|path| is_hidden(pattern) || !is_hidden(path)).collect();
-    Some(found).filter(|found| !found.is_empty())
+// The glob crate would drop a leading `.\`, and ignore case only in ASCII.
+fn matches(pattern: &Path) -> Vec<PathBuf> {
+    let mut found = vec![PathBuf::new()];
+    for part in pattern.components() {
+        let within = |folder: &PathBuf| match part {
+            Component::Normal(name) if has_wildcard(name.as_ref()) => {
+                children(folder, &name.to_string_lossy())
+            }
+            _ => vec![folder.join(part)],
+        };
+        found = found.iter().flat_map(within).collect();
+    }
+    found.retain(|path| path.symlink_metadata().is_ok());
+    found
+}
+
+fn children(folder: &Path, pattern: &str) -> Vec<PathBuf> {
+    let matcher = WildMatch::new_case_insensitive(pattern);
+    let is_wanted =
+        |name: &str| matcher.matches(name) && (pattern.starts_with('.') || !name.starts_with('.'));
+    let names = fs::read_dir(folder.join(".")).into_iter().flatten().flatten().map(|entry| entry.file_name());
+    let mut names: Vec<_> = names.filter(|name| is_wanted(&name.to_string_lossy())).collect();
+    names.sort();
+    names.iter().map(|name| folder.join(name)).collect()
 }
 
 #[cfg(test)]
@@ -30,17 +48,24 @@ mod tests {
     use super::*;
 
     #[test]
-    fn brackets_stand_for_themselves_and_case_does_not_count() {
+    fn brackets_stand_for_themselves_and_neither_case_nor_hidden_files_count() {
         let root = tempfile::tempdir().unwrap();
         let folder = root.path().join("old [2012]");
-        std::fs::create_dir(&folder).unwrap();
-        for name in ["b.TXT", "a.txt", "._a.txt", "ab.txt", "c.csv"] {
-            std::fs::write(folder.join(name), "").unwrap();
+        for name in ["b.TXT", "a.txt", "._a.txt", "ab.txt", "Список.csv", "x/a.txt", "y/b.txt", ".z/a.txt"]
+        {
+            fs::create_dir_all(folder.join(name).parent().unwrap()).unwrap();
+            fs::write(folder.join(name), "").unwrap();
         }
-        let named = |names: &[&str]| Some(names.iter().map(|name| folder.join(name)).collect());
-        assert_eq!(matches(&folder.join("*.txt")), named(&["a.txt", "ab.txt", "b.TXT"]));
-        assert_eq!(matches(&folder.join("?.txt")), named(&["a.txt", "b.TXT"]));
-        assert_eq!(matches(&folder.join("._*")), named(&["._a.txt"]));
-        assert_eq!(matches(&folder.join("*.zip")), None);
+        for (pattern, names) in [
+            ("**.txt", &["a.txt", "ab.txt", "b.TXT"][..]),
+            ("?.txt", &["a.txt", "b.TXT"]),
+            ("спис*", &["Список.csv"]),
+            ("*/a.txt", &["x/a.txt"]),
+            ("._*", &["._a.txt"]),
+            ("*.zip", &[]),
+        ] {
+            let expected: Vec<_> = names.iter().map(|name| folder.join(name)).collect();
+            assert_eq!(matches(&folder.join(pattern)), expected, "{pattern}");
+        }
     }
 }

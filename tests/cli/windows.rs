@@ -67,7 +67,8 @@ fn wildcards_are_expanded_in_inputs_and_nowhere_else() {
     folder.write("my lists/c.txt", morphs(3));
     Run::from(folder.command("scan -o t1.parquet").arg(r"my lists\*.csv").output().unwrap()).ok();
     assert_eq!(column(&folder.rows("t1.parquet"), "source"), json!(["my lists/a.csv", "my lists/b.CSV"]));
-    folder.run(r"scan my*\?.txt -o t2.parquet").ok();
+    folder.run(r"scan .\my*\?.txt -o t2.parquet").ok();
+    assert_eq!(folder.rows("t2.parquet")[0]["source"], "./my lists/c.txt");
     assert_eq!(folder.run(r"dedupe my*\*.txt --subtract my*\*.csv").ok().stdout, morphs(1));
     folder.run("canonical *.zip").says(1, "*.zip: no file matches");
     folder.run("patterns *.toml").says(1, "*.toml: no file matches");
@@ -101,19 +102,39 @@ fn an_output_that_is_open_elsewhere_is_waited_for_and_then_left_whole() {
     assert_eq!((folder.read("out.txt"), folder.names()), (b"1\n2\n".into(), vec!["out.txt".into()]));
 }
 
+/// Closes the table once the search has said that it is open. Gives the search's exit status.
 #[cfg(feature = "analysis")]
-#[test]
-fn a_search_goes_on_while_its_table_is_open_elsewhere() {
-    let folder = Folder::new();
-    let search = format!("search {EASTER_MONSTER} --remove 2 --add 2 --threads 1 -o f.parquet");
-    let has_finds = || folder.path("f.parquet").exists() && !folder.rows("f.parquet").is_empty();
-    let mut child = folder.start(&format!("{search} --feed-back --time 10s"), "", has_finds);
-    let (held, before) = (hold(&folder, "f.parquet"), folder.rows("f.parquet").len());
-    let mut notes = BufReader::new(child.stderr.take().unwrap()).lines();
+fn close_when_told(mut search: Child, held: File) -> Option<i32> {
+    let mut notes = BufReader::new(search.stderr.take().unwrap()).lines();
     assert!(notes.any(|note| note.unwrap().contains("another program has f.parquet open")));
     drop(held);
-    assert!(child.wait().unwrap().success());
+    search.wait().unwrap().code()
+}
+
+#[cfg(feature = "analysis")]
+#[test]
+fn a_search_loses_no_find_while_its_table_is_open_elsewhere() {
+    let folder = Folder::new();
+    let search = format!("search {EASTER_MONSTER} --remove 2 --add 2 --feed-back --threads 1 -o f.parquet");
+    folder.run(&format!("scan {GOLDEN_NUGGET} -o f.parquet")).ok();
+    let held = hold(&folder, "f.parquet");
+    assert_eq!(close_when_told(folder.start(&format!("{search} --count 3"), "", || true), held), Some(0));
+    assert_eq!(folder.rows("f.parquet").len(), 3);
+
+    // Now it is opened between two saves, and the search ends short of its count.
+    let has_more = || folder.rows("f.parquet").len() > 3;
+    let child = folder.start(&format!("{search} --count 100000000 --time 12s"), "", has_more);
+    let (held, before) = (hold(&folder, "f.parquet"), folder.rows("f.parquet").len());
+    assert_eq!(close_when_told(child, held), Some(1));
     assert!(folder.rows("f.parquet").len() > before);
+}
+
+#[test]
+fn a_folder_whose_backslash_took_the_closing_quote_is_explained() {
+    let folder = Folder::new();
+    folder.write("my lists/a.txt", GOLDEN_NUGGET);
+    let run = folder.command("scan").raw_arg(r#"".\my lists\" -o t.parquet"#).output().unwrap();
+    Run::from(run).says(2, r"leave off the \ at the end of .\my lists");
 }
 
 #[test]

@@ -33,6 +33,8 @@ const LINE: usize = 82;
 const SAVE_EVERY: Duration = Duration::from_secs(2);
 /// A table and a climb are written whole. So saves come so many times as far apart as they take, if that is longer.
 const SAVES_APART: u32 = 20;
+/// After a save that another program was in the way of.
+const TRY_AGAIN: Duration = Duration::from_secs(20);
 
 #[derive(Serialize, Deserialize)]
 struct State {
@@ -255,10 +257,9 @@ impl Saved {
         }
         self.digest.update(bytes);
         (self.state.standing, self.state.climb) = (standing, climb.cloned());
-        // Whoever looks at the finds is not to end the search. A later save has them all.
-        let began = Instant::now();
+        // Whoever looks at the finds is not to hold up the search. A later save has them all.
         if self.work.since_save() >= self.save_every && !self.save_unless_in_use()? {
-            self.save_every = self.work.since_save() + SAVES_APART * began.elapsed();
+            self.save_every = self.work.since_save() + TRY_AGAIN;
         }
         Ok(())
     }
@@ -266,19 +267,18 @@ impl Saved {
     /// A search that fails without a find leaves an earlier file as it was.
     pub fn finish(&mut self, end: End, has_failed: bool) -> Result<()> {
         self.has_work &= end != End::Exhausted || self.state.standing.finds > 0;
-        if has_failed {
-            return self.save();
-        } else if self.state.waiting {
-            return self.take_file();
-        }
-        // Each try waits for a few seconds.
+        if self.state.waiting && !has_failed { self.take_file() } else { self.save() }
+    }
+
+    /// Waits for as long as another program has the file open. Each try takes a few seconds then.
+    fn save(&mut self) -> Result<()> {
         while !self.save_unless_in_use()? {}
         Ok(())
     }
 
     /// Says whether it has saved.
     fn save_unless_in_use(&mut self) -> Result<bool> {
-        let saved = self.save();
+        let saved = self.write();
         let is_in_use = saved.as_ref().is_err_and(anyhow::Error::is::<InUse>);
         if is_in_use && !self.was_in_use {
             let name = self.work.name().display();
@@ -290,7 +290,7 @@ impl Saved {
         if is_in_use { Ok(false) } else { saved.map(|()| true) }
     }
 
-    fn save(&mut self) -> Result<()> {
+    fn write(&mut self) -> Result<()> {
         self.work.check_held()?;
         let began = Instant::now();
         match &mut self.finds {
