@@ -13,7 +13,7 @@ use trawl_work::{Observer, message, usage};
 
 use super::attach::{check_length, file_of};
 use super::list::List;
-use super::names::{holds, usual_type};
+use super::names::{holds, is_own_column};
 use super::rows::ROW;
 use super::{Attachment, Tables, convert};
 
@@ -44,10 +44,8 @@ impl Lists {
         let read = |own: &Attachment| Ok((own.clone(), List::read(own, encoding, observer)?));
         let lists = attachments.iter().map(read).collect::<Result<Vec<_>>>()?;
         for own in lists.iter().flat_map(|(_, list)| &list.columns).map(Column::name) {
-            let name = own.to_lowercase();
-            let has_prefix = ["input_", "has_", "guardians_"].iter().any(|prefix| name.starts_with(prefix));
             ensure!(
-                !has_prefix && usual_type(Kind::Puzzles, &name).is_none(),
+                !is_own_column(&own.to_lowercase()),
                 usage(format!("`{own}` is a name for a column of trawl's own: choose another"))
             );
         }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::{Result, bail, ensure};
 use polars::prelude::*;
 use trawl_sql::value::{Value, values};
-use trawl_work::usage;
+use trawl_work::{message, usage};
 
 use super::Tables;
 use super::histogram::{Histogram, MarkedRows, Marks};
@@ -34,11 +34,19 @@ impl By {
         } else {
             text.split(',').map(str::trim).collect()
         };
-        ensure!(names.len() <= 2, usage("--by takes one column or two; `query` groups by more"));
-        ensure!(names.len() < 2 || names[0] != names[1], usage(format!("--by names `{}` twice", names[0])));
+        ensure!(names.len() <= 2, usage(message!([by], " takes one column or two; `query` groups by more")));
+        ensure!(
+            names.len() < 2 || names[0] != names[1],
+            usage(message!([by]).text(format!(" names `{}` twice", names[0])))
+        );
         ensure!(
             bands.len() <= names.len(),
-            usage("--band has more widths than --by has columns; decimals take a point, as in 0.5")
+            usage(message!(
+                [band],
+                " has more widths than ",
+                [by],
+                " has columns; decimals take a point, as in 0.5"
+            ))
         );
         let has_decimals = |name: &&str| tables.schema().get(name).is_some_and(DataType::is_float);
         let skipped = names.iter().position(has_decimals).filter(|_| bands.len() == 1).unwrap_or(0);
@@ -80,10 +88,10 @@ impl<'a> Split<'a> {
         let (column, kind) = (by.column.as_str(), tables.column(&by.column)?.clone());
         ensure!(
             by.band.is_none() || kind.is_primitive_numeric(),
-            usage(format!("--band needs numbers, and `{column}` has none"))
+            usage(message!([band], " needs numbers, and `{column}` has none"))
         );
         if kind.is_integer() && by.band.is_some_and(|band| band.fract() != 0.0) {
-            bail!(usage(format!("`{column}` holds whole numbers, so --band must be one")));
+            bail!(usage(message!("`{column}` holds whole numbers, so ", [band], " must be one")));
         }
         Ok(Self { column, band: by.band.or(kind.is_float().then_some(RATING_BAND)), kind })
     }
@@ -201,7 +209,7 @@ pub(super) fn count(
         }
         ensure!(
             keys[0].all.len().max(pairs.len()) <= GROUP_LIMIT,
-            "--by makes over {GROUP_LIMIT} groups; try --band, or `query`"
+            message!([by], " makes over {GROUP_LIMIT} groups; try ", [band], ", or `query`")
         );
         Ok(true)
     })?;

@@ -28,5 +28,6 @@ pub use attach::On;
 pub use condition::wrong_sql;
 pub use for_scan::{Lists, picked};
 pub use groups::By;
+pub use names::is_own_column;
 pub use query::Query;
 pub use tables::Tables;

@@ -24,6 +24,12 @@ pub(super) fn usual_type(table: Kind, name: &str) -> Option<DataType> {
     convert::kind(schema.field_with_name(name).ok()?.data_type())
 }
 
+/// Whether a scan's table may have a column of this name that no list was attached for.
+pub fn is_own_column(name: &str) -> bool {
+    ["input_", "has_", "guardians_"].iter().any(|prefix| name.starts_with(prefix))
+        || usual_type(Kind::Puzzles, name).is_some()
+}
+
 /// What a column of this type holds, in words.
 pub(super) fn holds(kind: &DataType) -> &'static str {
     match kind {

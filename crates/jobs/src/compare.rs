@@ -19,6 +19,11 @@ pub struct Request {
 }
 
 pub fn run(request: &Request, observer: &Observer) -> Result<()> {
+    answer(request, observer).map(drop)
+}
+
+/// As [`run`], and gives what it has written.
+pub fn answer(request: &Request, observer: &Observer) -> Result<Comparison> {
     let About { tables, attach, encoding, .. } = &request.about;
     let mut sources = Sources::open(tables, attach, *encoding, request.field, request.on, observer)?;
     request.about.restrict(&mut sources.tables)?;
@@ -29,7 +34,8 @@ pub fn run(request: &Request, observer: &Observer) -> Result<()> {
         &sources,
         &Options { cross: request.options.cross || is_page, ..request.options.clone() },
     )?;
-    output.fill(
-        |draft| if is_page { comparison.write_page(draft) } else { comparison.write(output.format, draft) },
-    )
+    output.fill(|draft| {
+        if is_page { comparison.write_page(draft) } else { comparison.write(output.format, draft) }
+    })?;
+    Ok(comparison)
 }

@@ -15,7 +15,7 @@ use serde::Serialize;
 use trawl_engine::catalogue::Extra;
 use trawl_render::short_names::ShortNames;
 use trawl_store::names::{name_of, shared};
-use trawl_work::usage;
+use trawl_work::{message, usage};
 
 use self::pair::Pair;
 use self::scale::Scale;
@@ -108,7 +108,9 @@ impl Comparison {
             let is_source = columns.contains(name) || tables.lists.iter().any(|list| list.name == *name);
             ensure!(
                 is_source,
-                usage(format!("--rater: no source is called `{name}`; there are {}", columns.join(", ")))
+                usage(
+                    message!([rater], ": no source is called `{name}`; there are ").text(columns.join(", "))
+                )
             );
         }
         let mut sources: Vec<_> = columns.iter().map(|name| Source::new(name, tables, raters)).collect();

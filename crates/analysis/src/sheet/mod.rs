@@ -15,7 +15,7 @@ pub(super) use self::cell::Cell;
 pub(super) use self::writer::RowWriter;
 
 /// A small table, held whole.
-#[derive(Default)]
+#[derive(Default, Serialize)]
 pub struct Sheet {
     pub(super) title: String,
     pub(super) header: Vec<String>,

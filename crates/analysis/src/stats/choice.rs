@@ -1,7 +1,7 @@
 //! Which flags are counted, and in what order.
 
-use anyhow::{Context, Result, ensure};
-use trawl_work::usage;
+use anyhow::{Result, ensure};
+use trawl_work::{message, usage};
 
 use crate::Tables;
 
@@ -32,10 +32,16 @@ impl Choice {
         flags.sort();
         flags.dedup();
         for name in &flags {
-            let is_flag = tables.column(name).context("--flags")?.is_bool();
+            let is_flag =
+                tables.column(name).map_err(|cause| usage(message!([flags], ": {cause}")))?.is_bool();
             ensure!(
                 is_flag,
-                usage(format!("--flags: `{name}` is no yes-or-no column; --by splits by its values"))
+                usage(message!(
+                    [flags],
+                    ": `{name}` is no yes-or-no column; ",
+                    [by],
+                    " splits by its values"
+                ))
             );
         }
         Ok(Self { flags, rows })

@@ -9,7 +9,7 @@ use trawl_store::output::{Output, ending};
 
 use super::held::HeldList;
 
-const COLUMNS: &str = "source line dropped_as relation original_source original_line \
+pub(super) const COLUMNS: &str = "source line dropped_as relation original_source original_line \
     steps via_relation via_source via_line puzzle original_puzzle";
 
 pub(super) fn write(list: &HeldList, output: &Output) -> Result<()> {
@@ -26,13 +26,15 @@ pub(super) fn write(list: &HeldList, output: &Output) -> Result<()> {
     };
     output.fill(|draft| {
         draft.write_all(&line(&mut COLUMNS.split(' ')))?;
-        for (row, repeat) in (0..).zip(&list.repeats.of) {
-            if let Some(repeat) = repeat {
-                draft.write_all(&line(&mut values(list, row, repeat).iter().map(String::as_str)))?;
-            }
+        for values in rows(list) {
+            draft.write_all(&line(&mut values.iter().map(String::as_str)))?;
         }
         Ok(())
     })
+}
+
+pub(super) fn rows(list: &HeldList) -> impl Iterator<Item = Vec<String>> {
+    (0..).zip(&list.repeats.of).filter_map(|(row, repeat)| Some(values(list, row, repeat.as_ref()?)))
 }
 
 fn values(

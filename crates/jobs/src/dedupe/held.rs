@@ -93,6 +93,11 @@ impl HeldList {
         Ok(Self { lines, places, repeats, unchecked: bad.count() })
     }
 
+    /// The lines that repeat none, each with its row.
+    pub fn kept(&self) -> impl Iterator<Item = (usize, &Line)> {
+        self.lines.iter().enumerate().filter(|&(row, _)| self.repeats.of[row].is_none())
+    }
+
     pub fn is_known(&self, row: u32) -> bool {
         row as usize >= self.lines.len()
     }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use trawl_engine::Control;
-use trawl_engine::grid::PuzzleSet;
+use trawl_engine::grid::{Puzzle, PuzzleSet};
 use trawl_engine::kin::Likeness;
 use trawl_store::input::{Input, Inputs};
 use trawl_store::output::{Destination, Format, Output, Place, is_same_target, unless_closed_pipe};
@@ -40,6 +40,18 @@ pub struct Outcome {
     pub known: u64,
     /// Those that have no form, and so were kept too.
     pub unchecked: u64,
+    /// If the request has `kin` or `dropped`.
+    held: Option<HeldList>,
+}
+
+/// A line that was kept.
+pub struct Kept<'a> {
+    pub source: &'a str,
+    pub line: u64,
+    /// None if it was passed on unchecked, or has no clue.
+    pub puzzle: Option<&'a Puzzle>,
+    /// As it was written.
+    pub text: &'a str,
 }
 
 /// Opens the puzzles that are to be left out of `puzzles`.
@@ -75,7 +87,7 @@ pub fn run(request: &Request, control: &Control, observer: &Observer) -> Result<
     let outcome = Outcome::of(&held);
     let write_kept = || {
         let mut kept = KeptLines::begin(&output)?;
-        for (line, _) in held.lines.iter().zip(&held.repeats.of).filter(|(_, repeat)| repeat.is_none()) {
+        for (_, line) in held.kept() {
             kept.write(&line.text, &line.header)?;
         }
         kept.finish()
@@ -87,7 +99,7 @@ pub fn run(request: &Request, control: &Control, observer: &Observer) -> Result<
         observer.note("only the dropped lines are printed; -o FILE saves those that are kept".into());
     }
     dropped.iter().try_for_each(|output| dropped::write(&held, output))?;
-    Ok(outcome)
+    Ok(Outcome { held: Some(held), ..outcome })
 }
 
 impl Request {
@@ -147,6 +159,24 @@ impl Outcome {
             repeated: dropped - known,
             known,
             unchecked,
+            held: None,
         }
+    }
+
+    /// Empty unless the request has `kin` or `dropped`, for otherwise no line is held.
+    pub fn kept_lines(&self) -> impl Iterator<Item = Kept<'_>> {
+        self.held.iter().flat_map(|list| {
+            list.kept().map(|(row, own)| {
+                let (source, line) = list.places.of(row);
+                let puzzle = Some(&list.repeats.puzzles[row]).filter(|&puzzle| *puzzle != Puzzle::EMPTY);
+                Kept { source, line, puzzle, text: &own.text }
+            })
+        })
+    }
+
+    /// The table of `dropped`: the names of its columns, and then its rows.
+    pub fn dropped_lines(&self) -> impl Iterator<Item = Vec<String>> {
+        let names = dropped::COLUMNS.split(' ').map(Into::into).collect();
+        std::iter::once(names).chain(self.held.iter().flat_map(dropped::rows))
     }
 }
