@@ -11,7 +11,8 @@ use trawl_engine::patterns::Family;
 use trawl_engine::rate::Demand;
 use trawl_jobs as jobs;
 use trawl_jobs::scan::CHECKPOINT;
-use trawl_store::output::Destination;
+use trawl_store::output::{Buffer, Destination, Place};
+use trawl_work::unheard;
 
 use crate::errors::{spelled, value_error};
 use crate::keywords::{Keywords, one_of, variant};
@@ -26,7 +27,7 @@ pub fn scan(keywords: Keywords<'_>) -> PyResult<Ended> {
         update: update.is_some(),
         table: update.or(keywords.place("output")?).unwrap_or(call.place()),
         skip_known: keywords.flag("skip_known")?,
-        attach: Vec::new(),
+        attach: keywords.attachments()?,
         findings: keywords.place("findings")?,
         max_findings: keywords.get("max_findings")?,
         families: jobs::scan::families(
@@ -44,7 +45,7 @@ pub fn scan(keywords: Keywords<'_>) -> PyResult<Ended> {
         shard: keywords.read("shard", str::parse)?,
         threads: keywords.get("threads")?,
     };
-    call.run(keywords.py(), move |control, observer| jobs::scan::run(&request, control, observer).map(drop))
+    call.run(&keywords, move |control, observer| jobs::scan::run(&request, control, observer).map(drop))
 }
 
 #[pyfunction]
@@ -59,7 +60,7 @@ pub fn show(keywords: Keywords<'_>) -> PyResult<Ended> {
         output: call.json(),
         threads: keywords.get("threads")?,
     };
-    call.run(keywords.py(), move |control, observer| jobs::show::run(&request, control, observer))
+    call.run(&keywords, move |control, observer| jobs::show::run(&request, control, observer))
 }
 
 #[pyfunction]
@@ -76,7 +77,7 @@ pub fn verify(keywords: Keywords<'_>) -> PyResult<Ended> {
         output: call.json(),
         threads: keywords.get("threads")?,
     };
-    call.run(keywords.py(), move |control, observer| jobs::verify::run(&request, control, observer).map(drop))
+    call.run(&keywords, move |control, observer| jobs::verify::run(&request, control, observer).map(drop))
 }
 
 #[pyfunction]
@@ -100,7 +101,10 @@ pub fn solve(keywords: Keywords<'_>) -> PyResult<Ended> {
         output: call.json(),
         threads: Some(1),
     };
-    call.run(keywords.py(), move |control, observer| jobs::solve::run(&request, control, observer))
+    call.run(&keywords, move |control, observer| {
+        request.puzzles.only_record(&unheard())?;
+        jobs::solve::run(&request, control, observer)
+    })
 }
 
 #[pyfunction]
@@ -118,7 +122,7 @@ pub fn rate(keywords: Keywords<'_>) -> PyResult<Ended> {
         output: call.place().into(),
         threads: keywords.get("threads")?,
     };
-    call.run(keywords.py(), move |control, observer| jobs::rate::run(&request, control, observer))
+    call.run(&keywords, move |control, observer| jobs::rate::run(&request, control, observer))
 }
 
 #[pyfunction]
@@ -131,23 +135,50 @@ pub fn floors(keywords: Keywords<'_>) -> PyResult<Ended> {
         output: call.json(),
         threads: keywords.get("threads")?,
     };
-    call.run(keywords.py(), move |control, observer| jobs::floors::run(&request, control, observer))
+    call.run(&keywords, move |control, observer| jobs::floors::run(&request, control, observer))
+}
+
+fn list(keywords: &Keywords<'_>, output: Destination) -> PyResult<jobs::List> {
+    Ok(jobs::List {
+        puzzles: keywords.puzzles("puzzles")?,
+        output,
+        strict: keywords.flag("strict")?,
+        threads: keywords.get("threads")?,
+    })
+}
+
+fn form(keywords: &Keywords<'_>) -> PyResult<jobs::Canonical> {
+    Ok(if keywords.flag("expanded")? { jobs::Canonical::Expanded } else { jobs::Canonical::Minlex })
 }
 
 #[pyfunction]
 pub fn canonical(keywords: Keywords<'_>) -> PyResult<Ended> {
     let call = Call::default();
     let request = jobs::canonical::Request {
-        list: jobs::List {
-            puzzles: keywords.puzzles("puzzles")?,
-            output: call.place().into(),
-            strict: keywords.flag("strict")?,
-            threads: keywords.get("threads")?,
-        },
-        form: if keywords.flag("expanded")? { jobs::Canonical::Expanded } else { jobs::Canonical::Minlex },
+        list: list(&keywords, call.place().into())?,
+        form: form(&keywords)?,
         solution: keywords.flag("solution")?,
     };
-    call.run(keywords.py(), move |control, observer| jobs::canonical::run(&request, control, observer))
+    call.run(&keywords, move |control, observer| jobs::canonical::run(&request, control, observer))
+}
+
+/// Its outcome is JSON, with the counts and the rows of the kept and the dropped lines.
+#[pyfunction]
+pub fn dedupe(keywords: Keywords<'_>) -> PyResult<Ended<String>> {
+    let request = jobs::dedupe::Request {
+        list: list(&keywords, keywords.optional_output()?)?,
+        form: form(&keywords)?,
+        kin: keywords.flag("kin")?,
+        subtract: keywords.puzzles("subtract")?,
+        // With it the job holds the lines.
+        dropped: Some(keywords.place("dropped")?.unwrap_or(Place::Memory(Buffer::default()))),
+    };
+    Call::default().run(&keywords, move |control, observer| {
+        let outcome = jobs::dedupe::run(&request, control, observer)?;
+        let kept = outcome.kept_lines().map(|kept| (kept.source, kept.line, kept.puzzle, kept.text));
+        let counts = [outcome.repeated, outcome.known, outcome.unchecked];
+        Ok(serde_json::to_string(&(Vec::from_iter(kept), Vec::from_iter(outcome.dropped_lines()), counts))?)
+    })
 }
 
 #[pyfunction]
@@ -167,7 +198,7 @@ pub fn generate(keywords: Keywords<'_>) -> PyResult<Ended> {
         output: call.place().into(),
         threads: keywords.get("threads")?,
     };
-    call.run(keywords.py(), move |control, observer| jobs::generate::run(&request, control, observer))
+    call.run(&keywords, move |control, observer| jobs::generate::run(&request, control, observer))
 }
 
 /// Its outcome is empty, unless it has fewer finds than were asked for.
@@ -195,7 +226,7 @@ pub fn search(keywords: Keywords<'_>) -> PyResult<Ended<String>> {
         resume: keywords.flag("resume")?,
         threads: keywords.get("threads")?,
     };
-    call.run(keywords.py(), move |control, observer| {
+    call.run(&keywords, move |control, observer| {
         let outcome = jobs::search::run(&request, control, observer)?;
         Ok(if outcome.is_short { spelled(&outcome.words) } else { String::new() })
     })
@@ -223,7 +254,7 @@ pub fn mine(keywords: Keywords<'_>) -> PyResult<Ended<String>> {
         checkpoint: keywords.seconds("checkpoint")?.unwrap_or(CHECKPOINT),
         threads: keywords.get("threads")?,
     };
-    call.run(keywords.py(), move |control, observer| {
+    call.run(&keywords, move |control, observer| {
         jobs::mine::run(&request, control, observer).map(|mined| trawl_render::mined::summary(&mined))
     })
 }

@@ -10,8 +10,8 @@ use pyo3::types::PyDict;
 use strum::{EnumMessage, VariantArray};
 use trawl_engine::techniques::Group;
 use trawl_jobs::{LevelOptions, Puzzles, Techniques};
-use trawl_store::input::{Encoding, Input, Reading};
-use trawl_store::output::Place;
+use trawl_store::input::{Attachment, Encoding, Input, Reading};
+use trawl_store::output::{Buffer, Destination, Place};
 
 use crate::errors::value_error;
 
@@ -24,6 +24,16 @@ enum Given {
     Path(PathBuf),
     Bytes(String, PyBackedBytes),
     Items(String, Vec<String>),
+}
+
+impl Given {
+    fn input(self) -> Input {
+        match self {
+            Self::Path(path) => Input::Path(path),
+            Self::Bytes(name, bytes) => Input::Bytes { name, bytes: bytes.to_vec().into() },
+            Self::Items(name, items) => Input::Items { name, items: items.into() },
+        }
+    }
 }
 
 fn invalid(keyword: &str, value: impl Display, cause: impl Display) -> PyErr {
@@ -94,18 +104,33 @@ impl<'py> Keywords<'py> {
         Ok(self.get::<PathBuf>(keyword)?.map(Place::from))
     }
 
-    pub fn inputs(&self, keyword: &str) -> PyResult<Vec<Input>> {
-        let input = |given| match given {
-            Given::Path(path) => Input::Path(path),
-            Given::Bytes(name, bytes) => Input::Bytes { name, bytes: bytes.to_vec().into() },
-            Given::Items(name, items) => Input::Items { name, items: items.into() },
-        };
-        Ok(self.get::<Vec<Given>>(keyword)?.into_iter().flatten().map(input).collect())
+    /// The file that `output` names, or else memory that no one reads.
+    pub fn optional_output(&self) -> PyResult<Destination> {
+        let place = self.place("output")?.unwrap_or(Place::Memory(Buffer::default()));
+        Ok(Destination { place, format: None, force: self.flag("force")? })
     }
 
+    pub fn inputs(&self, keyword: &str) -> PyResult<Vec<Input>> {
+        Ok(self.get::<Vec<Given>>(keyword)?.into_iter().flatten().map(Given::input).collect())
+    }
+
+    /// From pairs of a name and a file.
+    pub fn attachments(&self) -> PyResult<Vec<Attachment>> {
+        let attachment = |(name, path): (String, PathBuf)| match format!("{name}=file").parse::<Attachment>()
+        {
+            Ok(named) if named.name == name => Ok(Attachment { name, path }),
+            other => Err(invalid("attach", name, other.err().unwrap_or("a name has no `=`"))),
+        };
+        self.get::<Vec<_>>("attach")?.into_iter().flatten().map(attachment).collect()
+    }
+
+    /// From the inputs, and the condition that picks the rows of those that are tables.
     pub fn puzzles(&self, keyword: &str) -> PyResult<Puzzles> {
         let reading = Reading { no_mmap: self.flag("no_mmap")?, encoding: self.encoding()?, strict: false };
-        Ok(Puzzles { inputs: self.inputs(keyword)?, condition: None, reading })
+        let (given, text) = self.get::<(Vec<Given>, Option<String>)>(keyword)?.unwrap_or_default();
+        let condition = text.map(|text| text.parse().map_err(|cause| invalid("where", text, cause)));
+        let inputs = given.into_iter().map(Given::input).collect();
+        Ok(Puzzles { inputs, condition: condition.transpose()?, reading })
     }
 
     pub fn encoding(&self) -> PyResult<Encoding> {

@@ -9,10 +9,11 @@ use pyo3::types::{PyDict, PyFrozenSet};
 use trawl_engine::grid::{self, Candidates, Cell, Cells, Digit, Digits, House, Puzzle};
 use trawl_engine::record::Content;
 use trawl_engine::solve::{self, Templates};
-use trawl_jobs::only_record;
+use trawl_jobs::Puzzles;
 use trawl_render::svg::Picture;
 use trawl_render::text;
 use trawl_store::input::Input;
+use trawl_work::unheard;
 
 use crate::errors::{exception, value_error};
 
@@ -77,7 +78,8 @@ impl Position {
     #[new]
     #[pyo3(signature = (puzzle, *, basics = true))]
     fn new(py: Python<'_>, puzzle: PathBuf, basics: bool) -> PyResult<Self> {
-        let record = py.detach(|| only_record(Input::Path(puzzle))).map_err(exception)?;
+        let puzzles = Puzzles { inputs: vec![Input::Path(puzzle)], ..Puzzles::default() };
+        let record = py.detach(|| puzzles.only_record(&unheard())).map_err(exception)?;
         match &record.content {
             Content::Puzzle(puzzle) => {
                 if let Some(clash) = puzzle.clash() {
@@ -211,12 +213,6 @@ impl Position {
 
 /// The line of pencil marks, and the givens if they are known.
 type Pickled = (String, Option<String>);
-
-/// Raises unless a file or a text holds exactly one puzzle or pencil-mark grid.
-#[pyfunction]
-pub fn check_one(py: Python<'_>, puzzle: PathBuf) -> PyResult<()> {
-    py.detach(|| only_record(Input::Path(puzzle)).map(drop)).map_err(exception)
-}
 
 /// The cells of houses and groups, such as "b5", "r5c46" or "r1 c1", in reading order.
 #[pyfunction]

@@ -1,7 +1,10 @@
-"""Turns a call's values into a job's inputs, and the job's notes into warnings."""
+"""Turns a call's values into a job's keywords, runs the job, and turns its notes into warnings."""
 
+import itertools
 import json
 import os
+import sys
+import traceback
 import warnings
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeAlias, TypeVar
@@ -9,9 +12,11 @@ from typing import Any, TypeAlias, TypeVar
 import polars as pl
 
 from ._native import Position
+from ._progress import Bar, is_watched
 
 File: TypeAlias = str | os.PathLike[str]
-Puzzles: TypeAlias = File | Position | pl.DataFrame | pl.LazyFrame | Iterable[File | Position | None]
+Table: TypeAlias = File | pl.DataFrame | pl.LazyFrame
+Puzzles: TypeAlias = Table | Position | Iterable[Table | Position | None]
 Names: TypeAlias = str | Iterable[str]
 Pattern: TypeAlias = File | Mapping[str, Any]
 Patterns: TypeAlias = Pattern | Iterable[Pattern]
@@ -20,6 +25,7 @@ Input: TypeAlias = File | tuple[str, list[str] | bytes]
 Outcome = TypeVar("Outcome")
 # What a job has written, its outcome or else its error, and its notes.
 Ended: TypeAlias = tuple[bytes, Outcome, BaseException | None, list[str]]
+Job: TypeAlias = Callable[[Mapping[str, object]], Ended[Outcome]]
 
 # A list can have thousands of bad lines.
 MOST_NOTES = 10
@@ -44,36 +50,6 @@ def objects(output: bytes) -> list[dict[str, Any]]:
     return [json.loads(line) for line in output.split(b"\n") if line]
 
 
-def _items(puzzles: Any) -> list[Any]:
-    """Those of a list, or of a column or table of polars, pandas or pyarrow. A missing one is None."""
-    if isinstance(puzzles, pl.LazyFrame):
-        puzzles = puzzles.select(pl.col("^(puzzle|pencil_marks)$")).collect()
-    if hasattr(puzzles, "columns"):
-        names = getattr(puzzles, "column_names", puzzles.columns)
-        if "puzzle" not in names:
-            raise ValueError("the table has no column `puzzle`; give the column that has the puzzles")
-        if "pencil_marks" in names:
-            # The `puzzle` of such a row has only its digits.
-            both = zip(_items(puzzles["pencil_marks"]), _items(puzzles["puzzle"]), strict=True)
-            return [marks or puzzle for marks, puzzle in both]
-        puzzles = puzzles["puzzle"]
-    if isinstance(puzzles, pl.Series):
-        return puzzles.to_list()
-    if hasattr(puzzles, "isna"):
-        return [
-            None if is_missing else item for item, is_missing in zip(puzzles, puzzles.isna(), strict=True)
-        ]
-    return several(puzzles.to_pylist() if hasattr(puzzles, "to_pylist") else puzzles)
-
-
-def _text(item: object) -> str:
-    if item is None:
-        return ""
-    if isinstance(item, Position):
-        return item.line
-    raise TypeError(f"a puzzle is a str or a Position, not {type(item).__name__}")
-
-
 def _toml(pattern: Mapping[str, Any]) -> str:
     # JSON's strings, numbers and lists are TOML's too.
     fields = (
@@ -82,17 +58,6 @@ def _toml(pattern: Mapping[str, Any]) -> str:
         if value is not None
     )
     return "[[pattern]]\n" + "".join(fields)
-
-
-def inputs(puzzles: Puzzles, name: str = "<list>") -> list[Input]:
-    """A list's first item tells whether it is of files."""
-    if isinstance(puzzles, str | os.PathLike):
-        return [puzzles]
-    items = _items(puzzles)
-    first = items[0] if items else None
-    if isinstance(first, os.PathLike) or isinstance(first, str) and os.path.exists(first):
-        return [os.fspath(item) for item in items]
-    return [(name, [item if isinstance(item, str) else _text(item) for item in items])]
 
 
 def pattern_files(patterns: Patterns | None) -> list[Input]:
@@ -118,15 +83,27 @@ def techniques(
     }
 
 
-def settle(
-    ended: Ended[Outcome], stands: Callable[[bytes], bool] = lambda output: False
+def warn(text: str) -> None:
+    """At the line that called the package."""
+    frames = (frame for frame, _ in traceback.walk_stack(sys._getframe()))
+    own = itertools.takewhile(lambda frame: frame.f_globals.get("__package__") == __package__, frames)
+    warnings.warn(text, stacklevel=len(list(own)) + 1)
+
+
+def run(
+    job: Job[Outcome],
+    keywords: Mapping[str, object],
+    progress: bool | None,
+    stands: Callable[[bytes], bool] = lambda output: False,
 ) -> tuple[bytes, Outcome]:
     """A job's output and outcome. An error is only a warning if the output so far `stands`."""
-    output, outcome, error, notes = ended
+    with Bar(job.__name__) as bar:
+        show = bar.show if (is_watched() if progress is None else progress) else None
+        output, outcome, error, notes = job({**keywords, "progress": show})
     if len(notes) > MOST_NOTES:
         notes[MOST_NOTES:] = [f"and {len(notes) - MOST_NOTES} more messages"]
     if error is not None and not stands(output):
         raise type(error)("\n".join([str(error), *notes]))
     if text := "\n".join(notes if error is None else [*notes, str(error)]):
-        warnings.warn(text, stacklevel=3)
+        warn(text)
     return output, outcome

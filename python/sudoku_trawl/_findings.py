@@ -17,13 +17,13 @@ from ._call import (
     Names,
     Patterns,
     Puzzles,
-    inputs,
     objects,
     pattern_files,
-    settle,
+    run,
     several,
 )
 from ._native import Position
+from ._puzzles import chosen, inputs
 from ._solve import Answer
 
 # A board is some 20 kB of a notebook.
@@ -121,11 +121,13 @@ def show(
     puzzles: Puzzles,
     pattern: Names = (),
     *,
+    where: str | None = None,
     all: bool = False,
     with_: Names = (),
     patterns: Patterns | None = None,
     threads: int | None = None,
     encoding: str | None = None,
+    progress: bool | None = None,
 ) -> Findings:
     """The findings that `trawl show` prints, puzzle after puzzle.
 
@@ -135,28 +137,30 @@ def show(
     Args:
         puzzles: Files, puzzles or positions. Pencil marks are searched as they stand.
         pattern: Give all the findings of these patterns or flags, such as "junior_exocet", and no others.
+        where: Of tables and DataFrames, take only the rows that meet this SQL condition.
         all: Give every finding, even those that remove nothing or nothing new.
         with_: Look for costly patterns too: "floors", "floors-5", "impossible", "more-exocets".
         patterns: Look for these too; see `scan`.
         threads: How many threads do the work. The default is one for each core.
         encoding: That of files without a byte order mark, such as "cp1251". The default is UTF-8.
+        progress: Whether to show a progress bar. The default is in a notebook or a terminal.
     """
     names, findings = several(pattern), Findings()
     keywords = {
         "encoding": encoding,
-        "puzzles": inputs(puzzles),
+        "puzzles": chosen(puzzles, where),
         "pattern": names,
         "with_": several(with_),
         "patterns": pattern_files(patterns),
         "threads": threads,
     }
-    output, _ = settle(_native.show(keywords))
+    output, _ = run(_native.show, keywords, progress)
     for shown in objects(output):
-        chosen, notes = _native.digest(json.dumps(shown["findings"]), shown["cut"], all, names)
+        best, notes = _native.digest(json.dumps(shown["findings"]), shown["cut"], all, names)
         known = ("puzzle", "source", "line", "after", "pencil_marks")
         place = {name: shown[name] for name in known if name in shown}
         position = Position._of_line(shown["position"], shown["puzzle"])
-        findings += [Finding(**finding, position=position, **place) for finding in json.loads(chosen)]
+        findings += [Finding(**finding, position=position, **place) for finding in json.loads(best)]
         for note in notes:
             findings.notes.append(f"{shown['source']}:{shown['line']}: {note}")
         findings.cut |= shown["cut"]
@@ -192,6 +196,7 @@ def verify(
     patterns: Patterns | None = None,
     threads: int | None = None,
     encoding: str | None = None,
+    progress: bool | None = None,
 ) -> Verification:
     """Checks findings or paths from their arguments alone, or checks your own exocet, or truths and links.
 
@@ -208,6 +213,7 @@ def verify(
         patterns: Hold the findings of patterns from a file to these definitions.
         threads: How many threads do the work. The default is one for each core.
         encoding: That of files without a byte order mark, such as "cp1251". The default is UTF-8.
+        progress: Whether to show a progress bar. The default is in a notebook or a terminal.
     """
     own = {
         "truths": " ".join(several(truths)) or None,
@@ -224,7 +230,7 @@ def verify(
         "patterns": pattern_files(patterns),
         "threads": threads,
     }
-    lines = objects(settle(_native.verify(keywords))[0])
+    lines = objects(run(_native.verify, keywords, progress)[0])
     verdicts = [line for line in lines if line.get("accepted") is True]
     rejections = [
         line["place"]

@@ -9,9 +9,10 @@ from typing import Any, Literal
 import polars as pl
 
 from . import _native
-from ._call import File, Puzzles, inputs, settle, several, span
+from ._call import File, Puzzles, run, several, span
 from ._findings import Finding, Findings
 from ._native import Position
+from ._puzzles import chosen
 
 # The fields of a shape that become columns as they are.
 COLUMNS = {
@@ -77,6 +78,7 @@ class Mined:
 def mine(
     puzzles: Puzzles,
     *,
+    where: str | None = None,
     sample: int | None = None,
     seed: int = 0,
     digits: int | str | tuple[int, int] | None = None,
@@ -85,6 +87,7 @@ def mine(
     top: int | None = None,
     hold_out: int | None = None,
     against: Puzzles | None = None,
+    against_where: str | None = None,
     against_sample: int | None = None,
     threads: int | None = None,
     output: File | Iterable[File] = (),
@@ -92,6 +95,7 @@ def mine(
     checkpoint: float | None = None,
     encoding: str | None = None,
     force: bool = False,
+    progress: bool | None = None,
 ) -> Mined:
     """Finds the patterns that recur in a collection, whether or not anyone has named them.
 
@@ -99,6 +103,7 @@ def mine(
 
     Args:
         puzzles: Files, folders, tables or puzzles.
+        where: Of tables and DataFrames, take only the rows that meet this SQL condition.
         sample: Mine only so many of them, drawn at random.
         seed: For the sample, the search and what is held out. The same seed gives the same result.
         digits: How many digits a shape has, from 2 to 5: 3, or (3, 4), which is the default.
@@ -107,6 +112,7 @@ def mine(
         top: How many shapes are listed. The default is 20.
         hold_out: So many percent of the kin groups have no part in choosing the shapes. The default is 50.
         against: A control. Only shapes that are clearly commoner than in these puzzles lead.
+        against_where: As `where`, for the control.
         against_sample: Use only so many of those puzzles, drawn at random.
         threads: How many threads do the work. The default is one for each core.
         output: Also write these files, in the formats that their endings name, such as .toml or .html.
@@ -114,6 +120,7 @@ def mine(
         checkpoint: Save the work every so many seconds. The default is 30.
         encoding: That of files without a byte order mark, such as "cp1251". The default is UTF-8.
         force: Write the files even if a table, a search's finds or another job's saved work is lost.
+        progress: Whether to show a progress bar. The default is in a notebook or a terminal.
     """
     files = several(output)
     if resume and not files:
@@ -121,7 +128,7 @@ def mine(
     keywords = {
         "force": force,
         "encoding": encoding,
-        "puzzles": inputs(puzzles),
+        "puzzles": chosen(puzzles, where),
         "sample": sample,
         "seed": seed,
         "digits": span(digits),
@@ -129,13 +136,13 @@ def mine(
         "max_guardians": max_guardians,
         "top": top,
         "hold_out": hold_out,
-        "against": None if against is None else inputs(against, "<against>"),
+        "against": chosen(against, against_where, "<against>"),
         "against_sample": against_sample,
         "threads": threads,
         "output": files,
         "checkpoint": checkpoint,
     }
-    result, summary = settle(_native.mine(keywords))
+    result, summary = run(_native.mine, keywords, progress)
     mined = json.loads(result)
     shapes = mined["shapes"]
     return Mined(

@@ -2,12 +2,12 @@
 
 import os
 import tempfile
-import warnings
 
 import polars as pl
 
 from . import _native
-from ._call import File, Names, Patterns, Puzzles, inputs, pattern_files, settle, several
+from ._call import File, Names, Patterns, Puzzles, pattern_files, run, several, warn
+from ._puzzles import chosen
 from ._tables import read
 
 
@@ -16,6 +16,7 @@ def search(
     *,
     where: str | None = None,
     maximize: str | None = None,
+    seeds_where: str | None = None,
     random: int | None = None,
     seed: int | None = None,
     keep_cells: bool = False,
@@ -24,6 +25,7 @@ def search(
     feed_back: bool = False,
     per_parent: int | None = None,
     subtract: Puzzles | None = None,
+    subtract_where: str | None = None,
     count: int | None = None,
     time: float | str | None = "10m",
     patterns: Patterns | None = None,
@@ -31,8 +33,10 @@ def search(
     threads: int | None = None,
     output: File | None = None,
     resume: bool = False,
+    no_mmap: bool = False,
     encoding: str | None = None,
     force: bool = False,
+    progress: bool | None = None,
 ) -> pl.DataFrame:
     """Hunts for new puzzles by changing a few clues of the seeds, and gives the table of the finds.
 
@@ -44,6 +48,7 @@ def search(
         where: The SQL condition that a find must meet, such as "own_er >= 11".
         maximize: Climb towards the highest value of this SQL expression, such as "own_er". Without
             `where`, a find is then a puzzle that gets in among the 100 best so far.
+        seeds_where: Of seeds in tables and DataFrames, take only the rows that meet this SQL condition.
         random: Start from so many random puzzles. Then no seeds are needed.
         seed: Another number gives other random puzzles, and another climb. The default is 0.
         keep_cells: Keep the clues in their cells, and change only digits.
@@ -52,6 +57,7 @@ def search(
         feed_back: Search around the finds too, after the seeds.
         per_parent: Take at most so many finds from each parent.
         subtract: Known puzzles, which are no finds.
+        subtract_where: As `seeds_where`, for the known puzzles.
         count: Stop at so many finds, and warn if there are fewer.
         time: Stop after so many seconds, or after a time such as "2h". None sets no limit.
         patterns: Let `where` and `maximize` name these patterns too; see `scan`.
@@ -60,8 +66,10 @@ def search(
         output: Keep the finds in this Parquet file, so that the same call goes on with the search.
             Without it, Ctrl-C loses them.
         resume: Go on with the finds in `output` even if `subtract` now has some of them.
+        no_mmap: Read files rather than map them into memory.
         encoding: That of files without a byte order mark, such as "cp1251". The default is UTF-8.
         force: Write the file even if a table or another search's finds are lost.
+        progress: Whether to show a progress bar. The default is in a notebook or a terminal.
     """
     if seeds is None and random is None:
         raise TypeError("search() needs seeds, or a number of `random` puzzles")
@@ -72,7 +80,7 @@ def search(
     keywords = {
         "force": force,
         "encoding": encoding,
-        "seeds": [] if seeds is None else inputs(seeds),
+        "seeds": chosen(seeds, seeds_where),
         "where": where,
         "maximize": maximize,
         "random": random,
@@ -82,17 +90,18 @@ def search(
         "add": add,
         "feed_back": feed_back,
         "per_parent": per_parent,
-        "subtract": None if subtract is None else inputs(subtract, "<subtract>"),
+        "subtract": chosen(subtract, subtract_where, "<subtract>"),
         "count": count,
         "time": time,
         "patterns": pattern_files(patterns),
         "with_": several(with_),
         "threads": threads,
         "resume": resume,
+        "no_mmap": no_mmap,
     }
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         file = os.path.join(folder, "finds.parquet") if output is None else output
-        _, shortfall = settle(_native.search(keywords | {"output": file}))
+        _, shortfall = run(_native.search, keywords | {"output": file}, progress)
         if shortfall:
-            warnings.warn(shortfall, stacklevel=2)
+            warn(shortfall)
         return read(file)

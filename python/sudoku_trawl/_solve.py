@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from . import _native
-from ._call import File, Names, Patterns, inputs, level_options, objects, settle, techniques
+from ._call import Names, Patterns, Table, level_options, objects, run, techniques
 from ._native import Position
+from ._puzzles import chosen
 
 
 @dataclass(frozen=True)
@@ -84,8 +85,9 @@ class Answer:
 
 
 def solve(
-    puzzle: File | Position,
+    puzzle: Table | Position,
     *,
+    where: str | None = None,
     short: bool = False,
     allow: float | None = None,
     effort: int | None = None,
@@ -105,13 +107,15 @@ def solve(
     exotic_rating: Mapping[str, float] | None = None,
     timeout: float | None = None,
     encoding: str | None = None,
+    progress: bool | None = None,
 ) -> Answer:
     """Solves one puzzle step by step, by the easiest technique or else by few hard steps.
 
     A puzzle without exactly one solution raises ValueError.
 
     Args:
-        puzzle: One puzzle or position, or a file that holds one.
+        puzzle: One puzzle or position, or a file, a table or a DataFrame that holds one.
+        where: Of tables and DataFrames, take only the row that meets this SQL condition.
         short: Look for a path with few hard steps, with the help of the patterns. No step is harder than
             the hardest with `enable="exotic"`. It takes a few seconds.
         allow: With `short`, allow steps up to this rating where the usual path has none as hard.
@@ -135,12 +139,11 @@ def solve(
         timeout: Give up after so many seconds. A path so far is given with a warning; otherwise
             this raises ValueError. With `short`, the search ends, and the best path so far is given.
         encoding: That of files without a byte order mark, such as "cp1251". The default is UTF-8.
+        progress: Whether to show a progress bar. The default is in a notebook or a terminal.
     """
-    if not isinstance(puzzle, Position):
-        _native.check_one(puzzle)
     keywords = {
         "encoding": encoding,
-        "puzzle": inputs(puzzle),
+        "puzzle": chosen(puzzle, where),
         "short": short,
         "allow": allow,
         "effort": effort,
@@ -155,7 +158,7 @@ def solve(
         **techniques(enable, disable, patterns, exotic_rating),
         "timeout": timeout,
     }
-    [answer] = objects(settle(_native.solve(keywords), stands=_has_steps)[0])
+    [answer] = objects(run(_native.solve, keywords, progress, stands=_has_steps)[0])
     givens = puzzle.givens if isinstance(puzzle, Position) else answer["puzzle"]
     position = Position._of_line(answer["position"], givens)
     column = answer.get("scale")

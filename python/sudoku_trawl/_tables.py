@@ -12,15 +12,17 @@ from ._call import (
     Names,
     Patterns,
     Puzzles,
-    inputs,
     level_options,
     objects,
     pattern_files,
-    settle,
+    run,
     several,
     span,
     techniques,
 )
+from ._other_columns import with_its_columns
+from ._puzzles import chosen
+from ._saved import Ratings, SavedFrames
 
 # What `rate` gives on each of Berthier's scales but that of braids.
 _COLUMNS = {
@@ -37,6 +39,7 @@ _COLUMNS = {
 def scan(
     puzzles: Puzzles | None = None,
     *,
+    where: str | None = None,
     only: Names = (),
     skip: Names = (),
     with_: Names = (),
@@ -50,12 +53,14 @@ def scan(
     max_findings: int | None = None,
     update: File | None = None,
     skip_known: bool = False,
+    attach: Mapping[str, Ratings] | None = None,
     resume: bool = False,
     checkpoint: float | None = None,
     shard: str | None = None,
     no_mmap: bool = False,
     encoding: str | None = None,
     force: bool = False,
+    progress: bool | None = None,
 ) -> pl.DataFrame:
     """Looks for patterns in every puzzle, and gives the table of `trawl scan`, with a row for each.
 
@@ -64,8 +69,10 @@ def scan(
     which pencil marks lack.
 
     Args:
-        puzzles: Files, folders, tables or puzzles. The rows of a list have the source "<list>",
-            and their `line` is the item's number from 1.
+        puzzles: Files, folders, tables or puzzles. The rows of a list or a DataFrame have the source
+            "<list>", and their `line` is their number from 1. A DataFrame's other columns are kept as a
+            file's are: as `er`, `author`, `label` and the like, or else as text in `input_<name>`.
+        where: Of tables and DataFrames, take only the rows that meet this SQL condition.
         only: Run only these detectors: "exocet", "loop", "rank0", "symmetry", "tridagon".
         skip: Leave out these detectors.
         with_: Add costly columns: "minlex", "expanded", "solution-minlex", "minimal", "te-depth",
@@ -82,6 +89,7 @@ def scan(
         max_findings: List at most so many findings for one puzzle. The default is 1,000.
         update: Add the puzzles and the columns to this table, and give all its rows.
         skip_known: Leave out the new puzzles that are morphs of puzzles in the tables.
+        attach: Add lists as columns; see `stats`.
         resume: Leave a finished table alone, and wait for another scan that is writing it. A scan to
             `output` or `update` that was stopped goes on with or without this.
         checkpoint: Save the work every so many seconds. The default is 30.
@@ -89,6 +97,7 @@ def scan(
         no_mmap: Read files rather than map them into memory.
         encoding: That of files without a byte order mark, such as "cp1251". The default is UTF-8.
         force: Write the files even if a table that is worth keeping, or another job's saved work, is lost.
+        progress: Whether to show a progress bar. The default is in a notebook or a terminal.
     """
     if puzzles is None and update is None:
         raise TypeError("scan() needs puzzles, or a table to `update`")
@@ -100,7 +109,7 @@ def scan(
     keywords = {
         "force": force,
         "encoding": encoding,
-        "puzzles": [] if puzzles is None else inputs(puzzles),
+        "puzzles": chosen(puzzles, where, make=with_its_columns),
         "only": several(only),
         "skip": several(skip),
         "with_": several(with_),
@@ -119,8 +128,12 @@ def scan(
         "shard": shard,
         "no_mmap": no_mmap,
     }
-    table, _ = settle(_native.scan(keywords))
-    return pl.read_parquet(table) if file is None else read(file)
+    with SavedFrames() as saved:
+        if attach and file is None:
+            # Lists are attached only to a table in a file.
+            file = keywords["output"] = saved.folder + "table.parquet"
+        table, _ = run(saved.job(_native.scan), keywords | {"attach": saved.named(attach)}, progress)
+        return pl.read_parquet(table) if file is None else read(file)
 
 
 def read(table: File, columns: Names | None = None, *, findings: bool = False) -> pl.DataFrame:
@@ -143,6 +156,7 @@ def read(table: File, columns: Names | None = None, *, findings: bool = False) -
 def rate(
     puzzles: Puzzles,
     *,
+    where: str | None = None,
     scale: Literal[
         "explainer", "braids", "whips", "w", "gw", "gb", "levels", "tridagon-level", "impossible-level"
     ] = "explainer",
@@ -159,6 +173,7 @@ def rate(
     timeout: float | None = None,
     threads: int | None = None,
     encoding: str | None = None,
+    progress: bool | None = None,
 ) -> pl.DataFrame:
     """Rates puzzles as Sudoku Explainer 1.2.1 does, or on Berthier's scales. Each gets a row.
 
@@ -176,6 +191,7 @@ def rate(
 
     Args:
         puzzles: Files, puzzles or positions.
+        where: Of tables and DataFrames, take only the rows that meet this SQL condition.
         scale: Which ratings to give.
         groups: For a level, let its whips have groups.
         cyclic: For a level, use the guardians of cyclic tridagons too.
@@ -192,6 +208,7 @@ def rate(
         timeout: Leave a puzzle unrated after so many seconds.
         threads: How many threads do the work. The default is one for each core.
         encoding: That of files without a byte order mark, such as "cp1251". The default is UTF-8.
+        progress: Whether to show a progress bar. The default is in a notebook or a terminal.
     """
     if scale == "braids":
         codes = {"te_depth": "%d", "rating": "%r", "name": "%R"}
@@ -214,7 +231,7 @@ def rate(
     codes["puzzle"] = "%i"
     keywords = {
         "encoding": encoding,
-        "puzzles": inputs(puzzles),
+        "puzzles": chosen(puzzles, where),
         "line": "%t".join(codes.values()),
         "scale": scale,
         **level_options(groups, cyclic, all_impossible),
@@ -225,7 +242,7 @@ def rate(
         "timeout": timeout,
         "threads": threads,
     }
-    output, _ = settle(_native.rate(keywords))
+    output, _ = run(_native.rate, keywords, progress)
     fields = _lines(output).str.splitn("\t", len(codes))
     table = fields.struct.rename_fields(list(codes)).struct.unnest()
     return table.select(pl.col("puzzle").str.extract(r"^([1-9.]{81})$"), *columns)
@@ -235,9 +252,11 @@ def floors(
     puzzles: Puzzles,
     digits: int | str | None = None,
     *,
+    where: str | None = None,
     own: bool = False,
     threads: int | None = None,
     encoding: str | None = None,
+    progress: bool | None = None,
 ) -> pl.DataFrame:
     """Counts the combinations of a set of digits and gives what they rule out, or ranks all the sets.
 
@@ -247,19 +266,20 @@ def floors(
     Args:
         puzzles: Files, puzzles or positions.
         digits: The floors, such as 1247. The default ranks the sets of two to five by their potential.
+        where: Of tables and DataFrames, take only the rows that meet this SQL condition.
         own: Rank by own potential, which is what needs all of a set's digits.
         threads: How many threads do the work. The default is one for each core.
         encoding: That of files without a byte order mark, such as "cp1251". The default is UTF-8.
+        progress: Whether to show a progress bar. The default is in a notebook or a terminal.
     """
-    chosen = None if digits is None else "".join(map(str, several(digits)))
     keywords = {
         "encoding": encoding,
-        "puzzles": inputs(puzzles),
-        "digits": chosen,
+        "puzzles": chosen(puzzles, where),
+        "digits": None if digits is None else "".join(map(str, several(digits))),
         "own": own,
         "threads": threads,
     }
-    shown = objects(settle(_native.floors(keywords))[0])
+    shown = objects(run(_native.floors, keywords, progress)[0])
     schema = {"source": pl.String(), "line": pl.Int64(), "puzzle": pl.String(), "digits": pl.String()}
     schema |= {"combinations": pl.Int64()}
     schema |= dict.fromkeys(["potential", "own_potential"], pl.List(pl.String()))
@@ -269,11 +289,13 @@ def floors(
 def canonical(
     puzzles: Puzzles,
     *,
+    where: str | None = None,
     expanded: bool = False,
     solution: bool = False,
     strict: bool = False,
     threads: int | None = None,
     encoding: str | None = None,
+    progress: bool | None = None,
 ) -> pl.Series:
     """Each puzzle's minlex: the least string among its morphs, which all of them share.
 
@@ -281,20 +303,23 @@ def canonical(
 
     Args:
         puzzles: Files or puzzles.
+        where: Of tables and DataFrames, take only the rows that meet this SQL condition.
         expanded: Place singles first, so that close relatives have the same form.
         solution: Give the morph whose solution is least, in which relatives are subsets of one grid.
         strict: Raise at the first line that cannot be used.
         threads: How many threads do the work. The default is one for each core.
         encoding: That of files without a byte order mark, such as "cp1251". The default is UTF-8.
+        progress: Whether to show a progress bar. The default is in a notebook or a terminal.
     """
     keywords = {
         "encoding": encoding,
+        "puzzles": chosen(puzzles, where),
         "expanded": expanded,
         "solution": solution,
         "strict": strict,
         "threads": threads,
     }
-    output, _ = settle(_native.canonical({"puzzles": inputs(puzzles), **keywords}))
+    output, _ = run(_native.canonical, keywords, progress)
     return _lines(output).replace("", None).alias("canonical")
 
 
@@ -309,6 +334,7 @@ def generate(
     logic: bool = False,
     attempts: int | None = None,
     threads: int | None = None,
+    progress: bool | None = None,
 ) -> pl.Series:
     """Makes random puzzles with exactly one solution.
 
@@ -324,6 +350,7 @@ def generate(
         logic: Only puzzles that basics solve.
         attempts: Give up after so many attempts in a row have failed.
         threads: How many threads do the work. The default is one for each core.
+        progress: Whether to show a progress bar. The default is in a notebook or a terminal.
     """
     keywords = {
         "count": count,
@@ -336,7 +363,7 @@ def generate(
         "attempts": attempts,
         "threads": threads,
     }
-    return _lines(settle(_native.generate(keywords), stands=bool)[0]).alias("puzzle")
+    return _lines(run(_native.generate, keywords, progress, stands=bool)[0]).alias("puzzle")
 
 
 def _lines(output: bytes) -> pl.Series:

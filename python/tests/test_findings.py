@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+import os
 import pickle
 from pathlib import Path
 from xml.etree import ElementTree
@@ -59,11 +60,13 @@ def test_the_picture_is_the_commands(command):
 
 
 def test_a_list_draws_its_first_boards_and_keeps_names_as_text():
-    Path("<b>&.txt").write_text(f"{FATA_MORGANA}\n" * 8)
-    findings = trawl.show("<b>&.txt")
+    # No file on Windows has `<` in its name.
+    name = "&lt;b&.txt" if os.name == "nt" else "<b>&.txt"
+    Path(name).write_text(f"{FATA_MORGANA}\n" * 8)
+    findings = trawl.show(name)
     page = ElementTree.fromstring(f"<div>{findings._repr_html_()}</div>")
     assert len(page.findall("div/{http://www.w3.org/2000/svg}svg")) == 20
-    assert "<b>&.txt:1" in page.findtext("div/pre") and "first 20 of 24" in page.findtext("p")
+    assert f"{name}:1" in page.findtext("div/pre") and "first 20 of 24" in page.findtext("p")
     assert findings[:2]._repr_html_().count("<svg") == 2
     assert "No pattern" in trawl.show(FATA_MORGANA, "tridagon")._repr_html_()
     assert pickle.loads(pickle.dumps(findings)) == findings

@@ -6,6 +6,7 @@ import importlib.metadata
 import inspect
 import os
 import re
+import shutil
 import signal
 import threading
 import time
@@ -18,18 +19,21 @@ import sudoku_trawl as trawl
 from polars.testing import assert_frame_equal
 from samples import EXAMPLES, FATA_MORGANA, JELLYFISH, MANY_SOLUTIONS, ROOT, bundled
 
-# The options that a function lacks, for they are about files, formats or SQL.
+# The options that a function lacks, for they are about files or formats.
 LEFT_OUT = {
-    "scan": "where attach",
-    "show": "where no_mmap format output force",
-    "rate": "where no_mmap format output force input resume man version",
-    "solve": "where no_mmap format output force threads",
+    "scan": "",
+    "show": "no_mmap format output force",
+    "rate": "no_mmap format output force input resume man version",
+    "solve": "no_mmap format output force threads",
     "floors": "format output force",
-    "canonical": "where no_mmap output force",
+    "canonical": "no_mmap output force",
     "generate": "output force",
     "verify": "format output force",
-    "search": "seeds_where subtract_where no_mmap",
-    "mine": "where no_mmap against_where format",
+    "search": "",
+    "mine": "no_mmap format",
+    "stats": "format",
+    "compare": "format",
+    "dedupe": "",
 }
 
 
@@ -154,7 +158,7 @@ def test_a_scan_that_was_interrupted_resumes_with_no_row_spoiled():
 
 
 def test_the_manuals_examples_give_what_it_shows():
-    Path("datasets").symlink_to(ROOT / "datasets")
+    shutil.copytree(ROOT / "datasets", "datasets")
     page = ROOT / "docs/python.md"
     text = page.read_text(encoding="utf-8").replace("```", "")
     examples = doctest.DocTestParser().get_doctest(text, {}, page.name, str(page), 0)

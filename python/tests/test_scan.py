@@ -43,8 +43,8 @@ def test_the_bundled_folder(command):
         iter,
         pl.Series,
         lambda lines: pl.Series(lines, dtype=pl.Categorical),
-        lambda lines: pl.DataFrame({"name": "x", "puzzle": lines}),
-        lambda lines: pl.LazyFrame({"name": "x", "puzzle": lines}),
+        lambda lines: pl.DataFrame({"puzzle": lines}),
+        lambda lines: pl.LazyFrame({"puzzle": lines}),
         "\n".join,
     ],
 )

@@ -55,7 +55,6 @@ pub use lists::{List, Many};
 pub use puzzles::Puzzles;
 pub use scales::{LevelOptions, MOST_MISSING, Scale};
 pub use sql::Sql;
-pub use subject::only_record;
 #[cfg(feature = "analysis")]
 pub use tables::About;
 pub use techniques::Techniques;

@@ -3,10 +3,11 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
-use trawl_store::input::{Input, Inputs, Reading};
+use anyhow::{Context, Result, bail, ensure};
+use trawl_store::input::{Content, Input, Inputs, Reading, Record};
+use trawl_store::output::Output;
 use trawl_store::table;
-use trawl_work::{Observer, Total, usage};
+use trawl_work::{Observer, Progress, Stage, Total, usage};
 
 use crate::{Sql, sql, with_sql};
 
@@ -19,6 +20,19 @@ pub struct Puzzles {
 }
 
 impl Puzzles {
+    /// Their one record, which is a puzzle or pencil marks.
+    pub fn only_record(&self, observer: &Observer) -> Result<Record> {
+        let mut records = self.open(observer)?.records();
+        let record = records.next().context("there is no puzzle")??;
+        if let Content::Unreadable(cause) = &record.content {
+            bail!("{}: {cause}", record.place());
+        }
+        if let Some(second) = records.next() {
+            bail!("{}: a second puzzle, where only one is taken", second?.place());
+        }
+        Ok(record)
+    }
+
     /// With `strict`, no file of a folder is skipped for not being text.
     pub(crate) fn strict(&self, strict: bool) -> Self {
         Self { reading: Reading { strict, ..self.reading }, ..self.clone() }
@@ -45,6 +59,16 @@ pub(crate) fn total_of(inputs: &Arc<Inputs>) -> Total {
         true => Total::Unknown,
         false => Total::Countable(Box::new(move || Some(inputs.census().ok()?.records))),
     }
+}
+
+/// A stage for a job that says much of each puzzle. Printed, its results show by themselves how far it is.
+pub(crate) fn progress_unless_printed<'a>(
+    inputs: &Arc<Inputs>,
+    output: &Output,
+    observer: &'a Observer,
+) -> Option<Progress<'a>> {
+    (!output.is_standard())
+        .then(|| Progress::begin(observer, Stage { total: total_of(inputs), ..Stage::default() }))
 }
 
 fn pick(inputs: &mut Inputs, condition: &str, observer: &Observer) -> Result<()> {

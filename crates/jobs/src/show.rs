@@ -1,6 +1,7 @@
 //! The findings of each puzzle, with their proofs.
 
 use std::io::Write;
+use std::sync::Arc;
 
 use anyhow::{Context as _, Result};
 use serde::{Deserialize, Serialize};
@@ -23,6 +24,7 @@ use crate::Puzzles;
 use crate::drawing::{Drawing, Drawn, FORMATS};
 use crate::failures::{Failures, guarded};
 use crate::patterns::definitions;
+use crate::puzzles::progress_unless_printed;
 use crate::subject::Subject;
 use crate::workers::Workers;
 
@@ -80,7 +82,10 @@ pub fn run(request: &Request, control: &Control, observer: &Observer) -> Result<
             guarded(&record, || show(&record, index + 1, &names, &selection, format, detail, control))
         })
     };
-    workers.map(inputs.records().enumerate(), work, |shown| {
+    let inputs = Arc::new(inputs);
+    let progress = progress_unless_printed(&inputs, &output, observer);
+    workers.map(inputs.share(0..u64::MAX).enumerate(), work, |shown| {
+        progress.iter().for_each(|progress| progress.advance(1));
         match (failures.sift(shown?), &mut drawing) {
             (Some(Piece::Text(text)), _) => {
                 write!(draft, "{gap}{text}")?;

@@ -6,8 +6,7 @@ use trawl_engine::patterns::Context;
 use trawl_engine::rate::{Solvable, Start};
 use trawl_engine::solve;
 use trawl_render::title::heading;
-use trawl_store::input::{Content, Input, Inputs, Record};
-use trawl_store::table;
+use trawl_store::input::{Content, Record};
 
 /// A puzzle with exactly one solution, or pencil marks as they stand.
 pub(crate) enum Subject {
@@ -68,17 +67,4 @@ pub(crate) fn start(record: &Record) -> Result<Start> {
         Content::Unreadable(cause) => bail!("{}: {cause}", record.place()),
     };
     start.with_context(|| record.place())
-}
-
-/// The one record of a file or a text, which is a puzzle or pencil marks.
-pub fn only_record(input: Input) -> Result<Record> {
-    let mut records = Inputs::list(&[input], Default::default(), &[], Some(table::parts_of))?.records();
-    let record = records.next().context("there is no puzzle")??;
-    if let Content::Unreadable(cause) = &record.content {
-        bail!("{}: {cause}", record.place());
-    }
-    if let Some(second) = records.next() {
-        bail!("{}: a second puzzle, where only one is taken", second?.place());
-    }
-    Ok(record)
 }
