@@ -2,6 +2,7 @@
 //! in `sudoku_trawl/`, and the types of what is here are in `_native.pyi`.
 
 mod analysis;
+mod command;
 mod errors;
 mod findings;
 mod jobs;
@@ -16,6 +17,8 @@ mod table;
 mod _native {
     #[pymodule_export]
     use super::analysis::{compare, is_own_column, picked, stats};
+    #[pymodule_export]
+    use super::command::command;
     #[pymodule_export]
     use super::findings::{describe, digest, png, svg};
     #[pymodule_export]

@@ -1,6 +1,6 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from os import PathLike
-from typing import Self, final
+from typing import NoReturn, Self, final
 
 from ._call import Ended
 
@@ -9,6 +9,7 @@ __all__ = [
     "Position",
     "canonical",
     "cells",
+    "command",
     "compare",
     "dedupe",
     "describe",
@@ -62,6 +63,7 @@ class Position:
 
 def cells(notation: str) -> list[str]: ...
 def peers(notation: str) -> list[str]: ...
+def command(arguments: Sequence[str]) -> NoReturn: ...
 def is_own_column(name: str) -> bool: ...
 def describe(position: Position, finding: str) -> str: ...
 def digest(findings: str, cut: bool, all: bool, names: Sequence[str]) -> tuple[str, list[str]]: ...
