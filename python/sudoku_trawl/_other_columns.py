@@ -28,7 +28,7 @@ def with_its_columns(given: Any, name: str) -> Input:
     if KEYS <= set(frame.columns):
         frame = _numbered_anew(_with_plain_puzzles(frame, frame["puzzle"]), name)
     else:
-        frame = _without_rivals(_with_plain_puzzles(frame.drop("pencil_marks", strict=False), frame))
+        frame = _as_a_list(_with_plain_puzzles(frame.drop("pencil_marks", strict=False), frame))
     write(frame, file := io.BytesIO())
     return name, file.getvalue()
 
@@ -72,19 +72,8 @@ def _numbered_anew(table: pl.DataFrame, name: str) -> pl.DataFrame:
     return numbered.with_columns(**kept)
 
 
-def _without_rivals(frame: pl.DataFrame) -> pl.DataFrame:
-    """A file's puzzles are in the column where a grid is met first, and with `evidence` it has findings."""
+def _as_a_list(frame: pl.DataFrame) -> pl.DataFrame:
+    """A file with `evidence` has findings, and of several names for the puzzles' column the first counts."""
     if "evidence" in frame:
         frame = frame.rename({"evidence": free_name("input_evidence", frame.columns, 2)})
-    others = (
-        column for column in frame.drop("puzzle") if column.dtype in (pl.String, pl.Categorical, pl.Enum)
-    )
-    is_long = {column.name: column.cast(pl.String).str.len_bytes() >= 81 for column in others}
-    rivals = [
-        name for name, flags in is_long.items() if flags.any() and not name.lower().startswith("solution")
-    ]
-    if not rivals:
-        return frame
-    is_leading = pl.col("puzzle").str.len_bytes().ge(81).cum_sum() == 0
-    blanked = (pl.when(~(is_leading & is_long[name])).then(name).alias(name) for name in rivals)
-    return frame.with_columns(blanked).select("puzzle", pl.exclude("puzzle"))
+    return frame.select("puzzle", pl.exclude("puzzle"))

@@ -1,6 +1,12 @@
 //! A table is input wherever puzzles are.
 
-use crate::common::{EASTER_MONSTER, Folder, GOLDEN_NUGGET};
+use std::sync::Arc;
+
+use arrow_array::{ArrayRef, RecordBatch, StringArray};
+use parquet::arrow::ArrowWriter;
+use serde_json::json;
+
+use crate::common::{EASTER_MONSTER, Folder, GOLDEN_NUGGET, column};
 
 fn scanned() -> Folder {
     let folder = Folder::new();
@@ -57,4 +63,28 @@ fn a_condition_picks_its_rows() {
 #[test]
 fn only_a_condition_needs_the_analysis() {
     scanned().run("dedupe t.parquet --where sk_loop").says(2, "without the feature");
+}
+
+#[test]
+fn another_grid_does_not_take_the_place_of_a_missing_puzzle() {
+    let folder = Folder::new();
+    for (first, second, puzzles) in [
+        ("", GOLDEN_NUGGET, json!([null, GOLDEN_NUGGET])),
+        ("n/a", GOLDEN_NUGGET, json!([null, GOLDEN_NUGGET])),
+        ("1", "2", json!([EASTER_MONSTER, EASTER_MONSTER])),
+    ] {
+        folder
+            .write("in.csv", format!("parent,puzzle\n{EASTER_MONSTER},{first}\n{EASTER_MONSTER},{second}\n"));
+        let texts = |values: [&str; 2]| Arc::new(StringArray::from(values.to_vec())) as ArrayRef;
+        let columns = [("parent", texts([EASTER_MONSTER; 2])), ("puzzle", texts([first, second]))];
+        let batch = RecordBatch::try_from_iter(columns).unwrap();
+        let file = std::fs::File::create(folder.path("in.parquet")).unwrap();
+        let mut writer = ArrowWriter::try_new(file, batch.schema(), None).unwrap();
+        writer.write(&batch).and_then(|()| writer.close()).unwrap();
+        for input in ["in.csv", "in.parquet"] {
+            let run = folder.run(&format!("scan {input} -o t.parquet")).ok();
+            assert_eq!(column(&folder.rows("t.parquet"), "puzzle"), puzzles, "{input}");
+            assert_eq!(run.stderr.contains("does not begin with one"), first == "1", "{run:?}");
+        }
+    }
 }

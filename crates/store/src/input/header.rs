@@ -51,6 +51,11 @@ pub(super) fn names_puzzle(name: &str) -> bool {
     Role::of(name) == Some(Role::Puzzle)
 }
 
+/// Whether a value is one of the usual ways to have none.
+pub(super) fn is_missing(value: &str) -> bool {
+    ["", "na", "n_a", "nan", "none", "null"].contains(&&*normal(value))
+}
+
 pub(super) fn names_solution(name: &str) -> bool {
     ["solution", "solved", "answer"].iter().any(|word| name.starts_with(word))
 }
@@ -127,7 +132,13 @@ impl Header {
                 (others && as_wide && delimiter != SPACES).then_some(puzzle)
             };
             let unnamed = grids.find(|&index| !is_solution(index));
-            let named = named.or_else(|| by_name_alone().filter(|_| unnamed.is_none()));
+            // Another grid beside a missing puzzle, its parent perhaps, does not take its column's place.
+            let is_blank = |index: usize| values.get(index).is_some_and(|value| is_missing(&value.text));
+            let blank = (0..names.len()).find(|&index| role(index) == Some(Role::Puzzle) && is_blank(index));
+            let named = named.or_else(|| match unnamed {
+                Some(_) => blank.filter(|_| delimiter != SPACES),
+                None => by_name_alone(),
+            });
             let puzzle = named.or(unnamed)?;
             let known = (0..names.len()).filter(|&index| index != puzzle && role(index).is_some()).count();
             let worded = || names.iter().skip(1).all(|name| name.contains(char::is_alphabetic));
@@ -164,8 +175,14 @@ impl Header {
         self.roles.iter().filter_map(|role| if let Role::Other(name) = role { Some(name) } else { None })
     }
 
-    /// What is to be said of a column that may hold ratings on some scale.
+    /// What is to be said of a column that may hold the puzzles, or ratings on some scale.
     pub fn doubt(&self) -> Option<&'static str> {
+        if !self.is_puzzle_named && self.others().any(|name| names_puzzle(name)) {
+            return Some(
+                "the column that is named for the puzzles does not begin with one, \
+                 so they are taken from the first column that has a grid",
+            );
+        }
         let vague = !self.roles.contains(&Role::Er) && self.others().any(|name| &**name == "rating");
         vague.then_some(
             "the column `rating` does not name its scale, and is kept as `input_rating`; \

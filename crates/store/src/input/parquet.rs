@@ -192,8 +192,17 @@ fn named(
         |row| batch.columns().iter().map(|array| text(array, row).unwrap_or_default()).collect::<Vec<_>>();
     let among =
         |row| puzzle_among(names.iter().map(String::as_str).zip(values(row).iter().map(String::as_str)));
-    let by_name = || names.iter().position(|name| header::names_puzzle(&header::normal(name)));
-    *puzzle = puzzle.or_else(|| (0..batch.num_rows()).find_map(among)).or_else(by_name);
+    let by_name = || (0..names.len()).filter(|&column| header::names_puzzle(&header::normal(&names[column])));
+    let own =
+        |column| (0..batch.num_rows()).map(move |row| text(batch.column(column), row).unwrap_or_default());
+    // Another grid beside a missing puzzle, its parent perhaps, does not take its column's place.
+    *puzzle = puzzle
+        .or_else(|| {
+            among(by_name().find_map(|column| own(column).position(|value| token::is_puzzle(&value)))?)
+        })
+        .or_else(|| by_name().find(|&column| own(column).all(|value| header::is_missing(&value))))
+        .or_else(|| (0..batch.num_rows()).find_map(among))
+        .or_else(|| by_name().next());
     for (row, number) in (0..batch.num_rows()).zip(numbers) {
         puzzle.inspect(|&puzzle| rows.push(number, &names, &values(row), puzzle, sink));
     }
