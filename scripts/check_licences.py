@@ -3,26 +3,12 @@
 
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 from license_expression import Licensing
 
-# Each lets a program that includes it be offered under MIT or Apache-2.0, with its notice kept.
-PERMISSIVE = {
-    "0BSD",
-    "Apache-2.0",
-    "BSD-2-Clause",
-    "BSD-3-Clause",
-    "BSL-1.0",
-    "CC0-1.0",
-    "CDLA-Permissive-2.0",
-    "ISC",
-    "MIT",
-    "MIT-0",
-    "Unicode-3.0",
-    "Unlicense",
-    "Zlib",
-}
+PERMISSIVE = tomllib.loads(Path(__file__).with_name("about.toml").read_text(encoding="utf-8"))["accepted"]
 
 
 def is_permissive(expression: str) -> bool:
