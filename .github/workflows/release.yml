@@ -79,6 +79,7 @@ jobs:
         run: |
           python ../scripts/release_notices.py --wheel --target "$TARGET" --output THIRD-PARTY-NOTICES.txt
           maturin build --release --out ../dist
+          python -m zipfile --list ../dist/*.whl | grep THIRD-PARTY-NOTICES.txt
       - name: Test the installed wheel against the archive's command
         run: |
           python -m pip install dist/*.whl
