@@ -88,3 +88,10 @@ fn another_grid_does_not_take_the_place_of_a_missing_puzzle() {
         }
     }
 }
+
+#[test]
+fn an_empty_count_of_givens_is_not_taken_for_a_missing_puzzle() {
+    let run =
+        Folder::new().pipe("dedupe", format!("givens,grid\n,{GOLDEN_NUGGET}\n21,{EASTER_MONSTER}\n")).ok();
+    assert!(run.stdout.contains(GOLDEN_NUGGET) && !run.stderr.contains("unreadable"), "{run:?}");
+}

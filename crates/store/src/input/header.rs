@@ -51,9 +51,11 @@ pub(super) fn names_puzzle(name: &str) -> bool {
     Role::of(name) == Some(Role::Puzzle)
 }
 
-/// Whether a value is one of the usual ways to have none.
-pub(super) fn is_missing(value: &str) -> bool {
-    ["", "na", "n_a", "nan", "none", "null"].contains(&&*normal(value))
+/// Whether a column of this [`normal`] name is the puzzle's, and has none in this row. Its other names
+/// are less sure: an empty `givens` may lack only a count.
+pub(super) fn lacks_puzzle(name: &str, value: &str) -> bool {
+    matches!(name, "puzzle" | "puzzles")
+        && ["", "na", "n_a", "nan", "none", "null"].contains(&&*normal(value))
 }
 
 pub(super) fn names_solution(name: &str) -> bool {
@@ -133,8 +135,7 @@ impl Header {
             };
             let unnamed = grids.find(|&index| !is_solution(index));
             // Another grid beside a missing puzzle, its parent perhaps, does not take its column's place.
-            let is_blank = |index: usize| values.get(index).is_some_and(|value| is_missing(&value.text));
-            let blank = (0..names.len()).find(|&index| role(index) == Some(Role::Puzzle) && is_blank(index));
+            let blank = names.iter().zip(&values).position(|(name, value)| lacks_puzzle(name, &value.text));
             let named = named.or_else(|| match unnamed {
                 Some(_) => blank.filter(|_| delimiter != SPACES),
                 None => by_name_alone(),

@@ -200,7 +200,11 @@ fn named(
         .or_else(|| {
             among(by_name().find_map(|column| own(column).position(|value| token::is_puzzle(&value)))?)
         })
-        .or_else(|| by_name().find(|&column| own(column).all(|value| header::is_missing(&value))))
+        .or_else(|| {
+            by_name().find(|&column| {
+                own(column).all(|value| header::lacks_puzzle(&header::normal(&names[column]), &value))
+            })
+        })
         .or_else(|| (0..batch.num_rows()).find_map(among))
         .or_else(|| by_name().next());
     for (row, number) in (0..batch.num_rows()).zip(numbers) {
