@@ -69,7 +69,8 @@ jobs:
       - name: Install the tools
         run: |
           cargo install --locked --features cli cargo-about@0.9.3
-          python -m pip install --constraint scripts/requirements-dev.txt 'maturin>=1.17,<2' pandas pyarrow pytest
+          python -m pip install --constraint scripts/requirements-dev.txt 'maturin>=1.17,<2' \
+            ipykernel ipywidgets nbclient pandas pyarrow pytest
 
       - run: cargo test --release --locked
       - name: Make the archive, and try it unpacked

@@ -8,7 +8,8 @@ import polars as pl
 from . import _native
 from ._call import File, Puzzles, run
 from ._frames import as_polars, is_frame
-from ._puzzles import chosen
+from ._other_columns import with_its_columns
+from ._puzzles import as_list, chosen
 from ._saved import picked
 
 KEPT = {"source": pl.String(), "line": pl.Int64(), "puzzle": pl.String(), "text": pl.String()}
@@ -80,11 +81,12 @@ def dedupe(
     frame = as_polars(puzzles) if is_frame(puzzles) else None
     if frame is not None and where is not None:
         frame = frame[picked(frame, where)]
+    make = as_list if output is None else with_its_columns
     keywords = {
-        "puzzles": chosen(puzzles, where) if frame is None else chosen(frame, None),
+        "puzzles": chosen(puzzles, where, make=make) if frame is None else chosen(frame, None, make=make),
         "expanded": expanded,
         "kin": kin,
-        "subtract": chosen(subtract, subtract_where, "<subtract>"),
+        "subtract": chosen(subtract, subtract_where, "<subtract>", keyword="subtract_where"),
         "strict": strict,
         "threads": threads,
         "output": output,

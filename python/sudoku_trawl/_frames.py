@@ -2,7 +2,8 @@
 
 import contextlib
 import io
-from collections.abc import Container
+import uuid
+from collections.abc import Callable, Container
 from typing import Any
 
 import polars as pl
@@ -63,7 +64,15 @@ def as_polars(frame: Any) -> pl.DataFrame:
     return pl.DataFrame(columns)
 
 
+def _has_no_type(column: Any) -> bool:
+    """Of these values of pandas, polars would keep only the number or the bytes."""
+    kind = str(getattr(column, "dtype", ""))
+    return kind.startswith("period") or kind == "object" and any(isinstance(one, uuid.UUID) for one in column)
+
+
 def _series(column: Any) -> pl.Series:
+    if _has_no_type(column):
+        return pl.Series(items(column), dtype=pl.Object)
     # Most columns of pandas need pyarrow, and mixed ones have no type. The errors have no common kind.
     with contextlib.suppress(Exception):
         return pl.Series(column)
@@ -76,8 +85,13 @@ def _text(value: object) -> str | None:
     return value.line if isinstance(value, Position) else None if value is None else str(value)
 
 
+def with_texts(frame: pl.DataFrame, is_wanted: Callable[[pl.DataType], bool]) -> pl.DataFrame:
+    """With the columns of these types as Python writes their values."""
+    wanted = (column for column in frame if is_wanted(column.dtype))
+    return frame.with_columns(pl.Series(own.name, list(map(_text, own)), dtype=pl.String) for own in wanted)
+
+
 def write(frame: pl.DataFrame, file: str | io.BytesIO) -> None:
-    """As Parquet, with Python's objects as text."""
-    objects = [column for column in frame if column.dtype == pl.Object]
-    texts = [pl.Series(column.name, list(map(_text, column)), dtype=pl.String) for column in objects]
-    frame.with_columns(texts).write_parquet(file, compression="lz4", statistics=False)
+    """As Parquet. Python's objects and empty dicts, which it cannot hold, become text."""
+    plain = with_texts(frame, lambda kind: kind == pl.Object or repr(pl.Struct({})) in repr(kind))
+    plain.write_parquet(file, compression="lz4", statistics=False)

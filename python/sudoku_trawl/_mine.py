@@ -136,7 +136,7 @@ def mine(
         "max_guardians": max_guardians,
         "top": top,
         "hold_out": hold_out,
-        "against": chosen(against, against_where, "<against>"),
+        "against": chosen(against, against_where, "<against>", keyword="against_where"),
         "against_sample": against_sample,
         "threads": threads,
         "output": files,

@@ -8,7 +8,7 @@ import polars as pl
 
 from . import _native
 from ._call import Input, warn
-from ._frames import as_polars, free_name, write
+from ._frames import as_polars, free_name, with_texts, write
 from ._puzzles import as_list, texts
 
 # A table that has these is read as a scan's.
@@ -17,6 +17,8 @@ KEYS = {"source", "line", "puzzle", "status"}
 FIELDS = ["er", "ep", "ed", "author", "label", "sequence", "extra"]
 # The most that a file may have beside its puzzles.
 MOST_COLUMNS = 256
+# If so many rows of a file's `puzzle` have only other things, another column may be read in its place.
+FIRST_ROWS = 512
 
 
 def with_its_columns(given: Any, name: str) -> Input:
@@ -25,10 +27,18 @@ def with_its_columns(given: Any, name: str) -> Input:
         warn(f"{name} has over {MOST_COLUMNS} columns, so only its puzzles are read")
     if frame.is_empty() or not 1 < frame.width <= MOST_COLUMNS:
         return as_list(frame, name)
+    # Parquet has these as bare numbers or bytes.
+    frame = with_texts(frame, lambda kind: str(kind).startswith(("Duration", "Int128", "UInt128")))
     if KEYS <= set(frame.columns):
-        frame = _numbered_anew(_with_plain_puzzles(frame, frame["puzzle"]), name)
+        frame = _with_plain_puzzles(frame, frame["puzzle"]).with_columns(pl.col("puzzle").replace("", None))
+        frame = _numbered_anew(frame, name)
     else:
         frame = _as_a_list(_with_plain_puzzles(frame.drop("pencil_marks", strict=False), frame))
+        lengths = frame["puzzle"].str.len_bytes()
+        if lengths.head(FIRST_ROWS).lt(81).all() and lengths.head(FIRST_ROWS).gt(0).any():
+            if lengths.ge(81).any():
+                warn(f"{name} has no puzzle in its first {FIRST_ROWS} rows, so only its puzzles are read")
+            return as_list(given, name)
     write(frame, file := io.BytesIO())
     return name, file.getvalue()
 
@@ -76,4 +86,6 @@ def _as_a_list(frame: pl.DataFrame) -> pl.DataFrame:
     """A file with `evidence` has findings, and of several names for the puzzles' column the first counts."""
     if "evidence" in frame:
         frame = frame.rename({"evidence": free_name("input_evidence", frame.columns, 2)})
-    return frame.select("puzzle", pl.exclude("puzzle"))
+    others = (own for own in frame.drop("puzzle") if own.dtype in (pl.String, pl.Categorical, pl.Enum))
+    has_rival = any(own.cast(pl.String).str.len_bytes().ge(81).any() for own in others)
+    return frame.select("puzzle", pl.exclude("puzzle")) if has_rival else frame

@@ -38,6 +38,7 @@ def chosen(
     where: str | None,
     name: str = "<list>",
     make: Callable[[Any, str], Input] = as_list,
+    keyword: str = "where",
 ) -> Chosen:
     """A list's first item tells whether it is of files and DataFrames. `make` gives a DataFrame's input."""
     given: list[Any] = [puzzles] if is_frame(puzzles) else items(puzzles)
@@ -52,7 +53,7 @@ def chosen(
             continue
         if where is not None:
             whole = as_polars(item)
-            item = whole[picked(whole, where)]
+            item = whole[picked(whole, where, keyword)]
         frames += 1
         made.append(make(item, name if frames == 1 else f"{name} ({frames})"))
     # The DataFrames have met the condition, and the job would refuse it if no table were left to meet it.

@@ -63,11 +63,11 @@ class SavedFrames(contextlib.ExitStack):
         return run
 
 
-def picked(frame: pl.DataFrame, where: str) -> pl.Series:
+def picked(frame: pl.DataFrame, where: str, keyword: str = "where") -> pl.Series:
     """The numbers, from 0, of the rows that meet an SQL condition."""
     with SavedFrames() as saved:
         _, rows, error, notes = saved.job(_native.picked)({"tables": [saved.path(frame)], "where": where})
     # The notes are of columns that SQL cannot read, which matter only if the condition names them.
     if error is not None:
-        raise type(error)("\n".join([str(error), *notes]))
+        raise type(error)("\n".join([str(error).replace("`where`", f"`{keyword}`", 1), *notes]))
     return pl.Series(rows, dtype=pl.Int64)

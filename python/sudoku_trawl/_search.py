@@ -80,7 +80,7 @@ def search(
     keywords = {
         "force": force,
         "encoding": encoding,
-        "seeds": chosen(seeds, seeds_where),
+        "seeds": chosen(seeds, seeds_where, keyword="seeds_where"),
         "where": where,
         "maximize": maximize,
         "random": random,
@@ -90,7 +90,7 @@ def search(
         "add": add,
         "feed_back": feed_back,
         "per_parent": per_parent,
-        "subtract": chosen(subtract, subtract_where, "<subtract>"),
+        "subtract": chosen(subtract, subtract_where, "<subtract>", keyword="subtract_where"),
         "count": count,
         "time": time,
         "patterns": pattern_files(patterns),

@@ -4,6 +4,8 @@ import datetime
 import decimal
 import subprocess
 import sys
+import uuid
+import warnings
 from pathlib import Path
 
 import pandas as pd
@@ -149,3 +151,45 @@ def test_frames_and_files_may_be_mixed():
         ("<list> (2)", "1"),
         ("examples.csv", None),
     ]
+
+
+def test_values_that_parquet_would_garble_are_kept_as_text():
+    puzzles, own = trawl.generate(1, seed=1).to_list(), uuid.UUID(int=7)
+    columns = {"id": [own], "month": [pd.Period("2020-01")], "took": [pd.Timedelta(seconds=1)], "meta": [{}]}
+    table = trawl.scan(pd.DataFrame({"puzzle": puzzles, **columns}))
+    assert table.select(f"input_{name}" for name in columns).row(0) == (str(own), "2020-01", "0:00:01", "{}")
+    large = pl.DataFrame({"puzzle": puzzles, "n": pl.Series([10**30], dtype=pl.Int128)})
+    assert trawl.scan(large)["input_n"].item() == str(10**30)
+
+
+def test_no_other_grid_is_scanned_in_place_of_unreadable_puzzles():
+    good, parent = trawl.generate(2, seed=1)
+    with pytest.raises(ValueError, match="no puzzle"), warnings.catch_warnings(action="ignore"):
+        trawl.scan(pl.DataFrame({"puzzle": ["bad"], "parent": [parent]}))
+    with pytest.warns() as caught:
+        table = trawl.scan(pl.DataFrame({"puzzle": ["bad"] * 600 + [good], "parent": [parent] * 601}))
+    assert table["puzzle"].to_list() == [None] * 600 + [good]
+    assert any("only its puzzles are read" in str(warning.message) for warning in caught)
+
+
+def test_a_second_scan_keeps_what_the_first_said_of_a_bad_row():
+    good = trawl.generate(1, seed=1).item()
+    with pytest.warns(match="80 cells"):
+        first = trawl.scan([good, good[:80]])
+    with pytest.warns(match="80 cells"):
+        assert trawl.scan(first)["message"].equals(first["message"])
+
+
+def test_dedupe_writes_the_other_columns_too(tmp_path):
+    puzzle = trawl.generate(1, seed=1).item()
+    frame = pl.DataFrame({"puzzle": [puzzle, puzzle[::-1]], "name": ["one", "two"]})
+    assert trawl.dedupe(frame, output="kept.txt").kept.equals(frame.head(1))
+    assert (tmp_path / "kept.txt").read_text().splitlines() == ["puzzle;name", f"{puzzle};one"]
+
+
+def test_a_wrong_condition_is_called_by_its_own_keyword():
+    table = trawl.scan(trawl.generate(2, seed=1))
+    with pytest.raises(ValueError, match="^`seeds_where`"):
+        trawl.search(table, seeds_where="exocett", count=1)
+    with pytest.raises(ValueError, match="^`subtract_where`"):
+        trawl.dedupe(table, subtract=table, subtract_where="exocett")
