@@ -26,7 +26,10 @@ def texts(puzzles: Any) -> list[str]:
 
 
 def _is_file(item: object) -> bool:
-    return isinstance(item, os.PathLike) or isinstance(item, str) and os.path.exists(item)
+    if not isinstance(item, str):
+        return isinstance(item, os.PathLike)
+    # Windows drops the dots at the end of a name, and so would take the empty grid for this folder.
+    return os.path.exists(item) and not item.endswith("...")
 
 
 def as_list(frame: Any, name: str) -> Input:

@@ -68,3 +68,13 @@ fn the_null_device_takes_any_output() {
         }
     }
 }
+
+#[test]
+fn a_typed_grid_that_ends_in_dots_is_not_taken_for_a_file() {
+    let folder = Folder::new();
+    folder.write("1", GOLDEN_NUGGET);
+    for grid in [".".repeat(81), format!("1{}", ".".repeat(80))] {
+        folder.run(&format!("scan {grid} -o t.parquet")).ok();
+        assert_eq!(column(&folder.rows("t.parquet"), "puzzle"), json!([grid]));
+    }
+}

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, mpsc};
-use std::{fs, thread, vec};
+use std::{fs, io, thread, vec};
 
 use trawl_work::Message;
 
@@ -65,7 +65,10 @@ impl Inputs {
                 Ok(_) => true,
                 Err(error) => matches!(error.cause, Cause::OnlyDamaged(..)),
             };
-            arguments.push(match fs::metadata(path) {
+            // Windows drops the dots at the end of a name, and so would take the empty grid for this folder.
+            let is_no_name = cfg!(windows) && text.ends_with('.') && is_puzzle();
+            let found = if is_no_name { Err(io::ErrorKind::NotFound.into()) } else { fs::metadata(path) };
+            arguments.push(match found {
                 _ if text == "-" => Argument::One(Source::standard_input()),
                 Ok(metadata) if metadata.is_dir() => Argument::folder(path, outputs, reading, open)?,
                 Ok(_) if is_parquet(path) => {
